@@ -258,7 +258,10 @@ func (d *Dashboard) train() tea.Cmd {
 	return func() tea.Msg { return trainedMsg{d.project.Retrain(d.ctx)} }
 }
 
-// Close implements Screen.
+// Pending implements [Screen].
+func (d *Dashboard) Pending() bool { return d.editor != nil && d.editor.Pending() }
+
+// Close implements [Screen].
 func (d *Dashboard) Close() error {
 	d.stop()
 	if d.editor != nil {

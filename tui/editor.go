@@ -115,6 +115,12 @@ func (e *Editor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return e, cmd
 }
 
+// Pending implements [Screen].
+func (e *Editor) Pending() bool {
+	unsaved, _ := e.Unsaved()
+	return unsaved || len(e.held) > 0 || e.Waiting()
+}
+
 // hold queues a key, unless it is one of those that must work while others wait.
 func (e *Editor) hold(key tea.KeyPressMsg) {
 	switch c, _ := e.keys.lookup(key); {

@@ -45,7 +45,10 @@ func NewNames(r *study.AuthorResult, decisions *study.Decisions) *Names {
 // Init implements tea.Model.
 func (*Names) Init() tea.Cmd { return nil }
 
-// Close implements Screen. Nothing is left to save.
+// Pending implements [Screen]. A decision is saved before Update returns.
+func (*Names) Pending() bool { return false }
+
+// Close implements [Screen]. Nothing is left to save.
 func (n *Names) Close() error { return n.err }
 
 // Update implements tea.Model.

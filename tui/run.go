@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -10,6 +11,8 @@ import (
 // A Screen is a model that sends [DoneMsg] when the person leaves it, and must then be closed.
 type Screen interface {
 	tea.Model
+	// Pending reports whether the last key has yet to have its whole effect.
+	Pending() bool
 	Close() error
 }
 
@@ -18,10 +21,10 @@ type Screen interface {
 func Run(ctx context.Context, screen Screen, options ...tea.ProgramOption) error {
 	options = append([]tea.ProgramOption{
 		tea.WithContext(ctx),
-		tea.WithFPS(120), // at the default a frame can wait 16 ms
+		tea.WithFPS(120), // the most that it allows
 		tea.WithoutSignalHandler(),
 	}, options...)
-	_, err := tea.NewProgram(outermost{screen}, options...).Run()
+	_, err := tea.NewProgram(&outermost{Screen: screen}, options...).Run()
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
@@ -36,12 +39,50 @@ func Run(ctx context.Context, screen Screen, options ...tea.ProgramOption) error
 
 // outermost ends the program when its screen is done. A screen that embeds
 // another is given that one's DoneMsg first, and answers it by going on.
-type outermost struct{ Screen }
+//
+// It also makes one frame of a key and its save. Bubble Tea draws at once
+// unless it has drawn in the last 8 ms, so a frame for the key alone would make
+// the one that says "saved" wait, and the header flicker.
+type outermost struct {
+	Screen
+	frame   tea.View
+	holding bool // the frame stays as it is
+	holds   int  // so far
+}
 
-func (o outermost) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+// maxHold is how long a frame waits for a save. With the drawing, that is
+// still within one refresh of a 60 Hz display.
+const maxHold = 10 * time.Millisecond
+
+// A holdOverMsg ends the hold with that number.
+type holdOverMsg int
+
+func (o *outermost) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	wasPending := o.Pending()
 	_, cmd := o.Screen.Update(msg)
-	if _, done := msg.(DoneMsg); done && cmd == nil {
-		return o, tea.Quit
+	switch msg := msg.(type) {
+	case DoneMsg:
+		if cmd == nil {
+			return o, tea.Quit
+		}
+	case tea.KeyPressMsg, tea.MouseClickMsg:
+		if !wasPending && o.Pending() {
+			o.holding = true
+			o.holds++
+			over := holdOverMsg(o.holds)
+			cmd = tea.Batch(cmd, tea.Tick(maxHold, func(time.Time) tea.Msg { return over }))
+		}
+	case holdOverMsg:
+		o.holding = o.holding && int(msg) != o.holds
 	}
+	o.holding = o.holding && o.Pending()
 	return o, cmd
+}
+
+func (o *outermost) View() tea.View {
+	// A screen works out its advice as it draws, which is best done while the disk is busy.
+	if frame := o.Screen.View(); !o.holding {
+		o.frame = frame
+	}
+	return o.frame
 }

@@ -169,7 +169,7 @@ func (e *Editor) standing() []span {
 	switch unsaved, err := e.Unsaved(); {
 	case unsaved && err != nil:
 		return append(spans, span{"NOT SAVED", errorStyle})
-	case unsaved || len(e.held) > 0 || e.Waiting():
+	case e.Pending():
 		return append(spans, span{"  ···", faintStyle})
 	}
 	return append(spans, span{"saved", faintStyle})
