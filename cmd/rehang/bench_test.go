@@ -2,219 +2,222 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strconv"
-	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"rehang/conllu"
+	"rehang/internal/campaign"
+	"rehang/internal/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )
 
-// A corpus is a size of input.
+var keep = flag.String("keep", "", "keep the benchmarks' inputs and projects in this `folder`, and use those that are there")
+
+// A corpus is a size of input: some copies of a treebank, of Penn trees, and of
+// gold for those.
 type corpus struct {
-	name, conllu, penn string
-	copies, pennCopies int
+	name, conllu, penn, pennGold string
+	copies                       int
 }
 
 var corpora = []corpus{
-	{"finnish", "data/ud/fi_tdt-dev.conllu", "data/penn/craft-11532192.tree", 1, 1},
-	{"ewt", "data/ewt/train.conllu", "data/gum-ud/train.ptb", 1, 1},
-	{"ewt10", "data/ewt/train.conllu", "data/gum-ud/train.ptb", 10, 10},
+	{"hebrew", "data/ud/he_iahltknesset-dev.conllu", "data/gum-ud/dev.ptb", "data/gum-ud/dev.conllu", 1},
+	{"ewt", "data/ewt/train.conllu", "data/gum-ud/train.ptb", "data/gum-ud/train.conllu", 1},
+	{"ewt10", "data/ewt/train.conllu", "data/gum-ud/train.ptb", "data/gum-ud/train.conllu", 10},
 }
 
 // A bench has the real program, a corpus's files, and projects made of them.
 type bench struct {
 	workplace
+	corpus
 	g time.Duration
-}
-
-// The projects that benchmarks start from, each made by going on from the one before.
-var stages = []struct {
-	name     string
-	commands []string
-}{
-	{"empty", []string{"init"}},
-	{"imported", []string{"import ../a.conllu"}},
-	{"doubled", []string{"assign ann bob --double 100", "import --as ann ../a.conllu", "import --as bob ../b.conllu"}},
 }
 
 func newBench(b *testing.B, c corpus) *bench {
 	dir := b.TempDir()
-	be := &bench{workplace{b, dir, filepath.Join(dir, "rehang")}, testenv.Yardstick(b)}
+	be := &bench{workplace{b, dir, filepath.Join(dir, "rehang")}, c, testenv.Yardstick(b)}
 	if out, err := exec.Command("go", "build", "-o", be.program, ".").CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
-	source := testenv.Shared(b, c.conllu)
-	be.write("a.conllu", c.copies, func(w io.Writer, n int) error { return copyCorpus(w, source, n, false) })
-	be.write("b.conllu", c.copies, func(w io.Writer, n int) error { return copyCorpus(w, source, n, true) })
-	be.write("a.txt", c.copies, func(w io.Writer, _ int) error {
-		for s, err := range files.Sentences(source) {
-			if err != nil {
-				return err
-			}
-			fmt.Fprintln(w, s.Text())
+	if *keep != "" {
+		be.dir = filepath.Join(*keep, c.name)
+		be.must(os.MkdirAll(be.dir, 0o777))
+	}
+	be.copyTreebank("a.conllu", c.conllu, func(int, *conllu.Sentence) {})
+	be.copyTreebank("b.conllu", c.conllu, func(i int, s *conllu.Sentence) {
+		if i%3 == 0 {
+			mislabel(s)
 		}
-		return nil
-	})
-	be.write("a.ptb", c.pennCopies, func(w io.Writer, _ int) error {
-		trees, err := os.ReadFile(testenv.Shared(b, c.penn))
-		if err == nil {
-			_, err = w.Write(trees)
-		}
-		return err
 	})
 	return be
 }
 
-func (be *bench) write(name string, copies int, one func(w io.Writer, n int) error) {
-	err := files.Write(filepath.Join(be.dir, name), func(w io.Writer) (err error) {
-		for n := 0; n < copies && err == nil; n++ {
-			err = one(w, n)
-		}
-		return err
-	})
-	if err != nil {
-		be.tb.Fatal(err)
-	}
-}
-
-// copyCorpus writes the nth copy of a corpus, with ids of its own. A second
-// annotator's differs in one label in every third sentence.
-func copyCorpus(w io.Writer, path string, n int, second bool) error {
-	out, i := conllu.NewWriter(w), 0
-	for s, err := range files.Sentences(path) {
-		if err != nil {
-			return err
-		}
-		for _, key := range []string{"sent_id", "newdoc id"} {
-			if value, ok := s.Meta(key); ok && n > 0 {
-				s.SetMeta(key, fmt.Sprint(value, ".", n))
-			}
-		}
-		if i++; second && i%3 == 0 && s.Words[0].Head != 0 {
-			s.SetArc(1, s.Words[0].Head, "dep")
-		}
-		if err := out.Write(s); err != nil {
-			return err
-		}
-	}
-	return out.Flush()
-}
-
-// project returns a fresh copy of the project at a stage.
-func (be *bench) project(b *testing.B, stage string) workplace {
-	from := ""
-	for _, s := range stages {
-		w := workplace{b, filepath.Join(be.dir, s.name), be.program}
-		if _, err := os.Stat(w.dir); err != nil {
-			w.copyOf(from)
-			for _, line := range s.commands {
-				w.run(line)
-			}
-		}
-		if from = w.dir; s.name == stage {
-			break
-		}
-	}
-	w := workplace{b, filepath.Join(be.dir, "project"), be.program}
-	w.copyOf(from)
-	return w
-}
-
-func (w workplace) copyOf(dir string) {
-	err := os.RemoveAll(w.dir)
-	if err == nil && dir == "" {
-		err = os.Mkdir(w.dir, 0o777)
-	} else if err == nil {
-		err = errors.Join(os.CopyFS(w.dir, os.DirFS(dir)), os.RemoveAll(filepath.Join(w.dir, "backups")))
-	}
-	// The copy must be on disk, or the first commit would be timed writing it.
-	if db, missing := os.Open(filepath.Join(w.dir, "rehang.db")); missing == nil {
-		err = errors.Join(err, db.Sync(), db.Close())
-	}
+func (w workplace) must(err error) {
+	w.tb.Helper()
 	if err != nil {
 		w.tb.Fatal(err)
 	}
 }
 
-// The commands that are timed, and the stage of project that each starts from.
-var timedCommands = []struct{ name, stage, line string }{
-	{"import", "empty", "import ../a.conllu"},
-	{"import-gold", "empty", "import --gold ../a.conllu"},
-	{"import-penn", "empty", "import ../a.ptb"},
-	{"import-as", "imported", "import --as ann ../b.conllu"},
-	{"assign", "imported", "assign ann bob cyd --double 20"},
-	{"export-auto", "imported", "export auto"},
-	{"export-gold", "doubled", "export gold"},
-	{"status", "doubled", "status"},
-	{"log", "doubled", "log"},
-	{"agree-project", "doubled", "agree"},
-	{"search-project", "doubled", "search --count deprel=nsubj"},
-	{"rewrite-project", "doubled", "rewrite --yes ../titles.grs"},
-	{"undo", "doubled", "undo"},
-	{"check", "doubled", "check"},
-	{"backup", "doubled", "backup copy.db"},
-	{"eval", "", "eval a.conllu b.conllu"},
-	{"agree", "", "agree a.conllu b.conllu"},
-	{"validate", "", "validate --level 2 a.conllu"},
-	{"search", "", "search --count deprel=nsubj a.conllu"},
-	{"rewrite", "", "rewrite titles.grs a.conllu"},
-	{"profile", "", "profile a.conllu b.conllu"},
-	{"view", "", "view a.conllu"},
-	{"parse-text", "", "parse a.txt"},
-	{"convert", "", "convert a.ptb"},
-	{"tregex", "", "tregex --count NP<PP a.ptb"},
+// write makes a file of some copies of something, unless it is there.
+func (be *bench) write(name string, copies int, one func(w io.Writer, n int) error) {
+	path := filepath.Join(be.dir, name)
+	if _, err := os.Stat(path); err == nil {
+		return
+	}
+	be.must(files.Write(path, func(w io.Writer) (err error) {
+		for n := 0; n < copies && err == nil; n++ {
+			err = one(w, n)
+		}
+		return err
+	}))
 }
 
-// BenchmarkCommands times the program as a whole. Peak memory needs GNU time.
-func BenchmarkCommands(b *testing.B) {
-	for _, c := range corpora {
-		b.Run(c.name, func(b *testing.B) {
-			be := newBench(b, c)
-			be.write("titles.grs", 1, func(w io.Writer, _ int) error {
-				_, err := io.WriteString(w, "rule r { pattern { e: H -[appos]-> D } commands { e.label = list } }")
+// copyTreebank writes the copies of a shared treebank, each with ids of its own.
+func (be *bench) copyTreebank(name, source string, change func(i int, s *conllu.Sentence)) {
+	i := 0
+	be.write(name, be.copies, func(w io.Writer, n int) error {
+		out := conllu.NewWriter(w)
+		for s, err := range files.Sentences(testenv.Shared(be.tb, source)) {
+			if err != nil {
 				return err
-			})
-			for _, job := range timedCommands {
-				b.Run(job.name, func(b *testing.B) { be.time(b, job.stage, job.line) })
 			}
-		})
+			for _, key := range []string{"sent_id", "newdoc id"} {
+				if value, ok := s.Meta(key); ok && n > 0 {
+					s.SetMeta(key, fmt.Sprint(value, ".", n))
+				}
+			}
+			change(i, s)
+			if i++; out.Write(s) != nil {
+				break
+			}
+		}
+		return out.Flush()
+	})
+}
+
+// mislabel changes the label of a word that is not the root, if there is one.
+func mislabel(s *conllu.Sentence) {
+	for i := range s.Words {
+		if head := s.Words[i].Head; head != 0 {
+			s.SetArc(i+1, head, "dep")
+			return
+		}
 	}
 }
 
-func (be *bench) time(b *testing.B, stage, line string) {
-	var cpu time.Duration
-	peak := filepath.Join(be.dir, "peak")
-	for b.Loop() {
-		b.StopTimer()
-		w := be.workplace
-		if stage != "" {
-			w = be.project(b, stage)
-		}
-		cmd := w.command(line)
-		// A child's own count of its peak starts from this process's.
-		if gnuTime, err := exec.LookPath("time"); err == nil && runtime.GOOS == "linux" {
-			cmd.Path, cmd.Args = gnuTime, append([]string{"time", "-f", "%M", "-o", peak}, cmd.Args...)
-		}
-		var messages strings.Builder
-		cmd.Stderr = &messages
-		b.StartTimer()
-		if err := cmd.Run(); err != nil {
-			b.Fatalf("%v: %s", err, &messages)
-		}
-		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+// A stage is a project that benchmarks start from, made by going on from another.
+type stage struct {
+	from     string
+	first    func(workplace)
+	commands []string
+}
+
+var stages = map[string]stage{
+	"empty":     {"", nil, []string{"init"}},
+	"imported":  {"empty", func(w workplace) { w.takeSource("a.conllu") }, []string{"import source.conllu"}},
+	"begun":     {"imported", nil, []string{"assign ann bob --double 100", "import --as ann ../a.conllu"}},
+	"worked":    {"begun", workplace.annotateAll, nil},
+	"converted": {"empty", nil, []string{"import ../a.ptb"}},
+	"corrected": {"converted", nil, []string{"import --gold ../penn-gold.conllu"}},
+}
+
+// takeSource gives a project its own link to an input, to be replaced at will.
+func (w workplace) takeSource(name string) {
+	source := filepath.Join(w.dir, "source.conllu")
+	w.must(errors.Join(os.RemoveAll(source), os.Link(filepath.Join(w.dir, "..", name), source)))
+}
+
+// stage returns the project at a stage, which must not be changed.
+func (be *bench) stage(b *testing.B, name string) workplace {
+	w := workplace{b, filepath.Join(be.dir, name), be.program}
+	if _, err := os.Stat(w.dir); err == nil {
+		return w
 	}
-	b.ReportMetric(float64(cpu)/float64(b.N)/float64(be.g), "G/op")
-	if text, err := os.ReadFile(peak); err == nil {
-		kib, _ := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-		b.ReportMetric(kib/1024, "peak-MiB")
+	making := be.copyOf(b, stages[name].from, name+".tmp")
+	if first := stages[name].first; first != nil {
+		first(making)
 	}
+	for _, line := range stages[name].commands {
+		making.run(line)
+	}
+	w.must(errors.Join(os.RemoveAll(filepath.Join(making.dir, "backups")), os.Rename(making.dir, w.dir)))
+	return w
+}
+
+// project returns a fresh copy of the project at a stage, or for "" an empty folder.
+func (be *bench) project(b *testing.B, stage string) workplace { return be.copyOf(b, stage, "project") }
+
+func (be *bench) copyOf(b *testing.B, stage, name string) workplace {
+	w := workplace{b, filepath.Join(be.dir, name), be.program}
+	if stage == "" {
+		w.must(errors.Join(os.RemoveAll(w.dir), os.Mkdir(w.dir, 0o777)))
+		return w
+	}
+	from := be.stage(b, stage)
+	w.must(errors.Join(os.RemoveAll(w.dir), os.CopyFS(w.dir, os.DirFS(from.dir))))
+	// The copy must be on disk, or the first commit would be timed writing it.
+	db, err := os.Open(filepath.Join(w.dir, "rehang.db"))
+	w.must(err)
+	w.must(errors.Join(db.Sync(), db.Close()))
+	return w
+}
+
+// What bob does to six sentences running: ten revisions, so over 200,000 in ten
+// times EWT. A third of the sentences end up disputed, and the rest gold.
+var habits = [][]editor.Action{
+	{editor.Edit, editor.Finish}, {editor.Finish}, {editor.Edit, editor.Undo, editor.Finish},
+	{editor.Edit, editor.Finish}, {editor.Finish}, {editor.Finish},
+}
+
+// annotateAll has bob go through the corpus, saving each edit as the editor
+// does. He has many sentences open, so that saves share commits as on a server.
+func (w workplace) annotateAll() {
+	p, err := campaign.Open(w.dir)
+	w.must(err)
+	session := p.Session("bob", campaign.Annotator)
+	defer session.Close()
+	var saving sync.WaitGroup
+	open, n := make(chan struct{}, 512), 0
+	err = p.Trees(w.tb.Context(), "bob", func(t editor.Tree) error {
+		actions, start := habits[n%len(habits)], t.Sentence.Clone()
+		n++
+		open <- struct{}{}
+		saving.Go(func() {
+			if err := act(session, t.ID, start, actions); err != nil {
+				w.tb.Error(err)
+			}
+			<-open
+		})
+		return nil
+	})
+	saving.Wait()
+	w.must(err)
+}
+
+func act(session *campaign.Session, id editor.ID, start *conllu.Sentence, actions []editor.Action) error {
+	change := editor.Change{ID: id, Sentence: start}
+	for _, change.Action = range actions {
+		switch change.Action {
+		case editor.Edit:
+			change.Sentence, change.Summary = start.Clone(), "a word is now dep of its head"
+			mislabel(change.Sentence)
+		case editor.Undo:
+			change.Sentence = start
+		default:
+			change.Finished, change.Summary = true, ""
+		}
+		if err := session.Save(change); err != nil {
+			return err
+		}
+	}
+	return nil
 }
