@@ -3,6 +3,7 @@ package agreement
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rehang/conllu"
 )
@@ -25,17 +26,31 @@ type Confusion struct {
 
 // A Place is a word with the two readings of a confusion, in the order of its labels.
 type Place struct {
-	Item     int        `json:"-"` // index
+	Item     int        `json:"-"` // counting from 0
 	ID       string     `json:"sent_id"`
 	Readings [2]Reading `json:"readings"`
 }
 
 // A Reading is a word in one person's annotation.
 type Reading struct {
-	Annotator string           `json:"annotator"`
-	Sentence  *conllu.Sentence `json:"-"`
-	Word      int              `json:"word"` // its ID
-	Head      int              `json:"head"`
+	Annotator string `json:"annotator"`
+	Word      int    `json:"word"` // its ID
+	Head      int    `json:"head"`
+	forms     string // each followed by a tab
+}
+
+// Forms returns the words of the sentence, as this person divided it.
+func (r Reading) Forms() []string { return strings.Split(strings.TrimSuffix(r.forms, "\t"), "\t") }
+
+func (v *version) reading(index int) Reading {
+	if v.forms == "" {
+		forms := make([]byte, 0, 512)
+		for i := range v.Sentence.Words {
+			forms = append(append(forms, v.Sentence.Words[i].Form...), '\t')
+		}
+		v.forms = string(forms)
+	}
+	return Reading{v.Annotator, index + 1, v.Sentence.Words[index].Head, v.forms}
 }
 
 // AgainstGold is one annotator's score on the sentences that have gold.
@@ -86,29 +101,32 @@ func newDetails() details {
 	}
 }
 
-// addWord records a word of c, which is x on one side and y on the other.
-func (m *measurement) addWord(c *comparison, x, y *node) {
+// addWord records a word of an item, which is x in a and y in b.
+func (m *measurement) addWord(item *Item, a, b *version, x, y *node) {
 	var word Tally
 	word.expect(1, 1)
 	word.judge(x.Word, y.Word, m.same(x.head, y.head))
-	entry(m.byLabel, x.Deprel).Merge(word)
-	entry(m.byLabel, y.Deprel).Merge(word)
+	for _, label := range [...]string{x.Deprel, y.Deprel} {
+		use := entry(m.byLabel, label)
+		use.LA.Merge(word.LA)
+		use.LASFull.Merge(word.LASFull)
+	}
 
 	i, j := y.other, x.other
-	if c.a.changed != nil && c.b.changed != nil {
+	if a.changed != nil && b.changed != nil {
 		m.anchored++
-		if c.a.changed[i] || c.b.changed[j] {
+		if a.changed[i] || b.changed[j] {
 			m.onChanged.Merge(word)
 		}
 	}
 	if x.Deprel != y.Deprel {
-		labels := [2]string{x.Deprel, y.Deprel}
-		readings := [2]Reading{{c.a.Annotator, c.a.Sentence, i + 1, x.Head}, {c.b.Annotator, c.b.Sentence, j + 1, y.Head}}
+		labels := [2]string{m.labels.own(x.Deprel), m.labels.own(y.Deprel)}
+		readings := [2]Reading{a.reading(i), b.reading(j)}
 		if y.Deprel < x.Deprel {
 			slices.Reverse(labels[:])
 			slices.Reverse(readings[:])
 		}
-		m.confusions[labels] = append(m.confusions[labels], Place{c.item, m.items[c.item].ID, readings})
+		m.confusions[labels] = append(m.confusions[labels], Place{m.items, item.ID, readings})
 	}
 }
 
@@ -141,7 +159,7 @@ func (m *measurement) addChanges(a Annotation) []bool {
 func (d *details) labelReport() ([]Label, []Confusion) {
 	labels := make([]Label, 0, len(d.byLabel))
 	for name, t := range d.byLabel {
-		labels = append(labels, Label{name, t.Words(), t.LA.F1(), t.LASFull.F1()})
+		labels = append(labels, Label{name, t.LA.Gold, t.LA.F1(), t.LASFull.F1()})
 	}
 	slices.SortFunc(labels, func(a, b Label) int { return cmp.Or(b.Uses-a.Uses, cmp.Compare(a.Label, b.Label)) })
 

@@ -1,6 +1,10 @@
 package agreement
 
-import "rehang/conllu"
+import (
+	"strings"
+
+	"rehang/conllu"
+)
 
 // A tree is a dependency tree as alpha sees it: each node carries only its
 // relation, children are in word order, and an unlabelled root is above all.
@@ -24,11 +28,14 @@ func newLabelSet() *labelSet { return &labelSet{map[string]int32{}, []string{""}
 func (l *labelSet) id(label string) int32 {
 	id, ok := l.index[label]
 	if !ok {
-		id = int32(len(l.names))
+		id, label = int32(len(l.names)), strings.Clone(label)
 		l.index[label], l.names = id, append(l.names, label)
 	}
 	return id
 }
+
+// own returns the set's copy of label, which shares no memory with a sentence.
+func (l *labelSet) own(label string) string { return l.names[l.id(label)] }
 
 // newTree builds the tree of s. A word with no head, and one word of each
 // cycle, hang from the root.

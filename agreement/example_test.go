@@ -50,10 +50,7 @@ func ExampleEvaluate() {
 }
 
 func ExampleMeasure() {
-	items := agreement.Items(
-		agreement.Corpus{Annotator: "ann", Sentences: read(ann)},
-		agreement.Corpus{Annotator: "bob", Sentences: read(bob)},
-	)
+	items := agreement.Items(agreement.NewCorpus("ann", read(ann)...), agreement.NewCorpus("bob", read(bob)...))
 	r, err := agreement.Measure(context.Background(), items, agreement.MeasureOptions{})
 	if err != nil {
 		log.Fatal(err)

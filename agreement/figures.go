@@ -82,22 +82,21 @@ func (t *totals) add(u *totals, times float64) {
 }
 
 // newUnit also returns the sentence's trees.
-func newUnit(pairs []*comparison) (u unit, trees []*tree) {
+func newUnit(pairs []comparison) (u unit, trees []*tree) {
 	u.share, u.uses = 1/float64(len(pairs)), pairs[0].uses
+	var planted []string // whose trees there are
 	for k, c := range pairs {
-		t := &c.tally
 		u.add(&totals{
-			words: float64(t.LA.Gold+t.LA.System) / 2, aligned: float64(t.LA.Aligned),
-			upos: float64(t.UPOS.Correct), uas: float64(t.UAS.Correct), las: float64(t.LAS.Correct),
-			lasFull: float64(t.LASFull.Correct), la: float64(t.LA.Correct),
+			words: float64(c.words[0]+c.words[1]) / 2, aligned: float64(c.aligned),
+			upos: float64(c.upos), uas: float64(c.uas), las: float64(c.las), lasFull: float64(c.lasFull), la: float64(c.la),
 			disagreement: float64(c.distance * c.distance),
 		}, u.share)
 		if k > 0 {
 			u.uses = mergeUses(u.uses, c.uses)
 		}
-		for _, tree := range [...]*tree{c.a.tree, c.b.tree} {
-			if tree != nil && !slices.Contains(trees, tree) {
-				trees = append(trees, tree)
+		for side, name := range c.annotators {
+			if c.trees[side] != nil && !slices.Contains(planted, name) {
+				trees, planted = append(trees, c.trees[side]), append(planted, name)
 			}
 		}
 	}
@@ -163,18 +162,15 @@ func (p *population) scores(times []int32) Scores {
 	}
 }
 
-func (m *measurement) figures(ctx context.Context, sentences [][]*comparison, effort effort) Figures {
+func (m *measurement) figures(ctx context.Context, sentences [][]comparison, effort effort) Figures {
 	f := Figures{Sentences: len(sentences)}
-	p := population{labels: len(m.labels.names)}
+	p := population{units: make([]unit, 0, len(sentences)), labels: len(m.labels.names)}
 	var trees []*tree
 	for _, pairs := range sentences {
 		u, its := newUnit(pairs)
 		p.units, trees = append(p.units, u), append(trees, its...)
-		f.Words += len(pairs[0].a.Sentence.Words)
-		first := sentences[0][0]
-		p.fleiss = p.fleiss || slices.ContainsFunc(pairs, func(c *comparison) bool {
-			return c.a.Annotator != first.a.Annotator || c.b.Annotator != first.b.Annotator
-		})
+		f.Words += int(pairs[0].words[0])
+		p.fleiss = p.fleiss || slices.ContainsFunc(pairs, func(c comparison) bool { return c.annotators != sentences[0][0].annotators })
 	}
 	p.expected, f.Sampled = expectedDisagreement(ctx, trees, effort)
 	f.Scores, f.Fleiss = p.scores(slices.Repeat([]int32{1}, len(p.units))), p.fleiss

@@ -3,6 +3,7 @@ package agreement
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -56,32 +57,32 @@ type Skipped struct {
 }
 
 // Measure returns the agreement between the annotators of items, using all
-// cores. Its only error is that of ctx.
+// cores. Its errors are those of items and ctx. It is done with each item before
+// it takes the next, and keeps about 40 bytes for each word.
 //
 // Versions of a sentence that divide it into other words are aligned, and the
 // scores are then F1. With more than two annotations of a sentence, its pairs
 // are averaged; sentences weigh by their words.
-func Measure(ctx context.Context, items []Item, opts MeasureOptions) (*Report, error) {
-	m := newMeasurement(items, opts)
-	r := &Report{Annotators: m.annotators}
-	for i := range items {
-		m.add(i, &r.Skipped)
+func Measure(ctx context.Context, items iter.Seq2[Item, error], opts MeasureOptions) (*Report, error) {
+	m := newMeasurement(opts)
+	for item, err := range items {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		m.add(&item)
+		m.items++
 	}
+	r := &Report{Annotators: slices.Sorted(maps.Keys(m.annotators)), AwaitingGold: m.awaitingGold, Skipped: m.skipped}
 	r.Labels, r.Confusions = m.labelReport()
 	r.Gold, r.Anchoring = m.goldReport(), m.anchoringReport()
 
-	var all []*comparison
-	for _, s := range m.sentences {
-		all = append(all, s...)
-		if items[s[0].item].Gold == nil && slices.ContainsFunc(s, (*comparison).differs) {
-			r.AwaitingGold++
+	onAllCores(ctx, len(m.sentences), func(r *ruler, i int) {
+		for k := range m.sentences[i] {
+			m.sentences[i][k].measureDistance(r)
 		}
-	}
-	if !opts.Quick {
-		onAllCores(ctx, len(all), func(r *ruler, i int) { all[i].measureDistance(r) })
-	}
+	})
 	r.Figures = m.figures(ctx, m.sentences, wholeEffort)
-	r.Pairs = m.pairReport(ctx, all, r.Figures)
+	r.Pairs = m.pairReport(ctx, r.Figures)
 	r.Groups = m.groupReport(ctx, r.Figures)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -93,26 +94,24 @@ func Measure(ctx context.Context, items []Item, opts MeasureOptions) (*Report, e
 type measurement struct {
 	MeasureOptions
 	alignment
-	items      []Item
-	annotators []string        // sorted
-	sentences  [][]*comparison // for each item that is counted, its pairs
-	labels     *labelSet
 	details
+	items        int // taken so far
+	annotators   map[string]bool
+	sentences    [][]comparison                       // for each item that is counted, its pairs
+	groups       map[string]map[string][][]comparison // the sentences, by key and value
+	labels       *labelSet
+	uses         []labelUse // scratch
+	awaitingGold int
+	skipped      Skipped
 }
 
-func newMeasurement(items []Item, opts MeasureOptions) *measurement {
-	names := make(map[string]bool)
-	for _, item := range items {
-		for _, a := range item.Annotations {
-			names[a.Annotator] = true
-		}
-	}
+func newMeasurement(opts MeasureOptions) *measurement {
 	return &measurement{
 		MeasureOptions: opts,
-		items:          items,
-		annotators:     slices.Sorted(maps.Keys(names)),
-		labels:         newLabelSet(),
 		details:        newDetails(),
+		annotators:     make(map[string]bool),
+		groups:         make(map[string]map[string][][]comparison),
+		labels:         newLabelSet(),
 	}
 }
 
@@ -121,91 +120,151 @@ type version struct {
 	Annotation
 	tree    *tree  // nil if alpha leaves it out
 	changed []bool // by word: it differs from Start; nil with no starting tree
+	forms   string // for a Reading; made when it is first needed
 }
 
-// A comparison is two annotations of one item, in the order of their names.
+// A comparison is what is kept of two annotations of one item, in the order of
+// their annotators' names.
 type comparison struct {
-	item     int
-	a, b     *version
-	tally    Tally
-	uses     []labelUse
-	distance int
+	annotators [2]string
+	trees      [2]*tree // one and the same, if they are equal
+	uses       []labelUse
+
+	words                       [2]int32
+	aligned                     int32
+	upos, uas, las, lasFull, la int32 // the words that agree
+	distance                    int32
 }
 
 // A labelUse is how often each of two annotators gave a label.
 type labelUse struct{ label, a, b int32 }
 
-func (c *comparison) differs() bool { return c.tally.LASFull.F1() < 100 }
+func (c comparison) differs() bool { return 2*c.lasFull < c.words[0]+c.words[1] }
 
 func (c *comparison) measureDistance(r *ruler) {
-	if c.a.tree != nil && !c.a.tree.equal(c.b.tree) {
-		c.distance = r.distance(c.a.tree, c.b.tree)
+	if a, b := c.trees[0], c.trees[1]; a != b {
+		c.distance = int32(r.distance(a, b))
 	}
 }
 
 // add compares each two finished annotations of an item.
-func (m *measurement) add(i int, skipped *Skipped) {
-	item := &m.items[i]
-	var versions []*version
-	tooLong := false
-	for _, a := range item.Annotations {
-		if a.Sentence.HasHeads() {
-			versions = append(versions, &version{Annotation: a, changed: m.addChanges(a)})
-			tooLong = tooLong || len(a.Sentence.Words) > MaxAlphaWords
-			m.addGold(a, item.Gold)
-		}
+func (m *measurement) add(item *Item) {
+	item.ID = strings.Clone(item.ID) // it may be part of a large buffer
+	versions := m.versions(item)
+	tooLong := slices.ContainsFunc(versions, func(v version) bool { return len(v.Sentence.Words) > MaxAlphaWords })
+	if len(versions) > 1 && !tooLong && !m.Quick {
+		m.plantTrees(versions)
 	}
-	slices.SortStableFunc(versions, func(a, b *version) int { return cmp.Compare(a.Annotator, b.Annotator) })
-
-	var pairs []*comparison
-	for k, a := range versions {
-		for _, b := range versions[k+1:] {
-			if m.alignPair(a.Sentence, b.Sentence) {
-				pairs = append(pairs, m.compare(i, a, b))
+	var pairs []comparison
+	for i := range versions {
+		for j := i + 1; j < len(versions); j++ {
+			if a, b := &versions[i], &versions[j]; m.alignPair(a.Sentence, b.Sentence) {
+				pairs = append(pairs, m.compare(item, a, b))
 			}
 		}
 	}
 	switch {
 	case len(versions) < 2:
-		skipped.Single = append(skipped.Single, item.ID)
+		m.skipped.Single = append(m.skipped.Single, item.ID)
 		return
 	case len(pairs) == 0:
-		skipped.OtherText = append(skipped.OtherText, item.ID)
+		m.skipped.OtherText = append(m.skipped.OtherText, item.ID)
 		return
 	case tooLong:
-		skipped.TooLong = append(skipped.TooLong, item.ID)
-	case !m.Quick:
-		for _, v := range versions {
-			v.tree = newTree(v.Sentence, m.labels)
-		}
+		m.skipped.TooLong = append(m.skipped.TooLong, item.ID)
 	}
 	m.sentences = append(m.sentences, pairs)
+	if item.Gold == nil && slices.ContainsFunc(pairs, comparison.differs) {
+		m.awaitingGold++
+	}
+	for key, value := range item.Groups {
+		m.join(key, value, pairs)
+	}
+	if _, taken := item.Groups[StartKey]; !taken {
+		m.join(StartKey, sources(item), pairs)
+	}
+}
+
+// versions returns the annotations that have heads, by annotator, and compares
+// each with its starting tree and the gold.
+func (m *measurement) versions(item *Item) []version {
+	versions := make([]version, 0, len(item.Annotations))
+	for _, a := range item.Annotations {
+		m.annotators[a.Annotator] = true
+		if a.Sentence.HasHeads() {
+			versions = append(versions, version{Annotation: a, changed: m.addChanges(a)})
+			m.addGold(a, item.Gold)
+		}
+	}
+	slices.SortStableFunc(versions, func(a, b version) int { return cmp.Compare(a.Annotator, b.Annotator) })
+	return versions
+}
+
+// plantTrees gives each version its tree for alpha. Equal trees are shared.
+func (m *measurement) plantTrees(versions []version) {
+	for i := range versions {
+		t := newTree(versions[i].Sentence, m.labels)
+		if k := slices.IndexFunc(versions[:i], func(v version) bool { return v.tree.equal(t) }); k >= 0 {
+			t = versions[k].tree
+		}
+		versions[i].tree = t
+	}
 }
 
 // compare counts the two versions that have just been aligned.
-func (m *measurement) compare(item int, a, b *version) *comparison {
-	c := &comparison{item: item, a: a, b: b, tally: m.tally()}
+func (m *measurement) compare(item *Item, a, b *version) comparison {
+	m.uses = m.uses[:0]
 	use := func(deprel string) *labelUse {
 		id := m.labels.id(deprel)
-		k := slices.IndexFunc(c.uses, func(u labelUse) bool { return u.label == id })
+		k := slices.IndexFunc(m.uses, func(u labelUse) bool { return u.label == id })
 		if k < 0 {
-			k, c.uses = len(c.uses), append(c.uses, labelUse{label: id})
+			k, m.uses = len(m.uses), append(m.uses, labelUse{label: id})
 		}
-		return &c.uses[k]
+		return &m.uses[k]
 	}
 	for x, y := range m.pairs() {
 		use(x.Deprel).a++
 		use(y.Deprel).b++
-		m.addWord(c, x, y)
+		m.addWord(item, a, b, x, y)
 	}
-	return c
+	t := m.tally()
+	return comparison{
+		annotators: [2]string{a.Annotator, b.Annotator}, trees: [2]*tree{a.tree, b.tree}, uses: slices.Clone(m.uses),
+		words: [2]int32{int32(t.LA.Gold), int32(t.LA.System)}, aligned: int32(t.LA.Aligned),
+		upos: int32(t.UPOS.Correct), uas: int32(t.UAS.Correct), las: int32(t.LAS.Correct),
+		lasFull: int32(t.LASFull.Correct), la: int32(t.LA.Correct),
+	}
 }
 
-func (m *measurement) pairReport(ctx context.Context, all []*comparison, whole Figures) []Pair {
-	shared := make(map[[2]string][][]*comparison)
-	for i, c := range all {
-		names := [2]string{c.a.Annotator, c.b.Annotator}
-		shared[names] = append(shared[names], all[i:i+1])
+// join puts a sentence in a group.
+func (m *measurement) join(key, value string, pairs []comparison) {
+	if value == "" {
+		return
+	}
+	if m.groups[key] == nil {
+		m.groups[key] = make(map[string][][]comparison)
+	}
+	m.groups[key][value] = append(m.groups[key][value], pairs)
+}
+
+// sources names what the annotators of an item began from: "no tree + parser v3".
+func sources(item *Item) string {
+	var names []string
+	for _, a := range item.Annotations {
+		if a.Source != "" {
+			names = append(names, a.Source)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " + ")
+}
+
+func (m *measurement) pairReport(ctx context.Context, whole Figures) []Pair {
+	shared := make(map[[2]string][][]comparison)
+	for _, pairs := range m.sentences {
+		for k, c := range pairs {
+			shared[c.annotators] = append(shared[c.annotators], pairs[k:k+1])
+		}
 	}
 	pairs := make([]Pair, 0, len(shared))
 	for names, sentences := range shared {
@@ -219,27 +278,8 @@ func (m *measurement) pairReport(ctx context.Context, all []*comparison, whole F
 }
 
 func (m *measurement) groupReport(ctx context.Context, whole Figures) map[string][]Group {
-	members := make(map[string]map[string][][]*comparison)
-	join := func(key, value string, pairs []*comparison) {
-		if value == "" {
-			return
-		}
-		if members[key] == nil {
-			members[key] = make(map[string][][]*comparison)
-		}
-		members[key][value] = append(members[key][value], pairs)
-	}
-	for _, pairs := range m.sentences {
-		item := &m.items[pairs[0].item]
-		for key, value := range item.Groups {
-			join(key, value, pairs)
-		}
-		if _, taken := item.Groups[StartKey]; !taken {
-			join(StartKey, sources(item), pairs)
-		}
-	}
 	groups := make(map[string][]Group)
-	for key, values := range members {
+	for key, values := range m.groups {
 		for _, value := range slices.SortedFunc(maps.Keys(values), compareValues) {
 			g := Group{value, whole}
 			if len(values[value]) < len(m.sentences) {
@@ -249,16 +289,4 @@ func (m *measurement) groupReport(ctx context.Context, whole Figures) map[string
 		}
 	}
 	return groups
-}
-
-// sources names what the annotators of an item began from: "no tree + parser v3".
-func sources(item *Item) string {
-	var names []string
-	for _, a := range item.Annotations {
-		if a.Source != "" {
-			names = append(names, a.Source)
-		}
-	}
-	slices.Sort(names)
-	return strings.Join(slices.Compact(names), " + ")
 }

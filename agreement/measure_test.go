@@ -5,19 +5,22 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"weak"
 
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )
 
-func measure(t *testing.T, items []Item) *Report {
+func measure(t *testing.T, items iter.Seq2[Item, error]) *Report {
 	t.Helper()
 	r, err := Measure(t.Context(), items, MeasureOptions{})
 	if err != nil {
@@ -34,7 +37,7 @@ func TestNorwegianReferenceValues(t *testing.T) {
 		"ndt-2": "110 1594 96.1104 94.4166 96.4868 0.961798 0.989164",
 	} {
 		path := "data/agreement/" + name
-		r := measure(t, Items(Corpus{"a", readShared(t, path+"-a.conll")}, Corpus{"b", readShared(t, path+"-b.conll")}))
+		r := measure(t, Items(NewCorpus("a", readShared(t, path+"-a.conll")...), NewCorpus("b", readShared(t, path+"-b.conll")...)))
 		got := fmt.Sprintf("%d %d %.4f %.4f %.4f %.6f %.6f", r.Sentences, r.Words, r.UAS, r.LAS, r.LA, r.Kappa, r.Alpha)
 		if got != want || r.Sampled || r.Fleiss {
 			t.Errorf("%s: got %s, want %s", name, got, want)
@@ -64,7 +67,7 @@ func TestFleissKappa(t *testing.T) {
 		}
 		items = append(items, item)
 	}
-	r := measure(t, items)
+	r := measure(t, Seq(items))
 	if !r.Fleiss || !near(float64(r.Kappa), 0.210, 0.0005) || !near(r.LA, 37.8, 0.05) || len(r.Pairs) != 91 {
 		t.Errorf("kappa %v, LA %v, %d pairs", r.Kappa, r.LA, len(r.Pairs))
 	}
@@ -95,7 +98,7 @@ func TestAlphaFollowsItsDefinitionWithUnevenAnnotators(t *testing.T) {
 	}
 	n := float64(len(all))
 	want := 1 - (observed/n)/(squares(all)/(n*(n-1)))
-	if got := measure(t, items).Alpha; !near(float64(got), want, 1e-12) {
+	if got := measure(t, Seq(items)).Alpha; !near(float64(got), want, 1e-12) {
 		t.Errorf("alpha %v, want %v", got, want)
 	}
 }
@@ -114,13 +117,16 @@ func TestSampledDisagreementIsCloseToExact(t *testing.T) {
 }
 
 func TestReportDetails(t *testing.T) {
-	items := Items(
-		Corpus{"bob", corpus("@1 a/2/obj b/0/root c/2/conj; @2 d/0/root e/1/obj; @3 f/0/root; @4 g")},
-		Corpus{"ann", corpus("@1 a/2/obj b/0/root c/2/list; @2 d/0/root e/1/obj; @4 g/0/root")},
-	)
-	SetStart(items, corpus("@1 a/2/dep b/0/root c/2/conj; @2 d e"), "parser")
-	SetGold(items, corpus("@1 a/2/obj b/0/root c/2/list; @3 f/0/root"))
-	items[0].Groups, items[1].Groups = map[string]string{"batch": "x"}, map[string]string{"batch": "y"}
+	bob := NewCorpus("bob", corpus("@1 a/2/obj b/0/root c/2/conj; @2 d/0/root e/1/obj; @3 f/0/root; @4 g")...)
+	ann := NewCorpus("ann", corpus("@1 a/2/obj b/0/root c/2/list; @2 d/0/root e/1/obj; @4 g/0/root")...)
+	bob.Groups, ann.Groups = map[string][]string{"batch": {"x", "", "", ""}}, map[string][]string{"batch": {"z", "y", ""}}
+	items, err := WithStart(Items(bob, ann), NewCorpus("parser", corpus("@1 a/2/dep b/0/root c/2/conj; @2 d e")...))
+	if err == nil {
+		items, err = WithGold(items, NewCorpus("gold", corpus("@1 a/2/obj b/0/root c/2/list; @3 f/0/root")...))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	r := measure(t, items)
 
 	check := func(what string, got, want any) {
@@ -135,10 +141,42 @@ func TestReportDetails(t *testing.T) {
 	check("starts", []string{r.Groups[StartKey][0].Value, r.Groups[StartKey][1].Value}, []string{"no tree", "parser"})
 	check("labels", r.Labels[:3], []Label{{"obj", 4, 100, 100}, {"root", 4, 100, 100}, {"conj", 1, 0, 0}})
 	check("confusion", r.Confusions[0].Labels, [2]string{"conj", "list"})
-	check("who said conj", r.Confusions[0].Places[0].Readings[0], Reading{"bob", items[0].Annotations[0].Sentence, 3, 2})
+	check("who said conj", r.Confusions[0].Places[0].Readings[0], Reading{"bob", 3, 2, "a\tb\tc\t"})
 	check("gold", []float64{r.Gold[0].LAS, r.Gold[1].LAS}, []float64{100, 75})
 	check("changed words", []float64{float64(r.Anchoring.Words), float64(r.Anchoring.Changed), r.Anchoring.LAS}, []float64{3, 2, 50})
 	check("change rates", []int{r.Anchoring.Rates[0].Changed, r.Anchoring.Rates[1].Changed}, []int{2, 1})
+}
+
+func TestCorpusKeepsWhatIsMeasured(t *testing.T) {
+	sentences := corpus("@1 del=2 de/3/case el/3/det mar/0/root; a b/0/root; NY" + strings.Repeat(" w/200/dep", 300))
+	sentences[0].Words[2].UPOS = "NOUN"
+	sentences[2].Words[0].Form = "New York"
+	c := NewCorpus("ann", sentences...)
+	for i, want := range sentences {
+		if got := c.sentence(i); got.String() != want.String() {
+			t.Errorf("got\n%vwant\n%v", got, want)
+		}
+	}
+}
+
+func TestMeasureKeepsNoSentence(t *testing.T) {
+	var sentences []weak.Pointer[conllu.Sentence]
+	r := measure(t, func(yield func(Item, error) bool) {
+		for range 10 {
+			a, b := sentence("a/2/obj b/0/root"), sentence("a/2/obl b/0/root")
+			sentences = append(sentences, weak.Make(a), weak.Make(b))
+			yield(Item{Annotations: []Annotation{{Annotator: "a", Sentence: a}, {Annotator: "b", Sentence: b}}}, nil)
+		}
+		runtime.GC()
+		for i, s := range sentences[:len(sentences)-2] {
+			if s.Value() != nil {
+				t.Errorf("sentence %d is still held", i)
+			}
+		}
+	})
+	if forms := r.Confusions[0].Places[9].Readings[1].Forms(); !slices.Equal(forms, []string{"a", "b"}) {
+		t.Errorf("forms %q", forms)
+	}
 }
 
 func TestOtherWordsAreAlignedAndOtherTextIsSkipped(t *testing.T) {
@@ -146,17 +184,17 @@ func TestOtherWordsAreAlignedAndOtherTextIsSkipped(t *testing.T) {
 		return Item{ID: id, Annotations: []Annotation{{Annotator: "a", Sentence: sentence(a)}, {Annotator: "b", Sentence: sentence(b)}}}
 	}
 	long := "w/0/root" + strings.Repeat(" w/1/dep", MaxAlphaWords)
-	r := measure(t, []Item{pair("split", "ab/2/x c/0/root", "a/3/x b/3/x c/0/root"), pair("typo", "color/0/root", "colour/0/root")})
+	r := measure(t, Seq([]Item{pair("split", "ab/2/x c/0/root", "a/3/x b/3/x c/0/root"), pair("typo", "color/0/root", "colour/0/root")}))
 	if r.Sentences != 1 || r.LAS != 40 || !slices.Equal(r.Skipped.OtherText, []string{"typo"}) {
 		t.Errorf("%d sentences, LAS %v, skipped %v", r.Sentences, r.LAS, r.Skipped)
 	}
-	if r = measure(t, []Item{pair("long", long, long)}); r.LAS != 100 || len(r.Skipped.TooLong) != 1 {
+	if r = measure(t, Seq([]Item{pair("long", long, long)})); r.LAS != 100 || len(r.Skipped.TooLong) != 1 {
 		t.Errorf("LAS %v, skipped %v", r.LAS, r.Skipped)
 	}
 }
 
 func TestUndefinedCoefficientsAreNull(t *testing.T) {
-	for _, items := range [][]Item{nil, Items(Corpus{"a", corpus("x/0/root; y/0/root")}, Corpus{"b", corpus("x/0/root; y/0/root")})} {
+	for _, items := range []iter.Seq2[Item, error]{Items(), Items(NewCorpus("a", corpus("x/0/root; y/0/root")...), NewCorpus("b", corpus("x/0/root; y/0/root")...))} {
 		text, err := json.Marshal(measure(t, items))
 		if err != nil || !strings.Contains(string(text), `"kappa":null,"alpha":null`) {
 			t.Errorf("%s, %v", text, err)
@@ -171,7 +209,7 @@ func TestIntervalHasTheBinomialWidth(t *testing.T) {
 		a = append(a, sentence(fmt.Sprint(i, "/0/x")))
 		b = append(b, sentence(fmt.Sprint(i, "/0/", []string{"x", "x", "x", "x", "y"}[i%5])))
 	}
-	r := measure(t, Items(Corpus{"a", a}, Corpus{"b", b}))
+	r := measure(t, Items(NewCorpus("a", a...), NewCorpus("b", b...)))
 	if !near(r.Low.LAS, 80-3.92, 0.6) || !near(r.High.LAS, 80+3.92, 0.6) {
 		t.Errorf("LAS %v, from %v to %v", r.LAS, r.Low.LAS, r.High.LAS)
 	}
@@ -203,7 +241,7 @@ func TestCompareTellsAGainFromNoise(t *testing.T) {
 func TestMeasureStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Measure(ctx, nil, MeasureOptions{}); !errors.Is(err, context.Canceled) {
+	if _, err := Measure(ctx, Items(), MeasureOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("error %v", err)
 	}
 }
@@ -234,7 +272,7 @@ func BenchmarkAgreeEWT(b *testing.B) {
 	other := disturb(readShared(b, "data/ewt/train.conllu"))
 	testenv.InG(b, func() {
 		readShared(b, "data/ewt/train.conllu")
-		items := Items(Corpus{"a", readShared(b, "data/ewt/train.conllu")}, Corpus{"b", other})
+		items := Items(NewCorpus("a", readShared(b, "data/ewt/train.conllu")...), NewCorpus("b", other...))
 		if _, err := Measure(b.Context(), items, MeasureOptions{}); err != nil {
 			b.Fatal(err)
 		}

@@ -126,11 +126,11 @@ func salvage(a, b []*conllu.Sentence, visit func(passage)) {
 	}
 }
 
-// Seq yields the sentences, for [EvaluateSeq].
-func Seq(sentences []*conllu.Sentence) iter.Seq2[*conllu.Sentence, error] {
-	return func(yield func(*conllu.Sentence, error) bool) {
-		for _, s := range sentences {
-			if !yield(s, nil) {
+// Seq yields the values of a slice, for [EvaluateSeq] and [Measure].
+func Seq[T any](values []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, v := range values {
+			if !yield(v, nil) {
 				return
 			}
 		}

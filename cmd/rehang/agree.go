@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"iter"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -12,8 +14,9 @@ import (
 	"rehang/conllu"
 	"rehang/internal/campaign"
 	"rehang/internal/files"
-	"rehang/internal/metadata"
 )
+
+type itemSeq = iter.Seq2[agreement.Item, error]
 
 type agreeFlags struct {
 	project     campaign.AgreeOptions
@@ -68,11 +71,10 @@ func (f *agreeFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	err = errors.Join(
-		withFile(f.gold, func(gold []*conllu.Sentence) int { return agreement.SetGold(items, gold) }),
-		withFile(f.start, func(start []*conllu.Sentence) int { return agreement.SetStart(items, start, files.Name(f.start)) }),
-	)
-	if err != nil {
+	if items, err = withFile(items, f.gold, agreement.WithGold); err != nil {
+		return err
+	}
+	if items, err = withFile(items, f.start, agreement.WithStart); err != nil {
 		return err
 	}
 	r, err := agreement.Measure(cmd.Context(), items, agreement.MeasureOptions{Seed: f.seed})
@@ -92,7 +94,7 @@ func (f *agreeFlags) keys() []string {
 	})
 }
 
-func (f *agreeFlags) readProject(cmd *cobra.Command, _ []string) ([]agreement.Item, error) {
+func (f *agreeFlags) readProject(cmd *cobra.Command, _ []string) (itemSeq, error) {
 	if len(f.meta.sheets)+len(f.meta.patterns) > 0 {
 		return nil, usagef("--meta and --pattern are for files; a project is broken down by its comments")
 	}
@@ -101,69 +103,73 @@ func (f *agreeFlags) readProject(cmd *cobra.Command, _ []string) ([]agreement.It
 		return nil, err
 	}
 	f.project.By = f.keys()
-	return p.Items(cmd.Context(), f.project)
+	items, err := p.Items(cmd.Context(), f.project)
+	return agreement.Seq(items), err
 }
 
-func (f *agreeFlags) readFiles(cmd *cobra.Command, paths []string) ([]agreement.Item, error) {
+func (f *agreeFlags) readFiles(cmd *cobra.Command, paths []string) (itemSeq, error) {
 	if len(paths) == 1 {
 		return nil, usagef("it takes two or more files, one for each annotator, or none in a project")
 	}
 	src, err := f.meta.source()
-	if err = cmp.Or(err, onlyInProject(cmd, "current", "as", "batch", "where")); err != nil {
+	if err = cmp.Or(err, onlyInProject(cmd, "current", "as", "batch", "where"), checkStdin(append([]string{f.gold, f.start}, paths...))); err != nil {
 		return nil, err
 	}
-	texts, err := readCorpora(paths...)
+	keys := f.keys()
+	corpora, comments, errs := make([]*agreement.Corpus, len(paths)), make([][]*conllu.Sentence, len(paths)), make([]error, len(paths))
+	var wg sync.WaitGroup
+	for i, name := range shortNames(paths) {
+		wg.Go(func() { corpora[i], comments[i], errs[i] = readVersion(name, paths[i], len(keys) > 0) })
+	}
+	wg.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
+		for i, c := range corpora {
+			var values []string
+			if values, errs[i] = src.Values(comments[i], key); errs[i] == nil {
+				c.Groups[key] = values
+			}
+		}
+		if !slices.Contains(errs, nil) { // one file that has the key is enough
+			return nil, errs[0]
+		}
+	}
+	return agreement.Items(corpora...), nil
+}
+
+// readVersion reads a file or folder and, if asked, its sentences' comments.
+func readVersion(name, path string, withComments bool) (c *agreement.Corpus, comments []*conllu.Sentence, _ error) {
+	c = agreement.NewCorpus(name)
+	for s, err := range streamCorpus(path) {
+		if err != nil {
+			return nil, nil, err
+		}
+		if c.Add(s); withComments {
+			comments = append(comments, commentsOf(s))
+		}
+	}
+	return c, comments, nil
+}
+
+// commentsOf returns a sentence with a copy of the comments of s, and no words.
+func commentsOf(s *conllu.Sentence) *conllu.Sentence {
+	comments := make([]string, len(s.Comments))
+	for i, line := range s.Comments {
+		comments[i] = strings.Clone(line)
+	}
+	return &conllu.Sentence{Comments: comments}
+}
+
+// withFile joins the sentences of an optional file to the items.
+func withFile(items itemSeq, path string, join func(itemSeq, *agreement.Corpus) (itemSeq, error)) (itemSeq, error) {
+	if path == "" {
+		return items, nil
+	}
+	c, _, err := readVersion(files.Name(path), path, false)
 	if err != nil {
 		return nil, err
 	}
-	corpora := make([]agreement.Corpus, len(paths))
-	for i, name := range shortNames(paths) {
-		corpora[i] = agreement.Corpus{Annotator: name, Sentences: texts[i]}
-	}
-	items := agreement.Items(corpora...)
-	for _, key := range f.keys() {
-		if err := groupItems(items, texts, src, key); err != nil {
-			return nil, err
-		}
-	}
-	return items, nil
-}
-
-// withFile gives the sentences of an optional file to match, which must use some.
-func withFile(path string, match func([]*conllu.Sentence) int) error {
-	if path == "" {
-		return nil
-	}
-	sentences, err := files.ReadSentences(path)
-	if err == nil && match(sentences) == 0 {
-		err = fmt.Errorf("%s: none of its sentences has the text of one that was annotated", files.Name(path))
-	}
-	return err
-}
-
-// groupItems gives each item its value for key, from the first file that has one.
-func groupItems(items []agreement.Item, texts [][]*conllu.Sentence, src metadata.Source, key string) error {
-	valueOf := make(map[*conllu.Sentence]string)
-	var failure error
-	for _, text := range texts {
-		values, err := src.Values(text, key)
-		failure = cmp.Or(failure, err)
-		for i, v := range values {
-			valueOf[text[i]] = v
-		}
-	}
-	if len(valueOf) == 0 {
-		return failure
-	}
-	for i := range items {
-		item, value := &items[i], ""
-		for _, a := range item.Annotations {
-			value = cmp.Or(value, valueOf[a.Sentence])
-		}
-		if item.Groups == nil {
-			item.Groups = make(map[string]string)
-		}
-		item.Groups[key] = cmp.Or(value, noValue)
-	}
-	return nil
+	return join(items, c)
 }

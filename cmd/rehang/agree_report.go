@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"rehang/agreement"
-	"rehang/conllu"
 	"rehang/internal/report"
 )
 
@@ -205,32 +204,12 @@ func excerpt(c agreement.Confusion, p agreement.Place, context int) report.Excer
 	for k, r := range p.Readings {
 		reading := r.Annotator + ": " + c.Labels[k]
 		if r.Head > 0 {
-			reading += " of " + r.Sentence.Word(r.Head).Form
+			reading += " of " + r.Forms()[r.Head-1]
 		}
 		readings = append(readings, reading)
 	}
-	e := excerptAt(p.Readings[0].Sentence, p.Readings[0].Word, context)
+	e := report.ExcerptAt(p.Readings[0].Forms(), p.Readings[0].Word, context)
 	e.ID, e.Note = p.ID, strings.Join(readings, "; ")
-	return e
-}
-
-// excerptAt shows a word of s with so many words on each side.
-func excerptAt(s *conllu.Sentence, id, context int) report.Excerpt {
-	join := func(words []conllu.Word) string {
-		forms := make([]string, len(words))
-		for i := range words {
-			forms[i] = words[i].Form
-		}
-		return strings.Join(forms, " ")
-	}
-	first, end := max(id-1-context, 0), min(id+context, len(s.Words))
-	e := report.Excerpt{Before: join(s.Words[first : id-1]), Word: s.Word(id).Form, After: join(s.Words[id:end])}
-	if first > 0 {
-		e.Before = "… " + e.Before
-	}
-	if end < len(s.Words) {
-		e.After += " …"
-	}
 	return e
 }
 

@@ -171,15 +171,12 @@ func (f *evalFlags) readGold(input sentenceSeq, systems int, src metadata.Source
 			return nil, nil, err
 		}
 		for i := range values {
-			values[i] = cmp.Or(values[i], noValue)
+			values[i] = cmp.Or(values[i], agreement.NoValue)
 		}
 		groups[key] = values
 	}
 	return agreement.Seq(corpus), groups, nil
 }
-
-// noValue names the sentences that lack the key of a breakdown.
-const noValue = "(none)"
 
 func newEvalResult(name string, e *agreement.Evaluation, groups map[string][]string) *evalResult {
 	r := &evalResult{

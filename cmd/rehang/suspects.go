@@ -241,7 +241,7 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 			rows[i].File, rows[i].Line = in.files[s.Sentence], sentence.LineOf(conllu.NodeID{Word: s.Word})
 			place = fmt.Sprintf("%s:%d: %s", rows[i].File, rows[i].Line, place)
 		}
-		text, now, better := excerptAt(sentence, s.Word, 6).Text(), suspects.Describe(sentence, w.Head, w.Deprel), suspects.Describe(sentence, s.Head, s.Deprel)
+		text, now, better := report.ExcerptAt(forms(sentence), s.Word, 6).Text(), suspects.Describe(sentence, w.Head, w.Deprel), suspects.Describe(sentence, s.Head, s.Deprel)
 		table.Add(place, s.Word, text, now, better, s.Reason, s.Score)
 		list.Add(strconv.Itoa(i+1)+".", place)
 		list.Add(nil, text)
@@ -254,4 +254,12 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 		say(cmd, "no suspects")
 	}
 	return f.report.printAs(cmd, list, page, rows)
+}
+
+func forms(s *conllu.Sentence) []string {
+	forms := make([]string, len(s.Words))
+	for i := range s.Words {
+		forms[i] = s.Words[i].Form
+	}
+	return forms
 }

@@ -118,7 +118,7 @@ func (p *Project) Agreed(ctx context.Context, opts AgreeOptions) (*Agreed, error
 	if err != nil {
 		return nil, err
 	}
-	report, err := agreement.Measure(ctx, items, agreement.MeasureOptions{Quick: true})
+	report, err := agreement.Measure(ctx, agreement.Seq(items), agreement.MeasureOptions{Quick: true})
 	return &Agreed{report, p, items, ids}, err
 }
 

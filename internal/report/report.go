@@ -70,6 +70,20 @@ type Excerpt struct {
 	Note                string
 }
 
+// ExcerptAt marks the word with the given ID, counting from 1, and shows so many
+// words on each side.
+func ExcerptAt(forms []string, id, context int) Excerpt {
+	first, end := max(id-1-context, 0), min(id+context, len(forms))
+	e := Excerpt{Before: strings.Join(forms[first:id-1], " "), Word: forms[id-1], After: strings.Join(forms[id:end], " ")}
+	if first > 0 {
+		e.Before = "… " + e.Before
+	}
+	if end < len(forms) {
+		e.After += " …"
+	}
+	return e
+}
+
 // Text returns the sentence with the word in brackets.
 func (e Excerpt) Text() string {
 	return strings.TrimSpace(e.Before + " [" + e.Word + "] " + e.After)
