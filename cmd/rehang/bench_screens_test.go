@@ -15,12 +15,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/crypto/ssh"
 
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 	"rehang/internal/testenv/terminal"
+	"rehang/store"
 )
 
 var isSaved = regexp.MustCompile(`(?m) saved *$`).MatchString
@@ -64,10 +66,12 @@ func reportLatency(b *testing.B, name string, all []time.Duration) {
 	slices.Sort(all)
 	b.ReportMetric(all[len(all)/2].Seconds()*1000, name+"-p50-ms")
 	b.ReportMetric(all[len(all)*99/100].Seconds()*1000, name+"-p99-ms")
+	b.ReportMetric(all[len(all)-1].Seconds()*1000, name+"-max-ms")
 	b.ReportMetric(0, "ns/op")
 }
 
-// annotating returns a project whose gold is the corpus, with work for the named people.
+// annotating returns a project whose gold is the corpus, with work for the named
+// people. all.conllu has the work and then the corpus.
 func (be *bench) annotating(b *testing.B, names string) workplace {
 	w := be.project(b, "empty")
 	w.run("import --gold ../a.conllu")
@@ -76,6 +80,13 @@ func (be *bench) annotating(b *testing.B, names string) workplace {
 		// A word on its own has no other reading to take.
 		return errors.Join(err, conllu.WriteAll(out, slices.DeleteFunc(work, func(s *conllu.Sentence) bool { return len(s.Words) == 1 })))
 	})
+	be.write("all.conllu", 2, func(out io.Writer, n int) error {
+		text, err := os.ReadFile(filepath.Join(be.dir, []string{"work.conllu", "a.conllu"}[n]))
+		if err == nil {
+			_, err = out.Write(text)
+		}
+		return err
+	})
 	w.run("import ../work.conllu")
 	w.run("assign " + names)
 	return w
@@ -83,50 +94,133 @@ func (be *bench) annotating(b *testing.B, names string) workplace {
 
 // BenchmarkScreens times the program on a pseudo-terminal, to an emulated screen.
 func BenchmarkScreens(b *testing.B) {
+	const annotate, edit = "annotate --as ann", "edit ../all.conllu"
 	for _, c := range corpora {
 		b.Run(c.name, func(b *testing.B) {
-			be := newBench(b, c)
-			w := be.annotating(b, "ann")
-			for _, screen := range []struct{ name, line, shows string }{
-				{"editor", "annotate --as ann", " 1 of "},
-				{"file", "edit ../a.conllu", " 1 of "},
-				{"dashboard", "--as ann", "Annotate"},
+			w := newBench(b, c).annotating(b, "ann")
+			for _, job := range []struct {
+				name string
+				time func(*testing.B, workplace, string)
+				line string
+			}{
+				{"open-editor", timeOpening, annotate},
+				{"open-file", timeOpening, edit},
+				{"open-dashboard", timeOpening, "--as ann"},
+				{"keys", timeKeys, annotate},
+				{"keys-file", timeKeys, edit},
+				{"first-keys", timeFirstKeys, annotate},
+				{"training-keys", timeTrainingKeys, annotate},
 			} {
-				b.Run("open-"+screen.name, func(b *testing.B) { timeOpening(b, w, screen.line, screen.shows) })
+				b.Run(job.name, func(b *testing.B) { job.time(b, workplace{b, w.dir, w.program}, job.line) })
 			}
-			b.Run("keys", func(b *testing.B) { timeKeys(b, w) })
 		})
 	}
 }
 
-func timeOpening(b *testing.B, w workplace, line, shows string) {
+// cursor is on the screen once there is a tree or a menu.
+const cursor = "▸"
+
+func timeOpening(b *testing.B, w workplace, line string) {
 	var all []time.Duration
-	for w.tb = b; b.Loop(); {
+	for b.Loop() {
 		for range 10 {
 			start := time.Now()
 			t := w.open(line)
-			t.Sees(shows)
+			t.Sees(cursor)
 			all = append(all, time.Since(start))
-			t.Type("q")
-			t.Ends()
+			quit(t)
 		}
 	}
 	reportLatency(b, "open", all)
 }
 
-// timeKeys types at 20 keys a second, from when the precedents are there.
-func timeKeys(b *testing.B, w workplace) {
-	w.tb = b
-	t := w.open("annotate --as ann")
+func quit(t *terminal.Terminal) {
+	t.Type("q")
+	t.Ends()
+}
+
+// typeStint times one stint, typed at 20 keys a second.
+func typeStint(t *terminal.Terminal) (all []time.Duration) {
+	for i, key := range stint {
+		all = append(all, press(t, key))
+		time.Sleep(time.Duration(47+i) * time.Millisecond)
+	}
+	return all
+}
+
+const stints = 100
+
+// timeKeys types from when the precedents are there.
+func timeKeys(b *testing.B, w workplace, line string) {
+	t := w.open(line)
+	defer quit(t)
 	awaitIndex(t)
 	var all []time.Duration
 	for b.Loop() {
-		for i := range 100 * len(stint) {
-			all = append(all, press(t, stint[i%len(stint)]))
-			time.Sleep(time.Duration(45+i%10) * time.Millisecond)
+		for range stints {
+			all = append(all, typeStint(t)...)
 		}
 	}
 	reportLatency(b, "key", all)
+}
+
+// timeFirstKeys types from when the first alternatives are there, while the precedents are being gathered.
+func timeFirstKeys(b *testing.B, w workplace, line string) {
+	var all []time.Duration
+	for b.Loop() {
+		for range 5 {
+			t := w.open(line)
+			t.Await(func(screen string) bool {
+				return strings.Contains(screen, cursor) && !strings.Contains(screen, "loading")
+			})
+			for range 6 {
+				all = append(all, typeStint(t)...)
+			}
+			quit(t)
+		}
+	}
+	reportLatency(b, "key", all)
+}
+
+// timeTrainingKeys finishes a sentence, which makes the editor retrain, and types
+// for as long as the trainer holds its lock. It fails unless the training is then
+// either still under way or recorded, and has used the processor meanwhile.
+func timeTrainingKeys(b *testing.B, w workplace, line string) {
+	training := func() bool {
+		lock := flock.New(filepath.Join(w.dir, store.LockDir, "train"))
+		free, err := lock.TryLock()
+		return errors.Join(err, lock.Close()) == nil && !free
+	}
+	var all []time.Duration
+	var cpu, wall time.Duration
+	for b.Loop() {
+		cmd := w.command(line)
+		t := terminal.Start(b, cmd)
+		awaitIndex(t)
+		t.Type(terminal.Enter + terminal.Enter) // the first may only ask
+		for limit := time.Now().Add(time.Minute); !training(); time.Sleep(10 * time.Millisecond) {
+			if time.Now().After(limit) {
+				b.Fatalf("no training began:\n%s", t.Screen())
+			}
+		}
+		began := time.Now()
+		for n := 0; n < stints && training(); n++ {
+			all = append(all, typeStint(t)...)
+		}
+		wall += time.Since(began)
+		if !training() {
+			w.prints("status --json", `"number": 1,`)
+		}
+		quit(t)
+		_ = cmd.Wait() // for its times
+		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+	if cpu < wall/2 {
+		b.Errorf("it used only %v of the processor in %v", cpu, wall)
+	}
+	reportLatency(b, "key", all)
+	b.ReportMetric(float64(len(all)), "keys")
+	b.ReportMetric(cpu.Seconds()/wall.Seconds(), "cores")
 }
 
 // BenchmarkCrowd has 30 annotators type five keys a second each over SSH, with
