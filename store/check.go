@@ -1,80 +1,190 @@
 package store
 
-import "slices"
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
 
-func (tx *Tx) check() error {
-	// bbolt checks on a goroutine of its own, where a fault cannot be caught.
-	// Reading every record first finds those under guard.
-	for b := range buckets {
-		if err := tx.scan(b, span{}, func(string, string) (bool, error) { return true, nil }); err != nil {
-			return err
-		}
-	}
-	var pageErr error
-	for err := range tx.bolt.Check() {
-		pageErr = err
-	}
-	if pageErr != nil {
-		return tx.db.damaged("%v", pageErr)
-	}
-	snap, err := tx.snapshot()
+	"golang.org/x/sync/errgroup"
+)
+
+// Check verifies the whole store: every page and checksum, every revision's
+// tree, every pointer, and the derived buckets. It also calls verify, on all
+// cores, with each sentence that is not retired. Writers wait only while the
+// file is read through once.
+func (db *DB) Check(ctx context.Context, verify func(*Record) error) error {
+	s, err := Get(db, (*Tx).survey)
 	if err != nil {
 		return err
 	}
-	sentences := slices.Concat(snap.Sentences, snap.Retired)
-	for _, s := range sentences {
-		if err := tx.checkHistory(s); err != nil {
-			return err
-		}
+	derived := derivation{counts: map[Counter]Tally{}}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for part := range slices.Chunk(s.sentences, chunk/4) {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			records, err := db.loadWhole(part)
+			if err != nil {
+				return err
+			}
+			derived.add(db, records)
+			return s.checkRecords(records, verify)
+		})
 	}
-	return tx.checkDerived(sentences)
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	switch {
+	case derived.sum != s.derived:
+		return db.damaged("its queues do not match its sentences")
+	case !maps.Equal(derived.counts, s.counts):
+		return db.damaged("its counts do not match its sentences")
+	}
+	return nil
 }
 
-func (tx *Tx) checkHistory(s *Sentence) error {
-	history, err := tx.History(s)
+// A survey is what can change in the store, as it was at one version. The rest
+// is immutable, and can be read at leisure.
+type survey struct {
+	db        *DB
+	version   Seq
+	marks     map[string]string
+	sentences []stored
+	steps     []*Step // those that were committed
+	models    []*Model
+	counts    map[Counter]Tally
+	derived   uint64 // the sum of the checksums of the changes and lists
+}
+
+// A stored is a record that has not been decoded.
+type stored struct{ key, value string }
+
+// survey verifies every page on its way.
+func (tx *Tx) survey() (s *survey, err error) {
+	s = &survey{db: tx.db, marks: map[string]string{}}
+	if s.version, err = tx.Version(); err != nil {
+		return nil, err
+	}
+	err = tx.file.walk(func(b bucket, key, value []byte) error {
+		switch b {
+		case metaBucket:
+			s.marks[string(key)] = string(unseal(value))
+		case sentenceBucket:
+			s.sentences = append(s.sentences, stored{string(key), string(unseal(value))})
+		case changeBucket, listBucket:
+			s.derived += uint64(sealOf(value))
+		}
+		// A number that is yet to be taken would be written over.
+		if (b == logBucket || b == noteBucket || b == changeBucket) && Seq(lastNumber(key)) > s.version {
+			return tx.db.damaged("number %d in %s is past the end of its sequence", lastNumber(key), bucketNames[b])
+		}
+		return nil
+	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	known := map[Seq]bool{0: true}
-	for _, rev := range history {
-		if _, err := rev.Tree(); err != nil {
-			return tx.db.damaged("revision %d cannot be read: %v", rev.Seq, err)
-		}
-		if rev.Sentence != s.ID || !known[rev.Parent] {
-			return tx.db.damaged("revision %d is out of place in the history of sentence %d", rev.Seq, s.ID)
-		}
-		known[rev.Seq] = true
+	if s.steps, err = tx.Steps(); err != nil {
+		return nil, err
 	}
-	for seq := range s.pointers() {
-		if !known[*seq] {
-			return tx.db.damaged("sentence %d points to revision %d, which is not in its history", s.ID, *seq)
+	if s.models, err = tx.Models(); err != nil {
+		return nil, err
+	}
+	s.counts, err = tx.Counts()
+	return s, err
+}
+
+// loadWhole returns records that have their whole history.
+func (db *DB) loadWhole(sentences []stored) ([]*Record, error) {
+	records := make([]*Record, len(sentences))
+	for i, s := range sentences {
+		records[i] = &Record{Sentence: Sentence{ID: ID(lastNumber(s.key))}}
+		if !decode(s.value, &records[i].Sentence) {
+			return nil, db.damaged("sentence %d cannot be read", records[i].ID)
+		}
+	}
+	var revisions []storedRevision
+	err := db.View(func(tx *Tx) error {
+		for _, r := range records {
+			for _, seq := range r.History {
+				value, found, err := tx.get(logBucket, key(seq))
+				if err != nil {
+					return err
+				} else if !found {
+					return db.missing(seq)
+				}
+				rev := &Revision{Seq: seq}
+				r.loaded, revisions = append(r.loaded, rev), append(revisions, storedRevision{rev, value})
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return records, db.unpack(revisions)
+}
+
+func (s *survey) checkRecords(records []*Record, verify func(*Record) error) error {
+	for _, r := range records {
+		err := checkHistory(r)
+		if err == nil && !r.Retired {
+			err = verify(r)
+		}
+		if err != nil {
+			return s.db.damaged("%v", err)
 		}
 	}
 	return nil
 }
 
-// checkDerived derives everything afresh, in memory, and compares.
-func (tx *Tx) checkDerived(sentences []*Sentence) error {
-	fresh := tx.db.newTx(tx.bolt)
-	for _, s := range sentences {
-		fresh.index(s, +1)
+// checkHistory verifies a record that has its whole history.
+func checkHistory(r *Record) error {
+	known := map[Seq]bool{0: true}
+	var last *Revision
+	for _, rev := range r.loaded {
+		if rev.Sentence != r.ID || !known[rev.Parent] || known[rev.Seq] {
+			return fmt.Errorf("revision %d is out of place in the history of sentence %d", rev.Seq, r.ID)
+		}
+		if last == nil || rev.Text != last.Text || rev.Columns != last.Columns {
+			if _, err := rev.Tree(); err != nil {
+				return fmt.Errorf("revision %d cannot be read: %w", rev.Seq, err)
+			}
+		}
+		known[rev.Seq], last = true, rev
+	}
+	for seq := range r.pointers() {
+		if !known[*seq] {
+			return fmt.Errorf("sentence %d points to revision %d, which is not in its history", r.ID, *seq)
+		}
+	}
+	return nil
+}
+
+// A derivation is what the derived buckets should hold, in the terms of a survey.
+type derivation struct {
+	mu     sync.Mutex
+	sum    uint64
+	counts map[Counter]Tally
+}
+
+func (d *derivation) add(db *DB, records []*Record) {
+	fresh := db.newTx(nil)
+	for _, r := range records {
+		fresh.index(&r.Sentence, +1)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for b, pending := range fresh.pending {
+		for key, value := range pending {
+			d.sum += uint64(checksum(bucket(b), readOnly(key), value))
+		}
 	}
 	for c, t := range fresh.counts {
-		fresh.put(countBucket, c.key(), encode(&t))
+		d.counts[c] = Tally{d.counts[c].Sentences + t.Sentences, d.counts[c].Words + t.Words}
 	}
-	for _, b := range []bucket{changeBucket, listBucket, countBucket} {
-		want, same := fresh.pending[b], true
-		err := tx.scan(b, span{}, func(k, value string) (bool, error) {
-			same = want[k] != nil && string(want[k]) == value
-			delete(want, k)
-			return same, nil
-		})
-		if err != nil {
-			return err
-		}
-		if !same || len(want) > 0 {
-			return tx.db.damaged("its %s do not match its sentences", bucketNames[b])
-		}
-	}
-	return nil
 }

@@ -1,14 +1,13 @@
 package store
 
 import (
+	"encoding/binary"
+	"hash/crc32"
 	"sync"
+	"time"
 	"unsafe"
 
 	"github.com/klauspost/compress/snappy"
-
-	"encoding/binary"
-	"hash/crc32"
-	"time"
 )
 
 // A codec either writes fields or reads them, so that one method describes a
@@ -124,21 +123,27 @@ func key[T ~uint64 | ~int](numbers ...T) string {
 }
 
 // lastNumber returns the number that a key ends in.
-func lastNumber(key string) uint64 { return binary.BigEndian.Uint64([]byte(key[len(key)-8:])) }
+func lastNumber[K string | []byte](key K) uint64 {
+	return binary.BigEndian.Uint64([]byte(key[len(key)-8:]))
+}
 
-func checksum(key, value []byte) uint32 {
+// checksum covers a record's place too, so that it is sound nowhere else.
+func checksum(b bucket, key, value []byte) uint32 {
 	table := crc32.MakeTable(crc32.Castagnoli) // made once, on first use
-	return crc32.Update(crc32.Checksum(key, table), table, value)
+	return crc32.Update(crc32.Update(uint32(b), table, key), table, value)
 }
 
-func seal(key, value []byte) []byte {
-	return binary.BigEndian.AppendUint32(value, checksum(key, value))
+// seal appends its checksum to a value.
+func seal(b bucket, key, value []byte) []byte {
+	return binary.BigEndian.AppendUint32(value, checksum(b, key, value))
 }
 
-func unseal(key, sealed []byte) (value []byte, ok bool) {
-	n := len(sealed) - crc32.Size
-	if n < 0 {
-		return nil, false
-	}
-	return sealed[:n], binary.BigEndian.Uint32(sealed[n:]) == checksum(key, sealed[:n])
+// sealed reports whether a value ends in its checksum.
+func sealed(b bucket, key, value []byte) bool {
+	return len(value) >= crc32.Size && sealOf(value) == checksum(b, key, unseal(value))
 }
+
+func sealOf(value []byte) uint32 { return binary.BigEndian.Uint32(value[len(value)-crc32.Size:]) }
+
+// unseal returns a value without its checksum, or nil for nil.
+func unseal(value []byte) []byte { return value[:max(0, len(value)-crc32.Size)] }

@@ -2,91 +2,150 @@ package store
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 )
 
-// WriteTo writes a consistent copy of the store. Writers wait meanwhile, so w
-// must be a file and not a pipe.
-func (db *DB) WriteTo(w io.Writer) (int64, error) {
-	return Get(db, func(tx *Tx) (int64, error) { return tx.bolt.WriteTo(w) })
-}
-
-// withCopy calls use with a temporary copy of the store, which it may hold for
-// as long as it likes.
-func (db *DB) withCopy(use func(*DB) error) error {
-	dir, err := os.MkdirTemp("", "rehang-copy")
+// Copy writes a consistent copy of the store, unless a page of it is damaged.
+// Writers wait meanwhile, so w must be a file on a local disk.
+func (db *DB) Copy(w io.Writer) error {
+	err := db.View(func(tx *Tx) error { return tx.file.walk(func(bucket, []byte, []byte) error { return nil }) })
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // a temporary folder
-	copied := newDB(filepath.Join(dir, "copy.db"), db.index)
-	copied.name = db.name
-	if err := fillFile(copied.path, func(w io.Writer) error { _, err := db.WriteTo(w); return err }); err != nil {
-		return err
-	}
-	return use(copied)
+	return db.copy(w)
 }
 
-func fillFile(path string, fill func(io.Writer) error) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fill(file), file.Sync(), file.Close())
-}
-
-// Check verifies the whole store: every checksum, bbolt's pages, every
-// revision's tree, every pointer, and the derived buckets. Nobody waits for it.
-func (db *DB) Check() error { return db.Backup(io.Discard) }
-
-// Backup writes a consistent copy of the store that has passed Check. Nobody
-// waits for w.
-func (db *DB) Backup(w io.Writer) error {
-	return db.withCopy(func(copied *DB) error {
-		if err := copied.View((*Tx).check); err != nil {
-			return err
-		}
-		_, err := copied.WriteTo(w)
-		return err
+func (db *DB) copy(w io.Writer) error {
+	return db.View(func(tx *Tx) error {
+		out := bufio.NewWriterSize(w, 256<<10)
+		_, err := tx.file.tx.WriteTo(out)
+		return cmp.Or(out.Flush(), err) // Flush has a failed write in its own words
 	})
 }
 
-// Restore makes the store at path what a Backup or a Dump holds, if that passes
-// Check. A file that was there, sound or not, gets the name aside. Messages call
-// src name.
-func Restore(path, aside string, src io.Reader, name string, index Indexer) error {
-	temp := tempName(path)
-	defer os.Remove(temp) //nolint:errcheck // gone already, unless there is a better error to give
-	restored := newDB(temp, index)
-	restored.name = name
-	in := bufio.NewReader(src)
+// Backup writes a consistent copy of the store, by way of a temporary file, so
+// that nobody waits for w. Call Check first.
+func (db *DB) Backup(w io.Writer) error {
+	spool, err := os.CreateTemp("", "rehang-backup-")
+	if err != nil {
+		return db.cannot("copy it to "+os.TempDir(), err)
+	}
+	if os.Remove(spool.Name()) != nil { // then even a kill leaves nothing, except on Windows
+		defer os.Remove(spool.Name()) //nolint:errcheck // a temporary file
+	}
+	defer spool.Close() //nolint:errcheck // likewise
+	if err := db.copy(spool); errors.As(err, new(*fs.PathError)) {
+		return db.cannot("copy it to "+os.TempDir(), err)
+	} else if err != nil {
+		return err
+	}
+	if _, err := spool.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err = io.Copy(w, spool)
+	return err
+}
+
+// A Replacement is a verified store that is ready to take the place of another.
+// Always Close it.
+type Replacement struct {
+	*DB
+	target string
+	unlock func()
+}
+
+// Prepare makes a replacement for the store at path, which need not be sound or
+// even there, from what Copy, Backup or Dump wrote. Messages call src name.
+func Prepare(ctx context.Context, path string, index Indexer, src io.Reader, name string) (*Replacement, error) {
+	// The name is always the same, so that what a crash leaves is used again.
+	r := &Replacement{DB: newDB(path+".new", index), target: path}
+	r.name, r.salvaging = path, true
 	var err error
-	if start, _ := in.Peek(1); string(start) == "{" {
-		err = restored.load(in)
-	} else {
-		err = fillFile(temp, func(w io.Writer) error { _, err := in.WriteTo(w); return err })
+	if r.unlock, err = r.lock("restore", time.Now().Add(r.Patience)); err != nil {
+		return nil, err
+	}
+	if err := r.fill(ctx, bufio.NewReader(src), name); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Replacement) fill(ctx context.Context, src *bufio.Reader, name string) error {
+	out, err := r.emptyFile()
+	if err != nil {
+		return r.cannot("save", err)
+	}
+	defer out.Close() //nolint:errcheck // the commits that follow make it durable
+	r.name = name
+	if start, _ := src.Peek(1); string(start) != "\x00" { // as page 0 begins, and no text does
+		err = r.load(ctx, src)
+	} else if _, err = io.Copy(out, src); err != nil {
+		err = r.cannot("copy it", err)
 	}
 	if err != nil {
 		return err
 	}
-	if err := restored.checkFormat(); err != nil {
+	if err := r.View((*Tx).checkFormat); err != nil {
 		return err
 	}
-	if err := restored.View((*Tx).check); err != nil {
+	if err := r.Check(ctx, func(*Record) error { return nil }); err != nil {
 		return err
 	}
-	// Every transaction opens the file anew, once past the turnstile.
-	leave, err := restored.lock("turnstile", time.Now().Add(restored.Patience))
+	// A commit writes over the header that is not in use, which mends it.
+	return r.Update(func(*Tx) error { return nil })
+}
+
+// emptyFile makes the replacement's file, open to the same people as the store.
+func (r *Replacement) emptyFile() (*os.File, error) {
+	if err := os.Remove(r.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	old, err := os.Stat(r.target)
+	if err != nil {
+		return os.Create(r.path)
+	}
+	out, err := os.OpenFile(r.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		_ = out.Chmod(old.Mode().Perm() | 0o600) // not every file system has permissions
+	}
+	return out, err
+}
+
+// Install puts the replacement in its place. The file that was there gets the
+// name aside, and whoever has it open gets ErrReplaced.
+func (r *Replacement) Install(aside string) error {
+	leave, err := r.passTurnstile(time.Now().Add(r.Patience))
 	if err != nil {
 		return err
 	}
 	defer leave()
-	if err := os.Rename(path, aside); err != nil && !errors.Is(err, os.ErrNotExist) {
+	// With a link, there is no moment at which a crash would leave no store.
+	if os.Link(r.target, aside) != nil {
+		if err := os.Rename(r.target, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := os.Rename(r.path, r.target); err != nil {
 		return err
 	}
-	return os.Rename(temp, path)
+	for _, path := range []string{aside, r.target} {
+		if dir, err := os.Open(filepath.Dir(path)); err == nil {
+			_, _ = dir.Sync(), dir.Close() // not every system can sync a folder
+		}
+	}
+	return nil
+}
+
+// Close discards the replacement, unless it was installed.
+func (r *Replacement) Close() {
+	_ = os.Remove(r.path) // if it stays, the next one replaces it
+	r.unlock()
 }

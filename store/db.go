@@ -1,14 +1,15 @@
 package store
 
 import (
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime/debug"
 	"strconv"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -23,6 +24,8 @@ var (
 	ErrBusy = errors.New("the project is busy: another rehang is holding it (is one suspended?)")
 	// ErrDamaged means that the file is not as it was written.
 	ErrDamaged = errors.New("the store is damaged")
+	// ErrReplaced means that another file has taken the place of the one that was opened.
+	ErrReplaced = errors.New("a backup has been put in its place; quit, and start again")
 	// ErrNotFound means that there is no such sentence or step.
 	ErrNotFound = errors.New("not found")
 )
@@ -33,9 +36,11 @@ type DB struct {
 	// Patience is how long a transaction waits for others before ErrBusy.
 	Patience time.Duration
 
-	path  string
-	name  string // what messages call it
-	index Indexer
+	path      string
+	name      string      // what messages call it
+	identity  fs.FileInfo // of the file that was opened
+	salvaging bool        // one sound header is enough
+	index     Indexer
 
 	file   sync.RWMutex  // spares goroutines from polling each other's file locks
 	writer chan struct{} // held by the goroutine that is committing
@@ -58,20 +63,26 @@ func Create(path string, index Indexer) (*DB, error) {
 	if _, err := os.Lstat(path); err == nil {
 		return nil, fmt.Errorf("%s: %w", path, fs.ErrExist)
 	}
-	temp := tempName(path)
+	temp := path + ".new"
 	defer os.Remove(temp) //nolint:errcheck // gone already, unless there is a better error to give
-	if err := newDB(temp, index).create(); err != nil {
+	db := newDB(temp, index)
+	db.name = path
+	if err := db.create(); err != nil {
 		return nil, err
 	}
-	return newDB(path, index), os.Rename(temp, path)
+	if err := os.Rename(temp, path); err != nil {
+		return nil, db.cannot("save", err)
+	}
+	return Open(path, index)
 }
 
-func tempName(path string) string { return path + "." + rand.Text()[:8] + ".tmp" }
-
+// create makes the file an empty store. It keeps the permissions of one that is there.
 func (db *DB) create() error {
-	b, err := bolt.Open(db.path, 0o666, nil)
+	b, err := bolt.Open(db.path, 0o666, &bolt.Options{OpenFile: func(path string, flag int, mode os.FileMode) (*os.File, error) {
+		return os.OpenFile(path, flag|os.O_TRUNC, mode)
+	}})
 	if err != nil {
-		return err
+		return db.cannot("save", err)
 	}
 	err = b.Update(func(tx *bolt.Tx) error {
 		for _, name := range bucketNames {
@@ -79,28 +90,48 @@ func (db *DB) create() error {
 				return err
 			}
 		}
-		name := []byte(formatMark)
-		return tx.Bucket([]byte(bucketNames[metaBucket])).Put(name, seal(name, strconv.AppendInt(nil, Format, 10)))
+		return nil
 	})
-	return errors.Join(err, b.Close())
+	if err := cmp.Or(err, b.Close()); err != nil {
+		return db.cannot("save", err)
+	}
+	return db.Update(func(tx *Tx) error {
+		tx.SetMark(formatMark, strconv.Itoa(Format))
+		tx.SetMark(sequenceMark, "0")
+		return nil
+	})
 }
 
 // Open returns the store at path, and refuses one of a newer format.
 func Open(path string, index Indexer) (*DB, error) {
 	db := newDB(path, index)
-	return db, db.checkFormat()
+	var identity fs.FileInfo
+	err := db.View(func(tx *Tx) (err error) {
+		if identity, err = tx.file.handle.Stat(); err != nil {
+			return db.cannot("open it", err)
+		}
+		return tx.checkFormat()
+	})
+	db.identity = identity
+	return db, err
 }
 
-func (db *DB) checkFormat() error {
-	mark, err := Get(db, func(tx *Tx) (string, error) { return tx.Mark(formatMark) })
+// Replaced reports whether every transaction now fails with ErrReplaced.
+func (db *DB) Replaced() bool {
+	info, err := os.Stat(db.path)
+	return err == nil && db.isOther(info)
+}
+
+func (tx *Tx) checkFormat() error {
+	mark, err := tx.Mark(formatMark)
 	if err != nil {
 		return err
 	}
 	switch format, err := strconv.Atoi(mark); {
-	case err != nil:
-		return db.damaged("it has no format number")
+	case err != nil || format < 1:
+		return tx.db.damaged("it has no format number")
 	case format > Format:
-		return fmt.Errorf("%s: a newer rehang wrote this (format %d; this one reads up to %d); please upgrade", db.name, format, Format)
+		return fmt.Errorf("%s: a newer rehang wrote this (format %d; this one reads up to %d); please upgrade", tx.db.name, format, Format)
 	}
 	return nil
 }
@@ -109,7 +140,7 @@ func (db *DB) checkFormat() error {
 func (db *DB) View(read func(*Tx) error) error {
 	db.file.RLock()
 	defer db.file.RUnlock()
-	return db.transact(false, func(btx *bolt.Tx) error { return read(db.newTx(btx)) })
+	return db.transact(false, func(f *file) error { return read(db.newTx(f)) })
 }
 
 // Get returns what a transaction that only reads finds.
@@ -150,10 +181,10 @@ func (db *DB) commitQueue() {
 		return
 	}
 	errs := make([]error, len(updates))
-	err := db.transact(true, func(btx *bolt.Tx) error {
+	err := db.transact(true, func(f *file) error {
 		changed := false
 		for i, u := range updates {
-			tx := db.newTx(btx)
+			tx := db.newTx(f)
 			if errs[i] = u.run(tx); errs[i] != nil {
 				continue
 			}
@@ -166,8 +197,8 @@ func (db *DB) commitQueue() {
 			return nil
 		}
 		return db.guard(func() error {
-			if err := btx.Commit(); err != nil {
-				return fmt.Errorf("%s: cannot save: %w", db.path, err)
+			if err := f.tx.Commit(); err != nil {
+				return db.cannot("save", err)
 			}
 			return nil
 		})
@@ -182,34 +213,45 @@ func (db *DB) commitQueue() {
 
 // transact opens the file for the length of one bbolt transaction, which is
 // rolled back unless run commits it.
-func (db *DB) transact(writable bool, run func(*bolt.Tx) error) error {
-	b, release, err := db.acquire(writable)
+func (db *DB) transact(writable bool, run func(*file) error) error {
+	deadline := time.Now().Add(db.Patience)
+	leave, err := db.passTurnstile(deadline)
 	if err != nil {
 		return err
 	}
-	defer release()
-	var btx *bolt.Tx
-	if err := db.guard(func() (err error) { btx, err = b.Begin(writable); return err }); err != nil {
+	defer leave()
+	f, err := db.begin(false, deadline)
+	if err == nil && writable {
+		// bbolt reads the free list as it opens to write, and if that panics it never unlocks the file.
+		err = db.guard(f.verifyFreelist)
+		if f.close(); err == nil {
+			f, err = db.begin(true, deadline)
+		}
+	}
+	if err != nil {
 		return err
 	}
-	defer db.guard(btx.Rollback) //nolint:errcheck // fails only after a commit
-	if info, err := os.Stat(db.path); err == nil && info.Size() < btx.Size() {
-		return db.damaged("it is cut off at %d of %d bytes", info.Size(), btx.Size())
+	defer f.close()
+	if !writable {
+		leave()
 	}
-	return run(btx)
-}
-
-// guard calls into bbolt, which panics or faults on a damaged file.
-func (db *DB) guard(call func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if recover() != nil {
-			err = db.damaged("its pages cannot be read")
-		}
-	}()
-	return call()
+	return run(f)
 }
 
 func (db *DB) damaged(format string, args ...any) error {
-	return fmt.Errorf("%s: %w: %s; 'rehang restore' puts a backup in its place", db.name, ErrDamaged, fmt.Sprintf(format, args...))
+	advice := "'rehang restore' puts a backup in its place"
+	if db.salvaging {
+		advice = "try another backup"
+	}
+	return fmt.Errorf("%s: %w: %s; %s", db.name, ErrDamaged, fmt.Sprintf(format, args...), advice)
+}
+
+// cannot reports a failure of the system, without the name of the call that met it.
+func (db *DB) cannot(what string, err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		err = errno
+	} else if _, cause, ok := strings.Cut(err.Error(), db.path+": "); ok { // bbolt keeps only the text of some
+		err = errors.New(cause)
+	}
+	return fmt.Errorf("%s: cannot %s: %w", db.name, what, err)
 }

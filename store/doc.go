@@ -16,9 +16,14 @@
 //	counts     counter          derived: the figures of "rehang status"
 //
 // Numbers in keys are big-endian. Revisions, notes and saves share one
-// sequence, and a sentence's ID is the number of its first revision. Every value
-// ends in a CRC-32C of its key and itself, since a changed byte passes bbolt's
-// own check. Derived buckets change in the same commit as their sentence.
+// sequence, and a sentence's ID is the number of its first revision. Derived
+// buckets change in the same commit as their sentence.
+//
+// # Damage
+//
+// bbolt has checksums only in its headers. Here every value ends in a CRC-32C of
+// its bucket, its key and itself, and each page is verified before bbolt reads
+// it (page.go, tree.go). [DB.Check] verifies them all (walk.go).
 //
 // # Locks
 //

@@ -2,16 +2,22 @@ package store
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
-	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // A line is one line of a dump. Exactly one of its records is set.
 type line struct {
-	Marks    map[string]string `json:"marks,omitempty"`
+	Marks    map[string]string `json:"marks,omitempty"` // the first line
 	Revision *Revision         `json:"revision,omitempty"`
 	Sentence *Sentence         `json:"sentence,omitempty"`
 	Note     *Note             `json:"note,omitempty"`
@@ -20,93 +26,156 @@ type line struct {
 	Model    *Model            `json:"model,omitempty"`
 	End      bool              `json:"end,omitempty"`
 
-	// A note's place in the sequence, the step of a prior, or at the end the last number taken.
-	Number Seq `json:"number,omitempty"`
+	Number   Seq     `json:"number,omitempty"`   // a note's place in the sequence, or the step of a prior
+	Checksum *uint32 `json:"checksum,omitempty"` // at the end, the CRC-32 of the lines before
 }
 
-// Dump writes all that the store holds, less what is derived, as JSON Lines.
-// Restore reads it. Nobody waits for w.
-func (db *DB) Dump(w io.Writer) error {
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	return db.withCopy(func(copied *DB) error {
-		return copied.View(func(tx *Tx) error { return tx.dump(out) })
-	})
-}
-
-func (tx *Tx) dump(out *json.Encoder) error {
-	marks := map[string]string{}
-	err := tx.scan(metaBucket, span{}, func(k, value string) (bool, error) { marks[k] = value; return true, nil })
-	if err := errors.Join(err, out.Encode(line{Marks: marks})); err != nil {
+// Dump writes all that the store holds at one moment, less what is derived, as
+// JSON Lines. Prepare reads it. Nobody waits for w.
+func (db *DB) Dump(ctx context.Context, w io.Writer) error {
+	s, err := Get(db, (*Tx).survey)
+	if err != nil {
 		return err
 	}
-	for _, b := range []bucket{logBucket, sentenceBucket, noteBucket, undoBucket, stepBucket, modelBucket} {
-		err := tx.scan(b, span{}, func(k, value string) (bool, error) {
-			l, ok := lineOf(b, k, value)
-			if !ok {
-				return false, tx.garbled(b, k)
-			}
-			return true, out.Encode(l)
-		})
-		if err != nil {
-			return err
-		}
+	sum := crc32.NewIEEE()
+	d := &dumper{survey: s, out: json.NewEncoder(io.MultiWriter(w, sum)), committed: map[int]bool{0: true}}
+	d.out.SetEscapeHTML(false)
+	for _, step := range s.steps {
+		d.committed[step.Number] = true
 	}
-	last, err := tx.Version()
-	return errors.Join(err, out.Encode(line{End: true, Number: last}))
+	d.write(line{Marks: s.marks})
+	d.immutable(ctx, logBucket)
+	d.records(sentenceBucket, s.sentences)
+	d.immutable(ctx, noteBucket)
+	d.immutable(ctx, undoBucket)
+	for _, step := range s.steps {
+		d.write(line{Step: step})
+	}
+	for _, model := range s.models {
+		d.write(line{Model: model})
+	}
+	d.write(line{End: true, Checksum: new(sum.Sum32())})
+	return d.err
 }
 
-func lineOf(b bucket, k, value string) (l line, ok bool) {
-	switch n := lastNumber(k); b {
-	case logBucket:
-		l.Revision = &Revision{Seq: Seq(n)}
-		return l, decode(value, l.Revision)
-	case sentenceBucket:
-		l.Sentence = &Sentence{ID: ID(n)}
-		return l, decode(value, l.Sentence)
-	case noteBucket:
-		l.Note, l.Number = new(Note), Seq(n)
-		return l, decode(value, l.Note)
-	case undoBucket:
-		l.Prior, l.Number = &Sentence{ID: ID(n)}, Seq(lastNumber(k[:8]))
-		return l, decode(value, l.Prior)
-	case stepBucket:
-		l.Step = new(Step)
-		return l, json.Unmarshal([]byte(value), l.Step) == nil
+// A dumper writes lines until the first error.
+type dumper struct {
+	*survey
+	committed map[int]bool // the steps of the survey, and 0
+	out       *json.Encoder
+	err       error
+}
+
+func (d *dumper) write(l line) {
+	if d.err == nil {
+		d.err = d.out.Encode(l)
 	}
-	l.Model = new(Model)
-	return l, json.Unmarshal([]byte(value), l.Model) == nil
+}
+
+// immutable writes a bucket a chunk at a time.
+func (d *dumper) immutable(ctx context.Context, b bucket) {
+	for over := (span{}); d.err == nil; {
+		var part []stored
+		d.err = cmp.Or(ctx.Err(), d.db.View(func(tx *Tx) error {
+			return tx.scan(b, over, func(key, value string) (bool, error) {
+				part = append(part, stored{key, value})
+				return len(part) < chunk, nil
+			})
+		}))
+		if d.records(b, part); len(part) < chunk {
+			return
+		}
+		over.start = part[chunk-1].key + "\x00"
+	}
+}
+
+// records writes those that were there, and visible, at the time of the survey.
+func (d *dumper) records(b bucket, all []stored) {
+	for _, r := range all {
+		var l line
+		var ok, visible bool
+		switch n := Seq(lastNumber(r.key)); b {
+		case logBucket:
+			l.Revision = &Revision{Seq: n}
+			ok = decode(r.value, l.Revision)
+			l.Revision.Time, visible = l.Revision.Time.UTC(), n <= d.version && d.committed[l.Revision.Step]
+		case noteBucket:
+			l.Note, l.Number = new(Note), n
+			ok = decode(r.value, l.Note)
+			l.Note.Time, visible = l.Note.Time.UTC(), n <= d.version
+		case undoBucket:
+			l.Prior, l.Number = &Sentence{ID: ID(n)}, Seq(lastNumber(r.key[:8]))
+			ok, visible = decode(r.value, l.Prior), d.committed[int(l.Number)]
+		default:
+			l.Sentence = &Sentence{ID: ID(n)}
+			ok, visible = decode(r.value, l.Sentence), true
+		}
+		if !ok {
+			d.err = cmp.Or(d.err, d.db.damaged("record %x in %s cannot be read", r.key, bucketNames[b]))
+		} else if visible {
+			d.write(l)
+		}
+	}
+}
+
+// maxLine is room for the longest sentence and its Penn tree, escaped.
+const maxLine = 256 << 20
+
+// A dumpReader reads the lines of a dump.
+type dumpReader struct {
+	in     *bufio.Scanner
+	number int
+	sum    uint32
 }
 
 // load makes a new store of a dump.
-func (db *DB) load(src *bufio.Reader) error {
+func (db *DB) load(ctx context.Context, src io.Reader) error {
 	if err := db.create(); err != nil {
 		return err
 	}
-	in := json.NewDecoder(src)
-	in.DisallowUnknownFields()
-	for number, ended := 1, false; !ended; {
+	r := &dumpReader{in: bufio.NewScanner(transform.NewReader(src, unicode.BOMOverride(transform.Nop)))}
+	r.in.Buffer(nil, maxLine)
+	// The first line goes in alone, as a newer format may have other lines.
+	for size, ended := 1, false; !ended; size = 8 * chunk {
 		var lines []line
-		for ; len(lines) < 8*chunk && !ended; number++ {
-			var l line
-			switch err := in.Decode(&l); {
-			case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-				return fmt.Errorf("%s:%d: the dump is cut off", db.name, number)
-			case err != nil:
-				return fmt.Errorf("%s:%d: %w", db.name, number, err)
+		for len(lines) < size && !ended {
+			l, err := r.next()
+			if err != nil {
+				return fmt.Errorf("%s:%d: %w", db.name, r.number, err)
 			}
 			lines, ended = append(lines, l), l.End
 		}
-		if err := db.Update(func(tx *Tx) error { return tx.loadLines(lines) }); err != nil {
+		err := db.Update(func(tx *Tx) error { return cmp.Or(tx.loadLines(lines), tx.checkFormat()) })
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
-		}
-		if slices.ContainsFunc(lines, func(l line) bool { return l.Marks != nil }) {
-			if err := db.checkFormat(); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
+}
+
+var errNoBackup = errors.New("this is not a file that 'rehang backup' wrote")
+
+func (r *dumpReader) next() (l line, err error) {
+	r.number++
+	if !r.in.Scan() && r.number > 1 {
+		return l, cmp.Or(r.in.Err(), errors.New("the dump is cut off"))
+	}
+	in := json.NewDecoder(bytes.NewReader(r.in.Bytes()))
+	in.DisallowUnknownFields()
+	switch err := in.Decode(&l); {
+	case r.number == 1 && (err != nil || l.Marks == nil):
+		return l, cmp.Or(r.in.Err(), errNoBackup)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return l, errors.New("the dump is cut off")
+	case err != nil:
+		return l, fmt.Errorf("the line cannot be read: %w", err)
+	case l.Step != nil && l.Step.Staging:
+		return l, errors.New("the step is unfinished")
+	case l.Checksum != nil && *l.Checksum != r.sum:
+		return l, errors.New(`the dump has changed since it was written; if you changed it on purpose, delete "checksum" from this line`)
+	}
+	r.sum = crc32.Update(crc32.Update(r.sum, crc32.IEEETable, r.in.Bytes()), crc32.IEEETable, []byte("\n"))
+	return l, nil
 }
 
 func (tx *Tx) loadLines(lines []line) (err error) {
@@ -128,8 +197,6 @@ func (tx *Tx) loadLines(lines []line) (err error) {
 			err = putJSON(tx, stepBucket, &l.Step.Number, l.Step)
 		case l.Model != nil:
 			err = tx.PutModel(l.Model)
-		case l.End:
-			tx.taken = l.Number
 		}
 		if err != nil {
 			return err

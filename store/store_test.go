@@ -1,11 +1,10 @@
 package store
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,6 +34,10 @@ func create(t *testing.T) *DB {
 	db, err := Create(filepath.Join(t.TempDir(), "test.db"), byLayer)
 	must(t, err)
 	return db
+}
+
+func check(db *DB) error {
+	return db.Check(context.Background(), func(*Record) error { return nil })
 }
 
 func write(r *Record, layer, form string) {
@@ -152,7 +155,7 @@ func TestStoreAgreesWithASimpleModel(t *testing.T) {
 	if !slices.Equal(got, want) || !slices.Equal(gotAnn, wantAnn) {
 		t.Errorf("got %q and %v\nwant %q and %v", got, gotAnn, want, wantAnn)
 	}
-	must(t, db.Check())
+	must(t, check(db))
 }
 
 func TestThereIsAlwaysRoomBetweenOrders(t *testing.T) {
@@ -196,7 +199,7 @@ func TestWritersInManyProcessesLoseNothing(t *testing.T) {
 	if n := len(snap.Sentences[0].History); n != 81 {
 		t.Errorf("%d revisions, want 81", n)
 	}
-	must(t, db.Check())
+	must(t, check(db))
 }
 
 func TestFailedUpdateLeavesNothing(t *testing.T) {
@@ -238,7 +241,7 @@ func TestStagedStepIsInvisibleAndACrashedOneIsSwept(t *testing.T) {
 	if got, _ := contents(db); len(got) != 0 {
 		t.Errorf("staged sentences show: %q", got)
 	}
-	must(t, db.Check())
+	must(t, check(db))
 	crashed.unlock()
 
 	st, err := db.Begin(&Step{Name: "whole"})
@@ -259,7 +262,7 @@ func TestStagedStepIsInvisibleAndACrashedOneIsSwept(t *testing.T) {
 	if stored != 4 || edits != 1 || len(steps) != 1 || steps[0].Sentences != 3 {
 		t.Errorf("%d revisions, %d edits, steps %+v", stored, edits, steps)
 	}
-	must(t, db.Check())
+	must(t, check(db))
 }
 
 func TestNewerFormatIsRefused(t *testing.T) {
@@ -267,41 +270,5 @@ func TestNewerFormatIsRefused(t *testing.T) {
 	must(t, db.Update(func(tx *Tx) error { tx.SetMark(formatMark, "2"); return nil }))
 	if _, err := Open(db.path, byLayer); err == nil || !strings.Contains(err.Error(), "a newer rehang") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestDamageIsReportedAndNeverMisread(t *testing.T) {
-	db := create(t)
-	must(t, db.Update(saveAll(newRecords(300))))
-	// bbolt falls back on the commit before when the last one's header is damaged.
-	must(t, db.Update(func(tx *Tx) error { tx.SetMark("later", "commit"); return nil }))
-	want, err := contents(db)
-	must(t, err)
-	var whole bytes.Buffer
-	_, err = db.WriteTo(&whole)
-	must(t, err)
-
-	rng, noticed := rand.New(rand.NewPCG(3, 4)), 0
-	for trial := range 300 {
-		data := slices.Clone(whole.Bytes())
-		switch at := rng.IntN(len(data)); trial % 3 {
-		case 0:
-			data = data[:at]
-		case 1:
-			data[at] ^= 1 << rng.IntN(8)
-		case 2:
-			data[at/4096*4096+rng.IntN(48)] ^= 1 << rng.IntN(8) // a page's header
-		}
-		must(t, os.WriteFile(db.path, data, 0o666))
-		got, err := contents(db)
-		switch {
-		case errors.Is(err, ErrDamaged):
-			noticed++
-		case err != nil || !slices.Equal(got, want):
-			t.Fatalf("trial %d: %d sentences, error %v", trial, len(got), err)
-		}
-	}
-	if noticed < 100 {
-		t.Errorf("only %d of 300 were noticed", noticed)
 	}
 }

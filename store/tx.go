@@ -1,12 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
-
-	bolt "go.etcd.io/bbolt"
+	"strconv"
 )
 
 type bucket int
@@ -35,25 +33,24 @@ var bucketNames = [buckets]string{
 // writes; scans, lists and counts do not.
 type Tx struct {
 	db      *DB
-	bolt    *bolt.Tx
-	opened  [buckets]*bolt.Bucket
+	file    *file
 	pending [buckets]map[string][]byte // nil deletes
 	counts  map[Counter]Tally          // to be added
-	taken   Seq                        // sequence numbers taken
+	last    Seq                        // the last sequence number taken, or 0 until it is read
+	taken   bool                       // it has taken some
 	step    int                        // the step that saves belong to, if any
 }
 
-func (db *DB) newTx(btx *bolt.Tx) *Tx { return &Tx{db: db, bolt: btx} }
+func (db *DB) newTx(f *file) *Tx { return &Tx{db: db, file: f} }
 
 // in calls use with a bucket, under guard.
-func (tx *Tx) in(b bucket, use func(*bolt.Bucket) error) error {
+func (tx *Tx) in(b bucket, use func(*tree) error) error {
 	return tx.db.guard(func() error {
-		if tx.opened[b] == nil {
-			if tx.opened[b] = tx.bolt.Bucket([]byte(bucketNames[b])); tx.opened[b] == nil {
-				return tx.db.damaged("it has no %s bucket", bucketNames[b])
-			}
+		t, err := tx.file.tree(b)
+		if err != nil {
+			return err
 		}
-		return use(tx.opened[b])
+		return use(t)
 	})
 }
 
@@ -62,23 +59,12 @@ func (tx *Tx) get(b bucket, key string) (value string, found bool, err error) {
 	if v, ok := tx.pending[b][key]; ok {
 		return string(v), v != nil, nil
 	}
-	err = tx.in(b, func(bb *bolt.Bucket) error {
-		k := []byte(key)
-		if sealed := bb.Get(k); sealed != nil {
-			found = true
-			value, err = tx.verify(b, k, sealed)
-		}
+	err = tx.in(b, func(t *tree) error {
+		v, err := t.get(readOnly(key))
+		value, found = string(v), v != nil
 		return err
 	})
 	return value, found, err
-}
-
-func (tx *Tx) verify(b bucket, key, sealed []byte) (string, error) {
-	value, ok := unseal(key, sealed)
-	if !ok {
-		return "", tx.garbled(b, string(key))
-	}
-	return string(value), nil
 }
 
 func (tx *Tx) garbled(b bucket, key string) error {
@@ -116,34 +102,12 @@ type span struct {
 
 // scan calls visit with each record of a span, until it returns false.
 func (tx *Tx) scan(b bucket, over span, visit func(key, value string) (bool, error)) error {
-	var cursor *bolt.Cursor
-	prefix := []byte(over.prefix)
-	advance := func(bb *bolt.Bucket) (k, v []byte) {
-		switch {
-		case cursor != nil && over.backwards:
-			return cursor.Prev()
-		case cursor != nil:
-			return cursor.Next()
-		}
-		cursor = bb.Cursor()
-		if !over.backwards {
-			return cursor.Seek([]byte(over.prefix + over.start))
-		}
-		if over.start == "" {
-			return cursor.Last()
-		}
-		if k, _ = cursor.Seek([]byte(over.prefix + over.start)); k == nil {
-			return cursor.Last()
-		}
-		return cursor.Prev()
-	}
+	c := cursor{over: over}
 	for {
 		var key, value string
-		err := tx.in(b, func(bb *bolt.Bucket) (err error) {
-			if k, v := advance(bb); k != nil && bytes.HasPrefix(k, prefix) {
-				key = string(k)
-				value, err = tx.verify(b, k, v)
-			}
+		err := tx.in(b, func(t *tree) error {
+			k, v, err := c.next(t)
+			key, value = string(k), string(v)
 			return err
 		})
 		if err != nil || key == "" {
@@ -156,18 +120,28 @@ func (tx *Tx) scan(b bucket, over span, visit func(key, value string) (bool, err
 }
 
 // Version returns the last sequence number taken. It grows with every change.
-func (tx *Tx) Version() (last Seq, err error) {
-	err = tx.in(logBucket, func(b *bolt.Bucket) error {
-		last = Seq(b.Sequence()) + tx.taken
-		return nil
-	})
-	return last, err
+func (tx *Tx) Version() (Seq, error) {
+	if tx.last != 0 {
+		return tx.last, nil
+	}
+	mark, err := tx.Mark(sequenceMark)
+	if err != nil {
+		return 0, err
+	}
+	n, err := strconv.ParseUint(mark, 10, 62) // clear of provisional numbers
+	if err != nil {
+		return 0, tx.garbled(metaBucket, sequenceMark)
+	}
+	tx.last = Seq(n)
+	return tx.last, nil
 }
 
 // take takes n sequence numbers and returns the first.
 func (tx *Tx) take(n int) (Seq, error) {
 	last, err := tx.Version()
-	tx.taken += Seq(n)
+	if err == nil {
+		tx.last, tx.taken = last+Seq(n), true
+	}
 	return last + 1, err
 }
 
@@ -176,44 +150,39 @@ func (tx *Tx) flush() error {
 	if err := tx.flushCounts(); err != nil {
 		return err
 	}
-	if tx.taken > 0 {
-		err := tx.in(logBucket, func(b *bolt.Bucket) error { return b.SetSequence(b.Sequence() + uint64(tx.taken)) })
-		if err != nil {
-			return err
-		}
+	if tx.taken {
+		tx.SetMark(sequenceMark, strconv.FormatUint(uint64(tx.last), 10))
 	}
 	for b, pending := range tx.pending {
 		if len(pending) == 0 {
 			continue
 		}
-		if err := tx.in(bucket(b), func(bb *bolt.Bucket) error { return apply(bb, bucket(b), pending) }); err != nil {
+		if err := tx.in(bucket(b), func(t *tree) error { return apply(t, bucket(b), pending) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func apply(bb *bolt.Bucket, b bucket, pending map[string][]byte) error {
+func apply(t *tree, b bucket, pending map[string][]byte) error {
 	// Half-full pages suit only inserts in the middle; sentences get room to grow.
-	switch bb.FillPercent = 1; b {
+	switch t.bolt.FillPercent = 1; b {
 	case sentenceBucket, listBucket, noteBucket:
-		bb.FillPercent = 0.8
+		t.bolt.FillPercent = 0.8
 	}
 	for _, name := range slices.Sorted(maps.Keys(pending)) {
-		var err error
-		if k, value := []byte(name), pending[name]; value == nil {
-			err = bb.Delete(k)
-		} else {
-			err = bb.Put(k, seal(k, value))
-		}
-		if err != nil {
+		if err := t.set([]byte(name), pending[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-const formatMark = "format"
+// The store's own marks.
+const (
+	formatMark   = "format"
+	sequenceMark = "sequence" // bbolt's own counters have no checksum
+)
 
 // Mark returns a small value that was set with SetMark, or "".
 func (tx *Tx) Mark(name string) (string, error) {

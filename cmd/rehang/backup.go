@@ -1,6 +1,8 @@
 package main
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"rehang/internal/campaign"
@@ -20,10 +22,11 @@ people go on working. 'rehang restore' reads it. Settings and models are not in 
 			if err := campaign.CheckTarget(args[0]); err != nil {
 				return err
 			}
+			write := p.Backup
 			if asText {
-				return writeOutput(cmd, args[0], p.Dump)
+				write = p.Dump
 			}
-			return writeOutput(cmd, args[0], p.Backup)
+			return writeOutput(cmd, args[0], func(w io.Writer) error { return write(cmd.Context(), w) })
 		}),
 	}
 	cmd.Flags().BoolVar(&asText, "text", false, "write plain text (JSON Lines), which needs no rehang to read")

@@ -27,7 +27,7 @@ and before each step that changes their work.`,
 			if len(args) == 0 {
 				return listBackups(cmd, dir)
 			}
-			aside, err := campaign.Restore(dir, args[0])
+			aside, err := campaign.Restore(cmd.Context(), dir, args[0])
 			if err == nil {
 				say(cmd, "Restored %s.", args[0])
 			}

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -31,11 +32,20 @@ func CheckTarget(path string) error {
 	return nil
 }
 
-// Backup writes a consistent, verified copy of the store, while people go on working.
-func (p *Project) Backup(w io.Writer) error { return p.db.Backup(w) }
+// Backup verifies the store and writes a consistent copy of it, while people go on working.
+func (p *Project) Backup(ctx context.Context, w io.Writer) error {
+	if err := p.db.Check(ctx, p.checkVerdict); err != nil {
+		return err
+	}
+	return p.db.Backup(w)
+}
 
 // Dump writes the project's whole history as JSON Lines, which Restore reads.
-func (p *Project) Dump(w io.Writer) error { return p.db.Dump(w) }
+func (p *Project) Dump(ctx context.Context, w io.Writer) error { return p.db.Dump(ctx, w) }
+
+// Restored reports whether a backup has replaced the store since the project
+// was opened. It is then of no more use, and must be opened again.
+func (p *Project) Restored() bool { return p.db.Replaced() }
 
 // Backups returns the automatic backups of the project in dir, oldest first.
 func Backups(dir string) []string {
@@ -60,7 +70,7 @@ func (p *Project) rotateBackups() error {
 		return err
 	}
 	path := filepath.Join(p.path(backupsDir), p.now().UTC().Format(backupLayout))
-	if err := files.Write(path, func(w io.Writer) error { _, err := p.db.WriteTo(w); return err }); err != nil {
+	if err := files.Write(path, p.db.Copy); err != nil {
 		return err
 	}
 	// Whoever may not read the store may not read its copies.
@@ -99,28 +109,30 @@ func (p *Project) backUpDaily() error {
 
 // Restore puts a backup or a dump in the place of the store of the project in
 // dir, which need not be sound. It returns where the old store is now.
-func Restore(dir, backup string) (aside string, err error) {
+func Restore(ctx context.Context, dir, backup string) (aside string, err error) {
 	src, err := files.Open(backup)
 	if err != nil {
 		return "", err
 	}
 	defer src.Close() //nolint:errcheck // only read
+	replacement, err := store.Prepare(ctx, filepath.Join(dir, storeFile), index, src, files.Name(backup))
+	if err != nil {
+		return "", err
+	}
+	defer replacement.Close()
+	// The backup may be of another scheme than the settings name.
+	if err := replacement.Update(func(tx *store.Tx) error { tx.SetMark(pendingMark, "yes"); return nil }); err != nil {
+		return "", err
+	}
 	if err := os.MkdirAll(filepath.Join(dir, backupsDir), 0o777); err != nil {
 		return "", err
 	}
 	aside = filepath.Join(dir, backupsDir, strings.Replace(time.Now().UTC().Format(backupLayout), "rehang", "replaced", 1))
-	if err := store.Restore(filepath.Join(dir, storeFile), aside, src, files.Name(backup), index); err != nil {
+	if err := replacement.Install(aside); err != nil {
 		return "", err
 	}
-	db, err := store.Open(filepath.Join(dir, storeFile), index)
-	if err == nil {
-		err = db.Update(func(tx *store.Tx) error { tx.SetMark(pendingMark, "yes"); return nil }) // the backup may be of another scheme
+	if _, err := os.Stat(aside); err != nil { // there was none, to take permissions from
+		return "", shareWithGroup(dir, storeFile)
 	}
-	if err != nil {
-		return aside, err
-	}
-	if _, err := os.Stat(aside); err != nil {
-		aside = "" // there was none
-	}
-	return aside, shareWithGroup(dir, storeFile)
+	return aside, nil
 }

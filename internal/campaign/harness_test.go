@@ -26,7 +26,11 @@ func newFixture(t *testing.T, texts ...string) fixture {
 	}
 	f := fixture{p, t}
 	t.Cleanup(func() {
-		if err := f.Check(context.WithoutCancel(t.Context())); err != nil {
+		p, err := Open(f.Dir) // afresh, as a backup may have been restored
+		if err == nil {
+			err = p.Check(context.WithoutCancel(t.Context()))
+		}
+		if err != nil {
 			t.Error(err)
 		}
 	})

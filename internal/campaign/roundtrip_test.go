@@ -184,7 +184,7 @@ func TestChangeOfSchemeTakesCareOfOldWorkFilesAndBackups(t *testing.T) {
 	f.assign(AssignOptions{}, "ann")
 	back := strings.Replace(f.offline("ann"), "nsubjpass", "dobj", 1)
 	var backup strings.Builder
-	f.must(f.Backup(&backup))
+	f.must(f.Backup(t.Context(), &backup))
 
 	rules, err := rewrite.Load("sd-to-ud")
 	f.must(err)
@@ -199,7 +199,7 @@ func TestChangeOfSchemeTakesCareOfOldWorkFilesAndBackups(t *testing.T) {
 	f.wantError(err, "old scheme")
 
 	f.must(os.WriteFile(f.path("backup.db"), []byte(backup.String()), 0o666))
-	_, err = Restore(f.Dir, f.path("backup.db"))
+	_, err = Restore(t.Context(), f.Dir, f.path("backup.db"))
 	f.must(err)
 	restored, err := Open(f.Dir)
 	f.must(err)

@@ -189,22 +189,22 @@ func TestBackupAndDumpRestoreTheWholeHistory(t *testing.T) {
 	f.must(err)
 	f.must(f.db.Update(func(tx *store.Tx) error { return tx.PutModel(&store.Model{}) }))
 	var want, binary strings.Builder
-	f.must(f.Dump(&want))
-	f.must(f.Backup(&binary))
+	f.must(f.Dump(t.Context(), &want))
+	f.must(f.Backup(t.Context(), &binary))
 	for name, content := range map[string]string{"backup": binary.String(), "dump": want.String()} {
 		path := filepath.Join(t.TempDir(), name)
 		f.must(os.WriteFile(path, []byte(content[:len(content)/2]), 0o666))
-		if _, err := Restore(f.Dir, path); err == nil {
+		if _, err := Restore(t.Context(), f.Dir, path); err == nil {
 			t.Errorf("half a %s was restored", name)
 		}
 		f.must(os.WriteFile(path, []byte(content), 0o666))
 		f.must(os.WriteFile(f.path(storeFile), []byte("ruined"), 0o666))
-		_, err := Restore(f.Dir, path)
+		_, err := Restore(t.Context(), f.Dir, path)
 		f.must(err)
-		_, err = Open(f.Dir)
+		f.Project, err = Open(f.Dir)
 		f.must(err)
 		var got strings.Builder
-		f.must(f.Dump(&got))
+		f.must(f.Dump(t.Context(), &got))
 		f.want(name, got.String(), want.String())
 	}
 }

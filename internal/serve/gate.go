@@ -44,7 +44,7 @@ func (g *gate) project() (*campaign.Project, error) {
 }
 
 func (g *gate) refresh() error {
-	if g.open != nil && !g.open.Outdated() {
+	if g.open != nil && !g.open.Outdated() && !g.open.Restored() {
 		return nil
 	}
 	p, err := campaign.Open(g.dir)
