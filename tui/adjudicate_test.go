@@ -220,3 +220,21 @@ func TestReviewShowsTheGoldBesideOnesOwn(t *testing.T) {
 	d.sit(p, editor.Options{Name: "bob", Role: editor.Reviewing, Hits: must(p.Missed(t.Context(), "bob"))})
 	d.sees("bob reviewing", "1 differ", "gold obj of 2 chase")
 }
+
+func TestAnUndoneSplitOrJoinIsRedoneAfterARestart(t *testing.T) {
+	for keys, want := range map[string]string{"jS": "Cats/0/root", "jjS<right>": "Cats/2/nsubj chase/0/root", "M": "mice/2/obj Dogs/"} {
+		d, p := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
+		d.sit(p, editor.Options{Name: "dan", At: d.Sheet.Task.ID})
+		d.keys(keys)
+		d.keys("u")
+		d.sit(p, editor.Options{Name: "dan", At: d.Sheet.Task.ID})
+		d.arcs("Cats/2/nsubj chase/0/root mice/2/obj")
+		d.keys("<ctrl+r>")
+		d.arcs(want)
+		if n := len(d.Sheet.Sentence().Words); n == 3 {
+			t.Errorf("%s: nothing was redone", keys)
+		}
+		d.keys("ulobj<enter><ctrl+r>")
+		d.sees("Nothing to redo")
+	}
+}

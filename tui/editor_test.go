@@ -328,6 +328,7 @@ func TestEveryPartOfASentenceCanBeEditedAndUndone(t *testing.T) {
 		d.restart()
 		d.keys("uuu")
 		d.fileIs(cats + dogs)
+		d.restart()
 		d.keys("<ctrl+r><ctrl+r><ctrl+r>")
 		d.fileIs(edited)
 	}

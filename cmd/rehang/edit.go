@@ -1,8 +1,8 @@
 package main
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,6 +66,9 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 		return err
 	}
 	defer func() {
+		if fault := corpus.Wait(); fault != nil && (err == nil || errors.Is(err, context.Canceled)) {
+			err = fault
+		}
 		err = errors.Join(err, corpus.Close())
 		for _, warning := range corpus.Warnings() {
 			say(cmd, "%s", warning)
@@ -76,8 +79,8 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 		opts.Model = once("built-in English", func() (*parser.Model, error) { return editor.EnglishFor(corpus.Sample(200)) })
 	}
 	if id != "" {
-		if opts.At = corpus.Find(id); opts.At == 0 {
-			return fmt.Errorf("no sentence has the sent_id %q", id)
+		if opts.At, err = corpus.Find(id); err != nil {
+			return err
 		}
 	}
 	if opts.Keys, err = ownKeys(opts.Keys); err != nil {
@@ -87,7 +90,15 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 	if err != nil {
 		return err
 	}
-	return tui.Run(cmd.Context(), screen)
+	// A fault further on in a large file ends the sitting as soon as it is found.
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	go func() {
+		if corpus.Wait() != nil {
+			stop()
+		}
+	}()
+	return tui.Run(ctx, screen)
 }
 
 // once returns an editor's source of models that loads only one.

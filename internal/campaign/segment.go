@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"rehang/conllu"
 	"rehang/internal/editor"
@@ -19,10 +20,7 @@ func (s *Session) Split(id editor.ID, before int) (editor.ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		model := s.p.ownTree(r, s.viewer)
-		if s.layer == goldLayer {
-			model = r.TreeOf(latest(r))
-		}
+		model := s.shownTree(r)
 		return &resegmenting{
 			name: "split " + nameOf(&r.Sentence), old: []*store.Record{r}, parts: 2,
 			cut: func(trees []*conllu.Sentence) ([]*conllu.Sentence, error) {
@@ -54,7 +52,7 @@ func (s *Session) Join(id editor.ID) (editor.ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		length := len(s.p.ownTree(first, s.viewer).Words)
+		length := len(s.shownTree(first).Words)
 		return &resegmenting{
 			name: fmt.Sprintf("join %s and %s", nameOf(&first.Sentence), nameOf(&second.Sentence)),
 			old:  []*store.Record{first, second}, parts: 1,
@@ -266,6 +264,7 @@ func (s *Session) segmented(tx *store.Tx, r *store.Record) (bool, error) {
 
 // Unsegment implements [editor.Corpus].
 func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
+	var before int
 	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) {
 		r, err := s.record(tx, id)
 		if err != nil {
@@ -274,11 +273,60 @@ func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
 		if own, err := s.segmented(tx, r); !own {
 			return nil, cmp.Or(err, errors.New("this sentence was not made by a split or a join of yours"))
 		}
-		return r, nil
+		before, err = s.splitPlace(tx, r)
+		return r, err
 	})
+	if err == nil {
+		_, err = s.p.Undo(r.Step, s.viewer.name)
+	}
 	if err != nil {
 		return 0, forEditor(err)
 	}
-	_, err = s.p.Undo(r.Step, s.viewer.name)
-	return editor.ID(r.From[0]), forEditor(err)
+	// Should this fail, only the redo is lost.
+	_ = s.p.db.Update(func(tx *store.Tx) error {
+		tx.SetMark(s.undoneMark(r.From[0]), fmt.Sprint(before, s.p.now().UnixMilli()))
+		return nil
+	})
+	return editor.ID(r.From[0]), nil
+}
+
+// splitPlace returns the word before which a part's sentence was split, or 0 if it came of a join.
+func (s *Session) splitPlace(tx *store.Tx, part *store.Record) (int, error) {
+	if len(part.From) > 1 {
+		return 0, nil
+	}
+	whole, err := tx.Record(part.From[0])
+	if err != nil {
+		return 0, err
+	}
+	words := len(s.shownTree(part).Words)
+	if part.Order != whole.Order { // it is the second
+		words = len(s.shownTree(whole).Words) - words
+	}
+	return words + 1, nil
+}
+
+// shownTree returns the tree by whose words the person says where to split.
+func (s *Session) shownTree(r *store.Record) *conllu.Sentence {
+	if s.layer == goldLayer {
+		return r.TreeOf(latest(r))
+	}
+	return s.p.ownTree(r, s.viewer)
+}
+
+// undoneMark names the mark that holds an [editor.Undone] of this person's.
+func (s *Session) undoneMark(id store.ID) string {
+	return fmt.Sprintf("undone %d %s", id, s.viewer.name)
+}
+
+// undone returns the last split or join of a sentence that this person took back, or nil.
+func (s *Session) undone(tx *store.Tx, id store.ID) (*editor.Undone, error) {
+	mark, err := tx.Mark(s.undoneMark(id))
+	if err != nil || mark == "" {
+		return nil, err
+	}
+	var before int
+	var millis int64
+	_, err = fmt.Sscan(mark, &before, &millis)
+	return &editor.Undone{Before: before, Time: time.UnixMilli(millis)}, err
 }

@@ -142,6 +142,9 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
 	if t.Segment, err = s.segmented(tx, r); err != nil {
 		return nil, err
 	}
+	if t.Undone, err = s.undone(tx, r.ID); err != nil {
+		return nil, err
+	}
 	if t.Notes, err = s.viewer.notes(tx, r); err != nil {
 		return nil, err
 	}

@@ -99,6 +99,7 @@ type Task struct {
 	Source  string           // where Start came from: "parser v7", a file's name
 	Own     []Revision       // the person's revisions since Start, oldest first: undo is rebuilt from them
 	Segment bool             // Start was made by a Split or Join, which Unsegment undoes
+	Undone  *Undone          // the last Split or Join of it that the person took back, if any
 
 	Blind   bool // others' work on it is hidden; a model that was trained on it must give no hints
 	Scratch bool // it is to be built from nothing: no hints at all
@@ -109,6 +110,12 @@ type Task struct {
 
 	Penn  string   // the tree that it was converted from, indented
 	Rules []string // Rules[i] names the converter's rule behind the arc of word i+1 of Start
+}
+
+// An Undone is a Split or Join that was taken back, which Redo can repeat.
+type Undone struct {
+	Before int // the argument of the Split; 0 for a Join
+	Time   time.Time
 }
 
 // A Reading is one annotator's finished tree.

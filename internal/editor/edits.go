@@ -270,12 +270,14 @@ func (s *Session) Redo() error {
 	switch {
 	case len(sh.undone) > 0:
 		s.travel(Redo, "redid", &sh.undone, &sh.done)
-	case sh.resegment != nil:
-		sh.resegment()
-	default:
+		return nil
+	case sh.resegment == nil:
 		return errors.New("nothing to redo in this sentence")
+	case sh.resegment.Before == 0:
+		return s.JoinSentence()
 	}
-	return nil
+	sh.GoWord(sh.resegment.Before)
+	return s.SplitSentence()
 }
 
 func (s *Session) travel(action Action, verb string, from, to *[]step) {

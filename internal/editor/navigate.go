@@ -34,7 +34,7 @@ func (s *Session) show(o *opened, word int) {
 	start, versions := s.compare(o.task)
 	sh := newSheet(o.task, start)
 	if s.Role == Adjudicating && sh.Finished() && o.task.State != Finished {
-		sh.done, sh.undone = []step{{sentence: sh.Sentence()}}, nil // a stale decision settles nothing
+		sh.reset(step{sentence: sh.Sentence()}) // a stale decision settles nothing
 	}
 	sh.Before, sh.After, sh.Versions = o.before, o.after, versions
 	s.Sheet, s.finished = sh, 0
@@ -209,28 +209,15 @@ func (s *Session) JoinSentence() error {
 	return nil
 }
 
-// unsegment takes back the split or join that made the sentence. Which it was
-// shows in what comes back, and that is what Redo then repeats.
+// unsegment takes back the split or join that made the sentence.
 func (s *Session) unsegment() {
-	id, was := s.Sheet.Task.ID, s.Sheet.Sentence()
+	id, words := s.Sheet.Task.ID, len(s.Sheet.Sentence().Words)
 	s.segment(func() (ID, error) { return s.corpus.Unsegment(id) }, func() {
-		sh := s.Sheet
-		whole := sh.Sentence()
-		if len(whole.Words) <= len(was.Words) {
-			sh.resegment = func() { s.Fail(s.JoinSentence()) }
+		if len(s.Sheet.Sentence().Words) > words {
+			s.Say("Undid the split.")
+		} else {
 			s.Say("Undid the join.")
-			return
 		}
-		cut := len(whole.Words) - len(was.Words)
-		if was.SameWords(&conllu.Sentence{Words: whole.Words[:len(was.Words)]}) {
-			cut = len(was.Words)
-		}
-		sh.resegment = func() {
-			sh.GoWord(cut + 1)
-			s.Fail(s.SplitSentence())
-		}
-		sh.undone = nil
-		s.Say("Undid the split.")
 	})
 }
 

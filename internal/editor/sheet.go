@@ -23,9 +23,9 @@ type Sheet struct {
 
 	done, undone []step // done[0] is where the work began, and the last is the present
 	settled      []settlement
-	fixed        []int  // the words whose arcs are settled
-	resegment    func() // repeats the split or join that was just undone
-	warned       bool   // Finish has asked about the present faults
+	fixed        []int   // the words whose arcs are settled
+	resegment    *Undone // what Redo repeats once no step is left to redo
+	warned       bool    // Finish has asked about the present faults
 
 	analysis     *parser.Analysis
 	analysed     *conllu.Sentence // the words that analysis and ranking are of
@@ -66,7 +66,22 @@ func (st step) subject() (word int, decided bool) {
 // newSheet replays the task's revisions from start, to rebuild undo and redo.
 func newSheet(task *Task, start *conllu.Sentence) *Sheet {
 	sh := &Sheet{Task: task, Notes: slices.Clone(task.Notes), done: []step{{sentence: start}}}
-	for _, r := range task.Own {
+	earlier := len(task.Own)
+	for task.Undone != nil && earlier > 0 && task.Own[earlier-1].Time.After(task.Undone.Time) {
+		earlier--
+	}
+	if sh.replay(task.Own[:earlier]); task.Undone != nil {
+		sh.undone, sh.resegment = nil, task.Undone
+	}
+	sh.replay(task.Own[earlier:])
+	if now := task.Sentence; now != nil && now != sh.Sentence() && now.String() != sh.Sentence().String() {
+		sh.reset(step{sentence: now, finished: task.State == Finished})
+	}
+	return sh
+}
+
+func (sh *Sheet) replay(revisions []Revision) {
+	for _, r := range revisions {
 		st := step{sentence: r.Sentence, finished: r.Finished, summary: r.Summary}
 		switch {
 		case r.Action == Edit || r.Action == Finish:
@@ -76,16 +91,15 @@ func newSheet(task *Task, start *conllu.Sentence) *Sheet {
 		case r.Action == Redo && len(sh.undone) > 0:
 			shift(&sh.undone, &sh.done)
 		default:
-			sh.done, sh.undone = []step{st}, nil
+			sh.reset(st)
 		}
 	}
-	if now := task.Sentence; now != nil && now != sh.Sentence() && now.String() != sh.Sentence().String() {
-		sh.done, sh.undone = []step{{sentence: now, finished: task.State == Finished}}, nil
-	}
-	return sh
 }
 
 func (sh *Sheet) push(st step) { sh.done, sh.undone, sh.resegment = append(sh.done, st), nil, nil }
+
+// reset makes st the only step.
+func (sh *Sheet) reset(st step) { sh.done, sh.undone, sh.resegment = []step{st}, nil, nil }
 
 // shift moves the last step of one stack to the other, and returns it.
 func shift(from, to *[]step) step {

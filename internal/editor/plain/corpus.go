@@ -7,9 +7,13 @@
 // An edit to a small file is in the file when Save returns. An edit to a large
 // one is then in the journal, and reaches the file at the next pause, at Close
 // or, after a crash, at the next Open.
+//
+// Large files are read in the background. A sentence can be opened as soon as
+// the reading has reached it, and saves wait until it has found no fault.
 package plain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,13 +26,6 @@ import (
 	"rehang/internal/editor"
 )
 
-const (
-	// smallFile is the size up to which writing a file costs less than a frame.
-	smallFile = 2 << 20
-	// pause is how long a larger one waits for further edits.
-	pause = 400 * time.Millisecond
-)
-
 // stateKey is the comment in which "export assigned" says how far a sentence has come.
 const stateKey = "rehang_state"
 
@@ -38,38 +35,19 @@ var stateNames = [...]string{editor.Untouched: "untouched", editor.Draft: "draft
 type Corpus struct {
 	author string
 
+	writer    sync.Mutex // see lockForWriting
 	mu        sync.Mutex
 	files     []*file
 	sentences []*sentence // by ID, from 1; those that have gone too
 	version   editor.Version
 	warnings  []string
-	later     *time.Timer
-}
+	later     *time.Timer // of the next flush
 
-// Open reads the files, whose journals are in stateDir; with "" there are none.
-func Open(paths []string, stateDir, author string) (*Corpus, error) {
-	c := &Corpus{author: author}
-	for _, path := range paths {
-		if err := c.openFile(path, stateDir); err != nil {
-			return nil, errors.Join(err, c.Close())
-		}
-	}
-	return c, nil
-}
-
-// Close writes any edits that the files still lack.
-func (c *Corpus) Close() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var errs []error
-	for _, f := range c.files {
-		if err := c.flush(f); err != nil {
-			errs = append(errs, fmt.Errorf("%w; the edits are kept, and will be put in when it is next edited", err))
-		}
-		errs = append(errs, f.journal.close())
-	}
-	c.files = nil
-	return errors.Join(errs...)
+	loading  bool
+	progress sync.Cond // of the loading
+	size     int       // bytes read so far
+	ready    int       // sentences read so far, with their histories
+	fault    error     // what stopped it
 }
 
 // Warnings returns all that the person should have been told so far.
@@ -83,42 +61,50 @@ func (c *Corpus) warn(format string, args ...any) {
 	c.warnings = append(c.warnings, fmt.Sprintf(format, args...))
 }
 
-// Find returns the first sentence with the given sent_id, or 0.
-func (c *Corpus) Find(id string) editor.ID {
+// Find returns the first sentence with the given sent_id.
+func (c *Corpus) Find(id string) (editor.ID, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, s := range c.all() {
+	for s := range c.all {
 		if sentID(s.text()) == id {
-			return s.id
+			return s.id, nil
 		}
 	}
-	return 0
+	return 0, cmp.Or(c.fault, fmt.Errorf("no sentence has the sent_id %q", id))
 }
 
-// Sample returns up to about n sentences, drawn evenly from the files.
+// Sample returns up to n sentences, drawn evenly from the first 10n.
 func (c *Corpus) Sample(n int) []*conllu.Sentence {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	_ = c.await(10 * n) // a fault is for the other methods to tell
+	first := c.sentences[:min(10*n, len(c.sentences))]
 	var sample []*conllu.Sentence
-	all := c.all()
-	for i := 0; i < len(all); i += len(all)/n + 1 {
-		if s, err := all[i].parse(); err == nil {
+	for i := 0; i < len(first); i += (len(first) + n - 1) / n {
+		if s, err := first[i].parse(); err == nil {
 			sample = append(sample, s)
 		}
 	}
 	return sample
 }
 
-func (c *Corpus) all() []*sentence {
-	var all []*sentence
+// all yields the sentences in order, each as soon as it is ready, or those before a fault.
+func (c *Corpus) all(yield func(*sentence) bool) {
+	n := 0
 	for _, f := range c.files {
-		all = append(all, f.sentences...)
+		for i := 0; c.await(n+1) == nil && i < len(f.sentences); i++ {
+			if n++; !yield(f.sentences[i]) {
+				return
+			}
+		}
 	}
-	return all
 }
 
-// get returns a sentence as its file now has it.
-func (c *Corpus) get(id editor.ID) (*sentence, error) {
+// get returns a sentence as its file now has it, once so many sentences are ready.
+func (c *Corpus) get(id editor.ID, ready int) (*sentence, error) {
+	if err := c.await(ready); err != nil {
+		return nil, err
+	}
 	if id == 0 || int(id) > len(c.sentences) {
 		return nil, errors.New("there is no such sentence")
 	}
@@ -158,31 +144,40 @@ func (c *Corpus) Queue() ([]editor.Entry, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var queue []editor.Entry
-	for _, s := range c.all() {
+	for s := range c.all {
 		queue = append(queue, s.entry())
 	}
-	return queue, nil
+	return queue, c.fault
 }
 
 // Next implements [editor.Corpus].
 func (c *Corpus) Next(after editor.ID) (editor.ID, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	all := c.all()
-	at := slices.IndexFunc(all, func(s *sentence) bool { return s.id == after })
-	for i := range all {
-		if s := all[(at+1+i)%len(all)]; s.id != after && s.entry().State != editor.Finished {
+	var first editor.ID // of those before it
+	passed := after == 0
+	for s := range c.all {
+		switch {
+		case s.id == after:
+			passed = true
+		case !passed && first != 0 || s.entry().State == editor.Finished:
+		case passed:
 			return s.id, nil
+		default:
+			first = s.id
 		}
 	}
-	return 0, editor.ErrDone
+	if first == 0 {
+		return 0, cmp.Or(c.fault, editor.ErrDone)
+	}
+	return first, c.fault
 }
 
 // Open implements [editor.Corpus].
 func (c *Corpus) Open(id editor.ID) (*editor.Task, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s, err := c.get(id)
+	s, err := c.get(id, int(id)+1) // and its neighbour
 	if err != nil {
 		return nil, err
 	}
@@ -199,6 +194,7 @@ func (c *Corpus) Open(id editor.ID) (*editor.Task, error) {
 		if err != nil {
 			return nil, err
 		}
+		t.Start, t.Own, t.Undone = history[0].Sentence, history, s.life.undone
 		for i, r := range history {
 			if r.Action == editor.Bulk {
 				t.Start, t.Own, t.Segment = r.Sentence, history[i+1:], s.life.revisions[i].Segment != nil
@@ -229,7 +225,7 @@ func beginsDocument(s *sentence) bool {
 func (c *Corpus) Peek(id editor.ID) (*conllu.Sentence, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s, err := c.get(id)
+	s, err := c.get(id, int(id))
 	if err != nil {
 		return nil, err
 	}
@@ -240,7 +236,7 @@ func (c *Corpus) Peek(id editor.ID) (*conllu.Sentence, error) {
 func (c *Corpus) History(id editor.ID) ([]editor.Revision, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s, err := c.get(id)
+	s, err := c.get(id, int(id))
 	if err != nil {
 		return nil, err
 	}
@@ -275,110 +271,51 @@ func (s *sentence) history() ([]editor.Revision, error) {
 	return history, nil
 }
 
-// Save implements [editor.Corpus].
-func (c *Corpus) Save(change editor.Change) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s, err := c.get(change.ID)
-	if err != nil {
-		return err
-	}
-	if s.opened != s.text() {
-		return editor.ErrConflict
-	}
-	f, was := s.file, s.block
-	next := s.with(stamped(change), f.eol)
-	if _, err := next.parse(); err != nil {
-		return fmt.Errorf("the edit could not be read back: %w", err)
-	}
-	differs := next != was
-	// A small file is written first: should that fail, nothing has happened, and Save can be tried again.
-	if differs && (f.journal == nil || f.seen.Size() <= smallFile) {
-		s.block = next
-		err = f.store()
-		if s.block = was; err != nil {
-			return err
-		}
-		differs = false
-	}
-	r := record{Author: c.author, Action: change.Action, Finished: change.Finished, Summary: change.Summary}
-	if err := f.log(s, next.text(), r); err != nil {
-		return err
-	}
-	c.version++
-	s.block, s.opened, s.changed = next, next.text(), c.version
-	if f.dirty = f.dirty || differs; !f.dirty {
-		return f.journal.append(record{Written: true})
-	}
-	c.flushLater()
-	return nil
-}
-
-// stamped returns the changed sentence, with its state in it if it has a comment for that.
-func stamped(c editor.Change) *conllu.Sentence {
-	if _, ok := c.Sentence.Meta(stateKey); !ok {
-		return c.Sentence
-	}
-	s, state := c.Sentence.Clone(), editor.Draft
-	if c.Finished {
-		state = editor.Finished
-	}
-	s.SetMeta(stateKey, stateNames[state])
-	return s
-}
-
-func (c *Corpus) flushLater() {
-	if c.later != nil {
-		c.later.Stop()
-	}
-	c.later = time.AfterFunc(pause, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		for _, f := range c.files {
-			_ = c.flush(f) // the journal has the edits, and Close reports what still fails
-		}
-	})
-}
-
-// Note implements [editor.Corpus]. Notes stay out of the file.
-func (c *Corpus) Note(id editor.ID, note editor.Note) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s, err := c.get(id)
-	if err != nil {
-		return err
-	}
-	note.Author, note.Time = c.author, time.Now()
-	return s.file.log(s, "", record{Note: &note})
-}
-
 // Trees implements [editor.Corpus]. Every sentence of a file is a precedent.
 // For version 0 and the files as they were opened, the nth sentence has ID n.
 func (c *Corpus) Trees(ctx context.Context, since editor.Version, visit func(editor.Tree)) (editor.Version, error) {
+	changed, version, err := c.changes(since)
+	for i := 0; i < len(changed) && err == nil; i++ {
+		s := changed[i]
+		t := editor.Tree{ID: s.id, Gold: true}
+		if err = ctx.Err(); s.raw != "" && err == nil {
+			t.Sentence, err = s.parse()
+		}
+		if err == nil {
+			visit(t)
+		}
+	}
+	return version, err
+}
+
+// A change is the present text of a sentence, which is empty if it has gone.
+type change struct {
+	id editor.ID
+	block
+}
+
+func (c *Corpus) changes(since editor.Version) (changes []change, now editor.Version, err error) {
 	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err := c.await(everything); err != nil {
+		return nil, since, err
+	}
 	for _, f := range c.files {
 		_ = c.refresh(f) // it may be half written; if it stays so, the next save says why
 	}
-	version, from := c.version, c.sentences
-	if since == 0 {
-		from = c.all()
+	from := slices.Values(c.sentences)
+	switch since {
+	case c.version:
+		return nil, since, nil
+	case 0:
+		from = c.all
 	}
-	var changed []sentence
-	for i := 0; i < len(from) && since != version; i++ {
-		if from[i].changed > since {
-			changed = append(changed, *from[i])
+	for s := range from {
+		if s.changed > since && s.gone {
+			changes = append(changes, change{id: s.id})
+		} else if s.changed > since {
+			changes = append(changes, change{s.id, s.block})
 		}
 	}
-	c.mu.Unlock()
-	for _, s := range changed {
-		t, err := editor.Tree{ID: s.id, Gold: true}, ctx.Err()
-		if !s.gone && err == nil {
-			t.Sentence, err = s.parse()
-		}
-		if err != nil {
-			return since, err
-		}
-		visit(t)
-	}
-	return version, nil
+	return changes, c.version, nil
 }

@@ -6,14 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"rehang/internal/editor"
+	"rehang/internal/files"
 )
 
 // journalFormat is the version of the records. It is the name's last part too,
@@ -36,10 +39,16 @@ type record struct {
 	Finished bool          `json:",omitempty"`
 	Summary  string        `json:",omitempty"`
 
-	Segment *segment     `json:",omitempty"` // in a first record
-	Note    *editor.Note `json:",omitempty"` // such a record has no text
-	Written bool         `json:",omitempty"` // the file now holds all that came before; it has no key
+	Segment *segment  `json:",omitempty"` // in a first record
+	Missed  time.Time `json:",omitzero"`  // in a last one: since when the file has lacked the sentence
+
+	// A record with one of these has no text.
+	Note    *editor.Note   `json:",omitempty"`
+	Undone  *editor.Undone `json:",omitempty"`
+	Written bool           `json:",omitempty"` // the file now holds all that came before; it has no key
 }
+
+func (r *record) isRevision() bool { return r.Note == nil && r.Undone == nil && !r.Written }
 
 // A segment says that a sentence is one of the Parts that a split or join made of Was.
 type segment struct {
@@ -50,6 +59,7 @@ type segment struct {
 // setText records the change from old to text, in whole lines.
 func (r *record) setText(old, text string) {
 	n := min(len(old), len(text))
+	r.Keep, r.Tail = 0, 0
 	for r.Keep < n && old[r.Keep] == text[r.Keep] {
 		r.Keep++
 	}
@@ -69,6 +79,17 @@ type life struct {
 	revisions  []record // each with its whole text
 	written    int      // how many of them have reached the file
 	notes      []editor.Note
+	undone     *editor.Undone
+	missed     time.Time
+	owner      *sentence // the last that had it, in this sitting
+}
+
+// textsInFile returns the texts that the file may have: the last that is known to have reached it, and those since.
+func (l *life) textsInFile() (texts []string) {
+	for _, r := range l.revisions[l.written-1:] {
+		texts = append(texts, r.Text)
+	}
+	return texts
 }
 
 func (l *life) text() string {
@@ -81,9 +102,11 @@ func (l *life) text() string {
 // take adds a record, and reports whether it fits.
 func (l *life) take(r record) bool {
 	old := l.text()
-	switch {
+	switch l.missed = r.Missed; {
 	case r.Note != nil:
 		l.notes = append(l.notes, *r.Note)
+	case r.Undone != nil:
+		l.undone = r.Undone
 	case r.Keep < 0 || r.Tail < 0 || r.Keep > len(old) || r.Tail > len(old)-r.Keep:
 		return false
 	default:
@@ -96,9 +119,10 @@ func (l *life) take(r record) bool {
 // A journal is the log of a file's edits. It lies outside the file's folder,
 // and is locked while the file is open. The nil journal records nothing.
 type journal struct {
-	file *os.File
-	lock *flock.Flock
-	size int64 // of its whole records
+	file   *os.File
+	lock   *flock.Flock
+	size   int64 // of its whole records
+	marked bool  // they say that the file has every revision
 }
 
 var errInUse = errors.New("it is open in another rehang edit")
@@ -137,6 +161,7 @@ func openJournal(dir, path string) (*journal, []*life, error) {
 	}
 	var lives []*life
 	lives, j.size = replay(data)
+	j.marked = !slices.ContainsFunc(lives, func(l *life) bool { return l.written < len(l.revisions) })
 	return j, lives, j.file.Truncate(j.size)
 }
 
@@ -148,7 +173,7 @@ func replay(data []byte) (lives []*life, size int64) {
 		if !bytes.HasSuffix(line, []byte("\n")) || json.Unmarshal(line, &r) != nil {
 			break
 		}
-		if r.Key == len(lives)+1 && r.Note == nil && r.Keep == 0 && r.Tail == 0 {
+		if r.Key == len(lives)+1 && r.isRevision() && r.Keep == 0 && r.Tail == 0 {
 			lives = append(lives, &life{key: r.Key, written: 1})
 		}
 		switch {
@@ -167,31 +192,67 @@ func replay(data []byte) (lives []*life, size int64) {
 	return lives, size
 }
 
+func encode(records []record) ([]byte, error) {
+	var data bytes.Buffer
+	for _, r := range records {
+		if err := json.NewEncoder(&data).Encode(r); err != nil {
+			return nil, err
+		}
+	}
+	return data.Bytes(), nil
+}
+
 // append adds records, all or none, and returns once they are on disk.
 func (j *journal) append(records ...record) error {
 	if j == nil {
 		return nil
 	}
-	var data bytes.Buffer
-	for _, r := range records {
-		if err := json.NewEncoder(&data).Encode(r); err != nil {
-			return err
-		}
+	data, err := encode(records)
+	if err == nil {
+		_, err = j.file.WriteAt(data, j.size)
 	}
-	_, err := j.file.WriteAt(data.Bytes(), j.size)
 	if err == nil && !records[0].Written { // recovery does not depend on that mark
 		err = j.file.Sync()
 	}
 	if err != nil {
 		return errors.Join(err, j.file.Truncate(j.size))
 	}
-	j.size += int64(data.Len())
+	j.size, j.marked = j.size+int64(len(data)), records[0].Written
 	return nil
+}
+
+// markWritten records that the file now has every revision.
+func (j *journal) markWritten() error {
+	if j == nil || j.marked {
+		return nil
+	}
+	return j.append(record{Written: true})
+}
+
+// replace makes records the whole journal, atomically. Nothing can be appended afterwards.
+func (j *journal) replace(records []record) error {
+	if j == nil {
+		return nil
+	}
+	name := j.file.Name()
+	_ = j.file.Close() // what it holds is on disk, and Windows cannot replace an open file
+	if len(records) == 0 {
+		return os.Remove(name)
+	}
+	data, err := encode(records)
+	if old, _ := os.ReadFile(name); err != nil || bytes.Equal(old, data) {
+		return err
+	}
+	return files.Write(name, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 func (j *journal) close() error {
 	if j == nil {
 		return nil
 	}
-	return errors.Join(j.file.Close(), j.lock.Close())
+	_ = j.file.Close() // replace may have
+	return j.lock.Close()
 }

@@ -3,13 +3,17 @@ package plain
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"rehang/conllu"
 	"rehang/internal/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
@@ -56,6 +60,7 @@ func (f *fixture) open() {
 	c := must(Open([]string{f.path}, f.state, "ann"))
 	f.Corpus = c
 	f.Cleanup(func() { _ = c.Close() })
+	f.check(c.Wait())
 }
 
 // crash drops the corpus as a killed process would.
@@ -186,7 +191,7 @@ func TestTheStateCommentOfExportedWorkIsFollowed(t *testing.T) {
 	stamp := func(state, s string) string { return "# rehang_state = " + state + "\n" + s }
 	f := open(t, stamp("finished", owls)+stamp("untouched", frogs))
 	id := must(f.Next(0))
-	f.check(f.Save(editor.Change{ID: id, Sentence: must(f.Open(id)).Sentence, Action: editor.Finish, Finished: true}))
+	f.finish(id)
 	f.fileIs(stamp("finished", owls) + stamp("finished", frogs))
 }
 
@@ -200,6 +205,128 @@ func TestNotesAreListedByPlace(t *testing.T) {
 	}
 }
 
+// large is a file that Open does not wait for the end of.
+var large = padding + strings.Repeat(frogs, 20_000)
+
+func TestAFaultLateInALargeFileStopsEverySave(t *testing.T) {
+	f := open(t, owls+large)
+	f.check(f.relabel(1, "obj"))
+	f.crash()
+	damaged := owls + large + "1\tstray\n"
+	f.write(damaged)
+	c, err := Open([]string{f.path}, f.state, "ann")
+	if err == nil { // unless the reading was quicker than this
+		err = c.Save(editor.Change{ID: 1, Sentence: must(conllu.Parse(frogs))})
+		f.check(c.Close())
+	}
+	if want := fmt.Sprintf("a.conllu:%d:", strings.Count(damaged, "\n")); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	f.fileIs(damaged)
+
+	f.write(owls + large)
+	f.open()
+	f.fileIs(strings.Replace(owls, "nsubj", "obj", 1) + large)
+}
+
+func TestASentenceOpensWhileTheRestIsUnread(t *testing.T) {
+	f := open(t, owls+frogs+owls+frogs)
+	f.finish(1)
+	f.check(f.Close())
+	c := newCorpus([]string{f.path, "the reading never gets here"}, "ann")
+	f.check(c.openFile(c.files[0], f.state))
+	defer c.files[0].journal.close() //nolint:errcheck // nothing was written
+	if task := must(c.Open(must(c.Next(0)))); task.ID != 2 || task.After != 3 || must(c.Find("1")) != 1 {
+		t.Errorf("it opened %+v", task)
+	}
+}
+
+func (f *fixture) finish(id editor.ID) {
+	f.check(f.Save(editor.Change{ID: id, Sentence: must(f.Open(id)).Sentence, Action: editor.Finish, Finished: true}))
+}
+
+func (f *fixture) statesAre(want ...editor.State) {
+	f.Helper()
+	var got []editor.State
+	for _, e := range must(f.Queue()) {
+		got = append(got, e.State)
+	}
+	if !slices.Equal(got, want) {
+		f.Fatalf("the states are %v, want %v", got, want)
+	}
+}
+
+func TestAHistoryFollowsItsSentenceToTheNearestTwin(t *testing.T) {
+	f := open(t, owls+frogs+frogs+owls)
+	f.finish(4)
+	f.check(f.Close())
+	f.write(owls + frogs + frogs + frogs + owls)
+	f.open()
+	f.statesAre(0, 0, 0, 0, editor.Finished)
+}
+
+func TestEditsMadeDuringAFlushAreNotLost(t *testing.T) {
+	f := open(t, owls+frogs+large)
+	f.check(f.relabel(1, "obj"))
+	unlock := f.lockForWriting()
+	w := f.files[0].prepare()
+	f.mu.Unlock()
+	f.check(f.relabel(1, "nsubj"))
+	f.check(f.relabel(2, "obl"))
+	f.check(w.write())
+	f.mu.Lock()
+	f.files[0].wrote(w)
+	unlock()
+	f.check(f.Close())
+	f.fileIs(owls + strings.Replace(frogs, "csubj", "obl", 1) + large)
+}
+
+// closeAfter closes the corpus as if so much time had passed.
+func (f *fixture) closeAfter(d time.Duration) {
+	f.check(f.files[0].journal.replace(f.files[0].compacted(time.Now().Add(d))))
+	f.crash()
+}
+
+func TestCompactionKeepsRecentHistoryAndEveryStateAndFlag(t *testing.T) {
+	f := open(t, owls+frogs)
+	for range 20 {
+		f.check(errors.Join(f.relabel(1, "obj"), f.relabel(1, "obl")))
+	}
+	f.finish(1)
+	f.check(f.relabel(2, "obj"))
+	f.check(f.Note(2, editor.Note{Text: "hard"}))
+	f.check(f.Close())
+	f.open()
+	if own := must(f.Open(1)).Own; len(own) != 41 {
+		t.Errorf("%d revisions to undo", len(own))
+	}
+	f.closeAfter(2 * retention)
+	if size := must(os.Stat(must(journalPath(f.state, f.path)))).Size(); size > 1000 {
+		t.Errorf("the journal has %d bytes", size)
+	}
+	f.open()
+	f.statesAre(editor.Finished, editor.Draft)
+	if notes := must(f.Open(2)).Notes; len(notes) != 1 || notes[0].Text != "hard" {
+		t.Errorf("the notes are %v", notes)
+	}
+}
+
+func TestASentenceThatLeavesTheFileIsRememberedForAWhile(t *testing.T) {
+	for away, want := range map[time.Duration]editor.State{retention / 2: editor.Finished, 2 * retention: editor.Untouched} {
+		f := open(t, owls)
+		f.finish(1)
+		f.check(f.Close())
+		f.write(frogs)
+		for _, d := range []time.Duration{3 * retention, 3*retention + away} {
+			f.open()
+			f.closeAfter(d)
+		}
+		f.write(owls)
+		f.open()
+		f.statesAre(want)
+	}
+}
+
 func FuzzBlocksSpellTheFile(f *testing.F) {
 	f.Add("\n" + owls + " \r\n" + frogs[:len(frogs)-2])
 	f.Fuzz(func(t *testing.T, text string) {
@@ -207,7 +334,8 @@ func FuzzBlocksSpellTheFile(f *testing.F) {
 		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		blocks, l, err := read(path, 0)
+		var blocks []block
+		l, err := read(path, func(more []block) { blocks = append(blocks, more...) })
 		if err != nil || l.encoding != nil {
 			return
 		}

@@ -3,6 +3,7 @@ package plain
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"rehang/conllu"
 	"rehang/internal/editor"
@@ -26,9 +27,8 @@ func (c *Corpus) Join(id editor.ID) (editor.ID, error) {
 
 // resegment replaces n sentences, from id on, with those that do makes of them.
 func (c *Corpus) resegment(id editor.ID, n int, summary string, do func([]*conllu.Sentence) ([]*conllu.Sentence, error)) (editor.ID, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s, err := c.get(id)
+	defer c.lockForWriting()()
+	s, err := c.get(id, everything)
 	if err != nil {
 		return 0, err
 	}
@@ -64,9 +64,8 @@ func (c *Corpus) resegment(id editor.ID, n int, summary string, do func([]*conll
 
 // Unsegment implements [editor.Corpus].
 func (c *Corpus) Unsegment(id editor.ID) (editor.ID, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	s, err := c.get(id)
+	defer c.lockForWriting()()
+	s, err := c.get(id, everything)
 	if err != nil {
 		return 0, err
 	}
@@ -79,18 +78,27 @@ func (c *Corpus) Unsegment(id editor.ID) (editor.ID, error) {
 	if at < 0 || at+len(seg.Parts) > len(f.sentences) || !slices.EqualFunc(f.sentences[at:at+len(seg.Parts)], seg.Parts, intact) {
 		return 0, errors.New("the other part has been edited since; undo that first, or merge the two")
 	}
+	first, err := f.sentences[at].parse()
+	if err != nil {
+		return 0, err
+	}
 	back, err := c.replace(f, at, len(seg.Parts), seg.Was)
 	if err != nil {
 		return 0, err
 	}
 	for _, s := range back { // their histories come back with them
-		for _, l := range f.lives {
-			if l.text() == s.text() && !slices.ContainsFunc(f.sentences, func(o *sentence) bool { return o.life == l }) {
-				s.life = l
+		for _, l := range slices.Backward(f.lives) {
+			if l.text() == s.text() && (l.owner == nil || l.owner.gone) {
+				s.take(l)
+				break
 			}
 		}
 	}
-	return back[0].id, nil
+	undone := &editor.Undone{Time: time.Now()}
+	if len(seg.Parts) > 1 {
+		undone.Before = len(first.Words) + 1
+	}
+	return back[0].id, f.log(back[0], "", record{Undone: undone})
 }
 
 // replace puts new sentences in the place of n old ones, in the file on disk too.
@@ -107,7 +115,7 @@ func (c *Corpus) replace(f *file, at, n int, texts []string) ([]*sentence, error
 	if err != nil {
 		f.sentences, gone = old, added
 	} else {
-		err = f.journal.append(record{Written: true})
+		err = f.journal.markWritten()
 	}
 	for _, s := range gone {
 		s.gone, s.changed = true, c.version

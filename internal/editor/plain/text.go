@@ -1,7 +1,9 @@
 package plain
 
 import (
-	"errors"
+	"bufio"
+	"bytes"
+	"fmt"
 	"io"
 	"strings"
 
@@ -67,84 +69,88 @@ func (b block) with(s *conllu.Sentence, eol string) block {
 
 // A layout is what a file has besides its sentences.
 type layout struct {
-	encoding encoding.Encoding // nil for UTF-8 with no byte-order mark
+	encoding encoding.Encoding // nil for UTF-8
 	eol      string            // for new lines
 	tail     string            // what follows the last row
 }
 
-var marks = map[string]encoding.Encoding{
-	"\xef\xbb\xbf": unicode.UTF8BOM,
-	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+// encodings are by their byte-order marks, which stay in the first block.
+var encodings = map[string]encoding.Encoding{
+	"\xff\xfe": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
 }
 
-// read reads a file of about the given size, and refuses it if the reader refuses any sentence.
-func read(path string, size int64) ([]block, layout, error) {
-	l := layout{eol: "\n"}
+// read hands the blocks of a file to take, a few at a time, and stops at a sentence that the reader refuses.
+func read(path string, take func([]block)) (layout, error) {
 	f, err := files.Open(path)
 	if err != nil {
-		return nil, l, err
+		return layout{}, err
 	}
-	var data strings.Builder
-	data.Grow(int(size))
-	var ends []int // the line of each sentence's last row
-	var blocks []block
-	for s, readErr := range conllu.NewReader(io.TeeReader(f, &data), path).All() {
-		if err = readErr; err == nil {
-			ends = append(ends, s.Line+len(s.Comments)+len(s.Words)+len(s.Tokens)+len(s.Empty)-1)
-			blocks = append(blocks, block{columns: s.Columns})
-		}
-	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		return nil, l, err
-	}
-	text := data.String()
-	for mark, enc := range marks {
-		if strings.HasPrefix(text, mark) {
-			l.encoding = enc
-		}
-	}
+	defer f.Close() //nolint:errcheck // only read
+	raw := bufio.NewReader(f)
+	mark, _ := raw.Peek(2) // the reader meets any error again
+	l, src := layout{encoding: encodings[string(mark)]}, io.Reader(raw)
 	if l.encoding != nil {
-		if text, err = l.encoding.NewDecoder().String(text); err != nil {
-			return nil, l, err
+		src = l.encoding.NewDecoder().Reader(raw)
+	}
+	var rest bytes.Buffer // what is in no block yet
+	r := conllu.NewReader(io.TeeReader(src, &rest), path)
+	r.ReuseSentence = true
+	const few = 256
+	var blocks []block
+	line := 1 // on which rest begins
+	for s, err := range r.All() {
+		if err != nil {
+			return l, err
 		}
+		if len(blocks) == few {
+			take(blocks)
+			blocks = blocks[:0]
+		}
+		if l.eol == "" {
+			l.eol = firstLineEnd(rest.Bytes())
+		}
+		last := s.Line + len(s.Comments) + len(s.Words) + len(s.Tokens) + len(s.Empty) - 1
+		blocks = append(blocks, block{string(rest.Next(endOfLine(rest.Bytes(), last-line))), s.Columns})
+		line = last
 	}
-	if first, _, _ := strings.Cut(text, "\n"); strings.HasSuffix(first, "\r") {
-		l.eol = "\r\n"
+	if len(blocks) == 0 {
+		return l, fmt.Errorf("%s: there is no sentence in it", path)
 	}
-	l.tail = cut(text, ends, blocks)
-	return blocks, l, nil
+	take(blocks)
+	l.tail = rest.String()
+	return l, nil
 }
 
-// cut gives each block its text, which ends on the given line, and returns the rest.
-func cut(text string, ends []int, blocks []block) string {
-	start, at, line := 0, 0, 0
-	for i, end := range ends {
-		for ; line < end; line++ {
-			if n := strings.IndexByte(text[at:], '\n'); n >= 0 {
-				at += n + 1
-			} else {
-				at = len(text)
-			}
-		}
-		blocks[i].raw = strings.TrimRight(text[start:at], "\r\n")
-		start += len(blocks[i].raw)
+func firstLineEnd(text []byte) string {
+	if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.HasSuffix(first, []byte("\r")) {
+		return "\r\n"
 	}
-	return text[start:]
+	return "\n"
 }
 
-// write replaces a file atomically.
-func (l layout) write(path string, sentences []*sentence) error {
-	return files.Write(path, func(w io.Writer) (err error) {
-		if l.encoding != nil {
-			w = l.encoding.NewEncoder().Writer(w)
+// endOfLine returns where the text of line n ends, counting from 0.
+func endOfLine(text []byte, n int) int {
+	end := 0
+	for line := range bytes.Lines(text) {
+		if end += len(line); n == 0 {
+			break
 		}
-		for _, s := range sentences {
-			if _, err = io.WriteString(w, s.raw); err != nil {
-				return err
-			}
+		n--
+	}
+	return len(bytes.TrimRight(text[:end], "\r\n"))
+}
+
+// spell writes a file with the given blocks.
+func (l layout) spell(w io.Writer, blocks []string) error {
+	if l.encoding != nil {
+		w = l.encoding.NewEncoder().Writer(w)
+	}
+	for _, b := range blocks {
+		if _, err := io.WriteString(w, b); err != nil {
+			return err
 		}
-		_, err = io.WriteString(w, l.tail)
-		return err
-	})
+	}
+	_, err := io.WriteString(w, l.tail)
+	return err
 }
