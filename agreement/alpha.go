@@ -67,10 +67,14 @@ func sampleDisagreement(ctx context.Context, trees []*tree, sample int) float64 
 		d, size := r.distance(a, b), max(len(a.label), len(b.label))
 		distances[k], sizes[k] = d*d, size*size
 	})
-	trees = slices.SortedFunc(slices.Values(trees), (*tree).compare)
-	allSizes := 0
-	for smaller, t := range trees {
-		allSizes += smaller * len(t.label) * len(t.label)
+	var ofSize [MaxAlphaWords + 2]int
+	for _, t := range trees {
+		ofSize[len(t.label)]++
+	}
+	allSizes, smaller := 0, 0
+	for size, k := range ofSize {
+		allSizes += (k*smaller + k*(k-1)/2) * size * size
+		smaller += k
 	}
 	return float64(sum(distances)) / float64(sum(sizes)) * float64(allSizes) / float64(n*(n-1)/2)
 }

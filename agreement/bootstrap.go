@@ -8,26 +8,63 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
+
 	"rehang/internal/parallel"
 )
 
 // Resamples is the number of draws behind each interval and test.
 const Resamples = 1000
 
-// bootstrap draws n of n units with replacement, Resamples times, and returns
-// the statistic of each draw. times says how often each unit was drawn. The
-// result does not depend on the number of cores.
-func bootstrap[T any](ctx context.Context, n int, seed uint64, statistic func(times []int32) T) []T {
-	draws := make([]T, Resamples)
-	onAllCores(ctx, Resamples, func(scratch *[]int32, k int) {
-		*scratch = append((*scratch)[:0], make([]int32, n)...)
+// A sample is units, such as sentences, whose statistics follow from sums.
+type sample struct {
+	units, sums int
+	// terms calls add with what a unit adds to each sum that it has a part in.
+	terms func(unit int, add func(sum int, value float64))
+}
+
+// total returns the sums with each unit counted once.
+func (s sample) total() []float64 {
+	sums := make([]float64, s.sums)
+	add := func(sum int, value float64) { sums[sum] += value }
+	for unit := range s.units {
+		s.terms(unit, add)
+	}
+	return sums
+}
+
+// lanes is how many draws share one pass over the units, as a vector.
+const lanes = 64
+
+// bootstrap draws as many units as there are, with replacement, Resamples times,
+// and returns the sums of each draw. They do not depend on the number of cores.
+func (s sample) bootstrap(ctx context.Context, seed uint64) [][]float64 {
+	draws := slices.Collect(slices.Chunk(make([]float64, Resamples*s.sums), s.sums))
+	onAllCores(ctx, (Resamples+lanes-1)/lanes, func(scratch *[]uint8, pass int) {
+		// times is [lanes][units]. The chance that a unit is drawn 256 times is nil.
+		*scratch = append((*scratch)[:0], make([]uint8, lanes*s.units)...)
 		times := *scratch
-		rng := rand.NewPCG(seed, uint64(k))
-		for range n {
-			i, _ := bits.Mul64(rng.Uint64(), uint64(n))
-			times[i]++
+		for lane := range lanes {
+			rng, row := rand.NewPCG(seed, uint64(pass*lanes+lane)), times[lane*s.units:][:s.units]
+			for range row {
+				unit, _ := bits.Mul64(rng.Uint64(), uint64(len(row)))
+				row[unit]++
+			}
 		}
-		draws[k] = statistic(times)
+		sums := make([][lanes]float64, s.sums)
+		var weights [lanes]float64
+		add := func(sum int, value float64) { f64.AddScaled(sums[sum][:], value, weights[:]) }
+		for unit := range s.units {
+			for lane := range weights {
+				weights[lane] = float64(times[lane*s.units+unit])
+			}
+			s.terms(unit, add)
+		}
+		for lane, draw := range draws[pass*lanes : min((pass+1)*lanes, Resamples)] {
+			for k := range draw {
+				draw[k] = sums[k][lane]
+			}
+		}
 	})
 	return draws
 }
@@ -95,45 +132,33 @@ type Contrast struct {
 // Compare tests whether system differs from baseline, by a paired bootstrap
 // over the gold sentences. Both must have been evaluated against the same gold.
 func Compare(ctx context.Context, baseline, system *Evaluation, seed uint64) (Contrast, error) {
-	type counts struct {
-		correct [3]int32
-		words   int32 // of gold and the system together
-	}
-	pack := func(t Tally) counts {
-		return counts{[3]int32{int32(t.UPOS.Correct), int32(t.UAS.Correct), int32(t.LAS.Correct)}, int32(t.LAS.Gold + t.LAS.System)}
-	}
-	var sentences [][2]counts
+	var both []int
 	for i, t := range baseline.BySentence {
-		if u := system.BySentence[i]; t.Words() > 0 && u.Words() > 0 {
-			sentences = append(sentences, [2]counts{pack(t), pack(u)})
+		if t.Words() > 0 && system.BySentence[i].Words() > 0 {
+			both = append(both, i)
 		}
 	}
-	gain := func(times []int32) (gain [3]float64) {
-		for side, sign := range []float64{-1, 1} {
-			var correct [3]int
-			words := 0
-			for i, n := range times {
-				c := &sentences[i][side]
-				words += int(n * c.words)
-				for k := range correct {
-					correct[k] += int(n * c.correct[k])
-				}
-			}
-			for k := range gain {
-				gain[k] += sign * percent(2*correct[k], words)
+	// Each side's sums are its correct words by three measures, and then its words and gold's.
+	const words, perSide = 3, 4
+	s := sample{len(both), 2 * perSide, func(unit int, add func(int, float64)) {
+		for side, e := range [...]*Evaluation{baseline, system} {
+			t := &e.BySentence[both[unit]]
+			for k, n := range [perSide]int{t.UPOS.Correct, t.UAS.Correct, t.LAS.Correct, t.LAS.Gold + t.LAS.System} {
+				add(side*perSide+k, float64(n))
 			}
 		}
-		return gain
-	}
-	observed := gain(slices.Repeat([]int32{1}, len(sentences)))
-	draws := bootstrap(ctx, len(sentences), seed, gain)
-	c := Contrast{Sentences: len(sentences)}
-	values := make([]float64, len(draws))
+	}}
+	observed, draws := s.total(), s.bootstrap(ctx, seed)
+	c := Contrast{Sentences: len(both)}
+	gains := make([]float64, len(draws))
 	for k, d := range []*Difference{&c.UPOS, &c.UAS, &c.LAS} {
-		for i := range draws {
-			values[i] = draws[i][k]
+		gain := func(sums []float64) float64 {
+			return percent(2*sums[perSide+k], sums[perSide+words]) - percent(2*sums[k], sums[words])
 		}
-		*d = NewDifference(observed[k], values)
+		for i, sums := range draws {
+			gains[i] = gain(sums)
+		}
+		*d = NewDifference(gain(observed), gains)
 	}
 	return c, ctx.Err()
 }

@@ -1,6 +1,7 @@
 package agreement
 
 import (
+	"slices"
 	"strings"
 
 	"rehang/conllu"
@@ -47,7 +48,9 @@ func newTree(s *conllu.Sentence, labels *labelSet) *tree {
 	for id := int32(n); id > 0; id-- {
 		sibling[id], child[heads[id]] = child[heads[id]], id
 	}
-	t := &tree{label: make([]int32, 0, n+1), leftmost: make([]int32, 0, n+1)}
+	leaves, branches := make([]int32, 0, 64), make([]int32, 0, 64)
+	nodes := make([]int32, 2*(n+1))
+	t := &tree{label: nodes[: 0 : n+1], leftmost: nodes[n+1 : n+1]}
 	var visit func(id int32, keyroot bool)
 	visit = func(id int32, keyroot bool) {
 		first := int32(len(t.label))
@@ -61,12 +64,14 @@ func newTree(s *conllu.Sentence, labels *labelSet) *tree {
 		t.label, t.leftmost = append(t.label, label), append(t.leftmost, first)
 		switch {
 		case keyroot && at == first:
-			t.leaves = append(t.leaves, at)
+			leaves = append(leaves, at)
 		case keyroot:
-			t.branches = append(t.branches, at)
+			branches = append(branches, at)
 		}
 	}
 	visit(0, true)
+	keyroots := slices.Concat(leaves, branches)
+	t.leaves, t.branches = keyroots[:len(leaves)], keyroots[len(leaves):]
 	return t
 }
 

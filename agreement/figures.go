@@ -52,101 +52,57 @@ func coefficient(observed, expected float64) Coefficient {
 	return Coefficient(1 - observed/expected)
 }
 
-func (s *Scores) fields() []*float64 {
-	return []*float64{&s.UPOS, &s.UAS, &s.LAS, &s.LASFull, &s.LA, (*float64)(&s.Kappa), (*float64)(&s.Alpha)}
+func (s *Scores) fields() [7]*float64 {
+	return [...]*float64{&s.UPOS, &s.UAS, &s.LAS, &s.LASFull, &s.LA, (*float64)(&s.Kappa), (*float64)(&s.Alpha)}
 }
 
-// A unit is what one sentence adds to the scores, averaged over its pairs.
-type unit struct {
-	totals
-	uses  []labelUse
-	share float64 // of each use
-}
-
-type totals struct {
-	words, aligned              float64
-	upos, uas, las, lasFull, la float64
-	trees, disagreement         float64
-}
-
-func (t *totals) add(u *totals, times float64) {
-	t.words += times * u.words
-	t.aligned += times * u.aligned
-	t.upos += times * u.upos
-	t.uas += times * u.uas
-	t.las += times * u.las
-	t.lasFull += times * u.lasFull
-	t.la += times * u.la
-	t.trees += times * u.trees
-	t.disagreement += times * u.disagreement
-}
-
-// newUnit also returns the sentence's trees.
-func newUnit(pairs []comparison) (u unit, trees []*tree) {
-	u.share, u.uses = 1/float64(len(pairs)), pairs[0].uses
-	var planted []string // whose trees there are
-	for k, c := range pairs {
-		u.add(&totals{
-			words: float64(c.words[0]+c.words[1]) / 2, aligned: float64(c.aligned),
-			upos: float64(c.upos), uas: float64(c.uas), las: float64(c.las), lasFull: float64(c.lasFull), la: float64(c.la),
-			disagreement: float64(c.distance * c.distance),
-		}, u.share)
-		if k > 0 {
-			u.uses = mergeUses(u.uses, c.uses)
-		}
-		for side, name := range c.annotators {
-			if c.trees[side] != nil && !slices.Contains(planted, name) {
-				trees, planted = append(trees, c.trees[side]), append(planted, name)
-			}
-		}
-	}
-	// The sum over m(m-1) ordered pairs, divided by m-1, is m times their mean.
-	u.trees = float64(len(trees))
-	u.disagreement *= u.trees
-	return u, trees
-}
-
-func mergeUses(a, b []labelUse) []labelUse {
-	sum := slices.Clone(a)
-	for _, u := range b {
-		if k := slices.IndexFunc(sum, func(v labelUse) bool { return v.label == u.label }); k >= 0 {
-			sum[k].a += u.a
-			sum[k].b += u.b
-		} else {
-			sum = append(sum, u)
-		}
-	}
-	return sum
-}
+// The sums that the scores follow from. After these come two for each label:
+// its uses by the first of a pair, and by the second.
+const (
+	sumWords = iota
+	sumAligned
+	sumUPOS
+	sumUAS
+	sumLAS
+	sumLASFull
+	sumLA
+	sumTrees
+	sumDisagreement
+	sumLabels
+)
 
 // A population is the sentences that a set of figures is about.
 type population struct {
-	units    []unit
-	labels   int
-	fleiss   bool
-	expected float64 // alpha's De, which the bootstrap holds fixed
+	sentences [][]comparison
+	trees     []int32 // how many each sentence has in alpha
+	fleiss    bool
+	expected  float64 // alpha's De, which the bootstrap holds fixed
 }
 
-// scores counts each sentence the given number of times.
-func (p *population) scores(times []int32) Scores {
-	var sum totals
-	uses := make([][2]float64, p.labels)
-	for i, n := range times {
-		if n == 0 {
-			continue
+// terms gives what a sentence adds to the sums: the mean over its pairs.
+func (p *population) terms(sentence int, add func(sum int, value float64)) {
+	pairs, trees := p.sentences[sentence], float64(p.trees[sentence])
+	share := 1 / float64(len(pairs))
+	add(sumTrees, trees)
+	for k := range pairs {
+		c := &pairs[k]
+		add(sumWords, share*float64(c.words[0]+c.words[1])/2)
+		for i, n := range [...]int32{c.aligned, c.upos, c.uas, c.las, c.lasFull, c.la} {
+			add(sumAligned+i, share*float64(n))
 		}
-		u := &p.units[i]
-		sum.add(&u.totals, float64(n))
-		weight := float64(n) * u.share
-		for _, use := range u.uses {
-			both := &uses[use.label]
-			both[0] += weight * float64(use.a)
-			both[1] += weight * float64(use.b)
+		// The sum over m(m-1) ordered pairs, divided by m-1, is m times their mean.
+		add(sumDisagreement, share*trees*float64(c.distance*c.distance))
+		for _, use := range c.uses {
+			add(sumLabels+2*int(use.label), share*float64(use.a))
+			add(sumLabels+2*int(use.label)+1, share*float64(use.b))
 		}
 	}
-	chance := 0.0
-	for _, both := range uses {
-		a, b := both[0]/sum.aligned, both[1]/sum.aligned
+}
+
+func (p *population) scores(sums []float64) Scores {
+	words, aligned, chance := sums[sumWords], sums[sumAligned], 0.0
+	for uses := range slices.Chunk(sums[sumLabels:], 2) {
+		a, b := uses[0]/aligned, uses[1]/aligned
 		if p.fleiss {
 			a, b = (a+b)/2, (a+b)/2
 		}
@@ -154,30 +110,48 @@ func (p *population) scores(times []int32) Scores {
 	}
 	return Scores{
 		Attachment: Attachment{
-			UPOS: percent(sum.upos, sum.words), UAS: percent(sum.uas, sum.words), LAS: percent(sum.las, sum.words),
-			LASFull: percent(sum.lasFull, sum.words), LA: percent(sum.la, sum.words),
+			UPOS: percent(sums[sumUPOS], words), UAS: percent(sums[sumUAS], words), LAS: percent(sums[sumLAS], words),
+			LASFull: percent(sums[sumLASFull], words), LA: percent(sums[sumLA], words),
 		},
-		Kappa: coefficient(1-sum.la/sum.aligned, 1-chance),
-		Alpha: coefficient(sum.disagreement/sum.trees, p.expected),
+		Kappa: coefficient(1-sums[sumLA]/aligned, 1-chance),
+		Alpha: coefficient(sums[sumDisagreement]/sums[sumTrees], p.expected),
 	}
+}
+
+// appendTrees appends the tree of each annotator in a sentence's pairs.
+func appendTrees(trees []*tree, pairs []comparison) []*tree {
+	seen := make([]string, 0, 8)
+	for _, c := range pairs {
+		for side, name := range c.annotators {
+			if c.trees[side] != nil && !slices.Contains(seen, name) {
+				trees, seen = append(trees, c.trees[side]), append(seen, name)
+			}
+		}
+	}
+	return trees
 }
 
 func (m *measurement) figures(ctx context.Context, sentences [][]comparison, effort effort) Figures {
 	f := Figures{Sentences: len(sentences)}
-	p := population{units: make([]unit, 0, len(sentences)), labels: len(m.labels.names)}
+	p := population{sentences: sentences, trees: make([]int32, len(sentences))}
 	var trees []*tree
-	for _, pairs := range sentences {
-		u, its := newUnit(pairs)
-		p.units, trees = append(p.units, u), append(trees, its...)
+	for i, pairs := range sentences {
+		before := len(trees)
+		trees = appendTrees(trees, pairs)
+		p.trees[i] = int32(len(trees) - before)
 		f.Words += int(pairs[0].words[0])
 		p.fleiss = p.fleiss || slices.ContainsFunc(pairs, func(c comparison) bool { return c.annotators != sentences[0][0].annotators })
 	}
 	p.expected, f.Sampled = expectedDisagreement(ctx, trees, effort)
-	f.Scores, f.Fleiss = p.scores(slices.Repeat([]int32{1}, len(p.units))), p.fleiss
+	s := sample{len(sentences), sumLabels + 2*len(m.labels.names), p.terms}
+	f.Scores, f.Fleiss = p.scores(s.total()), p.fleiss
 	if m.Quick || len(sentences) < 2 {
 		return f
 	}
-	draws := bootstrap(ctx, len(p.units), m.Seed, p.scores)
+	draws := make([]Scores, Resamples)
+	for i, sums := range s.bootstrap(ctx, m.Seed) {
+		draws[i] = p.scores(sums)
+	}
 	f.Low, f.High = new(Scores), new(Scores)
 	values := make([]float64, len(draws))
 	for k := range f.fields() {

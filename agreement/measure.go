@@ -58,7 +58,7 @@ type Skipped struct {
 
 // Measure returns the agreement between the annotators of items, using all
 // cores. Its errors are those of items and ctx. It is done with each item before
-// it takes the next, and keeps about 40 bytes for each word.
+// it takes the next, and keeps about 60 bytes for each word.
 //
 // Versions of a sentence that divide it into other words are aligned, and the
 // scores are then F1. With more than two annotations of a sentence, its pairs

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
@@ -212,6 +213,20 @@ func TestIntervalHasTheBinomialWidth(t *testing.T) {
 	r := measure(t, Items(NewCorpus("a", a...), NewCorpus("b", b...)))
 	if !near(r.Low.LAS, 80-3.92, 0.6) || !near(r.High.LAS, 80+3.92, 0.6) {
 		t.Errorf("LAS %v, from %v to %v", r.LAS, r.Low.LAS, r.High.LAS)
+	}
+}
+
+func TestBootstrapEqualsDrawingOneUnitAtATime(t *testing.T) {
+	s := sample{37, 2, func(unit int, add func(int, float64)) { add(unit%2, float64(unit*unit)) }}
+	for k, got := range s.bootstrap(t.Context(), 7) {
+		want, rng := make([]float64, s.sums), rand.NewPCG(7, uint64(k))
+		for range s.units {
+			unit, _ := bits.Mul64(rng.Uint64(), uint64(s.units))
+			s.terms(int(unit), func(sum int, value float64) { want[sum] += value })
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("draw %d: got %v, want %v", k, got, want)
+		}
 	}
 }
 
