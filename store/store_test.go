@@ -23,14 +23,14 @@ func byLayer(s *Sentence, onList func(string, uint8), inCount func(Counter)) {
 	}
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func create(t *testing.T) *DB {
+func create(t testing.TB) *DB {
 	db, err := Create(filepath.Join(t.TempDir(), "test.db"), byLayer)
 	must(t, err)
 	return db

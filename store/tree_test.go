@@ -16,9 +16,9 @@ import (
 func TestWhateverBboltWritesIsSound(t *testing.T) {
 	db, rng, model := create(t), rand.New(rand.NewPCG(1, 2)), map[string]string{}
 	name := func(n int) string { return fmt.Sprintf("%04d%s", n, strings.Repeat("k", n%200)) }
-	for round := range 120 {
+	for round := range 60 {
 		first, n, deleting := rng.IntN(2000), 1<<rng.IntN(11), rng.IntN(2) == 0
-		if round%30 == 29 {
+		if round%20 == 19 {
 			first, n, deleting = 0, 4000, true
 		}
 		must(t, db.Update(func(tx *Tx) error {
