@@ -11,10 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"rehang/internal/files"
 )
@@ -74,33 +70,22 @@ func WriteRules(dir string) ([]string, error) {
 
 // ReadRules reads a file of rules or, in the order of their names, the *.rules files of a folder.
 func ReadRules(path string) ([]RuleFile, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
 	paths := []string{path}
-	if info.IsDir() {
-		entries, err := os.ReadDir(path)
-		if err != nil {
-			return nil, err
-		}
+	if entries, err := os.ReadDir(path); err == nil {
 		paths = nil
 		for _, e := range entries {
-			if filepath.Ext(e.Name()) == RuleExt && e.Name()[0] != '.' {
+			if strings.EqualFold(filepath.Ext(e.Name()), RuleExt) && e.Name()[0] != '.' {
 				paths = append(paths, filepath.Join(path, e.Name()))
 			}
 		}
 	}
 	var all []RuleFile
 	for _, path := range paths {
-		text, err := os.ReadFile(path)
+		text, err := files.ReadText(path)
 		if err != nil {
 			return nil, err
 		}
-		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil || !utf8.Valid(text) {
-			return nil, fmt.Errorf("%s: not UTF-8 text: save it as UTF-8", path)
-		}
-		all = append(all, RuleFile{path, string(text)})
+		all = append(all, RuleFile{path, text})
 	}
 	return all, nil
 }

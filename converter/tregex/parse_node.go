@@ -54,6 +54,8 @@ func (p *parser) labels(n *node) {
 			switch label := p.label(); {
 			case label == "" || label[0] == '$':
 				p.failAt(at, "expected a node: a label, a /regular expression/ or __ for any (punctuation goes between slashes)")
+			case len(label) > len("“”") && strings.HasPrefix(label, "“") && strings.HasSuffix(label, "”"):
+				p.failAt(at, `these quotation marks are curly: write straight ones, "`)
 			case label == "__":
 				anything = true
 			case label == "_ROOT_":

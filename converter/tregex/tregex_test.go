@@ -161,6 +161,7 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		`¶`:                "expected a node",
 		`NP < ¶`:           "expected a node",
 		`NP < ¶, $ VP`:     "punctuation goes between slashes",
+		`NP < ¶“of”`:       "curly",
 		`NP ¶VP`:           "expected a relation",
 		`NP < ¶(VP < VB`:   "never closed",
 		`NP < VP¶)`:        "closes nothing",

@@ -79,8 +79,6 @@ func (p *Project) rotateBackups() error {
 			return err
 		}
 	}
-	files.Sweep(p.path(backupsDir))
-	files.Sweep(p.path(modelsDir))
 	all := Backups(p.Dir)
 	daily := slices.CompactFunc(slices.Clone(all), func(a, b string) bool {
 		return backupTime(a).Truncate(24 * time.Hour).Equal(backupTime(b).Truncate(24 * time.Hour))

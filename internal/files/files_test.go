@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 func writeString(t *testing.T, path, text string) {
@@ -57,21 +60,108 @@ func TestWriteKeepsLinksAndPermissions(t *testing.T) {
 	}
 }
 
-func TestGzip(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a.conllu.gz")
-	writeString(t, path, "some text")
-	if text, err := readString(path); text != "some text" || err != nil {
-		t.Errorf("got %q, %v", text, err)
+func TestWriteIsNeverMoreOpenThanItsTarget(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix permissions")
 	}
-	if err := os.Truncate(path, 20); err != nil {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "a")
+	private := func(io.Writer) error {
+		temps, _ := filepath.Glob(filepath.Join(dir, tempPattern))
+		if info, err := os.Stat(temps[0]); err != nil || info.Mode().Perm() != 0o600 {
+			t.Errorf("while it is written: %v, %v", info.Mode(), err)
+		}
+		return nil
+	}
+	if err := errors.Join(WriteMode(path, 0o600, private), Write(path, private), os.Chmod(path, 0o400)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := readString(path); err == nil || !strings.Contains(err.Error(), "cut off") {
-		t.Errorf("a truncated file: got %v", err)
+	if err := Write(path, private); err == nil || !strings.Contains(err.Error(), "read-only") {
+		t.Errorf("a read-only file: got %v", err)
 	}
-	writeString(t, path, strings.Repeat("\n", harmlessSize+1<<20))
+}
+
+func TestWriteSweepsWhatKilledWritesLeft(t *testing.T) {
+	dir, then := t.TempDir(), time.Now().Add(-48*time.Hour)
+	old, recent := filepath.Join(dir, ".rehang-old.tmp"), filepath.Join(dir, ".rehang-new.tmp")
+	if err := errors.Join(os.WriteFile(old, nil, 0o600), os.WriteFile(recent, nil, 0o600), os.Chtimes(old, then, then)); err != nil {
+		t.Fatal(err)
+	}
+	writeString(t, filepath.Join(dir, "a"), "")
+	if left, _ := filepath.Glob(filepath.Join(dir, tempPattern)); !slices.Equal(left, []string{recent}) {
+		t.Errorf("left %q", left)
+	}
+}
+
+func TestGzip(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.conllu.gz")
+	writeString(t, path, strings.Repeat("\n", harmlessSize+1))
 	if _, err := readString(path); err == nil || !strings.Contains(err.Error(), "expands more than") {
 		t.Errorf("a bomb: got %v", err)
+	}
+	writeString(t, path, "some text")
+	data, _ := os.ReadFile(path)
+	zipped := string(data)
+	for content, want := range map[string]string{
+		zipped:                          "some text",
+		zipped + zipped:                 "some textsome text",
+		zipped[:20]:                     "cut off",
+		zipped[:len(zipped)-1] + "\xff": "damaged",
+		"unpacked by a browser":         "take .gz off",
+		"":                              "is empty",
+	} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if text, err := readString(path); err == nil && text != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %q, %v; want %q", content, text, err, want)
+		}
+	}
+}
+
+func TestReadTextAsPeopleSaveIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const clean = "# rules\ncafé\n"
+	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
+		text, _ := unicode.UTF16(order, mark).NewEncoder().String("# rules\r\ncafé\r\n")
+		return text
+	}
+	for content, want := range map[string]string{
+		"\ufeff" + clean:  clean,
+		"# rules\rcafé\r": clean,
+		utf16(unicode.LittleEndian, unicode.UseBOM):    clean,
+		utf16(unicode.BigEndian, unicode.UseBOM):       clean,
+		utf16(unicode.LittleEndian, unicode.IgnoreBOM): "f:1: this is not UTF-8",
+		"# \ufffd\r\ncaf\xe9\r\n":                      "f:2: this is not UTF-8",
+		"\ufeff# rules\ncaf\xe9":                       "f:2: this is not UTF-8",
+		strings.Repeat("a", maxText+1):                 "f: at over 16 MiB",
+	} {
+		writeString(t, "f", content)
+		if text, err := ReadText("f"); err == nil && text != want || err != nil && !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.40q: got %.40q, %v; want %q", content, text, err, want)
+		}
+	}
+}
+
+func TestMistakesInTOMLAreToldInPlainWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"\nnmae = 'a'":           `f:2: there is no setting "nmae"`,
+		"\nname = “a”":           `f:2: '“' (U+201C) can stand only between straight quotes`,
+		"name\u00a0= 'a'":        `f:1: '\u00a0' (U+00A0) can stand only`,
+		`every = "10"`:           `f:1: "10" is not a whole number`,
+		`mix = "é"`:              `f:1: "é" is not a list`,
+		"name = 1":               "f:1: 1 is not text in quotes",
+		"name = 'a\n":            "f:1: ",
+		"name = 'a'\nname = 'b'": "f:2: ",
+	} {
+		var v struct {
+			Name  string
+			Every int
+			Mix   []string
+		}
+		if err := DecodeTOML("f", text, &v); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
 	}
 }
 

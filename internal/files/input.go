@@ -3,7 +3,6 @@
 package files
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,11 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"rehang/conllu"
 )
@@ -115,14 +109,12 @@ func Open(path string) (io.ReadCloser, error) {
 	if !isGzip(path) {
 		return f, nil
 	}
-	z := &unzipper{file: f}
-	if z.text, err = gzip.NewReader(countingReader{f, &z.in}); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: not a gzip file: %w", path, err), f.Close())
+	z, err := unzip(f)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), f.Close())
 	}
 	return z, nil
 }
-
-func isGzip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".gz") }
 
 // cause drops the operation and path that package os puts in its errors.
 func cause(err error) error {
@@ -133,44 +125,6 @@ func cause(err error) error {
 		return e.Err
 	}
 	return err
-}
-
-// Treebanks shrink 5 to 20 times. What expands far more than that, to a size
-// that matters, is refused before it can fill the memory.
-const (
-	maxExpansion = 200
-	harmlessSize = 64 << 20
-)
-
-type unzipper struct {
-	file    *os.File
-	text    *gzip.Reader
-	in, out int64
-}
-
-func (z *unzipper) Read(p []byte) (int, error) {
-	n, err := z.text.Read(p)
-	z.out += int64(n)
-	switch {
-	case z.out > max(harmlessSize, maxExpansion*z.in):
-		return 0, fmt.Errorf("the file expands more than %d times; if it really is a treebank, decompress it first", maxExpansion)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return n, errors.New("the compressed file is cut off")
-	}
-	return n, err
-}
-
-func (z *unzipper) Close() error { return z.file.Close() }
-
-type countingReader struct {
-	io.Reader
-	count *int64
-}
-
-func (c countingReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	*c.count += int64(n)
-	return n, err
 }
 
 // Sentences yields the sentences of a CoNLL file. An error is the last thing
@@ -218,25 +172,4 @@ func Weighted(arg string) (path string, weight float64, err error) {
 		return "", 0, fmt.Errorf("%s: a weight is a number above 0, such as 5 or 0.5", arg)
 	}
 	return arg[:colon], weight, nil
-}
-
-// ReadText returns all of a small text file, without its byte-order mark.
-func ReadText(path string) (string, error) {
-	f, err := Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	const limit = 16 << 20
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), limit))
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("%s: %w", Name(path), cause(err))
-	case len(text) == limit:
-		return "", fmt.Errorf("%s: at over %d MiB, this cannot be the right file", Name(path), limit>>20)
-	case !utf8.Valid(text):
-		valid := len(text) - len(bytes.TrimLeftFunc(text, func(r rune) bool { return r != utf8.RuneError }))
-		return "", fmt.Errorf("%s:%d: this is not UTF-8 text; save the file as UTF-8", Name(path), 1+bytes.Count(text[:valid], []byte("\n")))
-	}
-	return string(text), nil
 }

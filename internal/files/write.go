@@ -2,6 +2,7 @@ package files
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -10,28 +11,21 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
 )
 
 const tempPattern = ".rehang-*.tmp"
 
-// Sweep removes from a folder what writes that were killed have left there.
-func Sweep(dir string) {
-	names, _ := fs.Glob(os.DirFS(dir), tempPattern) // the pattern is well formed
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > time.Hour {
-			_ = os.Remove(path) // it harms nothing by staying
-		}
-	}
-}
-
 // Write gives path the content that fill writes, or leaves it as it was: after
 // an error or a crash there is never half a file. It keeps the permissions of
-// a file that is there, writes through symbolic links, and compresses *.gz.
-func Write(path string, fill func(io.Writer) error) error {
+// a file that is there and refuses a read-only one, writes through symbolic
+// links, and compresses *.gz.
+func Write(path string, fill func(io.Writer) error) error { return WriteMode(path, 0, fill) }
+
+// WriteMode is [Write], but unless perm is 0 the file has just those
+// permissions, from its first byte on.
+func WriteMode(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	if isGzip(path) {
 		fill = zipped(fill)
 	}
@@ -39,17 +33,23 @@ func Write(path string, fill func(io.Writer) error) error {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		target = resolved
 	}
-	old, err := os.Stat(target)
-	if err == nil && !old.Mode().IsRegular() {
-		// A pipe or a device, such as /dev/stdout, must not be replaced.
+	switch old, err := os.Stat(target); {
+	case err != nil:
+	case !old.Mode().IsRegular(): // a pipe or a device, such as /dev/stdout, must not be replaced
 		f, err := os.OpenFile(target, os.O_WRONLY, 0)
 		if err != nil {
 			return named(path, err)
 		}
 		return errors.Join(buffered(f, path, fill), named(path, f.Close()))
+	case old.Mode()&0o222 == 0:
+		return named(path, errors.New("the file is read-only"))
+	case perm == 0:
+		perm = old.Mode().Perm()
 	}
-	temp := filepath.Join(filepath.Dir(target), strings.Replace(tempPattern, "*", rand.Text()[:10], 1))
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	dir := filepath.Dir(target)
+	sweep(dir)
+	temp := filepath.Join(dir, strings.Replace(tempPattern, "*", rand.Text()[:10], 1))
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
 	if err != nil {
 		return named(path, err)
 	}
@@ -58,13 +58,32 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err := buffered(f, path, fill); err != nil {
 		return err
 	}
-	return named(path, replace(f, target, old))
+	return named(path, replace(f, target, perm))
+}
+
+// swept holds the folders that this process has swept. Once is enough, and
+// keeps the writing of many files to one folder linear.
+var swept sync.Map
+
+// sweep removes from a folder what writes that were killed have left there. A
+// day spares a write that is only waiting for a person's answer.
+func sweep(dir string) {
+	if _, done := swept.LoadOrStore(dir, true); done {
+		return
+	}
+	names, _ := fs.Glob(os.DirFS(dir), tempPattern) // the pattern is well formed
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
+			_ = os.Remove(path) // it harms nothing by staying
+		}
+	}
 }
 
 // replace puts the complete file f in the place of target, durably.
-func replace(f *os.File, target string, old fs.FileInfo) error {
-	if old != nil {
-		if err := f.Chmod(old.Mode().Perm()); err != nil {
+func replace(f *os.File, target string, perm fs.FileMode) error {
+	if perm != 0 { // the umask may have taken some away
+		if err := f.Chmod(perm); err != nil {
 			return err
 		}
 	}
@@ -86,16 +105,6 @@ func buffered(f *os.File, path string, fill func(io.Writer) error) error {
 		return err
 	}
 	return out.Flush()
-}
-
-func zipped(fill func(io.Writer) error) func(io.Writer) error {
-	return func(w io.Writer) error {
-		z := gzip.NewWriter(w)
-		if err := fill(z); err != nil {
-			return err
-		}
-		return z.Close()
-	}
 }
 
 // A namedWriter reports errors under the name that the user gave, not under

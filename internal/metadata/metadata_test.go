@@ -1,6 +1,7 @@
 package metadata
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -54,7 +55,8 @@ func TestUnknownKeyListsTheKnownOnes(t *testing.T) {
 }
 
 func TestJoinSheetsAsSpreadsheetsSaveThem(t *testing.T) {
-	sentences := corpus("newdoc id = d1, sent_id = s1, speaker_id = p1; sent_id = s2, speaker_id = p2; newdoc id = d2, sent_id = s3, speaker_id = p1")
+	t.Chdir(t.TempDir())
+	sentences := corpus("newdoc id = d1, sent_id = s1, speaker_id = p1; sent_id = s2, speaker_id = p2, name = Zoë; newdoc id = d2, sent_id = s3, speaker_id = p1")
 	for sheet, want := range map[string]string{
 		"doc\tage_band\nd1\told\nd2\tyoung\n":                          "old|old|young",
 		"Ages, by text;;\r\n;;\r\nAge Band;Text;\r\nold;D1;\r\n;;\r\n": "old|old|",
@@ -62,11 +64,15 @@ func TestJoinSheetsAsSpreadsheetsSaveThem(t *testing.T) {
 		"Speaker ID,note,age_band\rp1,\"a, b\",old\rp2,,young\r":       "old|young|old",
 		"doc\tnote\tage_band\nd1\t\"a\" b\told\nd2\t5\"\tyoung\n":      "old|old|young",
 		"doc,age_band\nd1,old\nD1,young\n":                             `s:3: "D1" has the age_band "young" here and "old" on line 2`,
+		"\ufeffname,age_band\nZoe\u0308,old\n":                         "|old|",
 		"doc,age_band\nd9,old\n":                                       "s:1: no column has ids",
 		"doc,age_band\nd1,\"old\nd2,young\n":                           "s:2: extraneous or missing",
 		"doc,age_band\nd1,o\x00l\x00d\n":                               "s:2: this is not UTF-8",
 	} {
-		s, err := parseSheet("s", sheet)
+		if err := os.WriteFile("s", []byte(sheet), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s, err := ReadSheet("s")
 		var values []string
 		if err == nil {
 			values, err = Source{Sheets: []*Sheet{s}}.Values(sentences, "age_band")

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"rehang/conllu"
 	"rehang/internal/files"
 )
@@ -41,8 +43,11 @@ func (r Row) Index(names ...string) int {
 	})
 }
 
+// fold gives one spelling to text that differs only in case or in how its accents are encoded.
+func fold(text string) string { return norm.NFC.String(strings.ToLower(text)) }
+
 func columnKey(name string) string {
-	parts := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(" \u00a0-_", r) })
+	parts := strings.FieldsFunc(fold(name), func(r rune) bool { return strings.ContainsRune(" \u00a0-_", r) })
 	return strings.TrimPrefix(strings.Join(parts, "_"), metaPrefix)
 }
 
@@ -56,10 +61,6 @@ func ReadSheet(path string) (*Sheet, error) {
 }
 
 func parseSheet(name, text string) (*Sheet, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if before, _, binary := strings.Cut(text, "\x00"); binary {
-		return nil, fmt.Errorf("%s:%d: this is not UTF-8 text; save the sheet as \"CSV UTF-8\"", name, 1+strings.Count(before, "\n"))
-	}
 	sheet := &Sheet{Name: name, Separator: separatorOf(text)}
 	err := sheet.readQuoted(text)
 	if err != nil && sheet.Separator == '\t' {
@@ -146,21 +147,21 @@ func (s *Sheet) join(values []string, corpus []*conllu.Sentence, docs []Document
 	byID := make(map[string]Row)
 	spelling := make(map[string]string) // "f" and "F" are one value, spelt as first seen
 	for _, r := range rows {
-		id, value := strings.ToLower(r.Cell(idColumn)), r.Cell(column)
+		id, value := fold(r.Cell(idColumn)), r.Cell(column)
 		if id == "" || value == "" {
 			continue
 		}
-		if first, seen := byID[id]; seen && !strings.EqualFold(first.Cell(column), value) {
+		if first, seen := byID[id]; seen && fold(first.Cell(column)) != fold(value) {
 			return fmt.Errorf("%s:%d: %q has the %s %q here and %q on line %d; keep one", s.Name, r.Line, r.Cell(idColumn), key, value, first.Cell(column), first.Line)
 		}
 		byID[id] = r
-		if folded := strings.ToLower(value); spelling[folded] == "" {
+		if folded := fold(value); spelling[folded] == "" {
 			spelling[folded] = value
 		}
 	}
 	for i, id := range ids {
-		if r, ok := byID[strings.ToLower(id)]; ok {
-			values[i] = spelling[strings.ToLower(r.Cell(column))]
+		if r, ok := byID[fold(id)]; ok {
+			values[i] = spelling[fold(r.Cell(column))]
 		}
 	}
 	return nil
@@ -183,12 +184,12 @@ func findIDs(header Row, rows []Row, corpus []*conllu.Sentence, docs []Document)
 		}
 		cells := make(map[string]bool)
 		for _, r := range rows {
-			cells[strings.ToLower(r.Cell(c))] = true
+			cells[fold(r.Cell(c))] = true
 		}
 		for _, candidate := range candidates {
 			found, distinct := 0, make(map[string]bool)
 			for _, id := range candidate {
-				if id = strings.ToLower(id); id != "" && cells[id] {
+				if id = fold(id); id != "" && cells[id] {
 					found++
 					distinct[id] = true
 				}

@@ -12,8 +12,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"rehang/internal/files"
 	"rehang/internal/query"
 )
@@ -33,7 +31,8 @@ var builtIn = map[string]func() *Scheme{
 
 func mustBuild(name, text string) *Scheme {
 	sc := &Scheme{Name: name, Base: name, anyLabel: name == Open, anySubtype: name == UD}
-	f, err := decode(name, text)
+	f := new(file)
+	err := files.DecodeTOML(name, text, f)
 	if err == nil {
 		sc, err = sc.extend(f)
 	}
@@ -63,26 +62,30 @@ func Load(name string) (*Scheme, error) {
 
 // Parse reads the text of a scheme file, which errors call name.
 func Parse(name, text string) (*Scheme, error) {
-	f, err := decode(name, text)
-	if err != nil {
+	f := new(file)
+	if err := files.DecodeTOML(name, text, f); err != nil {
 		return nil, err
 	}
+	sc, err := f.build(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", name, lineOf(text, err), err)
+	}
+	return sc, nil
+}
+
+func (f *file) build(name string) (*Scheme, error) {
 	build, ok := builtIn[cmp.Or(f.Extends, Open)]
 	if !ok {
-		return nil, fmt.Errorf("%s: extends = %q: a scheme extends ud, sd or open", name, f.Extends)
+		return nil, mistakeAt(f.Extends, "extends = %q: a scheme extends ud, sd or open", f.Extends)
 	}
 	base := *build()
 	if base.Name = name; f.Extends == "" {
 		if len(f.Labels)+len(f.Label) == 0 {
-			return nil, fmt.Errorf(`%s: the scheme has no labels; list them, or say extends = "ud", "sd" or "open"`, name)
+			return nil, errors.New(`the scheme has no labels; list them as in labels = ["subj", "obj"], or say extends = "ud", "sd" or "open"`)
 		}
 		base.anyLabel = false
 	}
-	sc, err := base.extend(f)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return sc, nil
+	return base.extend(f)
 }
 
 // A file is a scheme as it is written.
@@ -121,21 +124,21 @@ type construction struct {
 	pattern *query.Pattern
 }
 
-func decode(name, text string) (*file, error) {
-	f := new(file)
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(f)
-	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := strict.Errors[0].Position()
-		return nil, fmt.Errorf("%s:%d: a scheme has no setting %q", name, line, strings.Join(strict.Errors[0].Key(), "."))
-	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return nil, fmt.Errorf(`%s:%d: %w; a scheme file is TOML, such as labels = ["subj", "obj"]`, name, line, err)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return f, nil
+// A mistake is a fault in a scheme file, at a value.
+type mistake struct {
+	value string
+	error
+}
+
+func mistakeAt(value, format string, args ...any) error {
+	return mistake{value, fmt.Errorf(format, args...)}
+}
+
+// lineOf returns the first line of text that has the value of a mistake in quotes, or 1.
+func lineOf(text string, err error) int {
+	m, _ := errors.AsType[mistake](err)
+	at := max(strings.Index(text, `"`+m.value+`"`), strings.Index(text, `'`+m.value+`'`), 0)
+	return 1 + strings.Count(text[:at], "\n")
 }
 
 // extend returns a copy of the scheme with what f adds and removes.
@@ -152,7 +155,7 @@ func (sc *Scheme) extend(f *file) (*Scheme, error) {
 	for _, entry := range f.Rule {
 		r, err := entry.compile()
 		if err != nil {
-			return nil, fmt.Errorf("rule %q: %w", entry.Name, err)
+			return nil, mistakeAt(entry.Name, "rule %q: %w", entry.Name, err)
 		}
 		next.rules = append(next.rules, r)
 	}
@@ -161,7 +164,7 @@ func (sc *Scheme) extend(f *file) (*Scheme, error) {
 		if entry.Pattern != "" {
 			var err error
 			if c.pattern, err = query.Compile(entry.Pattern); err != nil {
-				return nil, fmt.Errorf("construction %q: %w", entry.Name, err)
+				return nil, mistakeAt(entry.Name, "construction %q: %w", entry.Name, err)
 			}
 		}
 		next.constructions = append(next.constructions, c)
@@ -169,7 +172,7 @@ func (sc *Scheme) extend(f *file) (*Scheme, error) {
 	for _, name := range f.Ignore {
 		_, exists := checks[name]
 		if !exists && !slices.ContainsFunc(next.rules, func(r rule) bool { return r.name == name }) {
-			return nil, fmt.Errorf("ignore: there is no check called %q", name)
+			return nil, mistakeAt(name, "ignore: there is no check called %q", name)
 		}
 		next.ignored[name] = true
 	}
@@ -182,11 +185,11 @@ func (sc *Scheme) changeLabels(f *file) error {
 	case "any", "listed":
 		sc.anySubtype = f.Subtypes == "any"
 	default:
-		return fmt.Errorf(`subtypes is "any" or "listed", not %q`, f.Subtypes)
+		return mistakeAt(f.Subtypes, `subtypes is "any" or "listed", not %q`, f.Subtypes)
 	}
 	for _, name := range f.Remove {
 		if !sc.known[name] {
-			return fmt.Errorf("remove: %s has no label %q", sc.Base, name)
+			return mistakeAt(name, "remove: %s has no label %q", sc.Base, name)
 		}
 		gone := func(label string) bool { return label == name || strings.HasPrefix(label, name+":") }
 		sc.labels = slices.DeleteFunc(sc.labels, func(l Label) bool { return gone(l.Name) })
@@ -198,7 +201,7 @@ func (sc *Scheme) changeLabels(f *file) error {
 	}
 	for _, l := range labels {
 		if l.Name == "" || l.Name == "_" || strings.ContainsFunc(l.Name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-			return fmt.Errorf("%q cannot be a label", l.Name)
+			return mistakeAt(l.Name, "%q cannot be a label", l.Name)
 		}
 		sc.add(l)
 	}

@@ -168,14 +168,14 @@ func TestAFileExtendsAScheme(t *testing.T) {
 
 func TestMistakesInASchemeFile(t *testing.T) {
 	for text, want := range map[string]string{
-		"extends = 'ud'\nlables = []":      `f:2: a scheme has no setting "lables"`,
+		"extends = 'ud'\nlables = []":      `f:2: there is no setting "lables"`,
 		"nsubj\nobj":                       "f:1:",
 		"":                                 "has no labels",
 		"extends = 'xd'":                   "extends ud, sd or open",
 		"labels = ['a b']":                 "cannot be a label",
-		"extends = 'sd'\nignore = ['x']":   `no check called "x"`,
+		"extends = 'sd'\nignore = ['x']":   `f:2: ignore: there is no check called "x"`,
 		"extends = 'sd'\nremove = ['obj']": `no label "obj"`,
-		"extends = 'sd'\n[[rule]]\nname='r'\nmessage='m'\npattern='pattern {'": `rule "r": column 10`,
+		"extends = 'sd'\n[[rule]]\nname='r'\nmessage='m'\npattern='pattern {'": `f:3: rule "r": column 10`,
 	} {
 		if _, err := Parse("f", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want one with %q", text, err, want)
@@ -186,9 +186,19 @@ func TestMistakesInASchemeFile(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(houseRules)
 	s := build(f, "a X 0 root; b X 1 vocative")
-	f.Fuzz(func(_ *testing.T, text string) {
-		if sc, err := Parse("f", text); err == nil {
-			sc.Check(s)
+	f.Fuzz(func(t *testing.T, text string) {
+		sc, err := Parse("f", text)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "f:") {
+				t.Errorf("error with no place: %v", err)
+			}
+			return
 		}
+		for _, l := range sc.Labels() {
+			if !sc.Allows(l.Name) {
+				t.Errorf("%q is listed but not allowed", l.Name)
+			}
+		}
+		sc.Check(s)
 	})
 }
