@@ -92,6 +92,9 @@ func (w *Word) Copy(c Column, from *Word) {
 // columnsKey is the key of the comment that declares a file's columns.
 const columnsKey = "global.columns"
 
+// maxColumns is the most that a file may declare; real ones have under 30.
+const maxColumns = 200
+
 // Columns is the layout of a CoNLL-U Plus file. It is immutable, and a nil
 // *Columns is the standard layout.
 type Columns struct {
@@ -104,10 +107,13 @@ var standard = &Columns{order: []Column{ID, Form, Lemma, UPOS, XPOS, Feats, Head
 // ParseColumns reads the names in a "global.columns" comment.
 func ParseColumns(names string) (*Columns, error) {
 	c := new(Columns)
-	fields := strings.Fields(names)
-	for i, name := range fields {
-		if slices.Contains(fields[:i], name) {
-			return nil, fmt.Errorf("%s names %s twice", columnsKey, name)
+	var seen []string
+	for name := range strings.FieldsSeq(names) {
+		if slices.Contains(seen, name) {
+			return nil, fmt.Errorf("%s names %.40s twice", columnsKey, name)
+		}
+		if seen = append(seen, name); len(seen) > maxColumns {
+			return nil, fmt.Errorf("%s may name at most %d columns", columnsKey, maxColumns)
 		}
 		c.add(name)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -40,7 +41,16 @@ func (s *Sentence) Node(id NodeID) *Word {
 }
 
 func (s *Sentence) emptyIndex(id NodeID) int {
-	return slices.IndexFunc(s.Empty, func(e EmptyNode) bool { return e.ID == id })
+	if i, found := s.searchEmpty(id); found {
+		return i
+	}
+	return -1
+}
+
+// searchEmpty returns the index that an empty node has, or would have.
+func (s *Sentence) searchEmpty(id NodeID) (i int, found bool) {
+	i = sort.Search(len(s.Empty), func(i int) bool { return s.Empty[i].ID.Compare(id) >= 0 })
+	return i, i < len(s.Empty) && s.Empty[i].ID == id
 }
 
 // Nodes yields the words and empty nodes in order.

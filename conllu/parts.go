@@ -19,7 +19,7 @@ func (r *Reader) Parts(size int) iter.Seq[*Reader] {
 				continue
 			}
 			part := *r
-			part.lines, part.scratch, part.ends = lines{rest: l.rest[:end], number: l.number}, Sentence{}, nil
+			part.lines, part.s, part.ends = lines{rest: l.rest[:end], number: l.number}, Sentence{}, nil
 			r.skip(end)
 			if !yield(&part) {
 				return

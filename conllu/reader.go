@@ -14,20 +14,30 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Limits on one sentence, far above any in a real treebank. Past them the
-// input is taken not to be one, and reading stops.
+// Limits on one sentence; the longest in real treebanks have under 1,000 words.
+// A sentence with too many words is refused like any other. Past the other two
+// limits the input is taken not to be a treebank, and reading stops.
 const (
+	MaxWords         = 10_000
 	MaxSentenceBytes = 16 << 20
-	MaxSentenceLines = 100_000
+	MaxSentenceLines = 100_000 // with its comments and the blank lines before it
 )
 
-// maxProblems is how many refusals [Reader.All] collects before it gives up.
-const maxProblems = 20
+// maxRefused is how many refused sentences [Reader.All] collects before it gives up.
+const maxRefused = 20
+
+// maxProblems is how many tidied problems, and how many others, are reported of one sentence.
+const maxProblems = 100
+
+const (
+	notText = "this is not UTF-8 text; save the file as UTF-8, or unpack it if it is compressed"
+	bareCR  = "lines end in a bare carriage return; save the file with LF or CR LF line ends"
+)
 
 // A Reader reads CoNLL-U, CoNLL-U Plus and CoNLL-X, in UTF-8 or, after a
 // byte-order mark, UTF-16. It never changes an annotation.
 type Reader struct {
-	// Report, if set, is told of every problem, tidied or refused.
+	// Report, if set, is told of the problems, tidied or refused.
 	Report func(Problem)
 
 	// Exhaustive is for validators. Report is then told of all the faults of a
@@ -48,13 +58,19 @@ type Reader struct {
 	raw     *bufio.Reader // the undecoded input, until its start has been seen
 	marked  bool          // it has a byte-order mark, not yet reported
 
-	// The sentence in hand. Its slices are gathered in scratch, then copied.
-	s       *Sentence
-	scratch Sentence
-	inRows  bool // its comments are over
-	hasRows bool // one of its lines begins as a row does
-	highest int  // its highest word ID, if they are out of sequence
-	refused Problems
+	// The sentence in hand. Its slices are used again for the next.
+	s Sentence
+	progress
+}
+
+// progress is what is known of the sentence in hand, beyond its content.
+type progress struct {
+	preamble int  // how many of its comments have been found to be about the file
+	inRows   bool // its comments are over
+	hasRows  bool // one of its lines begins as a row does
+	highest  int  // its highest word ID, if they are out of sequence
+	tidied   int  // problems
+	refused  Problems
 }
 
 // NewReader returns a Reader of src, which problems call name.
@@ -78,13 +94,13 @@ func ReadAll(src io.Reader, name string) ([]*Sentence, error) {
 	return sentences, nil
 }
 
-// Parse reads one sentence in the standard columns.
+// Parse reads the first sentence of text, in the standard columns.
 func Parse(text string) (*Sentence, error) { return (*Columns)(nil).Parse(text) }
 
-// Parse reads one sentence in the layout c.
+// Parse reads the first sentence of text, in the layout c.
 func (c *Columns) Parse(text string) (*Sentence, error) {
 	r := Reader{name: "sentence", lines: lines{rest: text}, columns: c, ends: make([]int, 0, len(standard.order))}
-	r.scratch.Words = make([]Word, 0, strings.Count(text, "\n"))
+	r.s.Words = make([]Word, 0, min(strings.Count(text, "\n"), MaxWords))
 	s, err := r.read()
 	if errors.Is(err, io.EOF) {
 		return nil, errors.New("no sentence")
@@ -100,20 +116,17 @@ func (c *Columns) Parse(text string) (*Sentence, error) {
 func (r *Reader) All() iter.Seq2[*Sentence, error] {
 	return func(yield func(*Sentence, error) bool) {
 		var refused Problems
-		for len(refused) < maxProblems {
+		for len(refused) < maxRefused {
 			s, err := r.Read()
 			if problems, ok := errors.AsType[Problems](err); ok {
 				refused = append(refused, problems...)
 				continue
 			}
-			if errors.Is(err, io.EOF) {
+			if errors.Is(err, io.EOF) || err != nil && len(refused) > 0 {
 				break
 			}
-			if len(refused) == 0 && !yield(s, err) || err != nil && len(refused) == 0 {
+			if len(refused) == 0 && (!yield(s, err) || err != nil) {
 				return
-			}
-			if err != nil {
-				break
 			}
 		}
 		if len(refused) > 0 {
@@ -133,18 +146,18 @@ func (r *Reader) Read() (*Sentence, error) {
 	return s, err
 }
 
-// read is Read, but leaves the sentence in the reader's scratch space.
+// read is Read, but the sentence is the reader's own.
 func (r *Reader) read() (*Sentence, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	r.scratch = Sentence{Words: r.scratch.Words[:0], Comments: r.scratch.Comments[:0]}
-	r.s, r.inRows, r.hasRows, r.highest, r.refused = &r.scratch, false, false, 0, nil
+	r.s, r.progress = Sentence{Words: r.s.Words[:0], Comments: r.s.Comments[:0]}, progress{}
 	if r.start(); r.marked {
 		r.marked = false
 		r.tidyAt(1, "invalid-line", "the file begins with a byte-order mark; UD wants plain UTF-8")
 	}
-	for size, count := 0, 0; ; {
+	begun, parted := false, false // a line has been taken; a blank one has come since
+	for size, count := 0, 0; ; count++ {
 		line, err := r.lines.next()
 		size += len(line)
 		switch {
@@ -154,10 +167,10 @@ func (r *Reader) read() (*Sentence, error) {
 				MaxSentenceLines, MaxSentenceBytes>>20)
 			return r.giveUp()
 		case errors.Is(err, io.EOF):
-			if r.err = err; count == 0 {
+			if r.err = err; !begun {
 				return nil, err
 			}
-			if size > 0 {
+			if !parted {
 				r.tidy("missing-empty-line", "the last sentence has no blank line after it")
 			}
 			return r.finish()
@@ -165,13 +178,12 @@ func (r *Reader) read() (*Sentence, error) {
 			r.err = fmt.Errorf("%s:%d: %w", r.name, r.lines.number+1, err)
 			return nil, r.err
 		}
-		if line = r.clean(line); line != "" {
-			count++
+		line = r.clean(line)
+		switch parted = line == ""; {
+		case !parted:
+			begun = true
 			r.take(line)
-			continue
-		}
-		switch size = 0; {
-		case count == 0:
+		case !begun:
 			r.tidy("empty-sentence", "a blank line too many") // the name that the UD validator gives it
 		case r.isPreamble():
 			r.tidy("empty-sentence", "a blank line parts these comments from their sentence")
@@ -220,16 +232,20 @@ func (r *Reader) clean(line string) string {
 // isPreamble reports whether what has been read is comments about a file or a
 // document, which can only belong with the sentence that follows.
 func (r *Reader) isPreamble() bool {
-	return !r.inRows && r.refused == nil && r.s.commentIndex("sent_id") < 0 && r.s.commentIndex("text") < 0
+	latest := Sentence{Comments: r.s.Comments[r.preamble:]}
+	r.preamble = len(r.s.Comments)
+	return !r.inRows && r.refused == nil && latest.commentIndex("sent_id") < 0 && latest.commentIndex("text") < 0
 }
 
 // take adds a line that is not blank.
 func (r *Reader) take(line string) {
 	r.hasRows = r.hasRows || line[0] >= '0' && line[0] <= '9'
 	switch {
-	case r.refused != nil && !r.Exhaustive:
+	case r.refused != nil && (!r.Exhaustive || len(r.s.Words) > MaxWords):
 	case !utf8.ValidString(line):
-		r.refuse("invalid-encoding", "this is not UTF-8 text; save the file as UTF-8")
+		r.refuse("invalid-encoding", notText)
+	case !r.lines.ended && strings.Contains(line, "\r"):
+		r.refuse("invalid-line", bareCR)
 	case line[0] != '#' || r.columns != nil && r.columns.order[0] != ID && strings.Contains(line, "\t"):
 		if !r.inRows {
 			r.s.Line, r.inRows = r.lines.number-len(r.s.Comments), true
@@ -263,13 +279,13 @@ func (r *Reader) declareColumns(comment string) {
 
 // finish checks what needs the whole sentence, and returns it.
 func (r *Reader) finish() (*Sentence, error) {
-	s := r.s
+	s := &r.s
 	s.Columns = r.columns
 	switch {
-	case r.refused != nil && !r.Exhaustive:
+	case r.refused != nil && (!r.Exhaustive || len(s.Words) > MaxWords):
 	case len(s.Words) == 0 && r.hasRows && r.refused != nil:
 	case len(s.Words) == 0 && strings.Contains(strings.Join(s.Comments, ""), "\r"):
-		r.refuse("empty-sentence", "lines end in a bare carriage return; save the file with LF or CR LF line ends")
+		r.refuse("invalid-line", bareCR)
 	case len(s.Words) == 0:
 		r.refuse("empty-sentence", "this sentence has no words")
 	default:
@@ -308,7 +324,7 @@ func (r *Reader) giveUp() (*Sentence, error) {
 		}
 	}
 	if r.Exhaustive && first.stage() == headStage {
-		return r.s, Problems{first}
+		return &r.s, Problems{first}
 	}
 	return nil, Problems{first}
 }
@@ -316,7 +332,7 @@ func (r *Reader) giveUp() (*Sentence, error) {
 func (r *Reader) tidy(check, message string) { r.tidyAt(r.lines.number, check, message) }
 
 func (r *Reader) tidyAt(line int, check, message string) {
-	if r.Report != nil {
+	if r.tidied++; r.Report != nil && r.tidied <= maxProblems {
 		r.Report(Problem{r.name, line, check, message, true})
 	}
 }
@@ -326,6 +342,9 @@ func (r *Reader) refuse(check, format string, args ...any) {
 }
 
 func (r *Reader) refuseAt(line int, check, format string, args ...any) {
+	if len(r.refused) == maxProblems {
+		return
+	}
 	p := Problem{File: r.name, Line: line, Check: check, Message: fmt.Sprintf(format, args...)}
 	if id := r.s.ID(); id != "" {
 		p.Message = fmt.Sprintf("sentence %.80s: %s", id, p.Message)

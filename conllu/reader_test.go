@@ -106,12 +106,74 @@ func TestRefused(t *testing.T) {
 		{"\t", " ", "tabs, not spaces"},
 		{"\t_\n", "\t_\t\n", "remove the tab"},
 		{"\n", "\r", "bare carriage return"},
-		{"Owls", strings.Repeat("o", conllu.MaxSentenceBytes), "f:2: sentence s1: a sentence may have at most"},
+		{"\t", ";", "f:2: sentence s1: 1 column, not 10; this is CSV"},
+		{"# sent_id = s1", `"# text = Owls, ""hoot"""`, "a spreadsheet has put quotation marks"},
+		{"2\thoot", "02-Mar\thoot", "a spreadsheet has taken a range for a date"},
+		{owls, "# global.columns = ID FORM\r# a\r# b\r1\tOwls\r\r", "bare carriage return"},
 	} {
 		_, err := roundTrip(strings.NewReader(strings.ReplaceAll(owls, c.old, c.replacement)))
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.20q: got %.200v, want %q", c.replacement, err, c.want)
 		}
+	}
+}
+
+// numbered returns format for each of the numbers from 1 to n.
+func numbered(format string, n int) string {
+	var text []byte
+	for i := range n {
+		text = fmt.Appendf(text, format, i+1)
+	}
+	return string(text)
+}
+
+const row = "%d\ta\t_\t_\t_\t_\t0\troot\t_\t_\n"
+
+func TestJustUnderAndPastEachLimit(t *testing.T) {
+	const rest = len(row) - len("d\n")
+	for want, sentence := range map[string]func(more int) string{
+		"at most 10000 words":  func(more int) string { return numbered(row, conllu.MaxWords+more) },
+		"at most 100000 lines": func(more int) string { return strings.Repeat("#\n", conllu.MaxSentenceLines-1+more) + numbered(row, 1) },
+		"16 MiB": func(more int) string {
+			return strings.Repeat("#", conllu.MaxSentenceBytes-rest+more) + "\n" + numbered(row, 1)
+		},
+		"at most 200 columns": func(more int) string {
+			return "# global.columns = FORM" + numbered(" C%d", 199+more) + "\na" + strings.Repeat("\t_", 199+more) + "\n"
+		},
+	} {
+		if got, err := roundTrip(strings.NewReader(sentence(0))); err != nil || got != sentence(0)+"\n" {
+			t.Errorf("just %s: got %v", want, err)
+		}
+		if _, err := roundTrip(strings.NewReader(sentence(1) + "\n")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// endless repeats its text for ever.
+type endless string
+
+func (e endless) Read(p []byte) (int, error) {
+	return copy(p, strings.Repeat(string(e), max(1, len(p)/len(e)))), nil
+}
+
+func TestEndlessInputIsRefusedInFewWords(t *testing.T) {
+	for _, text := range []endless{"a", "\t", "\x00", "\n", " \r\n", "# a\n", "# a\n\n", "a\n", endless(numbered(row, 1)), "1\ta\t\t\t\t\t\t\t\t\n"} {
+		report := transcript(slices.Collect(conllu.NewReader(text, "f").Parts(1 << 18))...)
+		if lines := strings.Count(report, "\n"); lines == 0 || lines > 200 {
+			t.Errorf("%q: %d problems", text, lines)
+		}
+	}
+}
+
+func TestEditsStopAtTheLimit(t *testing.T) {
+	s, err := conllu.Parse(strings.ReplaceAll(numbered(row, conllu.MaxWords), "\ta\t", "\tab\t"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, joinErr := conllu.Join(s, s)
+	if s.InsertWord(1, "a") == nil || s.SplitWord(1, 1) == nil || joinErr == nil {
+		t.Error("an edit made a sentence that cannot be read back")
 	}
 }
 
@@ -163,8 +225,8 @@ func TestCheckTree(t *testing.T) {
 	}
 }
 
-// FuzzReader checks that whatever is read is written in a form that reads back
-// as itself.
+// FuzzReader checks that what is read with no problem is written back byte for
+// byte, that what is tidied stays so, and that a refusal names a line of the input.
 func FuzzReader(f *testing.F) {
 	paths, _ := filepath.Glob(testenv.Input("*.conll*"))
 	for _, path := range paths {
@@ -173,7 +235,19 @@ func FuzzReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		once, err := roundTrip(bytes.NewReader(data))
 		if err != nil {
+			problems, _ := errors.AsType[conllu.Problems](err)
+			if len(problems) == 0 || problems[0].Line < 1 || problems[0].Line > 1+bytes.Count(data, []byte("\n")) {
+				t.Errorf("refused with %v", err)
+			}
 			return
+		}
+		r, tidied := conllu.NewReader(bytes.NewReader(data), "f"), false
+		r.Report = func(conllu.Problem) { tidied = true }
+		for s := range r.All() {
+			_ = s.CheckTree() // panics on a head that is no word
+		}
+		if !tidied && once != string(data) {
+			t.Errorf("%q became %q, with no problem reported", data, once)
 		}
 		if twice, err := roundTrip(strings.NewReader(once)); err != nil || twice != once {
 			t.Errorf("%q became %q (error %v)", once, twice, err)

@@ -12,11 +12,11 @@ import (
 func (r *Reader) takeRow(line string) {
 	layout := r.columns.orStandard()
 	if r.ends = fieldEnds(line, r.ends[:0]); len(r.ends) != len(layout.order) {
-		r.refuseColumns(line, len(r.ends), len(layout.order))
+		r.refuseColumns(line, len(layout.order))
 		return
 	}
 	// The row is read in the place of the next word, since nearly all are words.
-	s := r.s
+	s := &r.s
 	s.Words = append(s.Words, Word{})
 	w := &s.Words[len(s.Words)-1]
 	idText, head := r.readColumns(line, layout, w)
@@ -44,6 +44,8 @@ func (r *Reader) takeRow(line string) {
 		r.placeEmpty(EmptyNode{id.NodeID, *w})
 	case id.Word != len(s.Words):
 		r.refuseSequence(id.Word)
+	case id.Word > MaxWords:
+		r.refuse("too-long", "a sentence may have at most %d words; divide it with a blank line", MaxWords)
 	}
 }
 
@@ -82,10 +84,14 @@ func (r *Reader) tidyEmpty(column Column) {
 
 // fieldEnds appends the offset of each tab in line, and then its length. Fields
 // are too short for IndexByte to pay, so it finds the tabs of eight bytes at a time.
+// Past maxColumns it may leave some out.
 func fieldEnds(line string, ends []int) []int {
 	const ones, low7 = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
 	at := 0
 	for at+8 <= len(line) {
+		if len(ends) > maxColumns {
+			return ends
+		}
 		base, tabs := at, uint64(0) // a bit for each of up to 64 bytes
 		for ; at+8 <= len(line) && at-base < 64; at += 8 {
 			b := line[at : at+8]
@@ -150,7 +156,7 @@ func parseRowID(text string) (RowID, bool) {
 }
 
 func (r *Reader) placeToken(t Multiword) {
-	s := r.s
+	s := &r.s
 	switch {
 	case t.Last < t.First:
 		r.refuse("reversed-word-interval", "the range %d-%d runs backwards", t.First, t.Last)
@@ -165,7 +171,7 @@ func (r *Reader) placeToken(t Multiword) {
 }
 
 func (r *Reader) placeEmpty(e EmptyNode) {
-	s := r.s
+	s := &r.s
 	want := NodeID{len(s.Words), 1}
 	if n := len(s.Empty); n > 0 && s.Empty[n-1].ID.Word == want.Word {
 		want.Empty += s.Empty[n-1].ID.Empty
@@ -183,7 +189,7 @@ func (r *Reader) placeEmpty(e EmptyNode) {
 
 // checkReferences refuses heads and ranges that point past the last word.
 func (r *Reader) checkReferences() {
-	s, n := r.s, len(r.s.Words)
+	s, n := &r.s, len(r.s.Words)
 	line := s.Line + len(s.Comments)
 	for id, w := range s.Rows() {
 		if w.Head > n {
@@ -209,20 +215,38 @@ func (r *Reader) refuseID(text string) {
 	} else {
 		r.noteSpace(ID, text)
 	}
-	r.refuse(check, "%.40q is not an ID such as 7, 7-8 or 7.1", text)
+	r.refuse(check, "%.40q is not an ID such as 7, 7-8 or 7.1%s", text, spreadsheetHint(text))
+}
+
+// spreadsheetHint says how a line that begins so was spoilt, if a spreadsheet did it.
+func spreadsheetHint(text string) string {
+	_, month, _ := strings.Cut(text, "-")
+	switch {
+	case strings.HasPrefix(text, `"#`):
+		return "; a spreadsheet has put quotation marks around cells, so save it again without them"
+	case len(month) == 3 && unicode.IsUpper(rune(month[0])):
+		return "; a spreadsheet has taken a range for a date, so load the columns there as text"
+	}
+	return ""
 }
 
 // refuseColumns names the likeliest reason for a wrong number of columns.
-func (r *Reader) refuseColumns(line string, have, want int) {
+func (r *Reader) refuseColumns(line string, want int) {
+	have := 1 + strings.Count(line, "\t")
 	found := fmt.Sprintf("%d columns, not %d", have, want)
+	if have == 1 {
+		found = fmt.Sprintf("1 column, not %d", want)
+	}
 	switch {
 	case strings.Contains(line, "\x00"):
-		r.refuse("invalid-encoding", "this is not UTF-8 text; save the file as UTF-8")
+		r.refuse("invalid-encoding", notText)
 	case strings.Contains(line, "\r"):
-		r.refuse("number-of-columns", "lines end in a bare carriage return; save the file with LF or CR LF line ends")
+		r.refuse("number-of-columns", bareCR)
 	case (have == 1 || r.Exhaustive && r.columns == nil) && (line[0] < '0' || line[0] > '9'):
-		r.refuse("invalid-line", "%.40q is not a word line, a comment or a blank line", line)
-	case have < want && len(strings.Fields(line)) >= want:
+		r.refuse("invalid-line", "%.40q is not a word line, a comment or a blank line%s", line, spreadsheetHint(line))
+	case have == 1 && max(strings.Count(line, ";"), strings.Count(line, ",")) >= want-1:
+		r.refuse("number-of-columns", "%s; this is CSV, so save it as tab-delimited text", found)
+	case have < want && have+strings.Count(line, " ") >= want:
 		r.refuse("number-of-columns", "%s; columns are separated by tabs, not spaces", found)
 	case have < want && !r.lines.ended:
 		r.refuse("number-of-columns", "%s; the file is cut off in the middle of this line", found)

@@ -16,7 +16,7 @@ func FuzzFieldEnds(f *testing.F) {
 				want = append(want, i)
 			}
 		}
-		if got := fieldEnds(line, nil); !slices.Equal(got, want) {
+		if got := fieldEnds(line, nil); !slices.Equal(got, want[:len(got)]) || len(got) < min(len(want), maxColumns+1) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

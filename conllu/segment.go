@@ -181,6 +181,9 @@ func Join(first, second *Sentence) (*Sentence, error) {
 	if _, ok := second.NewDoc(); ok {
 		return nil, errors.New("the second sentence begins a new document; remove its newdoc comment to join them")
 	}
+	if err := first.checkRoom(len(second.Words)); err != nil {
+		return nil, err
+	}
 	s, tail := first.Clone(), second.Clone()
 	Unify([]*Sentence{s, tail})
 	n, root := len(s.Words), s.Root()

@@ -3,16 +3,16 @@ package conllu
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 )
 
 // TokenOf returns the multiword token that word id is part of, or nil.
 func (s *Sentence) TokenOf(id int) *Multiword {
-	for i := range s.Tokens {
-		if t := &s.Tokens[i]; t.First <= id && id <= t.Last {
-			return t
-		}
+	i := sort.Search(len(s.Tokens), func(i int) bool { return s.Tokens[i].Last >= id })
+	if i < len(s.Tokens) && s.Tokens[i].First <= id {
+		return &s.Tokens[i]
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 // space there. The second part keeps the annotation, and the first becomes its
 // dependent, labelled "dep". The text does not change.
 func (s *Sentence) SplitWord(id, at int) error {
-	if err := s.checkWord(id); err != nil {
+	if err := cmp.Or(s.checkWord(id), s.checkRoom(1)); err != nil {
 		return err
 	}
 	form := s.Word(id).Form
@@ -51,7 +51,7 @@ func (s *Sentence) InsertWord(after int, form string) error {
 		}
 	}
 	form, err := cleanValue(Form, form)
-	if err != nil {
+	if err = cmp.Or(err, s.checkRoom(1)); err != nil {
 		return err
 	}
 	s.restructure(func() {
@@ -64,6 +64,14 @@ func (s *Sentence) InsertWord(after int, form string) error {
 		}
 		s.insert(after+1, w, head)
 	})
+	return nil
+}
+
+// checkRoom refuses more words than could be read back.
+func (s *Sentence) checkRoom(more int) error {
+	if len(s.Words)+more > MaxWords {
+		return fmt.Errorf("a sentence may have at most %d words", MaxWords)
+	}
 	return nil
 }
 
@@ -300,7 +308,7 @@ func (s *Sentence) InsertEmpty(after NodeID, form string) (NodeID, error) {
 	}
 	s.startEnhanced()
 	id := NodeID{after.Word, after.Empty + 1}
-	at, _ := slices.BinarySearchFunc(s.Empty, id, func(e EmptyNode, id NodeID) int { return e.ID.Compare(id) })
+	at, _ := s.searchEmpty(id)
 	arc := Arc{Head: NodeID{Word: s.Root()}, Label: labelDep}
 	if arc.Head.Word == 0 {
 		arc.Label = labelRoot

@@ -2,6 +2,7 @@ package converter
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -75,7 +76,7 @@ func (j *job) read(t *penn.Tree) bool {
 	j.notes, j.traces, j.indexed, j.gaps = j.notes[:0], j.traces[:0], j.indexed[:0], j.gaps[:0]
 	j.handmade, j.hasTraces, j.hasSplits = false, false, false
 	if cap(j.words) <= t.Size() {
-		j.words = make([]word, 0, 2*t.Size()+1) // room for all, so that pointers to words hold
+		j.words = slices.Grow(j.words[:0], 1+4*countLeaves(t.Root)) // pointers to words must hold; the surplus spares most trees the count
 	}
 	j.words = append(j.words[:0], word{})
 
@@ -89,6 +90,15 @@ func (j *job) read(t *penn.Tree) bool {
 	}
 	j.copy(top, j.tree.Root)
 	return len(j.words) > 1
+}
+
+func countLeaves(root *penn.Node) (count int) {
+	for n := range root.All() {
+		if n.IsLeaf() {
+			count++
+		}
+	}
+	return count
 }
 
 func isWrapper(n *penn.Node) bool {

@@ -53,6 +53,10 @@ func TestLayouts(t *testing.T) {
 		"(S\n(NP(NNS Owls))\n\n(VP\t(VBP\r\nhoot) ) )":        "1#1 " + owls + "\n",
 		"*x* Copyright (C) 1990 *x*\nSample trees\n\n" + owls: "4#1 " + owls + "\n",
 		owls + " ; one :)\n# two (\n<DOC>\n" + owls:           "1#1 " + owls + "\n4#2 " + owls + "\n",
+		"\uFEFF" + owls + "\n\uFEFF" + owls:                   "1#1 " + owls + "\n2#2 " + owls + "\n",
+		"# old Mac\r" + owls + "\r":                           "1#1 " + owls + "\n",
+		"#" + strings.Repeat(" :)", 50_000) + "\n" + owls:     "2#1 " + owls + "\n",
+		"# caf\xe9\n" + owls:                                  "2#1 " + owls + "\n",
 		"(S (NP ) (NN a) ())(())":                             "1#1 (S (NN a))\n1#2 ()\n",
 	} {
 		if got, err := listing(t, text); got != want || err != nil {
@@ -72,7 +76,12 @@ func TestFaultsNameTheLineWhereTheTreeOpens(t *testing.T) {
 		"\n(NN caf\xe9)":                 "f:2: the tree that opens here is not UTF-8",
 		strings.Repeat("(X ", 5_000_000): "f:1: the tree that opens here nests more than 1000",
 		strings.Repeat("(X ", 1001) + "a" + strings.Repeat(")", 1001): "f:1: the tree that opens here nests more than 1000",
-		"\n(S\n" + strings.Repeat(owls+"\n", 100_000):                 "f:2: the tree that opens here is over 1 MiB",
+		"\n(S\n" + strings.Repeat(owls+"\n", 100_000):                 "f:2: the tree that opens here has over 10000 words",
+		"(S" + strings.Repeat("(X (Y (Z (NN a))))", 7500) + ")":       "f:1: the tree that opens here has over 30000 brackets",
+		"(NN " + strings.Repeat("a", 2<<20):                           "f:1: the tree that opens here is over 1 MiB",
+		"\n" + strings.Repeat("a", 2<<20):                             "f:2: this line is over 1 MiB",
+		"\x00(\x00S":                                                  "f:1: this is not UTF-8",
+		"\x1f\x8b\b\n(":                                               "f:1: this is not UTF-8",
 	} {
 		if _, err := listing(t, text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
@@ -133,6 +142,11 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := listing(t, text); err != nil {
+			if bad, ok := errors.AsType[*penn.Error](err); !ok || bad.Line < 1 || bad.Line > 1+strings.Count(text, "\n") {
+				t.Errorf("refused with %v", err)
+			}
+		}
 		trees, _ := penn.ReadAll(strings.NewReader(text), "f")
 		for _, tree := range trees {
 			for _, written := range []string{tree.String(), tree.Indented(20)} {

@@ -3,6 +3,7 @@ package penn
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,10 +15,12 @@ import (
 )
 
 // Limits on one tree. The deepest sentences of real treebanks nest under 100
-// brackets, and the longest take some 20 KiB.
+// brackets, and the longest have under 1,000 words and take some 20 KiB.
 const (
-	MaxDepth = 1000
-	MaxBytes = 1 << 20
+	MaxDepth    = 1000
+	MaxWords    = 10_000 // with empty elements; as many as a CoNLL-U sentence may have
+	MaxBrackets = 30_000
+	MaxBytes    = 1 << 20
 )
 
 // An Error says where and why a file cannot be read.
@@ -62,7 +65,7 @@ func (r *Reader) Read() (*Tree, error) {
 	if r.buf, at, err = r.scan(r.buf[:0]); err != nil {
 		return nil, err
 	}
-	t := &Tree{block: make([]Node, 0, 2*bytes.Count(r.buf, []byte("(")))}
+	t := &Tree{block: make([]Node, 0, 2*min(bytes.Count(r.buf, []byte("(")), MaxBrackets))}
 	if err := r.parse(t, string(r.buf), at); err != nil {
 		return nil, err
 	}
@@ -107,7 +110,11 @@ func (r *Reader) errorf(line int, format string, args ...any) error {
 // A place is the Line and Number of a tree.
 type place struct{ line, number int }
 
-const unclosed = "the tree that opens here is never closed: add the missing ')', or write a bracket that is a word as -LRB-"
+const (
+	unclosed = "the tree that opens here is never closed: add the missing ')', or write a bracket that is a word as -LRB-"
+	tooMany  = "the tree that opens here has over %d %s: look for a missing ')', or a bracket around several sentences"
+	notText  = "%s is not UTF-8 text: save the file as UTF-8, or unpack it if it is compressed"
+)
 
 // scan appends the text of the next tree to b. It only counts brackets, so
 // that the rest of the work can be shared out.
@@ -188,6 +195,9 @@ func (r *Reader) skipToTree() error {
 			r.line, r.indent = r.line+1, 0
 		case class[c] == space:
 			r.discard(1)
+		case r.sees(byteOrderMark): // files have been joined
+			r.discard(len(byteOrderMark))
+			r.indent = 0
 		default:
 			if err := r.skipText(); err != nil {
 				return err
@@ -196,93 +206,48 @@ func (r *Reader) skipToTree() error {
 	}
 }
 
+const byteOrderMark = "\uFEFF"
+
+func (r *Reader) sees(text string) bool {
+	next, _ := r.in.Peek(len(text)) // an error comes again at the next read
+	return string(next) == text
+}
+
 // skipText reads the rest of a line that is not part of a tree.
 func (r *Reader) skipText() error {
-	text, err := r.in.ReadSlice('\n')
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
-		return fmt.Errorf("%s:%d: %w", r.name, r.line, err)
-	}
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
+	text, err := r.restOfLine()
 	switch {
-	case len(text) == 0 || strings.IndexByte("*#%;<=/", text[0]) >= 0:
-	case r.trees == 0 && !bytes.ContainsAny(text, "()"):
-		if r.prose == 0 {
-			r.prose = r.line
-		}
+	case err != nil:
+		return err
+	case text == "" || strings.IndexByte("*#%;<=/", text[0]) >= 0:
+	case !isText(text):
+		return r.errorf(r.line, notText, "this")
+	case r.trees == 0 && !strings.ContainsAny(text, "()"):
+		r.prose = cmp.Or(r.prose, r.line)
 	default:
 		return r.errorf(r.line, "%.40q is outside any tree: check the brackets around it, or make the line a comment with #", text)
 	}
-	if err == nil {
-		r.line, r.indent = r.line+1, 0
-	}
 	return nil
 }
 
-const (
-	letter = iota
-	space
-	bracket
-)
-
-var class = [256]uint8{' ': space, '\t': space, '\n': space, '\r': space, '\f': space, '\v': space, '(': bracket, ')': bracket}
-
-// parse builds in t the tree of text, which scan returned. Labels share the
-// memory of text. Brackets with nothing in them are dropped.
-func (r *Reader) parse(t *Tree, text string, at place) error {
-	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
-		return r.errorf(at.line, "the tree that opens here is not UTF-8 text: save the file as UTF-8")
-	}
-	t.Reset()
-	t.Line, t.Number = at.line, at.number
-	var open *Node
-	depth, words := 0, 0
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case class[c] == space:
-			i++
-		case c == '(':
-			atMargin := i > 0 && text[i-1] == '\n'
-			i++
-			for i < len(text) && class[text[i]] == space {
-				i++
-			}
-			label := token(text[i:])
-			i += len(label)
-			n := t.NewNode(label)
-			if depth++; depth > MaxDepth {
-				return r.errorf(at.line, "the tree that opens here nests more than %d brackets deep: look for missing ')'", MaxDepth)
-			}
-			switch {
-			case open == nil:
-				t.Root = n
-			case atMargin && words > 0 && (label == "" || label == "ROOT" || label == "TOP"):
-				return r.errorf(at.line, unclosed) // the next tree has begun
-			default:
-				open.Append(n)
-			}
-			open = n
-		case c == ')':
-			i, depth = i+1, depth-1
-			closed := open
-			if open = open.Parent; closed.First == nil && open != nil {
-				closed.Detach()
-			}
-		default:
-			word := token(text[i:])
-			i += len(word)
-			words++
-			open.Append(t.NewNode(word))
+// restOfLine reads up to a line feed or a carriage return, and trims what it has read.
+func (r *Reader) restOfLine() (string, error) {
+	var line []byte
+	for len(line) <= MaxBytes {
+		window, err := r.window()
+		if err != nil && !errors.Is(err, io.EOF) {
+			return "", err
+		}
+		end := bytes.IndexAny(window, "\n\r")
+		if end >= 0 {
+			window = window[:end]
+		}
+		line = append(line, window...)
+		if r.discard(len(window)); end >= 0 || err != nil {
+			return string(bytes.TrimSpace(line)), nil
 		}
 	}
-	return nil
+	return "", r.errorf(r.line, "this line is over %d MiB long and outside any tree: is this a file of Penn trees?", MaxBytes>>20)
 }
 
-// token returns the label or word that s begins with.
-func token(s string) string {
-	for i := range len(s) {
-		if class[s[i]] != letter {
-			return s[:i]
-		}
-	}
-	return s
-}
+func isText(text string) bool { return utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 }
