@@ -23,6 +23,7 @@ func (p *Project) Desk(opts editor.Options) (*Session, editor.Options, error) {
 		opts.Rulings = append(opts.Rulings, r.Note)
 	}
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
+	opts.Shelf = &p.shelf
 	opts.Model = func() (*parser.Model, string, error) { return p.Model(context.Background()) }
 	if opts.Role == editor.Adjudicating {
 		return p.Session(opts.Name, Adjudicator), opts, nil

@@ -23,6 +23,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"rehang/internal/editor"
 	"rehang/internal/files"
 	"rehang/internal/scheme"
 	"rehang/store"
@@ -62,6 +63,7 @@ type Project struct {
 	mu      sync.Mutex
 	model   loadedModel
 	english atomic.Pointer[verdictOnText]
+	shelf   editor.Shelf // for all its editors
 }
 
 // Init makes a project in dir, creating dir if need be. A rehang.toml that is

@@ -232,25 +232,19 @@ func (v viewer) history(tx *store.Tx, id store.ID) ([]editor.Revision, error) {
 	return seen, r.Err()
 }
 
-// Trees implements [editor.Corpus].
-func (s *Session) Trees(ctx context.Context, since editor.Version, visit func(editor.Tree)) (editor.Version, error) {
-	version, err := s.p.trees(ctx, s.viewer, store.Seq(since), func(t editor.Tree) error { visit(t); return nil })
-	return editor.Version(version), forEditor(err)
-}
-
 // Trees calls visit with every sentence as name may see it, in corpus order.
 func (p *Project) Trees(ctx context.Context, name string, visit func(editor.Tree) error) error {
-	_, err := p.trees(ctx, viewer{name: name}, 0, visit)
+	_, err := p.trees(ctx, viewer{name: name}, 0, func(*store.Sentence) bool { return true }, visit)
 	return err
 }
 
-func (p *Project) trees(ctx context.Context, v viewer, since store.Seq, visit func(editor.Tree) error) (store.Seq, error) {
+func (p *Project) trees(ctx context.Context, v viewer, since store.Seq, wanted func(*store.Sentence) bool, visit func(editor.Tree) error) (store.Seq, error) {
 	snap, err := p.changesSince(since)
 	if err != nil {
 		return since, err
 	}
-	err = stream(ctx, p, snap.Sentences, func(r *store.Record) editor.Tree {
-		t := editor.Tree{ID: editor.ID(r.ID)}
+	err = stream(ctx, p, where(snap.Sentences, wanted), func(r *store.Record) editor.Tree {
+		t := editor.Tree{ID: editor.ID(r.ID), Edition: v.edition(&r.Sentence)}
 		if !r.Retired {
 			t.Sentence, t.Gold = p.visibleTree(r, v)
 		}

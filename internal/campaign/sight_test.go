@@ -31,7 +31,7 @@ func (f fixture) everythingShown(name string) string {
 		for _, rev := range history {
 			show("history", short(rev.Sentence), rev.Summary)
 		}
-		_, err = s.Trees(ctx, 0, func(t editor.Tree) { show("precedents", short(t.Sentence)) })
+		_, err = s.Trees(ctx, 0, nothingShelved, func(t editor.Tree) { show("precedents", short(t.Sentence)) })
 		f.must(err)
 		s.Close()
 	}

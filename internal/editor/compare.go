@@ -370,7 +370,7 @@ func (s *Session) Confusions(show func([]Confusion)) {
 	current, opts := s.Sheet.Task, s.Options
 	s.await(func() (func(), error) {
 		queue, err := s.corpus.Queue()
-		scan := &Session{Options: opts, index: newIndex()} // has no oracle, and saves nothing
+		scan := &Session{Options: opts, index: newIndex(nil)} // has no oracle, and saves nothing
 		kinds := make(map[string][]Hit)
 		for i := 0; i < len(queue) && err == nil; i++ {
 			task := current

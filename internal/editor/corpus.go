@@ -54,8 +54,9 @@ type Corpus interface {
 
 	// Trees calls visit with each sentence that has changed since the given
 	// version: with all of them, in corpus order, for version 0. It returns the
-	// present version, and is cheap when nothing has changed.
-	Trees(ctx context.Context, since Version, visit func(Tree)) (Version, error)
+	// present version, and is cheap when nothing has changed. It may first ask
+	// shelved about each sentence and its Edition, and leave out those that it has.
+	Trees(ctx context.Context, since Version, shelved func(ID, Version) bool, visit func(Tree)) (Version, error)
 }
 
 // A Version marks a moment in the life of a Corpus.
@@ -85,6 +86,8 @@ type Tree struct {
 	ID       ID
 	Sentence *conllu.Sentence // nil if the sentence is no longer there
 	Gold     bool             // it may serve as a precedent
+	// Edition, unless it is 0, tells this tree from every other that the sentence has had, for anyone.
+	Edition Version
 }
 
 // A Task is a sentence with all that the screen shows beside it.

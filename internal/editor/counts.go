@@ -65,13 +65,18 @@ func rankOf(tags []symbol, word, head int) int {
 	return n
 }
 
-// count adds the arcs of e to the shapes, or takes them away.
-func (x *index) count(e *entry, by int) {
-	x.countIn(x.shapes, e, by, func(c *shapeCount) { x.byTag[c.tag] = append(x.byTag[c.tag], c) })
+// goldWeight is how many unchecked trees a gold one counts for.
+const goldWeight = 4
+
+func (e *entry) weight() int {
+	if e.gold {
+		return goldWeight
+	}
+	return 1
 }
 
-// countIn is count for any table of shapes. It calls added for each that is new there.
-func (x *index) countIn(shapes map[shape]*shapeCount, e *entry, by int, added func(*shapeCount)) {
+// countShapes adds the arcs of e to a table, and calls added for each shape that is new there.
+func (x *index) countShapes(shapes map[shape]*shapeCount, e *entry, by int, added func(*shapeCount)) {
 	tags := make([]symbol, len(e.words)+1)
 	for i, w := range e.words {
 		tags[i+1] = x.lexemes[w.lexeme].tag
@@ -210,7 +215,7 @@ func (c *counted) all(word int) []parser.Reading {
 			c.guessTags()
 			c.self = make(map[shape]*shapeCount)
 			if e := c.x.entry(c.id); e != nil {
-				c.x.countIn(c.self, e, e.weight(), func(*shapeCount) {})
+				c.x.countShapes(c.self, e, e.weight(), func(*shapeCount) {})
 			}
 		}
 		readings, total := c.weigh(word), unknown

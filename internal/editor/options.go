@@ -29,6 +29,10 @@ type Options struct {
 	// so it may be slow but should keep what it has loaded. It may be nil.
 	Model func() (*parser.Model, string, error)
 
+	// Shelf, if set, is shared with the other sessions on the same sentences,
+	// which saves all but the first the time and memory of an index.
+	Shelf *Shelf
+
 	// Hits, if there are any, are visited instead of the queue. Title names them.
 	Hits  []Hit
 	Title string

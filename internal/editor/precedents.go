@@ -15,7 +15,7 @@ type Precedents struct {
 	Some bool    // there are more than were counted
 }
 
-// mostPrecedents is how many are counted, the newest first: a millisecond or two
+// mostPrecedents is how many are counted, the last in the corpus first: a millisecond or two
 // of work. Only the commonest few words of a very large corpus have more.
 const mostPrecedents = 12_000
 
@@ -113,9 +113,10 @@ func (x *index) completions(w *conllu.Word, column conllu.Column) []string {
 			}
 		}
 	} else {
-		for i := range x.lexemes {
-			l := &x.lexemes[i]
-			note(l, (&conllu.Word{Lemma: l.lemma, UPOS: l.upos, XPOS: l.xpos, Feats: l.feats}).Get(column))
+		for i, n := range x.tokens {
+			if l := &x.lexemes[i]; n > 0 {
+				note(l, (&conllu.Word{Lemma: l.lemma, UPOS: l.upos, XPOS: l.xpos, Feats: l.feats}).Get(column))
+			}
 		}
 	}
 	if column == conllu.Feats || column == conllu.Misc {

@@ -32,7 +32,7 @@ const reportEvery = 10 * time.Millisecond
 // Search stops any earlier search, and starts to look for a Grew request, a
 // shorthand, or plain words. The result fills as Sync is called.
 func (s *Session) Search(text string) *Search {
-	return s.scan(text, func(t *texts) (finder, error) {
+	return s.scan(text, func(t *snapshot) (finder, error) {
 		if !strings.ContainsAny(text, "={<") {
 			return t.findWords(strings.Fields(strings.ToLower(text))), nil
 		}
@@ -50,7 +50,7 @@ func (s *Session) Search(text string) *Search {
 }
 
 // findWords finds a run of words in any case, the last of which need only begin as it is typed.
-func (t *texts) findWords(words []string) finder {
+func (t *snapshot) findWords(words []string) finder {
 	return func(e *entry, _ *conllu.Sentence) (found []int) {
 		for i := 0; len(words) > 0 && i+len(words) <= len(e.words); i++ {
 			n := 0
@@ -84,7 +84,7 @@ func (s *Session) List(text string) *Search {
 		}
 	}
 	id := "# sent_id = " + strings.TrimSpace(text) + "\n"
-	return s.scan(text, func(t *texts) (finder, error) {
+	return s.scan(text, func(t *snapshot) (finder, error) {
 		named := func(e *entry) bool { return e != nil && strings.Contains(e.comments+"\n", id) }
 		if at := slices.IndexFunc(t.entries, named); at >= 0 {
 			e := t.entries[at]
@@ -115,7 +115,7 @@ func (s *Session) Entry(id ID) (Entry, bool) {
 	return Entry{}, false
 }
 
-func (s *Session) scan(text string, prepare func(*texts) (finder, error)) *Search {
+func (s *Session) scan(text string, prepare func(*snapshot) (finder, error)) *Search {
 	if s.search.Running() {
 		s.search.stop()
 		s.search.stop = nil

@@ -66,7 +66,7 @@ func Start(corpus Corpus, opts Options) *Session {
 		opts.Columns = []conllu.Column{conllu.UPOS, conllu.Head, conllu.Deprel}
 	}
 	opts.Rulings = slices.Clone(opts.Rulings)
-	s := &Session{Options: opts, corpus: corpus, index: newIndex(), wake: make(chan struct{}, 1), modelKnown: opts.Model == nil}
+	s := &Session{Options: opts, corpus: corpus, index: newIndex(opts.Shelf), wake: make(chan struct{}, 1), modelKnown: opts.Model == nil}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.worker = startWorker(s.ctx, func() { signal(s.wake) })
 	s.begin()
@@ -201,9 +201,9 @@ func (s *Session) indexer() func() {
 	first, warned := true, 0
 	return func() {
 		changed := make(map[ID]bool)
-		now, err := s.corpus.Trees(s.ctx, version, func(t Tree) {
-			if s.index.put(t); !first {
-				changed[t.ID] = true
+		now, err := s.index.update(s.ctx, s.corpus, version, func(id ID) {
+			if !first {
+				changed[id] = true
 			}
 		})
 		switch {

@@ -1,0 +1,192 @@
+package editor
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"rehang/conllu"
+)
+
+// A Shelf holds the trees of one corpus in about 30 bytes a word, beside their
+// comments and vocabulary, for all the sessions that are given it. A session
+// takes from it only what its own [Corpus] names, so sharing shows nobody
+// anything more. The zero value is an empty shelf.
+type Shelf struct {
+	filling sync.Mutex // sessions read the corpus in turn, so that each finds what the last one left
+
+	mu sync.RWMutex // guards the sessions' indexes too
+	vocabulary
+	symbols  map[string]symbol
+	lexemeOf map[lexeme]symbol
+	slotOf   map[ID]int32
+	slots    []slot  // in corpus order, and then in that of their coming
+	uses     [][]use // by folded form
+}
+
+// A vocabulary is enough to spell entries out. Its slices only grow, so a copy can be read with no lock.
+type vocabulary struct {
+	strings []string     // by symbol; 0 is the empty string
+	lexemes []lexemeInfo // by symbol
+}
+
+type symbol uint32
+
+// A lexeme is the columns that tend to recur together.
+type lexeme struct{ form, lemma, upos, xpos, feats string }
+
+type lexemeInfo struct {
+	lexeme
+	folded, tag symbol // the form in lower case; UPOS, or else XPOS
+}
+
+// A slot is the place of one sentence.
+type slot struct {
+	common    *entry     // the last to have an edition
+	spellings [][]packed // its trees that brought new uses
+}
+
+// A use is a place at which some tree of a sentence has a form.
+type use struct{ slot, word int32 }
+
+// An entry is a packed [Tree]. It never changes.
+type entry struct {
+	id       ID
+	edition  Version
+	gold     bool
+	comments string // joined by line feeds
+	columns  *conllu.Columns
+	words    []packed
+	others   []packedRow // multiword tokens and empty nodes
+}
+
+type packed struct {
+	lexeme, deprel, deps, misc symbol // misc is followed by any extra columns, after tabs
+	head                       int32
+}
+
+type packedRow struct {
+	id conllu.RowID
+	packed
+}
+
+func (sh *Shelf) init() {
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	if sh.symbols == nil {
+		sh.strings, sh.uses = []string{""}, [][]use{nil}
+		sh.symbols, sh.lexemeOf, sh.slotOf = map[string]symbol{"": 0}, map[lexeme]symbol{}, map[ID]int32{}
+	}
+}
+
+// slot returns the place of a sentence, which for a new one is the last.
+func (sh *Shelf) slot(id ID) int32 {
+	at, known := sh.slotOf[id]
+	if !known {
+		at = int32(len(sh.slots))
+		sh.slotOf[id], sh.slots = at, append(sh.slots, slot{})
+	}
+	return at
+}
+
+// shelve packs a tree, and records where its forms are.
+func (sh *Shelf) shelve(at int32, t Tree) *entry {
+	e, slot := sh.pack(t), &sh.slots[at]
+	if e.edition != 0 {
+		slot.common = e
+	}
+	respelled := false
+	for i, w := range e.words {
+		folded := sh.lexemes[w.lexeme].folded
+		recorded := func(words []packed) bool { return i < len(words) && sh.lexemes[words[i].lexeme].folded == folded }
+		if !slices.ContainsFunc(slot.spellings, recorded) {
+			sh.uses[folded], respelled = append(sh.uses[folded], use{at, int32(i)}), true
+		}
+	}
+	if respelled {
+		slot.spellings = append(slot.spellings, e.words)
+	}
+	return e
+}
+
+func (sh *Shelf) pack(t Tree) *entry {
+	s := t.Sentence
+	e := &entry{id: t.ID, edition: t.Edition, gold: t.Gold, columns: s.Columns, words: make([]packed, 0, len(s.Words))}
+	if e.comments = strings.Join(s.Comments, "\n"); len(s.Comments) == 1 {
+		e.comments = strings.Clone(e.comments) // or it would keep the reader's block alive
+	}
+	for id, w := range s.Rows() {
+		misc := w.Misc
+		if len(w.Extra) > 0 {
+			misc += "\t" + strings.Join(w.Extra, "\t")
+		}
+		p := packed{sh.internLexeme(w), sh.intern(w.Deprel), sh.intern(w.Deps), sh.intern(misc), int32(w.Head)}
+		if id.IsWord() {
+			e.words = append(e.words, p)
+		} else {
+			e.others = append(e.others, packedRow{id, p})
+		}
+	}
+	return e
+}
+
+func (sh *Shelf) intern(s string) symbol {
+	if s == "" {
+		return 0
+	}
+	sym, ok := sh.symbols[s]
+	if !ok {
+		s, sym = strings.Clone(s), symbol(len(sh.strings))
+		sh.symbols[s], sh.strings, sh.uses = sym, append(sh.strings, s), append(sh.uses, nil)
+	}
+	return sym
+}
+
+func (sh *Shelf) internLexeme(w *conllu.Word) symbol {
+	sym, ok := sh.lexemeOf[lexeme{w.Form, w.Lemma, w.UPOS, w.XPOS, w.Feats}]
+	if !ok {
+		own := func(s string) string { sym := sh.intern(s); return sh.strings[sym] }
+		l := lexeme{own(w.Form), own(w.Lemma), own(w.UPOS), own(w.XPOS), own(w.Feats)}
+		sym = symbol(len(sh.lexemes))
+		sh.lexemeOf[l], sh.lexemes = sym, append(sh.lexemes, lexemeInfo{l, sh.intern(strings.ToLower(w.Form)), sh.intern(tagOf(w))})
+	}
+	return sym
+}
+
+func tagOf(w *conllu.Word) string {
+	if w.UPOS == "" {
+		return w.XPOS
+	}
+	return w.UPOS
+}
+
+// unpack spells e out in s, whose memory it reuses.
+func (v *vocabulary) unpack(e *entry, s *conllu.Sentence) {
+	s.Comments, s.Words, s.Tokens, s.Empty, s.Columns = s.Comments[:0], s.Words[:0], s.Tokens[:0], s.Empty[:0], e.columns
+	if e.comments != "" {
+		s.Comments = slices.AppendSeq(s.Comments, strings.SplitSeq(e.comments, "\n"))
+	}
+	for _, p := range e.words {
+		s.Words = append(s.Words, v.word(p, e))
+	}
+	for _, r := range e.others {
+		if r.id.Last > 0 {
+			s.Tokens = append(s.Tokens, conllu.Multiword{First: r.id.Word, Last: r.id.Last, Word: v.word(r.packed, e)})
+		} else {
+			s.Empty = append(s.Empty, conllu.EmptyNode{ID: r.id.NodeID, Word: v.word(r.packed, e)})
+		}
+	}
+}
+
+func (v *vocabulary) word(p packed, e *entry) conllu.Word {
+	l := &v.lexemes[p.lexeme]
+	w := conllu.Word{
+		Form: l.form, Lemma: l.lemma, UPOS: l.upos, XPOS: l.xpos, Feats: l.feats,
+		Head: int(p.head), Deprel: v.strings[p.deprel], Deps: v.strings[p.deps], Misc: v.strings[p.misc],
+	}
+	if e.columns != nil {
+		columns := strings.Split(w.Misc, "\t")
+		w.Misc, w.Extra = columns[0], columns[1:]
+	}
+	return w
+}
