@@ -7,8 +7,6 @@ import (
 	"maps"
 	"os"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"rehang/internal/files"
 )
 
@@ -24,13 +22,10 @@ func ReadKeys(path string, base map[string][]string) (map[string][]string, error
 	}
 	bindings := make(map[string][]string)
 	maps.Copy(bindings, base)
-	if err = toml.Unmarshal([]byte(text), &bindings); err == nil {
-		_, err = newKeymap(bindings)
+	if err := files.DecodeTOML(path, text, &bindings); err != nil {
+		return nil, fmt.Errorf(`%w; write a binding as head = ["h", "f2"]`, err)
 	}
-	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-		row, _ := syntax.Position()
-		return nil, fmt.Errorf(`%s:%d: %w; write a binding as head = ["h", "f2"]`, path, row, err)
-	} else if err != nil {
+	if _, err := newKeymap(bindings); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return bindings, nil

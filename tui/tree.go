@@ -354,9 +354,9 @@ func (e *Editor) sign(v view, n draw.Node) span {
 // drawArcs draws the tree with its arcs over the words, and returns its height.
 func (e *Editor) drawArcs(p pane, v view) int {
 	const under = 4 // rows for the form, the tag, the label and the number
-	widths := draw.Widths(v.nodes, e.face)
+	widths := draw.Widths(v.nodes, e.face, p.W/2)
 	for i, n := range v.nodes {
-		widths[i] = min(max(widths[i], len(n.ID.String())+2), p.W/2)
+		widths[i] = max(widths[i], len(n.ID.String())+2)
 	}
 	arcs := draw.NewArcs(v.nodes, widths, e.face.Reorder && draw.RightToLeft(v.sentence.Text()))
 	y := max(min(arcs.Height, p.H-under), 0)

@@ -272,7 +272,7 @@ func (s *search) find(at location, sentence *conllu.Sentence) (hit, bool, error)
 		}
 	}
 	if s.trees {
-		err = draw.Print(&text, []*conllu.Sentence{sentence}, draw.PrintOptions{Colour: s.colour})
+		text.Write(draw.Print(sentence, draw.PrintOptions{Colour: s.colour}))
 	}
 	h.text = text.String()
 	return h, true, err

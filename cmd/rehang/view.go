@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,14 +13,15 @@ import (
 	"rehang/conllu"
 	"rehang/internal/draw"
 	"rehang/internal/files"
+	"rehang/internal/stream"
 )
 
 func newView() *cobra.Command {
 	var (
-		output          string
-		svg, tikz, arcs bool
-		ids             []string
-		face            draw.Typeface
+		output    string
+		svg, tikz bool
+		ids       []string
+		opts      draw.PrintOptions
 	)
 	cmd := &cobra.Command{
 		Use:     "view FILE...",
@@ -29,45 +31,69 @@ func newView() *cobra.Command {
   rehang view --svg --id reviews-0412 dev.conllu -o tree.svg`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			sentences, err := files.ReadSentences(args...)
+			paths, err := files.Expand(args, files.CoNLLU)
 			if err != nil {
 				return err
 			}
-			if sentences, err = selectByID(sentences, ids); err != nil {
-				return err
-			}
+			opts.Colour = output == "" && colorprofile.Detect(cmd.OutOrStdout(), os.Environ()) >= colorprofile.ANSI
 			return writeOutput(cmd, output, func(w io.Writer) error {
 				switch {
 				case svg:
-					return draw.SVG(w, sentences)
+					image := draw.NewImage()
+					if err := drawEach(cmd.Context(), paths, ids, draw.SVG, image.Add); err != nil {
+						return err
+					}
+					return image.Finish(w)
 				case tikz:
-					return draw.TikZ(w, sentences)
+					return writeDrawn(cmd.Context(), w, paths, ids, draw.TikZBegin, draw.TikZ, draw.TikZEnd)
 				}
-				colour := output == "" && colorprofile.Detect(cmd.OutOrStdout(), os.Environ()) >= colorprofile.ANSI
-				return draw.Print(w, sentences, draw.PrintOptions{Typeface: face, Arcs: arcs, Colour: colour})
+				return writeDrawn(cmd.Context(), w, paths, ids, "", func(s *conllu.Sentence) []byte { return draw.Print(s, opts) }, "")
 			})
 		},
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&svg, "svg", false, "write one SVG image")
 	flags.BoolVar(&tikz, "tikz", false, "write a LaTeX document for the tikz-dependency package")
-	flags.BoolVar(&arcs, "arcs", false, "draw text with the arcs over the sentence, not one word a row")
-	flags.BoolVar(&face.Reorder, "reorder", false, "reverse right-to-left text, for a terminal that does not")
+	flags.BoolVar(&opts.Arcs, "arcs", false, "draw text with the arcs over the sentence, not one word a row")
+	flags.BoolVar(&opts.Reorder, "reorder", false, "reverse right-to-left text, for a terminal that does not")
 	flags.StringArrayVar(&ids, "id", nil, "draw only the sentence with this `SENT_ID` (may be repeated)")
 	cmd.MarkFlagsMutuallyExclusive("svg", "tikz", "arcs")
 	outputFlag(cmd, &output)
 	return cmd
 }
 
-// selectByID keeps the sentences with the given ids, or all if there are none.
-func selectByID(sentences []*conllu.Sentence, ids []string) ([]*conllu.Sentence, error) {
-	if len(ids) == 0 {
-		return sentences, nil
+// writeDrawn writes the drawings between begin and end, and nothing if it fails before the first.
+func writeDrawn(ctx context.Context, w io.Writer, paths, ids []string, begin string, drawing func(*conllu.Sentence) []byte, end string) error {
+	err := drawEach(ctx, paths, ids, drawing, func(text []byte) error {
+		_, err := fmt.Fprintf(w, "%s%s", begin, text)
+		begin = ""
+		return err
+	})
+	if err == nil {
+		_, err = io.WriteString(w, begin+end)
 	}
-	for _, id := range ids {
-		if !slices.ContainsFunc(sentences, func(s *conllu.Sentence) bool { return s.ID() == id }) {
-			return nil, fmt.Errorf("no sentence has the sent_id %q", id)
+	return err
+}
+
+// drawEach draws, on all cores, the sentences with the given ids, or all if there
+// are none, and hands the drawings to use in order.
+func drawEach[T any](ctx context.Context, paths, ids []string, drawing func(*conllu.Sentence) T, use func(T) error) error {
+	type drawn struct {
+		id      string
+		drawing T
+	}
+	missing := slices.Clone(ids)
+	err := stream.Map(ctx, paths, func(_ string, s *conllu.Sentence) (drawn, bool, error) {
+		if len(ids) > 0 && !slices.Contains(ids, s.ID()) {
+			return drawn{}, false, nil
 		}
+		return drawn{s.ID(), drawing(s)}, true, nil
+	}, func(d drawn) error {
+		missing = slices.DeleteFunc(missing, func(id string) bool { return id == d.id })
+		return use(d.drawing)
+	})
+	if err == nil && len(missing) > 0 {
+		return fmt.Errorf("no sentence has the sent_id %q", missing[0])
 	}
-	return slices.DeleteFunc(sentences, func(s *conllu.Sentence) bool { return !slices.Contains(ids, s.ID()) }), nil
+	return err
 }

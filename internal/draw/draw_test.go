@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -24,9 +24,8 @@ func sentence(forms string, heads ...int) *conllu.Sentence {
 }
 
 func ExamplePrint() {
-	crossing := []*conllu.Sentence{sentence("magna cum laude vicit", 3, 3, 4, 0), sentence("a hearing is on it", 2, 3, 0, 5, 2)}
-	_ = Print(os.Stdout, crossing[:1], PrintOptions{Arcs: true})
-	_ = Print(os.Stdout, crossing[1:], PrintOptions{})
+	fmt.Printf("%s", Print(sentence("magna cum laude vicit", 3, 3, 4, 0), PrintOptions{Arcs: true}))
+	fmt.Printf("%s", Print(sentence("a hearing is on it", 2, 3, 0, 5, 2), PrintOptions{}))
 	// Output:
 	// # text = magna cum laude vicit
 	//  ╭─────┬──╮╭────╮
@@ -88,11 +87,7 @@ func TestWhatIsNotATreeIsDrawn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		heads := rapid.SliceOfN(rapid.IntRange(conllu.NoHead, 5), 5, 5).Draw(t, "heads")
 		s := sentence("v w x y z", heads...)
-		var svg, tikz bytes.Buffer
-		if err := errors.Join(SVG(&svg, []*conllu.Sentence{s}), TikZ(&tikz, []*conllu.Sentence{s})); err != nil {
-			t.Fatal(err)
-		}
-		for _, drawn := range []string{Text(s, Typeface{}).String(), TextArcs(s, Typeface{}).String(), svg.String(), tikz.String()} {
+		for _, drawn := range []string{textRows(s, Typeface{}).String(), textArcs(s, Typeface{}).String(), string(SVG(s).body), string(TikZ(s))} {
 			if !strings.Contains(drawn, "z") {
 				t.Fatalf("the last word is missing:\n%s", drawn)
 			}
@@ -101,10 +96,11 @@ func TestWhatIsNotATreeIsDrawn(t *testing.T) {
 }
 
 func TestTextStaysText(t *testing.T) {
-	s := []*conllu.Sentence{sentence(`<script>&"]]> \input{x}$%& `+"\x1b[2J\uffff", 0, 1, 1)}
-	s[0].SetMeta("sent_id", "\r--><")
-	var svg, tikz bytes.Buffer
-	if err := errors.Join(SVG(&svg, s), TikZ(&tikz, s)); err != nil {
+	s := sentence(`<script>&"]]> \input{x}$%& `+"\x1b[2J\uffff", 0, 1, 1)
+	s.SetMeta("sent_id", "\r--><")
+	var svg bytes.Buffer
+	image, tikz := NewImage(), string(TikZ(s))
+	if err := errors.Join(image.Add(SVG(s)), image.Finish(&svg)); err != nil {
 		t.Fatal(err)
 	}
 	var texts []string
@@ -122,8 +118,8 @@ func TestTextStaysText(t *testing.T) {
 	if !slices.Contains(texts, `<script>&"]]>`) || !slices.Contains(texts, "␛[2J<U+FFFF>") {
 		t.Errorf("the SVG has the texts %q", texts)
 	}
-	if want := `{\symbol{92}input\symbol{123}x\symbol{125}\symbol{36}\symbol{37}\symbol{38}}`; !strings.Contains(tikz.String(), want) {
-		t.Errorf("no %s in\n%s", want, &tikz)
+	if want := `{\symbol{92}input\symbol{123}x\symbol{125}\symbol{36}\symbol{37}\symbol{38}}`; !strings.Contains(tikz, want) {
+		t.Errorf("no %s in\n%s", want, tikz)
 	}
 }
 
@@ -143,6 +139,16 @@ func TestReorderReversesOnlyRightToLeftText(t *testing.T) {
 		g := NewGrid(20, 1, Typeface{Reorder: true})
 		if g.Text(0, 0, text, Style{}); g.String() != want {
 			t.Errorf("%q is drawn as %q, want %q", text, g, want)
+		}
+	}
+}
+
+func TestAnEnormousWordDoesNotWidenEveryRow(t *testing.T) {
+	const words = 1000
+	s := sentence(strings.Repeat("x", 1<<20)+strings.Repeat(" w", words-1), append([]int{0}, slices.Repeat([]int{1}, words-1)...)...)
+	for _, g := range []Grid{textRows(s, Typeface{}), textArcs(s, Typeface{})} {
+		if g.W*g.H > 1<<20 || !strings.Contains(g.String(), "xx…") {
+			t.Errorf("it takes %d by %d cells", g.W, g.H)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package draw
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -103,15 +103,6 @@ func (g Grid) Sub(x, y, w, h int) Grid {
 
 func (g Grid) row(y int) []cell { return g.cells[y*g.stride:][:g.W] }
 
-// Clear blanks the grid.
-func (g Grid) Clear() {
-	for y := range g.H {
-		for x := range g.W {
-			g.set(x, y, "", 1, Style{})
-		}
-	}
-}
-
 // set puts one cluster of width w at (x, y), if all of it fits.
 func (g Grid) set(x, y int, text string, w int, st Style) {
 	if x < 0 || y < 0 || x+w > g.W || y >= g.H {
@@ -189,19 +180,18 @@ func (g Grid) Shade(bg Color) {
 }
 
 // String returns the grid's lines as plain text, without trailing blanks.
-func (g Grid) String() string { return g.render(false) }
+func (g Grid) String() string { return string(g.render(nil, false)) }
 
 // Styled returns the grid's lines with the escape sequences of their styles.
 // Each line begins and ends in the plain style.
-func (g Grid) Styled() string { return g.render(true) }
+func (g Grid) Styled() string { return string(g.render(nil, true)) }
 
-func (g Grid) render(styled bool) string {
-	var out strings.Builder
-	out.Grow(2 * g.W * g.H)
-	var sgr []byte
+// render appends the grid's lines to out.
+func (g Grid) render(out []byte, styled bool) []byte {
+	out = slices.Grow(out, 3*g.W*g.H/2)
 	for y := range g.H {
 		if y > 0 {
-			out.WriteByte('\n')
+			out = append(out, '\n')
 		}
 		row := g.row(y)
 		for len(row) > 0 && row[len(row)-1] == (cell{}) {
@@ -213,17 +203,20 @@ func (g Grid) render(styled bool) string {
 				continue
 			}
 			if styled && c.style != pen {
-				pen, sgr = c.style, c.style.appendSGR(sgr[:0])
-				out.Write(sgr)
+				pen, out = c.style, c.style.appendSGR(out)
 			}
-			if c.text == "" {
-				out.WriteByte(' ')
+			switch len(c.text) {
+			case 0:
+				out = append(out, ' ')
+			case 1:
+				out = append(out, c.text[0])
+			default:
+				out = append(out, c.text...)
 			}
-			out.WriteString(c.text)
 		}
 		if pen != (Style{}) {
-			out.WriteString(ansi.ResetStyle)
+			out = append(out, ansi.ResetStyle...)
 		}
 	}
-	return out.String()
+	return out
 }

@@ -6,6 +6,9 @@ import (
 	"html"
 	"io"
 	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
 
 	"rehang/conllu"
 )
@@ -21,20 +24,52 @@ const (
 	svgCorner    = 6
 )
 
-// SVG writes the trees as one image, each under the last.
-func SVG(w io.Writer, sentences []*conllu.Sentence) error {
+// A Picture is one tree of an [Image].
+type Picture struct {
+	body          []byte
+	width, height int
+}
+
+// SVG draws a tree.
+func SVG(s *conllu.Sentence) Picture {
 	var body bytes.Buffer
-	width, y := 2*svgMargin, svgMargin
-	for _, s := range sentences {
-		f := newFigure(s)
-		x, right := f.centres(RightToLeft(s.Text()))
-		width = max(width, right, 2*svgMargin+svgLabelCol*Typeface{}.Width(f.caption))
-		y = f.svg(&body, x, y) + svgMargin
+	f := newFigure(s)
+	x, width := f.centres(RightToLeft(s.Text()))
+	height := f.svg(&body, x) + svgMargin
+	return Picture{body.Bytes(), max(width, 2*svgMargin+svgLabelCol*Typeface{}.Width(f.caption)), height}
+}
+
+// An Image is an SVG file of pictures, each under the last. Its size comes first
+// in the file, so they wait until it is known, compressed to about a tenth.
+type Image struct {
+	packed        bytes.Buffer
+	packer        *flate.Writer
+	width, height int
+}
+
+// NewImage returns an image with no picture.
+func NewImage() *Image {
+	m := &Image{width: 2 * svgMargin, height: svgMargin}
+	m.packer, _ = flate.NewWriter(&m.packed, flate.BestSpeed) // only a wrong level fails
+	return m
+}
+
+// Add adds a picture.
+func (m *Image) Add(p Picture) error {
+	_, err := fmt.Fprintf(m.packer, "<g transform=\"translate(0 %d)\">\n%s</g>\n", m.height, p.body)
+	m.width, m.height = max(m.width, p.width), m.height+p.height
+	return err
+}
+
+// Finish writes the image.
+func (m *Image) Finish(w io.Writer) error {
+	if err := m.packer.Close(); err != nil {
+		return err
 	}
-	_, err := fmt.Fprintf(w, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="11" text-anchor="middle">
+	head := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="sans-serif" font-size="11" text-anchor="middle">
 <rect width="100%%" height="100%%" fill="white"/>
-%s</svg>
-`, width, y, body.Bytes())
+`, m.width, m.height)
+	_, err := io.Copy(w, io.MultiReader(strings.NewReader(head), flate.NewReader(&m.packed), strings.NewReader("</svg>\n")))
 	return err
 }
 
@@ -65,11 +100,10 @@ func (f figure) centres(rtl bool) (x []int, width int) {
 	return x, width
 }
 
-// svg draws the figure from row top and returns its bottom.
-func (f figure) svg(b *bytes.Buffer, x []int, top int) int {
-	b.WriteString("<g>\n")
-	svgText(b, svgMargin, top+8, ` text-anchor="start" fill="#777"`, f.caption)
-	over := top + 28 + (f.lanesOver+1)*svgLane
+// svg draws the figure and returns its height.
+func (f figure) svg(b *bytes.Buffer, x []int) int {
+	svgText(b, svgMargin, 8, ` text-anchor="start" fill="#777"`, f.caption)
+	over := 28 + (f.lanesOver+1)*svgLane
 	under := over + svgWordsHigh
 	for i, n := range f.nodes {
 		look := ` font-size="15"`
@@ -90,7 +124,6 @@ func (f figure) svg(b *bytes.Buffer, x []int, top int) int {
 	for _, s := range f.under {
 		svgArc(b, s, x, under, 1, "#1c64b4")
 	}
-	b.WriteString("</g>\n")
 	return under + f.lanesUnder*svgLane
 }
 

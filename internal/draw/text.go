@@ -2,7 +2,6 @@ package draw
 
 import (
 	"fmt"
-	"io"
 
 	"rehang/conllu"
 )
@@ -21,75 +20,73 @@ type PrintOptions struct {
 	Colour bool
 }
 
-// Print writes each tree as text, under its sent_id and its sentence.
-func Print(w io.Writer, sentences []*conllu.Sentence, opts PrintOptions) error {
-	layout, render := Text, Grid.String
+// Print returns a tree as text, under its sent_id and its sentence, and over a blank line.
+func Print(s *conllu.Sentence, opts PrintOptions) []byte {
+	layout := textRows
 	if opts.Arcs {
-		layout = TextArcs
+		layout = textArcs
 	}
-	if opts.Colour {
-		render = Grid.Styled
+	var out []byte
+	if id := s.ID(); id != "" {
+		out = fmt.Appendf(out, "# sent_id = %s\n", Visible(id))
 	}
-	for _, s := range sentences {
-		caption := "# text = " + Visible(s.Text())
-		if id := s.ID(); id != "" {
-			caption = "# sent_id = " + Visible(id) + "\n" + caption
-		}
-		if _, err := fmt.Fprintf(w, "%s\n%s\n\n", caption, render(layout(s, opts.Typeface))); err != nil {
-			return err
-		}
-	}
-	return nil
+	out = fmt.Appendf(out, "# text = %s\n", Visible(s.Text()))
+	return append(layout(s, opts.Typeface).render(out, opts.Colour), "\n\n"...)
 }
 
-// Text draws s with one word a row, on a grid just large enough.
-func Text(s *conllu.Sentence, face Typeface) Grid {
+// textRows draws s with one word a row, on a grid just large enough.
+func textRows(s *conllu.Sentence, face Typeface) Grid {
 	nodes := Nodes(s)
 	var ids, forms, tags, labels int
 	for _, n := range nodes {
 		ids, forms = max(ids, len(n.ID.String())), max(forms, face.Width(n.Word.Form))
 		tags, labels = max(tags, face.Width(Tag(n.Word))), max(labels, face.Width(n.Word.Deprel))
 	}
+	forms, tags, labels = min(forms, maxColumn), min(tags, maxColumn), min(labels, maxColumn)
 	rows := NewRows(nodes)
-	lines := rows.Width(maxLines)
+	lines := rows.Width(maxColumn)
 	form := ids + 1 + lines + 1
 	g := NewGrid(form+forms+2+tags+2+labels, len(nodes), face)
 	rows.Draw(g.Sub(ids+1, 0, lines, g.H), 0, Loose, textPen)
 	for y, n := range nodes {
 		g.Right(ids, y, n.ID.String(), faint)
-		g.Text(form, y, n.Word.Form, Style{})
-		g.Text(form+forms+2, y, Tag(n.Word), faint)
-		g.Text(form+forms+2+tags+2, y, n.Word.Deprel, label)
+		g.Fit(form, y, forms, n.Word.Form, Style{})
+		g.Fit(form+forms+2, y, tags, Tag(n.Word), faint)
+		g.Fit(form+forms+2+tags+2, y, labels, n.Word.Deprel, label)
 	}
 	return g
 }
 
-// maxLines bounds the width of the lines beside a tree, so that a chain of
-// many thousand words does not take the square of that in cells.
-const maxLines = 200
+// These keep a sentence of thousands of words, or with an enormous one, from
+// taking the square of its size in cells. Real ones stay far under them.
+const (
+	maxColumn   = 500     // the width of a word, or of the lines beside the words
+	maxArcCells = 1 << 20 // the highest arcs are cut off
+)
 
-// TextArcs draws s with its arcs over the words, on a grid just large enough.
-func TextArcs(s *conllu.Sentence, face Typeface) Grid {
+// textArcs draws s with its arcs over the words, on a grid just large enough.
+func textArcs(s *conllu.Sentence, face Typeface) Grid {
 	nodes := Nodes(s)
-	arcs := NewArcs(nodes, Widths(nodes, face), face.Reorder && RightToLeft(s.Text()))
-	high := min(arcs.Height, maxLines)
+	widths := Widths(nodes, face, maxColumn)
+	arcs := NewArcs(nodes, widths, face.Reorder && RightToLeft(s.Text()))
+	high := min(arcs.Height, maxArcCells/arcs.Width+1)
 	g := NewGrid(arcs.Width, high+3, face)
 	arcs.Draw(g.Sub(0, 0, g.W, high), 0, Loose, textPen)
 	for i, n := range nodes {
 		if !n.IsToken() {
-			g.Text(arcs.X[i], high, n.Word.Form, Style{})
-			g.Text(arcs.X[i], high+1, Tag(n.Word), faint)
-			g.Text(arcs.X[i], high+2, n.Word.Deprel, label)
+			g.Fit(arcs.X[i], high, widths[i], n.Word.Form, Style{})
+			g.Fit(arcs.X[i], high+1, widths[i], Tag(n.Word), faint)
+			g.Fit(arcs.X[i], high+2, widths[i], n.Word.Deprel, label)
 		}
 	}
 	return g
 }
 
-// Widths returns the width of a column that holds each node's form, tag and label.
-func Widths(nodes []Node, face Typeface) []int {
+// Widths returns the width of a column that holds each node's form, tag and label, up to most.
+func Widths(nodes []Node, face Typeface, most int) []int {
 	widths := make([]int, len(nodes))
 	for i, n := range nodes {
-		widths[i] = max(face.Width(n.Word.Form), face.Width(Tag(n.Word)), face.Width(n.Word.Deprel))
+		widths[i] = min(max(face.Width(n.Word.Form), face.Width(Tag(n.Word)), face.Width(n.Word.Deprel)), most)
 	}
 	return widths
 }

@@ -1,15 +1,17 @@
 package draw
 
 import (
-	"bufio"
+	"bytes"
 	"fmt"
-	"io"
 	"strings"
 
 	"rehang/conllu"
 )
 
-const tikzPreamble = `\documentclass{article}
+// TikZBegin and TikZEnd make a LaTeX document of what [TikZ] returns.
+const (
+	TikZEnd   = "\n\\end{document}\n"
+	TikZBegin = `\documentclass{article}
 % Compile with lualatex or xelatex, and a font that has them, for scripts other than Latin.
 \usepackage{iftex}
 \ifPDFTeX\usepackage[T1]{fontenc}\else\usepackage{fontspec}\fi
@@ -21,20 +23,12 @@ const tikzPreamble = `\documentclass{article}
 \pagestyle{empty}
 \begin{document}
 `
+)
 
-// TikZ writes the trees as a LaTeX document. Each is a dependency
-// environment of the tikz-dependency package, which can be pasted into a paper.
-func TikZ(w io.Writer, sentences []*conllu.Sentence) error {
-	b := bufio.NewWriter(w)
-	fmt.Fprint(b, tikzPreamble)
-	for _, s := range sentences {
-		newFigure(s).tikz(b)
-	}
-	fmt.Fprint(b, "\n\\end{document}\n")
-	return b.Flush()
-}
-
-func (f figure) tikz(w io.Writer) {
+// TikZ returns a tree as a dependency environment of the tikz-dependency
+// package, which can be pasted into a paper.
+func TikZ(s *conllu.Sentence) []byte {
+	f, w := newFigure(s), new(bytes.Buffer)
 	forms, tags := make([]string, len(f.nodes)), make([]string, len(f.nodes))
 	for i, n := range f.nodes {
 		forms[i], tags[i] = "{"+tex(n.Word.Form)+"}", `{\scriptsize `+tex(Tag(n.Word))+"}"
@@ -54,6 +48,7 @@ func (f figure) tikz(w io.Writer) {
 	edges(f.over, "")
 	edges(f.under, "edge below, edge style={densely dashed}, ")
 	fmt.Fprint(w, "\\end{dependency}\n\\end{fitted}\n")
+	return w.Bytes()
 }
 
 // tex makes s plain text in TeX. Characters go by number because \& parts the words of a deptext.
