@@ -167,6 +167,9 @@ func (t *tree) approach(key []byte) (err error) {
 // get returns a value, less its checksum, or nil. It lasts as long as the transaction.
 func (t *tree) get(key []byte) ([]byte, error) {
 	value, err := t.file.lookUp(t.root, key)
+	if err == nil && value == nil { // a changed key in a branch may have led to the wrong leaf
+		err = t.approach(key)
+	}
 	if err == nil && t.bolt.Writable() { // another update of this commit may have changed it
 		value = t.bolt.Get(key)
 	}

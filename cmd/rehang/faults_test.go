@@ -1,0 +1,305 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"rehang/internal/testenv/terminal"
+)
+
+// Variables by which the test binary, when it runs as rehang, handicaps itself.
+const (
+	// No file can be written past this many bytes, as on a full disk. SIGUSR1
+	// gives room, and takes it away again.
+	roomVariable = "REHANG_TEST_ROOM"
+	// Root becomes nobody, so that permissions hold.
+	nobodyVariable = "REHANG_TEST_NOBODY"
+)
+
+func init() {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit) != nil {
+		return
+	}
+	limits := [2]syscall.Rlimit{limit, limit}
+	if _, err := fmt.Sscan(os.Getenv(roomVariable), &limits[0].Cur); err == nil {
+		toggle := make(chan os.Signal, 1)
+		signal.Notify(toggle, syscall.SIGUSR1)
+		_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limits[0]) // lowering it is always allowed
+		go func() {
+			for i := 1; ; i++ {
+				<-toggle
+				_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limits[i%2]) // and so is putting it back
+			}
+		}()
+	}
+	if os.Getenv(nobodyVariable) != "" && os.Geteuid() == 0 {
+		const nobody = 65534
+		_ = errors.Join(syscall.Setgid(nobody), syscall.Setuid(nobody)) // see needPermissions
+	}
+}
+
+func (s site) with(variable, value, line string) *exec.Cmd {
+	cmd := s.command(line)
+	cmd.Env = append(cmd.Env, variable+"="+value)
+	return cmd
+}
+
+// setModes gives every folder in the site a mode, and every file the same less x.
+func (s site) setModes(mode fs.FileMode) {
+	s.must(os.Chmod(filepath.Dir(s.dir), 0o755))
+	s.must(filepath.WalkDir(s.dir, func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return errors.Join(err, os.Chmod(path, mode))
+		}
+		return os.Chmod(path, mode&^0o111)
+	}))
+}
+
+// readOnly makes the site so until the test ends.
+func (s site) readOnly() {
+	s.setModes(0o555)
+	s.tb.Cleanup(func() { s.setModes(0o777) })
+}
+
+// needPermissions skips the test where no process can be held to them.
+func (s site) needPermissions() {
+	probe := site{workplace{s.tb, s.tb.TempDir(), s.program}}
+	probe.setModes(0o777)
+	can := probe.with(nobodyVariable, "1", "init one").Run()
+	probe.readOnly()
+	if cannot := probe.with(nobodyVariable, "1", "init two").Run(); can != nil || cannot == nil {
+		s.tb.Skip("needs a user who can reach the temporary folder and is held to its permissions")
+	}
+}
+
+// refused fails unless a writer that met a fault says so, in words that name the
+// cause, and leaves nothing half done. With the fault gone, it must do its work.
+func (o outcome) refused(s site, w writer, r result, cause string, mend func()) {
+	s.tb.Helper()
+	r.failsWith(s.tb, cause)
+	mend()
+	if changed, done := o.whole(s); done || len(changed) > 0 && w.name != "write-back" || len(s.litter()) > 0 {
+		s.tb.Errorf("%q changed, and %q is left, after: %s", changed, s.litter(), r.messages)
+	}
+	s.run(w.line)
+	if _, done := o.whole(s); !done {
+		s.tb.Error("the work was not done afterwards")
+	}
+}
+
+func TestWritersThatCannotWriteSaySoAndSpoilNothing(t *testing.T) {
+	t.Parallel()
+	base := newSite(t)
+	before := base.state()
+	for _, w := range writers {
+		rehearsal := base.copy(t)
+		rehearsal.run(w.line)
+		o := rehearsal.outcome(before)
+
+		t.Run(w.name+"/full disk", func(t *testing.T) {
+			// The room runs out at once, part of the way through a file, or as the store grows.
+			for _, room := range []int{0, 40_000, len(strings.TrimRight(base.read("rehang.db"), "\x00")) + 50_000} {
+				s := base.copy(t)
+				if r := try(s.with(roomVariable, fmt.Sprint(room), w.line)); r.status != 0 || room == 0 {
+					o.refused(s, w, r, syscall.EFBIG.Error(), func() {})
+				} else if _, done := o.whole(s); !done {
+					t.Errorf("with room for %d bytes it succeeded, and the work is not done", room)
+				}
+			}
+		})
+		t.Run(w.name+"/read-only folder", func(t *testing.T) {
+			s := base.copy(t)
+			s.needPermissions()
+			s.readOnly()
+			o.refused(s, w, try(s.with(nobodyVariable, "1", w.line)), syscall.EACCES.Error()+"|read-only", func() { s.setModes(0o777) })
+		})
+		t.Run(w.name+"/closed pipe", func(t *testing.T) {
+			s := base.copy(t)
+			cmd := s.command(w.line)
+			cmd.Stdout, cmd.Stderr = s.closedPipe(), s.closedPipe()
+			err := cmd.Run()
+			if changed, done := o.whole(s); !done && (len(changed) > 0 || cmd.ProcessState.ExitCode() != exitClosedPipe) {
+				t.Errorf("%v, and only %q changed", err, changed)
+			}
+		})
+	}
+}
+
+func (s site) closedPipe() *os.File {
+	r, w, err := os.Pipe()
+	s.must(err)
+	s.must(r.Close())
+	s.tb.Cleanup(func() { _ = w.Close() })
+	return w
+}
+
+func TestInitThatCannotWriteCanBeRunAgain(t *testing.T) {
+	t.Parallel()
+	for _, room := range []string{"0", "5000", "20000"} {
+		s := site{workplace{t, t.TempDir(), "rehang"}}
+		try(s.with(roomVariable, room, "init")).failsWith(t, syscall.EFBIG.Error())
+		s.run("init")
+		s.run("check")
+	}
+}
+
+func TestOutputThatIsLostIsNeverASuccess(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.run("rewrite --yes subjects.grs") // which makes a backup
+	for _, line := range append([]string{
+		"restore", "--help", "view plain.conllu", "eval gold.conllu gold.conllu", "search deprel=nsubj more.conllu",
+		"rewrite subjects.grs more.conllu", "parse --model english plain.conllu", "profile gold.conllu",
+	}, readers...) {
+		if s.run(line) == "" {
+			continue
+		}
+		cmd := s.command(line)
+		cmd.Stdout = s.closedPipe()
+		if r := try(cmd); r.status != exitClosedPipe || strings.Contains(r.messages, "pipe") {
+			t.Errorf("rehang %s, to a closed pipe: status %d, and %q", line, r.status, r.messages)
+		}
+		file, err := os.Create(filepath.Join(t.TempDir(), "out"))
+		s.must(err)
+		cmd = s.with(roomVariable, "0", line)
+		cmd.Stdout = file
+		try(cmd).failsWith(t, syscall.EFBIG.Error())
+		s.must(file.Close())
+	}
+}
+
+func TestAProjectThatCannotBeWrittenCanBeRead(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.needPermissions()
+	s.must(os.RemoveAll(s.path(".rehang")))
+	s.readOnly()
+	for _, line := range readers {
+		if r := try(s.with(nobodyVariable, "1", line)); r.status != 0 {
+			t.Errorf("rehang %s, in a read-only folder: %s", line, r.messages)
+		}
+		// Only a copy that nobody waits for needs room, in the temporary folder.
+		if r := try(s.with(roomVariable, "0", line)); r.status != 0 && line != "backup -" {
+			t.Errorf("rehang %s, on a full disk: %s", line, r.messages)
+		}
+	}
+}
+
+// outlasts makes an edit during a fault. The editor must show that it is not
+// saved and why, keep it, and save it by itself once the fault is gone.
+func (e editing) outlasts(s site, screen *terminal.Terminal, cause string, mend func()) {
+	s.tb.Helper()
+	setLemma(screen, 2)
+	screen.Await(regexp.MustCompile(`(?s)NOT SAVED.*(` + cause + `)`).MatchString)
+	setLemma(screen, 3)
+	screen.Sees("LEMMA n3", "NOT SAVED")
+	mend()
+	awaitSaved(screen, 3)
+	screen.Type("q")
+	screen.Ends()
+	if s.run("check"); !hasLemma(e.stored(s), 3) {
+		s.tb.Error("the edit is lost")
+	}
+}
+
+// started returns an editor that has saved one edit.
+func (s site) started(cmd *exec.Cmd) *terminal.Terminal {
+	screen := terminal.Start(s.tb, cmd)
+	screen.Sees("Maria")
+	setLemma(screen, 1)
+	awaitSaved(screen, 1)
+	return screen
+}
+
+func TestEditorKeepsWhatItCannotSave(t *testing.T) {
+	t.Parallel()
+	base := newSite(t)
+	for _, e := range editings {
+		t.Run(e.name+"/full disk", func(t *testing.T) {
+			s := base.copy(t)
+			cmd := s.with(roomVariable, "0", e.line)
+			screen := terminal.Start(t, cmd)
+			screen.Sees("Maria")
+			e.outlasts(s, screen, syscall.EFBIG.Error(), func() { s.must(cmd.Process.Signal(syscall.SIGUSR1)) })
+		})
+		t.Run(e.name+"/read-only folder", func(t *testing.T) {
+			s := base.copy(t)
+			s.needPermissions()
+			s.setModes(0o777)
+			screen := s.started(s.with(nobodyVariable, "1", e.line))
+			s.readOnly()
+			e.outlasts(s, screen, syscall.EACCES.Error()+"|read-only", func() { s.setModes(0o777) })
+		})
+	}
+	t.Run("quitting on a full disk", func(t *testing.T) {
+		s := base.copy(t)
+		screen := terminal.Start(t, s.with(roomVariable, "0", editings[0].line))
+		screen.Sees("Maria")
+		setLemma(screen, 1)
+		screen.Sees("NOT SAVED")
+		screen.Type("q")
+		screen.Await(regexp.MustCompile(`could not be saved(?s:.*)Thanks\s+n1\s`).MatchString)
+	})
+}
+
+// suspend stops a command at a moment when it holds the store to write.
+func (s site) suspend(line string) *exec.Cmd {
+	lock := flock.New(s.path("rehang.db"), flock.SetFlag(os.O_RDONLY))
+	cmd := s.command(line)
+	s.must(cmd.Start())
+	s.tb.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
+	for {
+		var status syscall.WaitStatus
+		s.must(cmd.Process.Signal(syscall.SIGSTOP))
+		if _, err := syscall.Wait4(cmd.Process.Pid, &status, syscall.WUNTRACED, nil); err != nil || status.Exited() {
+			s.tb.Fatalf("rehang %s was never seen to hold the store (%v)", line, err)
+		}
+		free, err := lock.TryRLock()
+		if s.must(errors.Join(err, lock.Unlock())); !free {
+			return cmd
+		}
+		s.must(cmd.Process.Signal(syscall.SIGCONT))
+		time.Sleep(200 * time.Microsecond)
+	}
+}
+
+func TestASuspendedWriterHoldsOthersUpAndNoMore(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	want := s.copy(t)
+	want.run(writers[0].line)
+	screen := s.started(s.command(editings[0].line))
+	suspended := s.suspend(writers[0].line)
+
+	var wg sync.WaitGroup // each waits ten seconds
+	for _, w := range append(writers, writer{line: "status"}, writer{line: "check"}) {
+		if !w.plain {
+			wg.Go(func() { try(s.command(w.line)).failsWith(t, "busy.*suspended") })
+		}
+	}
+	editings[0].outlasts(s, screen, "busy", func() {
+		wg.Wait()
+		s.must(suspended.Process.Signal(syscall.SIGCONT))
+		s.must(suspended.Wait())
+	})
+	if got, want := s.state(), want.state(); !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
