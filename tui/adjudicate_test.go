@@ -117,7 +117,7 @@ func TestAMixOfReadingsIsAlwaysATree(t *testing.T) {
 func TestThreeAnnotatorsSideBySideWithHiddenNames(t *testing.T) {
 	d, _ := adjudicate(t, editor.Options{HideNames: true}, cats, replace(cats, "obj", "obl"), replace(cats, "obj", "iobj"))
 	d.resize(140, 30)
-	d.sees("HEAD A B C", "obl 2", "iobj 2")
+	d.sees("HEAD A B C", "2:obl", "2:iobj")
 	d.keys("H")
 	d.lacks("ann", "bob", "cy")
 	d.keys("<esc>A")
@@ -237,4 +237,18 @@ func TestAnUndoneSplitOrJoinIsRedoneAfterARestart(t *testing.T) {
 		d.keys("ulobj<enter><ctrl+r>")
 		d.sees("Nothing to redo")
 	}
+}
+
+func TestAWithdrawnFlagLeavesAnothersForTheAdjudicator(t *testing.T) {
+	d, p := adjudicate(t, editor.Options{}, cats, replace(cats, "obj", "obl"))
+	id := d.Sheet.Task.ID
+	for _, name := range []string{"bob", "ann"} {
+		d.sit(p, editor.Options{Name: name, At: id})
+		d.keys("f" + name + " wonders<enter>")
+	}
+	d.keys("r<enter>r")
+	d.sees("The flag is not yours")
+	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating})
+	d.sees("flagged", "bob wonders")
+	d.lacks("ann wonders")
 }

@@ -199,18 +199,25 @@ func (e *Editor) askFlag() error {
 	return e.ask(p)
 }
 
-// askResolve closes the thread. An adjudicator may keep what they say as a ruling on the label, the word or both.
+// askResolve closes the thread, or for one annotator of several their part in it.
+// An adjudicator may keep what they say as a ruling on the label, the word or both.
 func (e *Editor) askResolve() error {
 	sh := e.Sheet
 	w := sh.Node()
 	notes := []editor.Note{{Kind: editor.Resolve}}
 	p := &picker{prompt: "Resolve", variants: []string{"the thread"}}
-	if e.Role == editor.Adjudicating {
+	switch own := func(flag editor.Note) bool { return flag.Author == e.Name }; {
+	case e.Role == editor.Adjudicating:
 		p.variants = append(p.variants, "with a ruling on "+w.Deprel, "with a ruling on "+w.Form, "with a ruling on "+w.Form+" as "+w.Deprel)
 		notes = append(notes, editor.Note{Kind: editor.Ruling, Label: w.Deprel}, editor.Note{Kind: editor.Ruling, Form: w.Form},
 			editor.Note{Kind: editor.Ruling, Label: w.Deprel, Form: w.Form})
-	} else if !sh.Flagged() {
+	case !sh.Flagged():
 		return errors.New("this sentence has no open flag")
+	case e.Files:
+	case !slices.ContainsFunc(editor.Flags(sh.Notes), own):
+		return errors.New("the flag is not yours; an adjudicator resolves it")
+	default:
+		p.prompt, p.variants[0], notes[0].Kind = "Withdraw", "your flag", editor.Withdraw
 	}
 	p.accept = func(int) error {
 		note := notes[p.variant]

@@ -24,9 +24,10 @@ type Dashboard struct {
 
 	status   *campaign.Status
 	insight  *insight
-	digging  bool // an insight is being worked out
+	stopDig  func() // ends the working out of an insight; nil if none is under way
 	training bool
 	message  span
+	unsaved  []error // what editors said on closing, to be said again at the end
 
 	cursor   string // the title of the selected row, so that it stays as rows come and go
 	top      int
@@ -90,13 +91,14 @@ func (d *Dashboard) poll(again bool) tea.Msg {
 }
 
 // dig works out an insight. It takes at most a tenth of a core, however busy the project.
-func (d *Dashboard) dig(version editor.Version) tea.Msg {
+func (d *Dashboard) dig(ctx context.Context, version editor.Version) tea.Msg {
 	began := time.Now()
 	in := &insight{version: version}
 	var errs [3]error
-	in.missed, errs[0] = d.project.Missed(d.ctx, d.name)
-	in.paces, errs[1] = d.project.Paces()
-	in.agreed, errs[2] = d.project.Agreed(d.ctx, campaign.AgreeOptions{Viewer: d.name})
+	if in.missed, errs[0] = d.project.Missed(ctx, d.name); d.role != campaign.Annotator && ctx.Err() == nil {
+		in.paces, errs[1] = d.project.Paces()
+		in.agreed, errs[2] = d.project.Agreed(ctx, campaign.AgreeOptions{Viewer: d.name})
+	}
 	in.due = began.Add(10 * time.Since(began))
 	return insightMsg{in, errors.Join(errs[:]...)}
 }
@@ -107,7 +109,8 @@ func (d *Dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case statusMsg:
 		return d, d.takeStatus(msg)
 	case insightMsg:
-		if d.digging = false; !d.failed(msg.err) {
+		d.stopDig()
+		if d.stopDig = nil; !errors.Is(msg.err, context.Canceled) && !d.failed(msg.err) {
 			d.insight = msg.insight
 		}
 		return d, nil
@@ -147,9 +150,10 @@ func (d *Dashboard) takeStatus(msg statusMsg) tea.Cmd {
 	}
 	d.status = msg.status
 	stale := d.insight == nil || d.insight.version != msg.version && time.Now().After(d.insight.due)
-	if stale && !d.digging && d.editor == nil {
-		d.digging = true
-		cmds = append(cmds, func() tea.Msg { return d.dig(msg.version) })
+	if stale && d.stopDig == nil && d.editor == nil {
+		ctx, stop := context.WithCancel(d.ctx)
+		d.stopDig = stop
+		cmds = append(cmds, func() tea.Msg { return d.dig(ctx, msg.version) })
 	}
 	return tea.Batch(cmds...)
 }
@@ -227,6 +231,9 @@ func (d *Dashboard) open(msg openMsg) tea.Cmd {
 	}
 	var cmds []tea.Cmd
 	if !d.failed(msg.err) {
+		if d.stopDig != nil {
+			d.stopDig() // it would slow the keys
+		}
 		cmds = append(cmds, d.editor.Init())
 		for _, fact := range d.terminal {
 			d.editor.Update(fact)
@@ -243,7 +250,9 @@ func (d *Dashboard) closeEditor() tea.Cmd {
 	if d.editor == nil {
 		return nil
 	}
-	d.failed(d.editor.Close())
+	if err := d.editor.Close(); d.failed(err) {
+		d.unsaved = append(d.unsaved, err)
+	}
 	if d.editor = nil; d.insight != nil {
 		d.insight.due = time.Time{}
 	}
@@ -265,7 +274,7 @@ func (d *Dashboard) Pending() bool { return d.editor != nil && d.editor.Pending(
 func (d *Dashboard) Close() error {
 	d.stop()
 	if d.editor != nil {
-		return d.editor.Close()
+		d.unsaved = append(d.unsaved, d.editor.Close())
 	}
-	return nil
+	return errors.Join(d.unsaved...)
 }

@@ -65,6 +65,9 @@ func (d *Dashboard) waiting() []entry {
 		return entries
 	}
 	reasons := []string{report.Count(s.Review, "sentence"), report.Int(s.Disputed) + " disputed"}
+	if s.Flagged > 0 {
+		reasons = append(reasons, report.Int(s.Flagged)+" flagged")
+	}
 	if s.Guessed > 0 {
 		reasons = append(reasons, report.Int(s.Guessed)+" with guessed arcs")
 	}

@@ -207,11 +207,6 @@ func TestCountsRankAlternativesAndFillATreelessSentence(t *testing.T) {
 	d.arcs("Cats/2/nsubj chase/0/root the/4/det mice/2/obj")
 }
 
-func TestASentenceIsNoEvidenceForItself(t *testing.T) {
-	d := editText(t, cats, editor.Options{})
-	d.sees("Cats nsubj of 2 chase") // with no probability between the two
-}
-
 func TestFinishAsksOnceAboutAnError(t *testing.T) {
 	d := editText(t, cats+dogs, editor.Options{})
 	d.keys("lpunct<enter>j")

@@ -67,7 +67,7 @@ func commands() []section {
 			{"label", keys("l"), word | advice, "Choose a label: type part of it and Enter, or a digit", (*Editor).askLabel},
 			{"root", keys("0"), word | advice, "Make the word the root", func(e *Editor) error { return e.Attach(0) }},
 			{"keep", keys("space"), word | advice, "Keep the word as it is, and go to the next doubt or difference", (*Editor).keep},
-			{"suggestions", keys("a"), advice, "Take every suggestion (*), and attach every word that has no head", (*Editor).TakeSuggestions},
+			{"suggestions", keys("a"), advice, "Take every suggestion (*), and give a head and a tag to every word that lacks one", (*Editor).TakeSuggestions},
 			{"finish", keys("enter"), 0, "Finish the sentence, or record the decision, and open the next", (*Editor).Finish},
 			{"undo", keys("u"), 0, "Undo; straight after finishing, reopen that sentence", (*Editor).Undo},
 			{"redo", keys("ctrl+r"), 0, "Redo", (*Editor).Redo},
@@ -106,7 +106,7 @@ func commands() []section {
 		}},
 		{"Hard cases and adjudication", []command{
 			{"flag", keys("f"), 0, "Flag the word or the sentence with a note, or add to its thread", (*Editor).askFlag},
-			{"resolve", keys("r"), 0, "Resolve the thread; an adjudicator can keep the ruling as a guideline", (*Editor).askResolve},
+			{"resolve", keys("r"), 0, "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", (*Editor).askResolve},
 			{"reason", keys("W"), 0, "Say why you decide as you do", (*Editor).askReason},
 			{"confusions", keys("c"), 0, "Work through one kind of difference at a time", (*Editor).askConfusion},
 			{"names", keys("A"), 0, "Hide or show the annotators' names", func(e *Editor) error { e.ToggleNames(); return nil }},
@@ -114,7 +114,7 @@ func commands() []section {
 		{"The screen", []command{
 			{"view", keys("v"), 0, "Arcs over the sentence, or one word a row", func(e *Editor) error { return toggle(&e.arcs) }},
 			{"context", keys("C"), 0, "Show or hide the neighbouring sentences", func(e *Editor) error { return toggle(&e.flipContext) }},
-			{"about", keys("K"), 0, "All about the word: columns, faults, thread, rulings and guidelines", (*Editor).showWord},
+			{"about", keys("K"), 0, "All about the word: columns, faults, thread, rulings, guidelines, and the sentence's comments", (*Editor).showWord},
 			{"guidelines", keys("L"), anywhere, "The guidelines of every label", (*Editor).showGuidelines},
 			{"penn", keys("B"), 0, "The Penn tree, and the converter's rule behind each arc", (*Editor).showPenn},
 			{"reorder", keys("|"), 0, "Reverse right-to-left text, if your terminal does not", func(e *Editor) error { return toggle(&e.face.Reorder) }},

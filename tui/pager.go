@@ -44,7 +44,7 @@ func (p *pager) footer() []hint {
 func (p *pager) draw(e *Editor, body pane) {
 	lines := p.content(body.W - 2)
 	p.top = max(min(p.top, len(lines)-body.H+1), 0)
-	body.Text(1, 0, p.title, boldStyle)
+	body.Fit(1, 0, body.W*2/3, p.title, boldStyle)
 	if rest := len(lines) - p.top - body.H + 1; rest > 0 {
 		body.Right(body.W-1, 0, fmt.Sprintf("%d more lines ↓", rest), faintStyle)
 	}

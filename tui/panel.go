@@ -77,8 +77,8 @@ func (e *Editor) alternativeLines(width int) []line {
 		return []line{newLine(span{w.Form, boldStyle}, span{"  an empty node", faintStyle})}
 	}
 	heading := newLine(span{w.Form + " ", boldStyle})
-	if p, ok := e.Prob(); ok {
-		heading.spans = append(heading.spans, span{strings.TrimSpace(percent(max(p, 1e-9))) + " ", e.theme.mark(sh.Marks[sh.Word()-1].Kind)})
+	if p := e.Prob(); p > 0 {
+		heading.spans = append(heading.spans, span{strings.TrimSpace(percent(p)) + " ", e.theme.mark(sh.Marks[sh.Word()-1].Kind)})
 	}
 	heading.spans = append(heading.spans, arcSpans(s, w.Head, w.Deprel)...)
 	lines := []line{heading}
@@ -151,20 +151,22 @@ func (e *Editor) versionSpans(a editor.Alternative) []span {
 	return append(spans, arcSpans(e.Sheet.Sentence(), a.Head, a.Deprel)...)
 }
 
-// versionText is versionSpans in short, for a column beside the tree.
+// versionText is versionSpans in short, for a column beside the tree. The arc is
+// written as in DEPS, and left out if only other columns are disputed.
 func (e *Editor) versionText(v *editor.Compared, word int) string {
 	text, words := e.versionValues(v, word)
-	if w, _ := v.Word(word); !words {
-		text += w.Deprel + " " + w.Get(conllu.Head)
+	disputed := e.disputed(word)
+	if w, _ := v.Word(word); !words && (slices.Contains(disputed, conllu.Head) || slices.Contains(disputed, conllu.Deprel)) {
+		text = w.Get(conllu.Head) + ":" + w.Deprel + " " + text
 	}
-	return text
+	return strings.TrimSpace(text)
 }
 
 // aboutWord returns the blocks that follow the alternatives, the most pressing first.
 func (e *Editor) aboutWord(width int) [][]line {
 	return [][]line{
 		e.warningLines(width), e.noteLines(width), e.precedentLines(width),
-		e.labelLines(width, e.Sheet.Node().Deprel), e.columnLines(width),
+		e.labelLines(width, e.Sheet.Node().Deprel), e.columnLines(width), e.commentLines(width),
 	}
 }
 
@@ -200,16 +202,20 @@ func (e *Editor) warningLines(width int) []line {
 	return lines
 }
 
+var noteLeads = map[editor.NoteKind]string{
+	editor.Flag: "⚑", editor.Resolve: "Resolved by", editor.Ruling: "Ruled by", editor.Dismiss: "Dismissed by", editor.Withdraw: "Withdrawn by",
+}
+
 // noteLines returns the sentence's thread: while it is open, or on the word's own page.
 func (e *Editor) noteLines(width int) []line {
 	sh := e.Sheet
 	notes := editor.Flags(sh.Notes)
-	if _, paging := e.mode.(*pager); paging {
+	if e.paging() {
 		notes = sh.Notes
 	}
 	var lines []line
 	for _, n := range notes {
-		lead := [...]string{editor.Flag: "⚑", editor.Resolve: "Resolved by", editor.Ruling: "Ruled by", editor.Dismiss: "Dismissed by"}[n.Kind] + " " + e.Alias(n.Author)
+		lead := noteLeads[n.Kind] + " " + e.Alias(n.Author)
 		if n.Word > 0 && n.Word <= len(sh.Marks) {
 			lead += fmt.Sprintf(" on %d %s", n.Word, sh.Sentence().Word(n.Word).Form)
 		}
@@ -287,6 +293,9 @@ func (e *Editor) columnLines(width int) []line {
 			lines = append(lines, e.wrap(width, span{name, faintStyle}, strings.ReplaceAll(value, "|", " "), plainStyle)...)
 		}
 	}
+	if e.paging() {
+		lines = e.wrap(width, span{conllu.Form.String(), faintStyle}, w.Form, plainStyle)
+	}
 	for _, c := range []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats, conllu.Deps, conllu.Misc} {
 		add(c.String(), w.Get(c))
 	}
@@ -304,4 +313,22 @@ func (e *Editor) columnLines(width int) []line {
 		}
 	}
 	return lines
+}
+
+// commentLines returns the sentence's comments, such as a translation. Those that
+// the screen shows anyway, and the program's own, are only on the word's own page.
+func (e *Editor) commentLines(width int) []line {
+	var lines []line
+	for _, comment := range e.Sheet.Sentence().Comments {
+		key, _ := conllu.SplitComment(comment)
+		if e.paging() || key != "sent_id" && key != "text" && !strings.HasPrefix(key, "rehang_") {
+			lines = append(lines, e.wrap(width, span{}, comment, faintStyle)...)
+		}
+	}
+	return lines
+}
+
+func (e *Editor) paging() bool {
+	_, paging := e.mode.(*pager)
+	return paging
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"rehang/internal/editor"
 )
@@ -134,4 +135,42 @@ func TestRunEndsOnQuitOrWithItsContextAndSaves(t *testing.T) {
 		}
 		d.fileIs(vocative)
 	}
+}
+
+// A slow corpus saves when it is told to.
+type slow struct {
+	editor.Corpus
+	proceed chan struct{}
+}
+
+func (s slow) Save(c editor.Change) error {
+	<-s.proceed
+	return s.Corpus.Save(c)
+}
+
+func TestAFrameWaitsForItsSaveButNotForLong(t *testing.T) {
+	d, proceed := editText(t, soup, editor.Options{}), make(chan struct{})
+	d.quitAndClose()
+	d.openFile(editor.Options{}, func(c editor.Corpus) editor.Corpus { return slow{c, proceed} })
+	d.settle()
+	o := &outermost{Screen: d.Editor}
+	shows := func(msg tea.Msg, texts ...string) {
+		t.Helper()
+		o.Update(msg)
+		for _, text := range texts {
+			if frame := ansi.Strip(o.View().Content); !strings.Contains(frame, text) {
+				t.Errorf("no %q in\n%s", text, frame)
+			}
+		}
+	}
+	shows(decodeKeys("j")[0], "▸2")
+	shows(decodeKeys("G")[0], "compound", "saved")
+	proceed <- struct{}{}
+	d.settle()
+	shows(nil, "goeswith", "saved")
+
+	shows(decodeKeys("u")[0], "goeswith")
+	shows(holdOverMsg(o.holds-1), "goeswith")
+	shows(holdOverMsg(o.holds), "compound", "···")
+	close(proceed)
 }

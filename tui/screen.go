@@ -184,7 +184,7 @@ func (e *Editor) hints() []hint {
 	}
 	var hints []hint
 	add := func(name, does string) {
-		if key := e.keys.key(name); key != "" {
+		if key := e.keys.key(name); key != "" && !slices.Contains(hints, hint{key, does}) {
 			hints = append(hints, hint{key, does})
 		}
 	}
@@ -204,6 +204,9 @@ func (e *Editor) hints() []hint {
 		}
 		if sh.Count(editor.Suggested) > sh.Count(editor.Broken) || sh.Sentence().Root() == 0 && !sh.Task.Scratch {
 			add("suggestions", "take all")
+		}
+		if sh.Finished() {
+			add("quit", "quit")
 		}
 		add(pickCommand, "pick")
 		add("head", "head")
@@ -254,7 +257,9 @@ func (e *Editor) drawSheet(body pane) {
 		y += len(lines)
 	}
 	neighbour(sh.Before, true)
-	y += e.drawSentence(body.sub(1, y, body.W-2, max(e.height/8, 1)), v)
+	words, lines := e.drawSentence(body.sub(1, y, body.W-2, max(e.height/8, 1)), v)
+	defer e.drawLetters(body.sub(0, y, body.W, lines), v, words) // once it is known what the tree shows
+	y += lines
 	neighbour(sh.After, false)
 	body.Sub(0, y, body.W, 1).Fill("─", faintStyle)
 	rule := y

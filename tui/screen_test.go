@@ -160,3 +160,18 @@ func TestAnyKeysLeaveATree(t *testing.T) {
 		}
 	})
 }
+
+func TestHintLettersHideNoneOfTheText(t *testing.T) {
+	d := editText(t, tree("s", "First/X/0/root"+strings.Repeat(" w/X/1/dep", 30)), editor.Options{})
+	d.keys("<end>g")
+	d.sees("fFirst")
+}
+
+func TestATranslationIsShown(t *testing.T) {
+	d := editText(t, "# text_de = Katzen jagen\n"+cats, editor.Options{})
+	d.resize(120, 30)
+	d.sees("# text_de = Katzen jagen")
+	d.lacks("# sent_id")
+	d.keys("K")
+	d.sees("# sent_id = cats")
+}

@@ -115,13 +115,15 @@ func (e *Editor) clickable(p pane, x, y, w int, v view, n draw.Node) {
 	}
 }
 
+// A placed node is one in the running text.
+type placed struct {
+	draw.Node
+	x, y, w int
+}
+
 // drawSentence draws the words as running text, or the lines of it around the
-// cursor if they do not all fit, and returns the number of lines.
-func (e *Editor) drawSentence(p pane, v view) int {
-	type placed struct {
-		draw.Node
-		x, y, w int
-	}
+// cursor if they do not all fit. It returns those drawn, and the number of lines.
+func (e *Editor) drawSentence(p pane, v view) (drawn []placed, lines int) {
 	var words []placed
 	x, y, focus := 0, 0, 0
 	for _, n := range v.nodes {
@@ -147,132 +149,20 @@ func (e *Editor) drawSentence(p pane, v view) int {
 			w.x = p.W - w.x - w.w
 		}
 		p.Fit(w.x, w.y, w.w, w.Word.Form, e.formStyle(v, w.Node))
-		if letter := v.letter(w.Node); letter != "" && (w.ID.Word < e.shown[0] || w.ID.Word > e.shown[1]) {
-			p.Text(max(w.x-1, 0), w.y, letter, hintStyle)
-		}
 		e.clickable(p, w.x, w.y, w.w, v, w.Node)
+		drawn = append(drawn, w)
 	}
-	return min(y+1, p.H)
+	return drawn, min(y+1, p.H)
 }
 
-// A column is one of those to the right of the words.
-type column struct {
-	title string
-	cell  func(draw.Node) span
-	width int // at most
-}
-
-// columns returns the columns that the rows must have, and those that they have if there is room.
-func (e *Editor) columns(v view) (always, others []column) {
-	field := func(c conllu.Column, width int) column {
-		return column{c.String(), func(n draw.Node) span { return span{n.Word.Get(c), faintStyle} }, width}
-	}
-	always = []column{
-		{"UPOS", func(n draw.Node) span { return span{draw.Tag(n.Word), faintStyle} }, 8},
-		{"DEPREL", func(n draw.Node) span {
-			switch kind := v.mark(n); {
-			case !n.ID.IsWord():
-				return span{n.Word.Deps, faintStyle}
-			case kind != editor.Unmarked:
-				return span{orBlank(n.Word.Deprel), e.theme.mark(kind)}
-			}
-			return span{orBlank(n.Word.Deprel), labelStyle}
-		}, 18},
-	}
-	others = []column{{"HEAD", func(n draw.Node) span { return span{n.Word.Get(conllu.Head), faintStyle} }, 6}}
-	fields := []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats, conllu.Deps, conllu.Misc}
-	for _, annotated := range []bool{true, false} {
-		for _, c := range fields {
-			width := 18
-			if c == conllu.Feats {
-				width = 40
-			}
-			if slices.Contains(e.Columns, c) == annotated && (annotated || e.width >= spacious) {
-				others = append(others, field(c, width))
-			}
+// drawLetters puts hint letters in the spaces before those words of the running
+// text that the tree does not show. The pane begins one column before the text.
+func (e *Editor) drawLetters(p pane, v view, words []placed) {
+	for _, w := range words {
+		if letter := v.letter(w.Node); letter != "" && (w.ID.Word < e.shown[0] || w.ID.Word > e.shown[1]) {
+			p.Text(w.x, w.y, letter, hintStyle)
 		}
 	}
-	return always, others
-}
-
-// readings returns a column for each annotation that is being compared, where they differ.
-func (e *Editor) readings(v view) (columns []column) {
-	for i := 0; v.own && i < len(e.Sheet.Versions); i++ {
-		version := &e.Sheet.Versions[i]
-		columns = append(columns, column{e.Alias(version.Name), func(n draw.Node) span {
-			if !n.ID.IsWord() || e.Agreed(n.ID.Word) {
-				return span{}
-			}
-			style := e.theme.mark(editor.Differs)
-			if len(e.Differences(version, n.ID.Word)) == 0 {
-				style = goodStyle
-			}
-			return span{e.versionText(version, n.ID.Word), style}
-		}, 24})
-	}
-	for i := range columns {
-		e.fit(&columns[i], v.nodes, true)
-	}
-	return slices.DeleteFunc(columns, func(c column) bool { return c.width == 0 })
-}
-
-// fit cuts a column's width to that of its widest cell, which is 0 if all are empty.
-func (e *Editor) fit(c *column, nodes []draw.Node, titled bool) int {
-	widest := 0
-	for _, n := range nodes {
-		widest = max(widest, e.face.Width(c.cell(n).text))
-	}
-	if titled && widest > 0 {
-		widest = max(widest, e.face.Width(c.title))
-	}
-	c.width = min(c.width, widest)
-	return c.width
-}
-
-// The widths under which forms, lines and other columns are not squeezed.
-const leastForm, leastLines, leastReading, leastOther = 10, 7, 6, 14
-
-// share divides room between the tree's lines and the columns after them, each
-// of which has a gap before it. When it is short the other columns go first,
-// then the ends of long forms, and then the lines are drawn closer.
-func (e *Editor) share(v view, rows *draw.Rows, room, gap int, titled bool) (lines int, columns []column) {
-	form := column{"", func(n draw.Node) span { return span{n.Word.Form, e.formStyle(v, n)} }, 24}
-	columns, others := e.columns(v)
-	for i := range columns {
-		room -= e.fit(&columns[i], v.nodes, titled) + gap
-	}
-	lines = rows.Width(max(room-min(e.fit(&form, v.nodes, false), leastForm), leastLines))
-	form.width = min(form.width, max(room-lines, leastForm))
-	room -= lines + form.width
-	columns = append([]column{form}, columns...)
-	readings := e.readings(v)
-	add := func(c column, most int) {
-		c.width = min(c.width, most)
-		columns, room = append(columns, c), room-c.width-gap
-	}
-	for i, c := range others {
-		if e.fit(&c, v.nodes, titled) > 0 && min(c.width, leastOther)+gap <= room {
-			add(c, room-gap)
-		}
-		// After the head come the readings, all or none: one alone would look like the answer.
-		if most := room/max(len(readings), 1) - gap; i == 0 && most >= leastReading {
-			for _, reading := range readings {
-				add(reading, most)
-			}
-		}
-	}
-	return lines, columns
-}
-
-// rowsWidth returns about the width at which drawRows need not close its lines up.
-func (e *Editor) rowsWidth(v view) int {
-	columns, _ := e.columns(v)
-	columns = append(columns, column{"", func(n draw.Node) span { return span{text: n.Word.Form} }, leastForm})
-	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(e.width)
-	for i := range columns {
-		width += e.fit(&columns[i], v.nodes, false) + 1
-	}
-	return width
 }
 
 func idWidth(v view) int {

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -48,30 +51,44 @@ func newReview() *cobra.Command {
 func newSitting(opts *editor.Options, cmd *cobra.Command) *cobra.Command {
 	var isNew bool
 	cmd.GroupID, cmd.Args = groupProject, cobra.MaximumNArgs(1)
-	cmd.RunE = onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) (err error) {
+	cmd.RunE = onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) error {
 		if err := p.Admit(opts.Name, isNew); err != nil {
 			return err
 		}
-		switch {
-		case len(args) > 0:
-			ids, err := p.Find(args[0])
-			if err != nil {
-				return err
-			}
-			opts.At = ids[0]
-		case opts.Role == editor.Reviewing:
-			if opts.Hits, err = p.Missed(cmd.Context(), opts.Name); err != nil {
-				return err
-			} else if len(opts.Hits) == 0 {
-				say(cmd, "None of %s's finished work differs from gold that they may see.", opts.Name)
-				return nil
-			}
+		if nothing, err := findStart(cmd.Context(), p, args, opts); err != nil {
+			return err
+		} else if nothing != "" {
+			say(cmd, "%s", nothing)
+			return nil
 		}
 		return editProject(cmd, p, *opts)
 	})
 	asFlag(cmd, &opts.Name, "work as `NAME`, if that is not your login name")
 	newFlag(cmd, &isNew)
 	return cmd
+}
+
+// findStart tells opts where to begin or, if there is nothing to do, says so.
+func findStart(ctx context.Context, p *campaign.Project, args []string, opts *editor.Options) (nothing string, err error) {
+	switch {
+	case len(args) > 0:
+		ids, err := p.Find(args[0])
+		if err == nil {
+			opts.At = ids[0]
+		} else if people, _ := p.People(); slices.Contains(people, args[0]) {
+			err = fmt.Errorf("%w; to work under that name, write --as %s", err, args[0])
+		}
+		return "", err
+	case opts.Role == editor.Reviewing:
+		if opts.Hits, err = p.Missed(ctx, opts.Name); len(opts.Hits) == 0 {
+			return fmt.Sprintf("None of %s's finished work differs from gold that they may see.", opts.Name), err
+		}
+	case opts.Role == editor.Adjudicating:
+		if status, err := p.Status(); err != nil || status.Review == 0 {
+			return "No sentence is disputed or flagged. With a SENT_ID, this opens any other.", err
+		}
+	}
+	return "", err
 }
 
 // editProject runs the editor on a project.

@@ -12,27 +12,25 @@ import (
 
 	"rehang/conllu"
 	"rehang/internal/draw"
-	"rehang/internal/files"
-	"rehang/internal/stream"
 )
 
 func newView() *cobra.Command {
 	var (
 		output    string
 		svg, tikz bool
+		src       treeSource
 		ids       []string
 		opts      draw.PrintOptions
 	)
 	cmd := &cobra.Command{
-		Use:     "view FILE...",
+		Use:     "view [FILE...]",
 		Short:   "Draw trees as text, SVG or TikZ",
 		GroupID: groupFiles,
+		Long:    "Draw the trees of files or, with none, of the project: the gold where you may see it.",
 		Example: `  rehang view dev.conllu | less
   rehang view --svg --id reviews-0412 dev.conllu -o tree.svg`,
-		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := files.Expand(args, files.CoNLLU)
-			if err != nil {
+			if err := src.open(cmd, args); err != nil {
 				return err
 			}
 			opts.Colour = output == "" && colorprofile.Detect(cmd.OutOrStdout(), os.Environ()) >= colorprofile.ANSI
@@ -40,14 +38,14 @@ func newView() *cobra.Command {
 				switch {
 				case svg:
 					image := draw.NewImage()
-					if err := drawEach(cmd.Context(), paths, ids, draw.SVG, image.Add); err != nil {
+					if err := drawEach(cmd.Context(), &src, ids, draw.SVG, image.Add); err != nil {
 						return err
 					}
 					return image.Finish(w)
 				case tikz:
-					return writeDrawn(cmd.Context(), w, paths, ids, draw.TikZBegin, draw.TikZ, draw.TikZEnd)
+					return writeDrawn(cmd.Context(), w, &src, ids, draw.TikZBegin, draw.TikZ, draw.TikZEnd)
 				}
-				return writeDrawn(cmd.Context(), w, paths, ids, "", func(s *conllu.Sentence) []byte { return draw.Print(s, opts) }, "")
+				return writeDrawn(cmd.Context(), w, &src, ids, "", func(s *conllu.Sentence) []byte { return draw.Print(s, opts) }, "")
 			})
 		},
 	}
@@ -58,13 +56,14 @@ func newView() *cobra.Command {
 	flags.BoolVar(&opts.Reorder, "reorder", false, "reverse right-to-left text, for a terminal that does not")
 	flags.StringArrayVar(&ids, "id", nil, "draw only the sentence with this `SENT_ID` (may be repeated)")
 	cmd.MarkFlagsMutuallyExclusive("svg", "tikz", "arcs")
+	asFlag(cmd, &src.viewer, viewerUsage)
 	outputFlag(cmd, &output)
 	return cmd
 }
 
 // writeDrawn writes the drawings between begin and end, and nothing if it fails before the first.
-func writeDrawn(ctx context.Context, w io.Writer, paths, ids []string, begin string, drawing func(*conllu.Sentence) []byte, end string) error {
-	err := drawEach(ctx, paths, ids, drawing, func(text []byte) error {
+func writeDrawn(ctx context.Context, w io.Writer, src *treeSource, ids []string, begin string, drawing func(*conllu.Sentence) []byte, end string) error {
+	err := drawEach(ctx, src, ids, drawing, func(text []byte) error {
 		_, err := fmt.Fprintf(w, "%s%s", begin, text)
 		begin = ""
 		return err
@@ -77,13 +76,13 @@ func writeDrawn(ctx context.Context, w io.Writer, paths, ids []string, begin str
 
 // drawEach draws, on all cores, the sentences with the given ids, or all if there
 // are none, and hands the drawings to use in order.
-func drawEach[T any](ctx context.Context, paths, ids []string, drawing func(*conllu.Sentence) T, use func(T) error) error {
+func drawEach[T any](ctx context.Context, src *treeSource, ids []string, drawing func(*conllu.Sentence) T, use func(T) error) error {
 	type drawn struct {
 		id      string
 		drawing T
 	}
 	missing := slices.Clone(ids)
-	err := stream.Map(ctx, paths, func(_ string, s *conllu.Sentence) (drawn, bool, error) {
+	err := mapTrees(ctx, src, func(_ location, s *conllu.Sentence) (drawn, bool, error) {
 		if len(ids) > 0 && !slices.Contains(ids, s.ID()) {
 			return drawn{}, false, nil
 		}

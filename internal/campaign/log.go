@@ -123,7 +123,7 @@ func (p *Project) sentenceLog(v viewer, id editor.ID) ([]Event, error) {
 		}
 		notes, err := v.notes(tx, r)
 		for _, n := range notes {
-			summary := [...]string{editor.Flag: "flag", editor.Resolve: "resolved", editor.Ruling: "ruling", editor.Dismiss: "no error"}[n.Kind]
+			summary := [...]string{editor.Flag: "flag", editor.Resolve: "resolved", editor.Ruling: "ruling", editor.Dismiss: "no error", editor.Withdraw: "flag withdrawn"}[n.Kind]
 			if n.Word > 0 {
 				summary += fmt.Sprint(" at word ", n.Word)
 			}

@@ -38,7 +38,7 @@ func addNote(tx *store.Tx, r *store.Record, n store.Note, everyones bool) error 
 		if !slices.Contains(r.Flags, n.Author) {
 			r.Flags = append(r.Flags, n.Author)
 		}
-	case editor.Resolve, editor.Ruling:
+	case editor.Resolve, editor.Ruling, editor.Withdraw:
 		r.Flags = slices.DeleteFunc(r.Flags, func(name string) bool { return everyones || name == n.Author })
 	}
 	n.Sentence = r.ID

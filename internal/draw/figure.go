@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"slices"
 
 	"rehang/conllu"
@@ -45,9 +46,4 @@ func newFigure(s *conllu.Sentence) figure {
 }
 
 // Tag returns the word's UPOS, or its XPOS if it has only that.
-func Tag(w *conllu.Word) string {
-	if w.UPOS == "" {
-		return w.XPOS
-	}
-	return w.UPOS
-}
+func Tag(w *conllu.Word) string { return cmp.Or(w.UPOS, w.XPOS) }

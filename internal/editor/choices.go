@@ -26,13 +26,13 @@ func (s *Session) Heads() []parser.Reading {
 		}
 		heads, total = append(heads, r), total+r.Prob
 	}
-	for i := range heads {
-		heads[i].Prob /= cmp.Or(total, 1)
-	}
 	distance := func(r parser.Reading) int { return max(r.Head-word, word-r.Head) }
 	slices.SortStableFunc(heads, func(a, b parser.Reading) int {
 		return cmp.Or(cmp.Compare(b.Prob, a.Prob), distance(a)-distance(b))
 	})
+	for i, r := range heads {
+		heads[i].Prob = s.told(r.Prob / cmp.Or(total, 1))
+	}
 	return heads
 }
 
@@ -75,6 +75,9 @@ func (s *Session) Labels() []parser.Choice {
 	if sh.Word() > 0 {
 		likely = s.likelyLabels(sh.Word(), sh.Node().Head)
 	}
+	for i, c := range likely {
+		likely[i].Prob = s.told(c.Prob)
+	}
 	var names []string
 	for _, l := range s.Scheme.Labels() {
 		names = append(names, l.Name)
@@ -90,16 +93,19 @@ func (s *Session) Labels() []parser.Choice {
 
 // Tags returns every UPOS tag for the word under the cursor, the likeliest first.
 func (s *Session) Tags() []parser.Choice {
-	sh := s.Sheet
-	var likely []parser.Choice
-	if sh.oracle != nil && sh.Word() > 0 {
-		likely = sh.oracle.UPOS(sh.Word())
-	}
 	tags := s.Scheme.Tags()
 	if tags == nil {
-		return withRest(likely, s.Completions(conllu.UPOS))
+		tags = s.Completions(conllu.UPOS)
 	}
-	return withRest(slices.DeleteFunc(likely, func(c parser.Choice) bool { return !slices.Contains(tags, c.Name) }), tags)
+	return withRest(s.likelyTags(s.Sheet.Word()), tags)
+}
+
+func (s *Session) likelyTags(word int) []parser.Choice {
+	if s.Sheet.oracle == nil || word == 0 {
+		return nil
+	}
+	tags := s.Scheme.Tags()
+	return slices.DeleteFunc(s.Sheet.oracle.UPOS(word), func(c parser.Choice) bool { return tags != nil && !slices.Contains(tags, c.Name) })
 }
 
 // Completions returns values for a column of the word under the cursor: those

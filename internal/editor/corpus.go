@@ -165,10 +165,11 @@ type NoteKind uint8
 
 // The kinds of note. Their numbers are stored.
 const (
-	Flag    NoteKind = iota // opens the thread, or adds to it
-	Resolve                 // closes it: an adjudicator any, an annotator only their own flags
-	Ruling                  // closes it, and is kept as a guideline for Label, Form or both
-	Dismiss                 // says that a suspected error at Word is none; the thread stays as it is
+	Flag     NoteKind = iota // opens the thread, or adds to it
+	Resolve                  // closes it
+	Ruling                   // closes it, and is kept as a guideline for Label, Form or both
+	Dismiss                  // says that a suspected error at Word is none; the thread stays as it is
+	Withdraw                 // takes back its author's flags, and leaves any others
 )
 
 // A Note is a remark on a sentence or one of its words. The Corpus fills in

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/internal/report"
 	"rehang/internal/scheme"
 	"rehang/parser"
 )
@@ -181,7 +182,7 @@ func (s *Session) Keep() error {
 }
 
 // TakeSuggestions takes the reading that is suggested for each word marked
-// Suggested, and attaches the words that have no head, as one undo step.
+// Suggested, and attaches and tags the words that lack a head or a tag, as one undo step.
 func (s *Session) TakeSuggestions() error {
 	sh := s.Sheet
 	var words []int
@@ -200,6 +201,11 @@ func (s *Session) TakeSuggestions() error {
 		for _, word := range words {
 			if at := slices.IndexFunc(ranked[word], func(r parser.Reading) bool { return fits(t, word, r.Head) }); at >= 0 {
 				t.SetArc(word, ranked[word][at].Head, ranked[word][at].Deprel)
+			}
+		}
+		for _, word := range s.untagged() {
+			if tags := s.likelyTags(word); len(tags) > 0 {
+				t.Word(word).UPOS = tags[0].Name
 			}
 		}
 		return nil
@@ -225,71 +231,6 @@ func (s *Session) Set(column conllu.Column, value string) error {
 	row := conllu.RowID{NodeID: s.Sheet.Cursor}
 	what := fmt.Sprintf("%s %s", column, cmp.Or(value, "unset"))
 	return s.Edit(what, func(t *conllu.Sentence) error { return t.Set(row, column, value) })
-}
-
-// Restore brings back an earlier revision, as a new one.
-func (s *Session) Restore(r Revision) error {
-	sh := s.Sheet
-	before := sh.Sentence()
-	if r.Sentence.String() == before.String() {
-		return errors.New("the sentence is already so")
-	}
-	summary := "restored the revision of " + r.Time.Format("2006-01-02 15:04:05")
-	sh.push(step{sentence: r.Sentence, summary: summary})
-	sh.alternatives = nil
-	s.changed(Edit, summary, before)
-	s.Say("Restored. Undo takes it back.")
-	return nil
-}
-
-// Undo takes back the last step. Straight after finishing it reopens that
-// sentence, and with no step left it takes back a split or join of sentences.
-func (s *Session) Undo() error {
-	sh := s.Sheet
-	switch {
-	case s.finished != 0:
-		s.open(s.finished, 0, func() {
-			if s.Sheet.Finished() && len(s.Sheet.done) > 1 {
-				s.Fail(s.Undo())
-			}
-			s.Say("Reopened.")
-		})
-	case len(sh.done) > 1:
-		s.travel(Undo, "undid", &sh.done, &sh.undone)
-	case sh.Task.Segment:
-		s.unsegment()
-	default:
-		return errors.New("nothing to undo in this sentence")
-	}
-	return nil
-}
-
-// Redo repeats what Undo took back.
-func (s *Session) Redo() error {
-	sh := s.Sheet
-	switch {
-	case len(sh.undone) > 0:
-		s.travel(Redo, "redid", &sh.undone, &sh.done)
-		return nil
-	case sh.resegment == nil:
-		return errors.New("nothing to redo in this sentence")
-	case sh.resegment.Before == 0:
-		return s.JoinSentence()
-	}
-	sh.GoWord(sh.resegment.Before)
-	return s.SplitSentence()
-}
-
-func (s *Session) travel(action Action, verb string, from, to *[]step) {
-	sh := s.Sheet
-	before := sh.Sentence()
-	st := shift(from, to)
-	if word, _ := st.subject(); word > 0 {
-		sh.GoWord(word)
-	}
-	summary := verb + ": " + st.summary
-	s.changed(action, summary, before)
-	s.Say("%s", strings.ToUpper(summary[:1])+summary[1:])
 }
 
 // Finish records the sentence as checked, or as decided, and opens the next.
@@ -323,6 +264,11 @@ func (s *Session) Finish() error {
 	sh.push(step{sentence: sh.Sentence(), finished: true, summary: cmp.Or(summary, "decided")})
 	s.save(Finish, summary, sh.Sentence())
 	s.mark()
-	s.onward(func() { s.finished = sh.Task.ID })
+	untagged := len(s.untagged())
+	s.onward(func() {
+		if s.finished = sh.Task.ID; untagged > 0 && !s.Files && s.Message.Text == "" {
+			s.Say("Finished, with %s untagged. Undo reopens it.", report.Count(untagged, "word"))
+		}
+	})
 	return nil
 }

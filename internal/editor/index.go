@@ -118,6 +118,17 @@ func (x *index) entry(id ID) *entry {
 	return nil
 }
 
+// entriesOf returns the sentences of a queue, with nil for any that it lacks.
+func (x *index) entriesOf(queue []Entry) []*entry {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	entries := make([]*entry, len(queue))
+	for i, e := range queue {
+		entries[i] = x.entry(e.ID)
+	}
+	return entries
+}
+
 // eachUse calls visit with the words that have the form, the last in the corpus
 // first, outside sentence except, until it returns false. The caller holds the lock.
 func (x *index) eachUse(form string, except ID, visit func(e *entry, i int) bool) {

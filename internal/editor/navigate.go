@@ -73,7 +73,7 @@ func (s *Session) openFound(find func() (ID, error), word int, then ...func()) {
 		return func() {
 			if o != nil {
 				s.show(o, word)
-			} else {
+			} else if s.Sheet != nil {
 				s.Say("All done: no other sentence is waiting.")
 			}
 			for _, f := range then {
@@ -131,12 +131,14 @@ func (s *Session) Turn(by int) error {
 		s.visit(at)
 		return nil
 	}
-	queue := slices.Clone(s.queue)
-	s.openFound(func() (id ID, err error) {
-		if queue == nil {
-			if queue, err = s.corpus.Queue(); err != nil {
-				return 0, err
-			}
+	if at := s.position(); at >= 0 && at+by >= 0 && at+by < len(s.queue) {
+		s.open(s.queue[at+by].ID, 0)
+		return nil
+	}
+	s.openFound(func() (ID, error) {
+		queue, err := s.corpus.Queue()
+		if err != nil {
+			return 0, err
 		}
 		at := slices.IndexFunc(queue, func(e Entry) bool { return e.ID == task.ID })
 		switch {
@@ -225,20 +227,4 @@ func (s *Session) segment(do func() (ID, error), then func()) {
 	s.queue = nil
 	s.openFound(do, 0, then)
 	s.loadQueue()
-}
-
-// History fetches the revisions of the open sentence, newest first, and hands them to show.
-func (s *Session) History(show func([]Revision)) {
-	sh := s.Sheet
-	s.await(func() (func(), error) {
-		revisions, err := s.corpus.History(sh.Task.ID)
-		return func() {
-			revisions = slices.Clone(revisions)
-			slices.Reverse(revisions)
-			for i, r := range revisions {
-				revisions[i].Author, revisions[i].Layer = s.Alias(r.Author), s.Alias(r.Layer)
-			}
-			show(revisions)
-		}, err
-	})
 }

@@ -42,6 +42,8 @@ func Flags(notes []Note) []Note {
 			open = append(open, n)
 		case Resolve, Ruling:
 			open = nil
+		case Withdraw:
+			open = slices.DeleteFunc(open, func(flag Note) bool { return flag.Author == n.Author })
 		case Dismiss:
 		}
 	}

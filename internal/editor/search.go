@@ -68,43 +68,53 @@ func (t *snapshot) findWords(words []string) finder {
 	}
 }
 
-// Filters are the words that List takes for a state.
+// Filters are the words that List takes for a state, in the order of the states, and for a flag.
 var Filters = []string{"is:todo", "is:draft", "is:finished", "is:flagged"}
 
-// List is like Search, for the person's own queue; one hit a sentence, whose
-// reason is its state. The text is any of Filters, and words that the sentence
-// or its comments must hold. A sentence with exactly that sent_id comes first,
-// even from outside the queue.
+// List is like Search, for the person's own queue, with one hit a sentence. The
+// text is any of Filters, and words that the sentence or its comments must hold.
+// A sentence with exactly that sent_id comes first, even from outside the queue.
 func (s *Session) List(text string) *Search {
-	terms := strings.Fields(text)
-	queue := make(map[ID]string, len(s.queue))
-	for _, e := range s.queue {
-		if queue[e.ID] = Filters[e.State]; e.Flagged {
-			queue[e.ID] += " " + Filters[3]
-		}
-	}
-	id := "# sent_id = " + strings.TrimSpace(text) + "\n"
+	queue := slices.Clone(s.queue)
 	return s.scan(text, func(t *snapshot) (finder, error) {
-		named := func(e *entry) bool { return e != nil && strings.Contains(e.comments+"\n", id) }
-		if at := slices.IndexFunc(t.entries, named); at >= 0 {
-			e := t.entries[at]
-			t.entries = slices.Insert(slices.Delete(t.entries, at, at+1), 0, e)
+		var words []string
+		for term := range strings.FieldsSeq(text) {
+			if !strings.HasPrefix(term, "is:") {
+				words = append(words, term)
+				continue
+			}
+			queue = slices.DeleteFunc(queue, func(e Entry) bool {
+				return !strings.HasPrefix(Filters[e.State], term) && (!e.Flagged || !strings.HasPrefix(Filters[Finished+1], term))
+			})
+		}
+		named := t.withID(strings.TrimSpace(text))
+		t.entries = append([]*entry{named}, slices.DeleteFunc(s.index.entriesOf(queue), func(e *entry) bool { return e == named })...)
+		finders := make([]finder, len(words))
+		for i, word := range words {
+			finders[i] = t.findWords([]string{strings.ToLower(word)})
 		}
 		return func(e *entry, _ *conllu.Sentence) []int {
-			state, queued := queue[e.id]
-			for _, term := range terms {
-				if strings.HasPrefix(term, "is:") {
-					queued = queued && strings.Contains(state, term)
-				} else {
-					queued = queued && (strings.Contains(e.comments, term) || t.findWords([]string{strings.ToLower(term)})(e, nil) != nil)
+			for i, word := range words {
+				if e != named && !strings.Contains(e.comments, word) && finders[i](e, nil) == nil {
+					return nil
 				}
 			}
-			if queued || e == t.entries[0] && named(e) {
-				return []int{0}
-			}
-			return nil
+			return []int{0}
 		}, nil
 	})
+}
+
+// withID returns the first sentence with the given sent_id, or nil.
+func (t *snapshot) withID(id string) *entry {
+	for _, e := range t.entries {
+		if e == nil || id == "" || !strings.Contains(e.comments, id) {
+			continue
+		}
+		if (&conllu.Sentence{Comments: strings.Split(e.comments, "\n")}).ID() == id {
+			return e
+		}
+	}
+	return nil
 }
 
 // Entry returns a sentence's place in the queue.

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -153,12 +154,7 @@ func (sh *Shelf) internLexeme(w *conllu.Word) symbol {
 	return sym
 }
 
-func tagOf(w *conllu.Word) string {
-	if w.UPOS == "" {
-		return w.XPOS
-	}
-	return w.UPOS
-}
+func tagOf(w *conllu.Word) string { return cmp.Or(w.UPOS, w.XPOS) }
 
 // unpack spells e out in s, whose memory it reuses.
 func (v *vocabulary) unpack(e *entry, s *conllu.Sentence) {
