@@ -91,13 +91,13 @@ func demoEditor(t *transcript, dir string) error {
 	if err := editProject(t.cmd, p, editor.Options{Name: demo.You}); err != nil {
 		return err
 	}
-	say(t.cmd, `Your work is saved in %s, beside a sample colleague's. Next:
+	say(t.cmd, `Your work is saved in %s, beside a sample colleague's. In that folder:
 
-  rehang -C %[1]s --as you             the dashboard
-  rehang -C %[1]s agree                how far you two agree
-  rehang -C %[1]s adjudicate           settle where you differ
-  rehang -C %[1]s annotate --as you    go on
-  rehang -C %[1]s export gold`, dir)
+  rehang --as you             the dashboard
+  rehang agree                how far you two agree
+  rehang adjudicate           settle where you differ
+  rehang annotate --as you    go on
+  rehang export gold          the result, as CoNLL-U`, dir)
 	return nil
 }
 

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,9 @@ const (
 
 // version is set by the linker in a release.
 var version string
+
+// nextVersion is the release that this source leads to: the first in CHANGELOG.md.
+const nextVersion = "0.1.0"
 
 // errReported makes a command fail when it has already said why.
 var errReported = errors.New("failed")
@@ -84,12 +88,22 @@ func run() int {
 	case errors.Is(err, syscall.EPIPE):
 		return exitClosedPipe
 	case misused || !started:
-		tell(os.Stderr, fmt.Sprintf("%s: %s\nSee '%[1]s --help'.", cmd.CommandPath(), strings.TrimSpace(err.Error())))
+		tell(os.Stderr, fmt.Sprintf("%s: %s\nSee '%[1]s --help'.", cmd.CommandPath(), misuse(cmd, err)))
 		return exitUsage
 	case !errors.Is(err, errReported):
 		tell(os.Stderr, err.Error())
 	}
 	return exitFailure
+}
+
+// misuse words a mistake in the command line. Cobra's own words are kept unless
+// they only count arguments, or take a stray one for a command.
+func misuse(cmd *cobra.Command, err error) string {
+	text := strings.TrimSpace(err.Error())
+	if strings.Contains(text, " arg(s)") || strings.HasPrefix(text, "unknown command") && !cmd.HasSubCommands() {
+		return "wrong number of arguments; it takes the form: " + strings.TrimSuffix(cmd.UseLine(), " [flags]")
+	}
+	return strings.ReplaceAll(text, "\n\t", "\n  ")
 }
 
 // newRoot returns the command tree. It sets *started once the command line has
@@ -102,7 +116,9 @@ func newRoot(started *bool) *cobra.Command {
 		Long: `Build dependency treebanks: parse, correct, compare, adjudicate, retrain, export.
 
 In a project, rehang with no command opens the dashboard.`,
-		Example:       "  rehang demo",
+		Example: `  rehang demo
+  rehang init reviews --language en
+  rehang -C reviews status`,
 		Version:       buildVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -112,7 +128,7 @@ In a project, rehang with no command opens the dashboard.`,
 			}
 			*started = true
 			if err := os.Chdir(dir); err != nil {
-				return err
+				return fmt.Errorf("-C %s: %w", dir, errors.Unwrap(err))
 			}
 			return guardProject(cmd)
 		},
@@ -127,12 +143,33 @@ In a project, rehang with no command opens the dashboard.`,
 	for _, newCommand := range commands() {
 		root.AddCommand(newCommand())
 	}
+	addHelpers(root)
 	return root
 }
 
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+// addHelpers adds Cobra's own commands, with the examples that they lack.
+func addHelpers(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  rehang help export"
+		case "completion":
+			cmd.Example = "  rehang completion bash > rehang.bash"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  rehang completion " + shell.Name()
+			}
+		}
 	}
-	return version
+}
+
+// buildVersion is the linker's version, or else the one that Go took from a tag
+// or a commit. A build with neither is on its way to the next release.
+func buildVersion() string {
+	v := version
+	if info, ok := debug.ReadBuildInfo(); ok && v == "" && info.Main.Version != "(devel)" {
+		v = info.Main.Version
+	}
+	return cmp.Or(strings.TrimPrefix(v, "v"), nextVersion+"-dev")
 }

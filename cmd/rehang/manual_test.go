@@ -25,9 +25,7 @@ var update = flag.Bool("update", false, "rewrite docs/commands.md")
 func everyCommand(root *cobra.Command) []*cobra.Command {
 	var all []*cobra.Command
 	for _, cmd := range root.Commands() {
-		if cmd.IsAvailableCommand() {
-			all = append(append(all, cmd), everyCommand(cmd)...)
-		}
+		all = append(append(all, cmd), everyCommand(cmd)...)
 	}
 	return all
 }
@@ -38,7 +36,9 @@ func commandReference() string {
 		"`rehang [-C DIR] COMMAND`. The project is found from DIR or the current folder upwards. In a project,\n" +
 		"`rehang` alone opens the dashboard. [Formats](formats.md) covers inputs, outputs and exit statuses.\n\n" +
 		"| Command | Does |\n|---|---|\n")
-	all := everyCommand(newRoot(new(bool)))
+	all := slices.DeleteFunc(everyCommand(newRoot(new(bool))), func(cmd *cobra.Command) bool {
+		return cmd.Name() == "help" || strings.HasPrefix(cmd.CommandPath(), "rehang completion")
+	})
 	name := func(cmd *cobra.Command) string { return strings.TrimPrefix(cmd.CommandPath(), "rehang ") }
 	for _, cmd := range all {
 		fmt.Fprintf(&page, "| [`%s`](#%s) | %s |\n", name(cmd), strings.ReplaceAll(name(cmd), " ", "-"), cmd.Short)
@@ -62,6 +62,13 @@ func TestCommandReferenceIsCurrent(t *testing.T) {
 	}
 	if page, _ := os.ReadFile(path); string(page) != commandReference() {
 		t.Error("docs/commands.md is stale; run: go test ./cmd/rehang -run Reference -update")
+	}
+}
+
+func TestChangelogBeginsWithTheNextVersion(t *testing.T) {
+	text, _ := os.ReadFile(filepath.Join(testenv.Root(), "CHANGELOG.md"))
+	if _, first, _ := strings.Cut(string(text), "\n## "); !strings.HasPrefix(first, nextVersion+" ") {
+		t.Errorf("the first section of CHANGELOG.md is not for %s", nextVersion)
 	}
 }
 
