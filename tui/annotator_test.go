@@ -276,7 +276,7 @@ func simulate(tb testing.TB, parsed, gold []*conllu.Sentence, model *parser.Mode
 }
 
 func TestAnnotatorCorrectsTheSampleWithNoModel(t *testing.T) {
-	if moves, fixes := simulate(t, sample.Parsed(), sample.Gold(), nil, true); fixes < 1 || moves+fixes > 5 {
+	if moves, fixes := simulate(t, sample.Second(), sample.Gold(), nil, true); fixes < 1 || moves+fixes > 5 {
 		t.Errorf("%.2f keys to move and %.2f to fix, for each wrong word", moves, fixes)
 	}
 }

@@ -169,7 +169,7 @@ func editAltered(t *testing.T, text string, opts editor.Options, alter func(*edi
 }
 
 func TestNoHintsWhereTheyWouldTell(t *testing.T) {
-	d := editAltered(t, sample.Parsed()[0].String()+cats, withModel(), func(task *editor.Task) { task.Blind = true })
+	d := editAltered(t, sample.Second()[0].String()+cats, withModel(), func(task *editor.Task) { task.Blind = true })
 	d.sees("· counts")
 	d.keys("<right>")
 	d.sees("· parser v1")

@@ -90,7 +90,8 @@ func TestTheSameWordsAnnotatedOtherwise(t *testing.T) {
 }
 
 func TestFixAndDismissalFollowTheWord(t *testing.T) {
-	corpus := sample.Parsed() // Thanks Maria, ...
+	corpus := sample.Gold() // Thanks Maria, ...
+	corpus[0].Word(2).Deprel = "compound"
 	s := Suspect{Word: 2, Head: 1, Deprel: "vocative"}
 	fix, edited := s.Fix(corpus[0]), corpus[0].Clone()
 	if err := fix(edited); err != nil || edited.Word(2).Deprel != "vocative" {
@@ -110,7 +111,7 @@ func TestFixAndDismissalFollowTheWord(t *testing.T) {
 
 func TestCopiesShareAFold(t *testing.T) {
 	n := len(sample.Gold())
-	c := newCorpus(slices.Concat(sample.Gold(), sample.Parsed()), 5)
+	c := newCorpus(slices.Concat(sample.Gold(), sample.Second()), 5)
 	for i, tree := range c.trees[:n] {
 		if tree.fold != i%5 || c.trees[n+i].fold != tree.fold {
 			t.Errorf("sentence %d is in folds %d and %d", i, tree.fold, c.trees[n+i].fold)
