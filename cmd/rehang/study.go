@@ -63,6 +63,7 @@ func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult
 	} else if f.runner.Shard.Count > 0 {
 		return usagef("--shard needs -o DIR, where the shards meet")
 	}
+	f.runner.Version = buildVersion()
 	bar := newProgress("training")
 	f.runner.Progress = func(share float64, done, total int) { bar.update(share, fmt.Sprintf("%d of %d done", done, total)) }
 	result, err := do(&f.runner)

@@ -70,12 +70,15 @@ func TestReadNames(t *testing.T) {
 		"Births;;\r\nMale;First Name;Female\r\n1.200;JOSE;12\r\n":      "{12 1200}",
 		"Jose,M,1000\nJose,F,12\nJose,M,200\n":                         "{12 1200}",
 		"year,name,sex,count\n1990,Jose,M,\"1,200\"\n1991,Jose,F,12\n": "{12 1200}",
-		"jose,,1200\n":                   "{0 1200}",
-		"name,female,male\njose,0.5,1\n": `:2: "0.5" is not a whole number`,
-		"name,female,male\njose,12,-1\n": `:2: "-1" is not a whole number`,
-		"name,rank,year\njose,1,1990\n":  ":1: the header needs",
-		"jose\nmaria\n":                  ":1: ",
-		"name,female,male\n":             "there are no names",
+		"jose,,1200\n":                      "{0 1200}",
+		"name,female,male\njose,0.5,1\n":    `:2: "0.5" is not a whole number`,
+		"name,female,male\njose,12,-1\n":    `:2: "-1" is not a whole number`,
+		"name,rank,year\njose,1,1990\n":     ":1: the header needs",
+		"jose\nmaria\n":                     ":1: ",
+		"jose,1200\n":                       ":1: a cell is missing",
+		"female,male,total\n12,1200,1212\n": ":1: ",
+		"name,female,male\n12,1200,1212\n":  `:2: "12" is not a name`,
+		"name,female,male\n":                "there are no names",
 	} {
 		l, err := ReadNames("list", write(t, filepath.Join(t.TempDir(), "names.csv"), text))
 		got := fmt.Sprint(err)
@@ -92,6 +95,13 @@ func TestReadNames(t *testing.T) {
 	write(t, filepath.Join(dir, "ReadMe.pdf"), "%PDF")
 	if l, err := ReadNames("years", dir); err != nil || l.Lookup("kim").Ambiguity() != 0.25 {
 		t.Errorf("a folder of years: %v, %v", l, err)
+	}
+}
+
+func TestDecisionsIgnoreHowAccentsAreComposed(t *testing.T) {
+	d, err := OpenDecisions(write(t, filepath.Join(t.TempDir(), "manual.csv"), "author,label\nZoe\u0308 Sample,F\n"), false)
+	if err != nil || d.Get("Zo\u00eb Sample") != Female {
+		t.Errorf("the decision was not found: %v", err)
 	}
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"rehang/conllu"
 	"rehang/internal/jobs"
 	"rehang/internal/metadata"
@@ -206,8 +208,11 @@ func indexFold(values []string, value string) int {
 	return slices.IndexFunc(values, func(v string) bool { return strings.EqualFold(v, value) })
 }
 
-// nameKey makes spellings of a name that differ only in case and spacing one.
-func nameKey(name string) string { return strings.Join(strings.Fields(strings.ToLower(name)), " ") }
+// nameKey makes spellings of a name that differ only in case, spacing and the
+// composition of accents one.
+func nameKey(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(name))), " ")
+}
 
 // number numbers keys from 0, in the order first seen.
 func number[K comparable](numbers map[K]int, key K) int {

@@ -69,7 +69,7 @@ func ReadNames(name, path string) (*NameList, error) {
 		}
 	}
 	if len(l.counts) == 0 {
-		return nil, fmt.Errorf("%s: there are no names in it; each row needs a name, a female count and a male count", path)
+		return nil, fmt.Errorf("%s: there are no names in it; %s", path, rowLayout)
 	}
 	return l, nil
 }
@@ -82,8 +82,10 @@ var (
 func (l *NameList) add(sheet *metadata.Sheet) error {
 	// With no header, the columns are name, female, male, or else name, sex, count.
 	name, first, second, rows := 0, 1, 2, sheet.Rows
+	cells := 3 // the fewest that tell a sex from a count
 	if header, below, ok := sheet.Table("name", "first name", "firstname", "given name"); ok {
 		name, rows = header.Index("name", "first name", "firstname", "given name"), below
+		cells = 2
 		if first, second = header.Index(femaleWords...), header.Index(maleWords...); first < 0 || second < 0 {
 			first, second = header.Index("sex", "gender"), header.Index("count", "number", "n", "births")
 		}
@@ -92,25 +94,38 @@ func (l *NameList) add(sheet *metadata.Sheet) error {
 		}
 	}
 	for _, row := range rows {
-		counts := [2]string{row.Cell(first), row.Cell(second)}
-		if sex := counts[0]; strings.ContainsFunc(sex, unicode.IsLetter) {
-			if indexFold(femaleWords, sex) >= 0 {
-				counts = [2]string{counts[1], ""}
-			} else if indexFold(maleWords, sex) >= 0 {
-				counts[0] = ""
-			}
+		if len(row.Cells) < cells {
+			return fmt.Errorf("%s:%d: a cell is missing; %s", sheet.Name, row.Line, rowLayout)
 		}
-		key := nameKey(norm.NFC.String(row.Cell(name)))
-		c := l.counts[key]
-		for k, sum := range []*int{&c.Female, &c.Male} {
-			n, ok := parseCount(counts[k])
-			if !ok || len(row.Cells) < 2 {
-				return fmt.Errorf("%s:%d: %q is not a whole number; each row needs a name, a female count and a male count", sheet.Name, row.Line, counts[k])
-			}
-			*sum += n
+		if err := l.addRow(row.Cell(name), [2]string{row.Cell(first), row.Cell(second)}); err != nil {
+			return fmt.Errorf("%s:%d: %w; %s", sheet.Name, row.Line, err, rowLayout)
 		}
-		l.counts[key] = c
 	}
+	return nil
+}
+
+const rowLayout = "each row needs a name, a female count and a male count"
+
+// addRow adds a name with its two counts, or with a sex and a count.
+func (l *NameList) addRow(name string, counts [2]string) error {
+	if name != "" && !strings.ContainsFunc(name, unicode.IsLetter) {
+		return fmt.Errorf("%q is not a name", name)
+	}
+	if indexFold(femaleWords, counts[0]) >= 0 {
+		counts = [2]string{counts[1], ""}
+	} else if indexFold(maleWords, counts[0]) >= 0 {
+		counts[0] = ""
+	}
+	key := nameKey(name)
+	c := l.counts[key]
+	for k, sum := range []*int{&c.Female, &c.Male} {
+		n, ok := parseCount(counts[k])
+		if !ok {
+			return fmt.Errorf("%q is not a whole number", counts[k])
+		}
+		*sum += n
+	}
+	l.counts[key] = c
 	return nil
 }
 
@@ -130,7 +145,7 @@ func parseCount(text string) (int, bool) {
 // Lookup returns the counts of a first name in any letter case. Lists often lack
 // accents and hyphens, so it then tries without them, and then the part before a hyphen.
 func (l *NameList) Lookup(name string) NameCount {
-	name = nameKey(norm.NFC.String(name))
+	name = nameKey(name)
 	part, _, _ := strings.Cut(name, "-")
 	for _, key := range []string{name, plainLetters(name), part, plainLetters(part)} {
 		if c, ok := l.counts[key]; ok && key != "" {

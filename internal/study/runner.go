@@ -28,6 +28,8 @@ import (
 type Runner struct {
 	Preset parser.Preset
 	Seed   uint64
+	// Version is the program's. Outcomes that another version stored are not used.
+	Version string
 	// Dir keeps the outcome of each run, under a hash of all that went into it.
 	// With none, an interrupted study starts again.
 	Dir   string
@@ -238,7 +240,7 @@ func (r *Runner) fingerprint(run *run) string {
 			_, _ = w.Write(s.AppendTo(w.AvailableBuffer())) // a hash does not fail
 		}
 	}
-	fmt.Fprintln(w, r.Preset, run.seed)
+	fmt.Fprintln(w, r.Version, r.Preset, run.seed)
 	for _, c := range run.train {
 		add(c.Weight, c.Sentences)
 	}
