@@ -36,11 +36,12 @@ type Slice struct {
 	Attachment
 }
 
-// Breakdown returns the scores by a value given for each gold sentence.
+// Breakdown returns the scores by a value given for each gold sentence. Those
+// whose value is empty are under [NoValue].
 func (e *Evaluation) Breakdown(values []string) []Slice {
 	tallies := make(map[string]*sentenceTally)
 	for i, t := range e.BySentence {
-		if sum := entry(tallies, values[i]); t.Words() > 0 {
+		if sum := entry(tallies, cmp.Or(values[i], NoValue)); t.Words() > 0 {
 			sum.sentences++
 			sum.Merge(t)
 		}

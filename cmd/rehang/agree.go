@@ -5,7 +5,6 @@ import (
 	"errors"
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -14,6 +13,7 @@ import (
 	"rehang/conllu"
 	"rehang/internal/campaign"
 	"rehang/internal/files"
+	"rehang/internal/metadata"
 )
 
 type itemSeq = iter.Seq2[agreement.Item, error]
@@ -65,7 +65,7 @@ after seeing another's tree do not raise the figures.`,
 func (f *agreeFlags) run(cmd *cobra.Command, paths []string) error {
 	read, none := f.readFiles, "no sentence has a tree in two of the files; check that they are annotations of the same text"
 	if len(paths) == 0 {
-		read, none = f.readProject, "no sentence that you may see has been finished by two people; 'rehang assign --double' arranges that"
+		read, none = f.readProject, "no sentence that you may see has been finished by two people yet; 'rehang status' shows what is left, and 'rehang assign --double' gives sentences to two"
 	}
 	items, err := read(cmd, paths)
 	if err != nil {
@@ -147,19 +147,10 @@ func readVersion(name, path string, withComments bool) (c *agreement.Corpus, com
 			return nil, nil, err
 		}
 		if c.Add(s); withComments {
-			comments = append(comments, commentsOf(s))
+			comments = append(comments, metadata.CommentsOf(s))
 		}
 	}
 	return c, comments, nil
-}
-
-// commentsOf returns a sentence with a copy of the comments of s, and no words.
-func commentsOf(s *conllu.Sentence) *conllu.Sentence {
-	comments := make([]string, len(s.Comments))
-	for i, line := range s.Comments {
-		comments[i] = strings.Clone(line)
-	}
-	return &conllu.Sentence{Comments: comments}
 }
 
 // withFile joins the sentences of an optional file to the items.

@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -82,10 +84,7 @@ type evalResult struct {
 
 func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
 	src, err := f.meta.source()
-	if err != nil {
-		return err
-	}
-	if err := checkStdin(paths); err != nil {
+	if err = cmp.Or(err, checkStdin(paths)); err != nil {
 		return err
 	}
 	read := streamCorpus
@@ -96,20 +95,47 @@ func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
 		}
 		read = func(path string) sentenceSeq { return normalized(path, rules) }
 	}
-	gold, groups, err := f.readGold(read(paths[0]), len(paths)-1, src)
+	gold, keys := read(paths[0]), f.keys()
+	if (len(paths) > 2 || len(keys) > 0) && !canReread(paths[0]) {
+		corpus, err := collect(gold)
+		if err != nil {
+			return err
+		}
+		gold = agreement.Seq(corpus)
+	}
+	groups, err := groupValues(gold, keys, src)
 	if err != nil {
 		return err
 	}
-	var results []*evalResult
+	results, err := f.evaluate(cmd, paths, gold, read, groups)
+	if err != nil {
+		return err
+	}
+	page := f.tables(files.Name(paths[0]), results)
+	if len(results) == 1 {
+		return f.report.print(cmd, page, results[0])
+	}
+	return f.report.print(cmd, page, map[string]any{"systems": results})
+}
+
+// evaluate scores each system, and tests the later ones against the first.
+func (f *evalFlags) evaluate(cmd *cobra.Command, paths []string, gold sentenceSeq, read func(string) sentenceSeq, groups map[string][]string) (results []*evalResult, _ error) {
+	size := 0 // of gold, which is read several times
+	for _, values := range groups {
+		size = len(values)
+	}
 	for i, name := range shortNames(paths[1:]) {
 		path := paths[i+1]
 		e, err := agreement.EvaluateSeq(gold, read(path), f.Options)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if e.Sentences.Gold == 0 {
-			return fmt.Errorf("%s: none of its sentences has a tree in %s; check that both are the same text, and that gold comes first",
+			return nil, fmt.Errorf("%s: none of its sentences has a tree in %s; check that both are the same text, and that gold comes first",
 				files.Name(path), files.Name(paths[0]))
+		}
+		if size = cmp.Or(size, len(e.BySentence)); size != len(e.BySentence) {
+			return nil, fmt.Errorf("%s: it changed while it was being read; run the command again", files.Name(paths[0]))
 		}
 		r := newEvalResult(name, e, groups)
 		r.skip(cmd, "gold", paths[0], e.SkippedGold)
@@ -117,17 +143,19 @@ func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
 		if i > 0 {
 			contrast, err := agreement.Compare(cmd.Context(), results[0].evaluation, e, f.seed)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			r.AgainstFirst = &contrast
 		}
 		results = append(results, r)
 	}
-	page := f.tables(files.Name(paths[0]), results)
-	if len(results) == 1 {
-		return f.report.print(cmd, page, results[0])
-	}
-	return f.report.print(cmd, page, map[string]any{"systems": results})
+	return results, nil
+}
+
+// canReread tells a file or folder from a pipe.
+func canReread(path string) bool {
+	info, err := os.Stat(path)
+	return path != files.Stdin && err == nil && (info.Mode().IsRegular() || info.IsDir()) && !strings.HasPrefix(path, "/dev/")
 }
 
 // normalized yields the sentences of a file or folder, rewritten.
@@ -146,36 +174,37 @@ func normalized(path string, rules *rewrite.Rules) sentenceSeq {
 	}
 }
 
-// readGold returns gold and, for each breakdown by sentence, each sentence's
-// value. Gold is held in memory only if it is needed more than once.
-func (f *evalFlags) readGold(input sentenceSeq, systems int, src metadata.Source) (gold sentenceSeq, groups map[string][]string, err error) {
+// keys returns the breakdowns that go by sentence.
+func (f *evalFlags) keys() []string {
 	keys := slices.DeleteFunc(slices.Clone(f.by), func(key string) bool { return slices.Contains([]string{byRelation, byLabel, byTag, byArc}, key) })
 	if f.report.path != "" {
 		keys = append(keys, byLength)
 	}
-	if systems == 1 && len(keys) == 0 {
-		return input, nil, nil
+	return keys
+}
+
+// groupValues returns, for each key, the value of every sentence of gold.
+func groupValues(gold sentenceSeq, keys []string, src metadata.Source) (groups map[string][]string, err error) {
+	if len(keys) == 0 {
+		return nil, nil
 	}
-	corpus, err := collect(input)
-	if err != nil {
-		return nil, nil, err
+	var comments []*conllu.Sentence
+	var lengths []string
+	for s, err := range gold {
+		if err != nil {
+			return nil, err
+		}
+		comments, lengths = append(comments, metadata.CommentsOf(s)), append(lengths, agreement.LengthBand(len(s.Words)))
 	}
 	groups = make(map[string][]string)
 	for _, key := range keys {
-		values := make([]string, len(corpus))
 		if key == byLength {
-			for i, s := range corpus {
-				values[i] = agreement.LengthBand(len(s.Words))
-			}
-		} else if values, err = src.Values(corpus, key); err != nil {
-			return nil, nil, err
+			groups[key] = lengths
+		} else if groups[key], err = src.Values(comments, key); err != nil {
+			return nil, err
 		}
-		for i := range values {
-			values[i] = cmp.Or(values[i], agreement.NoValue)
-		}
-		groups[key] = values
 	}
-	return agreement.Seq(corpus), groups, nil
+	return groups, nil
 }
 
 func newEvalResult(name string, e *agreement.Evaluation, groups map[string][]string) *evalResult {

@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"rehang/converter/penn"
+	"rehang/agreement"
+	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/study"
 )
@@ -66,18 +64,10 @@ func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Pr
 		if err != nil {
 			return nil, err
 		}
-		corpus, err := f.project.read(cmd, paths)
-		if err != nil {
-			return nil, err
-		}
-		return study.Slices(corpus, src, f.by, f.values)
+		return study.Slices(f.sentencesOf(cmd, paths), src, f.by, f.values)
 	case len(paths) == 0:
-		corpus, err := f.project.read(cmd, nil)
 		p := &study.Profile{Name: f.project.layer}
-		for _, s := range corpus {
-			p.Add(s)
-		}
-		return []*study.Profile{p}, err
+		return []*study.Profile{p}, p.AddAll(f.sentencesOf(cmd, nil))
 	}
 	if err := cmp.Or(checkStdin(paths), onlyInProject(cmd, "layer", "batch", "where")); err != nil {
 		return nil, err
@@ -87,45 +77,19 @@ func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Pr
 	for i, name := range shortNames(paths) {
 		p := &study.Profile{Name: name}
 		profiles = append(profiles, p)
-		g.Go(func() error { return f.count(p, paths[i]) })
+		g.Go(func() error { return p.AddFiles(paths[i], f.from) })
 	}
 	return profiles, g.Wait()
 }
 
-// count adds a file or folder to p.
-func (f *profileFlags) count(p *study.Profile, path string) error {
-	paths, err := files.Expand([]string{path}, files.CoNLLU, files.Penn)
-	for _, path := range paths {
-		if f.from == files.Penn || f.from == "" && files.FormatOf(path) == files.Penn {
-			err = errors.Join(err, countTrees(p, path))
-			continue
-		}
-		for s, err := range files.Sentences(path) {
-			if err != nil {
-				return err
-			}
-			p.Add(s)
-		}
+// sentencesOf yields the sentences at the only path or, with none, the project's.
+func (f *profileFlags) sentencesOf(cmd *cobra.Command, paths []string) sentenceSeq {
+	if len(paths) > 0 && onlyInProject(cmd, "layer", "batch", "where") == nil {
+		return streamCorpus(paths[0])
 	}
-	if err == nil && p.Len() == 0 {
-		err = fmt.Errorf("%s: there are no sentences in it", files.Name(path))
-	}
-	return err
-}
-
-func countTrees(p *study.Profile, path string) error {
-	in, err := files.Open(path)
+	corpus, err := f.project.read(cmd, paths)
 	if err != nil {
-		return err
+		return func(yield func(*conllu.Sentence, error) bool) { yield(nil, err) }
 	}
-	defer func() { _ = in.Close() }()
-	for r := penn.NewReader(in, files.Name(path)); ; {
-		t, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		p.AddTree(t)
-	}
+	return agreement.Seq(corpus)
 }

@@ -15,7 +15,7 @@ func TestContrastOfPennTrees(t *testing.T) {
 			t.Fatal(err)
 		}
 		p := new(Profile)
-		p.AddTree(tree)
+		p.addTree(tree)
 		return p
 	}
 	r := Contrast(
