@@ -70,42 +70,45 @@ func reportLatency(b *testing.B, name string, all []time.Duration) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// annotating returns a project whose gold is the corpus, with work for the named
-// people. all.conllu has the work and then the corpus.
+// annotating returns a project in which two people have been through the corpus,
+// with more work for the named ones. Its all.conllu has that work and then the corpus.
 func (be *bench) annotating(b *testing.B, names string) workplace {
-	w := be.project(b, "empty")
-	w.run("import --gold ../a.conllu")
-	be.write("work.conllu", 1, func(out io.Writer, _ int) error {
-		work, err := files.ReadSentences(testenv.Shared(b, "data/ewt/dev.conllu"))
-		// A word on its own has no other reading to take.
-		return errors.Join(err, conllu.WriteAll(out, slices.DeleteFunc(work, func(s *conllu.Sentence) bool { return len(s.Words) == 1 })))
-	})
-	be.write("all.conllu", 2, func(out io.Writer, n int) error {
-		text, err := os.ReadFile(filepath.Join(be.dir, []string{"work.conllu", "a.conllu"}[n]))
-		if err == nil {
-			_, err = out.Write(text)
-		}
-		return err
-	})
-	w.run("import ../work.conllu")
+	w := be.project(b, "worked")
+	work, err := files.ReadSentences(testenv.Shared(b, "data/ewt/dev.conllu"))
+	w.must(err)
+	corpus, err := os.ReadFile(filepath.Join(be.dir, "a.conllu"))
+	w.must(err)
+	// A word on its own has no other reading to take.
+	work = slices.DeleteFunc(work, func(s *conllu.Sentence) bool { return len(s.Words) == 1 })
+	for name, rest := range map[string][]byte{"work.conllu": nil, "all.conllu": corpus} {
+		w.must(files.Write(filepath.Join(w.dir, name), func(out io.Writer) error {
+			err := conllu.WriteAll(out, work)
+			if err == nil {
+				_, err = out.Write(rest)
+			}
+			return err
+		}))
+	}
+	w.run("import work.conllu")
 	w.run("assign " + names)
 	return w
 }
 
 // BenchmarkScreens times the program on a pseudo-terminal, to an emulated screen.
 func BenchmarkScreens(b *testing.B) {
-	const annotate, edit = "annotate --as ann", "edit ../all.conllu"
+	const annotate, edit = "annotate --as cyd", "edit all.conllu"
 	for _, c := range corpora {
 		b.Run(c.name, func(b *testing.B) {
-			w := newBench(b, c).annotating(b, "ann")
+			w := newBench(b, c).annotating(b, "cyd")
 			for _, job := range []struct {
 				name string
 				time func(*testing.B, workplace, string)
 				line string
 			}{
 				{"open-editor", timeOpening, annotate},
+				{"open-adjudicator", timeOpening, "adjudicate"},
 				{"open-file", timeOpening, edit},
-				{"open-dashboard", timeOpening, "--as ann"},
+				{"open-dashboard", timeOpening, "--as cyd"},
 				{"keys", timeKeys, annotate},
 				{"keys-file", timeKeys, edit},
 				{"first-keys", timeFirstKeys, annotate},
@@ -223,8 +226,8 @@ func timeTrainingKeys(b *testing.B, w workplace, line string) {
 	b.ReportMetric(cpu.Seconds()/wall.Seconds(), "cores")
 }
 
-// BenchmarkCrowd has 30 annotators type five keys a second each over SSH, with
-// EWT train as gold, while exports run one after another. It fails if the
+// BenchmarkCrowd has 30 annotators type five keys a second each over SSH, on
+// EWT train, while exports run one after another. It fails if the
 // project has not kept every edit.
 func BenchmarkCrowd(b *testing.B) {
 	const people, keys = 30, 140
@@ -279,7 +282,7 @@ func BenchmarkCrowd(b *testing.B) {
 	if err := json.Unmarshal([]byte(w.run("log --json -n 1000000")), &events); err != nil {
 		b.Fatal(err)
 	}
-	kept := len(slices.DeleteFunc(events, func(e struct{ Layer string }) bool { return e.Layer == "" }))
+	kept := len(slices.DeleteFunc(events, func(e struct{ Layer string }) bool { return !slices.Contains(names, e.Layer) }))
 	if edits := len(all) / len(stint) * (len(stint) - 1); kept != edits {
 		b.Errorf("%d of %d edits were kept", kept, edits)
 	}

@@ -225,6 +225,6 @@ func (s *Session) unsegment() {
 
 func (s *Session) segment(do func() (ID, error), then func()) {
 	s.queue = nil
-	s.openFound(do, 0, then)
+	s.openFound(do, 0, then, func() { signal(s.reindex) })
 	s.loadQueue()
 }

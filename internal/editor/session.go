@@ -14,14 +14,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"rehang/conllu"
 	"rehang/parser"
 )
-
-// pollEvery is how often a session looks for changes made elsewhere.
-const pollEvery = 2 * time.Second
 
 // A Session is one person's time in the editor.
 type Session struct {
@@ -37,9 +33,10 @@ type Session struct {
 	cancel context.CancelFunc
 	closed bool
 
-	wake  chan struct{}
-	mu    sync.Mutex
-	inbox []func() // results from the background, for Sync
+	reindex chan struct{} // asks for the index to be brought up to date at once
+	wake    chan struct{}
+	mu      sync.Mutex
+	inbox   []func() // results from the background, for Sync
 
 	model      *parser.Model
 	modelName  string
@@ -66,15 +63,16 @@ func Start(corpus Corpus, opts Options) *Session {
 		opts.Columns = []conllu.Column{conllu.UPOS, conllu.Head, conllu.Deprel}
 	}
 	opts.Rulings = slices.Clone(opts.Rulings)
-	s := &Session{Options: opts, corpus: corpus, index: newIndex(opts.Shelf), wake: make(chan struct{}, 1), modelKnown: opts.Model == nil}
+	s := &Session{Options: opts, corpus: corpus, index: newIndex(opts.Shelf), modelKnown: opts.Model == nil}
+	s.wake, s.reindex = make(chan struct{}, 1), make(chan struct{}, 1)
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.worker = startWorker(s.ctx, func() { signal(s.wake) })
 	s.begin()
 	// The rest starts once the first sentence is open, so as not to slow it.
 	s.inOrder(func() func() {
-		go s.poll(s.indexer())
+		go s.poll(s.indexer(), s.reindex)
 		if opts.Model != nil {
-			go s.poll(s.modelLoader())
+			go s.poll(s.modelLoader(), nil)
 		}
 		return nil
 	})
@@ -179,104 +177,5 @@ func (s *Session) Say(format string, args ...any) {
 func (s *Session) Fail(err error) {
 	if err != nil {
 		s.Message = Message{Text: err.Error(), Error: true}
-	}
-}
-
-func (s *Session) poll(check func()) {
-	tick := time.NewTicker(pollEvery)
-	defer tick.Stop()
-	for {
-		check()
-		select {
-		case <-tick.C:
-		case <-s.ctx.Done():
-			return
-		}
-	}
-}
-
-// indexer returns a function that brings the index up to date.
-func (s *Session) indexer() func() {
-	var version Version
-	first, warned := true, 0
-	return func() {
-		changed := make(map[ID]bool)
-		now, err := s.index.update(s.ctx, s.corpus, version, func(id ID) {
-			if !first {
-				changed[id] = true
-			}
-		})
-		switch {
-		case err == nil:
-			version = now
-		case !errors.Is(err, ErrBusy):
-			s.post(func() { s.Fail(err) })
-		}
-		if s.Warnings != nil {
-			if all := s.Warnings(); len(all) > warned {
-				warned = len(all)
-				s.post(func() { s.Fail(errors.New(all[len(all)-1])) })
-			}
-		}
-		if first || len(changed) > 0 {
-			s.post(func() { s.tookIn(changed) })
-		}
-		first = false
-	}
-}
-
-// tookIn follows an update of the index.
-func (s *Session) tookIn(changed map[ID]bool) {
-	first := !s.indexed
-	s.indexed = true
-	switch sh := s.Sheet; {
-	case sh == nil:
-	case first && sh.analysis == nil:
-		s.advise()
-	case changed[sh.Task.ID] && s.Role != Adjudicating:
-		s.follow(sh)
-	}
-}
-
-// follow shows the open sentence afresh if it has been changed elsewhere.
-// If the person is busy with it, that is left for the next save to find.
-func (s *Session) follow(sh *Sheet) {
-	theirs := s.Peek(sh.Task.ID)
-	if unsaved, _ := s.Unsaved(); unsaved || s.Asking || s.Waiting() || theirs != nil && theirs.String() == sh.Sentence().String() {
-		return
-	}
-	s.await(func() (func(), error) {
-		o, err := s.fetch(sh.Task.ID)
-		return func() {
-			was, now := *sh.Sentence(), *o.task.Sentence
-			if now.String() != was.String() {
-				s.show(o, sh.Cursor.Word)
-			}
-			if was.Comments, now.Comments = nil, nil; now.String() != was.String() {
-				s.Say("This sentence was changed elsewhere, and is shown as it now is.")
-			}
-		}, err
-	})
-}
-
-// modelLoader returns a function that looks for a new model.
-// One that replaces another serves from the next sentence on.
-func (s *Session) modelLoader() func() {
-	var last *parser.Model
-	first := true
-	return func() {
-		model, name, err := s.Model()
-		if !first && (err != nil || model == last) {
-			return
-		}
-		first, last = false, model
-		s.post(func() {
-			s.Fail(err)
-			s.model, s.modelName = model, name
-			if !s.modelKnown {
-				s.modelKnown = true
-				s.advise()
-			}
-		})
 	}
 }
