@@ -58,6 +58,8 @@ func TestABadBackupIsRefusedAndChangesNothing(t *testing.T) {
 	for _, c := range []struct{ backup, want string }{
 		{"", "backup:1: this is not a file that"},
 		{"# sent_id = 1\n", "backup:1: this is not a file that"},
+		{"PK\x03\x04\xff", "backup:1: this is not a file that"},
+		{strings.Replace(text, "hers", "h\xe9rs", 1), "this is not UTF-8"},
 		{text[:len(text)/2], "the dump is cut off"},
 		{lines[0] + lines[1], "backup:3: the dump is cut off"},
 		{lines[0] + "{\"tree\":1}\n", "backup:2: the line cannot be read"},

@@ -11,8 +11,7 @@ import (
 	"hash/crc32"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"rehang/internal/files"
 )
 
 // A line is one line of a dump. Exactly one of its records is set.
@@ -133,7 +132,7 @@ func (db *DB) load(ctx context.Context, src io.Reader) error {
 	if err := db.create(); err != nil {
 		return err
 	}
-	r := &dumpReader{in: bufio.NewScanner(transform.NewReader(src, unicode.BOMOverride(transform.Nop)))}
+	r := &dumpReader{in: bufio.NewScanner(files.Decode(src))}
 	r.in.Buffer(nil, maxLine)
 	// The first line goes in alone, as a newer format may have other lines.
 	for size, ended := 1, false; !ended; size = 8 * chunk {
@@ -153,20 +152,29 @@ func (db *DB) load(ctx context.Context, src io.Reader) error {
 	return nil
 }
 
-var errNoBackup = errors.New("this is not a file that 'rehang backup' wrote")
+var (
+	errNoBackup = errors.New("this is not a file that 'rehang backup' wrote")
+	errCutOff   = errors.New("the dump is cut off")
+)
 
 func (r *dumpReader) next() (l line, err error) {
 	r.number++
-	if !r.in.Scan() && r.number > 1 {
-		return l, cmp.Or(r.in.Err(), errors.New("the dump is cut off"))
+	more := r.in.Scan()
+	switch err := r.in.Err(); {
+	case errors.Is(err, files.ErrNotText) && r.number == 1 && !bytes.HasPrefix(r.in.Bytes(), []byte("{")):
+		return l, errNoBackup
+	case err != nil:
+		return l, err
+	case !more && r.number > 1:
+		return l, errCutOff
 	}
 	in := json.NewDecoder(bytes.NewReader(r.in.Bytes()))
 	in.DisallowUnknownFields()
 	switch err := in.Decode(&l); {
 	case r.number == 1 && (err != nil || l.Marks == nil):
-		return l, cmp.Or(r.in.Err(), errNoBackup)
+		return l, errNoBackup
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return l, errors.New("the dump is cut off")
+		return l, errCutOff
 	case err != nil:
 		return l, fmt.Errorf("the line cannot be read: %w", err)
 	case l.Step != nil && l.Step.Staging:

@@ -14,8 +14,9 @@ func newBackup() *cobra.Command {
 		Use:     "backup FILE",
 		GroupID: groupProject,
 		Short:   "Write a consistent copy of the store",
-		Long: `Write a consistent, verified copy of the store, with the whole history, while
-people go on working. 'rehang restore' reads it. Settings and models are not in it.`,
+		Long: `Write a consistent, verified copy of the store, with the whole history and the
+settings, while people go on working. 'rehang restore' reads it. Models, which can
+be trained again, and your own scheme and rule files are not in it.`,
 		Example: "  rehang backup /mnt/safe/treebank.db.gz\n  rehang backup --text history.jsonl",
 		Args:    cobra.ExactArgs(1),
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) error {
@@ -26,7 +27,15 @@ people go on working. 'rehang restore' reads it. Settings and models are not in 
 			if asText {
 				write = p.Dump
 			}
-			return writeOutput(cmd, args[0], func(w io.Writer) error { return write(cmd.Context(), w) })
+			status, err := p.Status()
+			if err != nil {
+				return err
+			}
+			if err := writeOutput(cmd, args[0], func(w io.Writer) error { return write(cmd.Context(), w) }); err != nil {
+				return err
+			}
+			say(cmd, "Backed up %s with their history, and the settings. Models are not in a backup.", sentences(status.Sentences))
+			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&asText, "text", false, "write plain text (JSON Lines), which needs no rehang to read")

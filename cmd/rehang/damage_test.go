@@ -62,9 +62,9 @@ func TestADamagedStoreIsReportedByEveryCommand(t *testing.T) {
 		}
 
 		screen := s.open(editings[0].line)
-		if told := regexp.MustCompile(`damaged`); !told.MatchString(screen.Await(regexp.MustCompile(`damaged|Maria`).MatchString)) {
+		if !strings.Contains(awaitWords(screen, "damaged|Maria"), "damaged") {
 			setLemma(screen, 1)
-			screen.Await(regexp.MustCompile(`(?s)damaged| saved.*LEMMA n1`).MatchString)
+			awaitWords(screen, "damaged| saved.*LEMMA n1")
 		}
 
 		s.must(os.Rename(s.path("old.db"), s.path("models/old.db"))) // out of the writers' way
@@ -140,5 +140,5 @@ func TestBackupsMadeWhileSomeoneTypesHaveAllThatWasSaved(t *testing.T) {
 	}
 	// Nobody goes on from what they saw before.
 	setLemma(screen, 999)
-	screen.Sees("NOT SAVED", "a backup has been put in its place")
+	awaitWords(screen, "NOT SAVED.*a backup has been put in its place")
 }

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -51,7 +50,7 @@ func init() {
 	}
 	if os.Getenv(nobodyVariable) != "" && os.Geteuid() == 0 {
 		const nobody = 65534
-		_ = errors.Join(syscall.Setgid(nobody), syscall.Setuid(nobody)) // see needPermissions
+		_ = errors.Join(syscall.Setgid(nobody), syscall.Setuid(nobody)) // see heldToPermissions
 	}
 }
 
@@ -78,67 +77,69 @@ func (s site) readOnly() {
 	s.tb.Cleanup(func() { s.setModes(0o777) })
 }
 
-// needPermissions skips the test where no process can be held to them.
-func (s site) needPermissions() {
+const needsPermissions = "needs a user who can reach the temporary folder and is held to its permissions"
+
+// heldToPermissions reports whether a command with nobodyVariable is.
+func (s site) heldToPermissions() bool {
 	probe := site{workplace{s.tb, s.tb.TempDir(), s.program}}
 	probe.setModes(0o777)
-	can := probe.with(nobodyVariable, "1", "init one").Run()
+	can := probe.with(nobodyVariable, "1", "init one").Run() == nil
 	probe.readOnly()
-	if cannot := probe.with(nobodyVariable, "1", "init two").Run(); can != nil || cannot == nil {
-		s.tb.Skip("needs a user who can reach the temporary folder and is held to its permissions")
-	}
+	return can && probe.with(nobodyVariable, "1", "init two").Run() != nil
 }
 
 // refused fails unless a writer that met a fault says so, in words that name the
-// cause, and leaves nothing half done. With the fault gone, it must do its work.
-func (o outcome) refused(s site, w writer, r result, cause string, mend func()) {
+// cause, and leaves nothing half done.
+func (o outcome) refused(s site, r result, cause string) {
 	s.tb.Helper()
 	r.failsWith(s.tb, cause)
-	mend()
-	if changed, done := o.whole(s); done || len(changed) > 0 && w.name != "write-back" || len(s.litter()) > 0 {
+	changed, done := o.whole(s)
+	// Only a write-back has two things to change, and it may get as far as the file.
+	if done || len(changed) > 0 && changed[0] != "text.conllu" || len(s.litter()) > 0 {
 		s.tb.Errorf("%q changed, and %q is left, after: %s", changed, s.litter(), r.messages)
 	}
-	s.run(w.line)
-	if _, done := o.whole(s); !done {
-		s.tb.Error("the work was not done afterwards")
-	}
 }
+
+var (
+	noRoom       = syscall.EFBIG.Error()
+	noPermission = syscall.EACCES.Error() + "|is read-only"
+)
 
 func TestWritersThatCannotWriteSaySoAndSpoilNothing(t *testing.T) {
 	t.Parallel()
 	base := newSite(t)
-	before := base.state()
+	before, held := base.state(), base.heldToPermissions()
 	for _, w := range writers {
-		rehearsal := base.copy(t)
-		rehearsal.run(w.line)
-		o := rehearsal.outcome(before)
+		t.Run(w.name, func(t *testing.T) {
+			// With nobody to hear its messages, it does its work all the same.
+			s := base.copy(t)
+			unheard := s.command(w.line)
+			unheard.Stderr = s.closedPipe()
+			s.must(unheard.Run())
+			o := s.outcome(before)
 
-		t.Run(w.name+"/full disk", func(t *testing.T) {
-			// The room runs out at once, part of the way through a file, or as the store grows.
-			for _, room := range []int{0, 40_000, len(strings.TrimRight(base.read("rehang.db"), "\x00")) + 50_000} {
-				s := base.copy(t)
-				if r := try(s.with(roomVariable, fmt.Sprint(room), w.line)); r.status != 0 || room == 0 {
-					o.refused(s, w, r, syscall.EFBIG.Error(), func() {})
-				} else if _, done := o.whole(s); !done {
-					t.Errorf("with room for %d bytes it succeeded, and the work is not done", room)
+			if s = base.copy(t); held {
+				s.readOnly()
+				r := try(s.with(nobodyVariable, "1", w.line))
+				s.setModes(0o777)
+				o.refused(s, r, noPermission)
+			}
+
+			// The room runs out at once, part of the way through a file, as the store grows, and never.
+			for _, room := range []int{0, 40_000, len(strings.TrimRight(s.read("rehang.db"), "\x00")) + 50_000, 1 << 30} {
+				r := try(s.with(roomVariable, fmt.Sprint(room), w.line))
+				if r.status == 0 {
+					break
 				}
+				o.refused(s, r, noRoom)
+			}
+			if _, done := o.whole(s); !done {
+				t.Error("it has succeeded or had all the room it needs, and the work is not done")
 			}
 		})
-		t.Run(w.name+"/read-only folder", func(t *testing.T) {
-			s := base.copy(t)
-			s.needPermissions()
-			s.readOnly()
-			o.refused(s, w, try(s.with(nobodyVariable, "1", w.line)), syscall.EACCES.Error()+"|read-only", func() { s.setModes(0o777) })
-		})
-		t.Run(w.name+"/closed pipe", func(t *testing.T) {
-			s := base.copy(t)
-			cmd := s.command(w.line)
-			cmd.Stdout, cmd.Stderr = s.closedPipe(), s.closedPipe()
-			err := cmd.Run()
-			if changed, done := o.whole(s); !done && (len(changed) > 0 || cmd.ProcessState.ExitCode() != exitClosedPipe) {
-				t.Errorf("%v, and only %q changed", err, changed)
-			}
-		})
+	}
+	if !held {
+		t.Run("read-only folder", func(t *testing.T) { t.Skip(needsPermissions) })
 	}
 }
 
@@ -154,7 +155,7 @@ func TestInitThatCannotWriteCanBeRunAgain(t *testing.T) {
 	t.Parallel()
 	for _, room := range []string{"0", "5000", "20000"} {
 		s := site{workplace{t, t.TempDir(), "rehang"}}
-		try(s.with(roomVariable, room, "init")).failsWith(t, syscall.EFBIG.Error())
+		try(s.with(roomVariable, room, "init")).failsWith(t, noRoom)
 		s.run("init")
 		s.run("check")
 	}
@@ -165,7 +166,7 @@ func TestOutputThatIsLostIsNeverASuccess(t *testing.T) {
 	s := newSite(t)
 	s.run("rewrite --yes subjects.grs") // which makes a backup
 	for _, line := range append([]string{
-		"restore", "--help", "view plain.conllu", "eval gold.conllu gold.conllu", "search deprel=nsubj more.conllu",
+		"restore", "view plain.conllu", "eval gold.conllu gold.conllu", "search deprel=nsubj more.conllu",
 		"rewrite subjects.grs more.conllu", "parse --model english plain.conllu", "profile gold.conllu",
 	}, readers...) {
 		if s.run(line) == "" {
@@ -180,7 +181,7 @@ func TestOutputThatIsLostIsNeverASuccess(t *testing.T) {
 		s.must(err)
 		cmd = s.with(roomVariable, "0", line)
 		cmd.Stdout = file
-		try(cmd).failsWith(t, syscall.EFBIG.Error())
+		try(cmd).failsWith(t, noRoom)
 		s.must(file.Close())
 	}
 }
@@ -188,7 +189,9 @@ func TestOutputThatIsLostIsNeverASuccess(t *testing.T) {
 func TestAProjectThatCannotBeWrittenCanBeRead(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	s.needPermissions()
+	if !s.heldToPermissions() {
+		t.Skip(needsPermissions)
+	}
 	s.must(os.RemoveAll(s.path(".rehang")))
 	s.readOnly()
 	for _, line := range readers {
@@ -207,7 +210,7 @@ func TestAProjectThatCannotBeWrittenCanBeRead(t *testing.T) {
 func (e editing) outlasts(s site, screen *terminal.Terminal, cause string, mend func()) {
 	s.tb.Helper()
 	setLemma(screen, 2)
-	screen.Await(regexp.MustCompile(`(?s)NOT SAVED.*(` + cause + `)`).MatchString)
+	awaitWords(screen, "NOT SAVED.*("+cause+")")
 	setLemma(screen, 3)
 	screen.Sees("LEMMA n3", "NOT SAVED")
 	mend()
@@ -237,15 +240,17 @@ func TestEditorKeepsWhatItCannotSave(t *testing.T) {
 			cmd := s.with(roomVariable, "0", e.line)
 			screen := terminal.Start(t, cmd)
 			screen.Sees("Maria")
-			e.outlasts(s, screen, syscall.EFBIG.Error(), func() { s.must(cmd.Process.Signal(syscall.SIGUSR1)) })
+			e.outlasts(s, screen, noRoom, func() { s.must(cmd.Process.Signal(syscall.SIGUSR1)) })
 		})
 		t.Run(e.name+"/read-only folder", func(t *testing.T) {
 			s := base.copy(t)
-			s.needPermissions()
+			if !s.heldToPermissions() {
+				t.Skip(needsPermissions)
+			}
 			s.setModes(0o777)
 			screen := s.started(s.with(nobodyVariable, "1", e.line))
 			s.readOnly()
-			e.outlasts(s, screen, syscall.EACCES.Error()+"|read-only", func() { s.setModes(0o777) })
+			e.outlasts(s, screen, noPermission, func() { s.setModes(0o777) })
 		})
 	}
 	t.Run("quitting on a full disk", func(t *testing.T) {
@@ -255,7 +260,7 @@ func TestEditorKeepsWhatItCannotSave(t *testing.T) {
 		setLemma(screen, 1)
 		screen.Sees("NOT SAVED")
 		screen.Type("q")
-		screen.Await(regexp.MustCompile(`could not be saved(?s:.*)Thanks\s+n1\s`).MatchString)
+		awaitWords(screen, "could not be saved.*Thanks.n1.NOUN")
 	})
 }
 

@@ -129,7 +129,7 @@ func (k *killer) moment() func(changes int) bool {
 func (k *killer) finish(s site) {
 	for _, name := range s.litter() {
 		k.tally["temporary files swept"]++
-		s.must(os.Chtimes(s.path(name), time.Time{}, time.Now().Add(-24*time.Hour)))
+		s.must(os.Chtimes(s.path(name), time.Time{}, time.Now().Add(-48*time.Hour)))
 	}
 	s.run(k.line)
 	if _, done := k.whole(s); !done || len(s.litter()) > 0 {

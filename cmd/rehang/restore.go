@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,28 +16,46 @@ func newRestore() *cobra.Command {
 		GroupID: groupProject,
 		Short:   "Put a backup in the place of the store",
 		Long: `Verify a backup and put it in the place of the store, which is kept in backups/.
+Outside a project, make the current folder one, with the backup's settings.
 With no FILE, list the automatic backups: one is made each day that people work,
 and before each step that changes their work.`,
 		Example: "  rehang restore\n  rehang restore /mnt/safe/treebank.db.gz",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := campaign.Find(".")
-			if err != nil {
+			switch dir, err := campaign.Find("."); {
+			case errors.Is(err, campaign.ErrNoProject) && len(args) > 0:
+				return restore(cmd, ".", args[0])
+			case err != nil:
 				return err
-			}
-			if len(args) == 0 {
+			case len(args) > 0:
+				return restore(cmd, dir, args[0])
+			default:
 				return listBackups(cmd, dir)
 			}
-			aside, err := campaign.Restore(cmd.Context(), dir, args[0])
-			if err == nil {
-				say(cmd, "Restored %s.", args[0])
-			}
-			if aside != "" {
-				say(cmd, "The store that was there is now %s.", aside)
-			}
-			return err
 		},
 	}
+}
+
+func restore(cmd *cobra.Command, dir, backup string) error {
+	done, err := campaign.Restore(cmd.Context(), dir, backup)
+	if err != nil {
+		return err
+	}
+	say(cmd, "Restored %s.", backup)
+	if done.Aside != "" {
+		say(cmd, "The store that was there is now %s.", done.Aside)
+	}
+	if done.Settings != "" {
+		say(cmd, "The project keeps its settings. The backup's differ, and are in %s.", done.Settings)
+	}
+	p, err := campaign.Open(dir)
+	if err == nil {
+		_, _, err = p.OwnModel()
+	}
+	if err != nil {
+		say(cmd, "%v\n(Models and scheme files are not in a backup.)", err)
+	}
+	return nil
 }
 
 func listBackups(cmd *cobra.Command, dir string) error {
@@ -44,8 +63,9 @@ func listBackups(cmd *cobra.Command, dir string) error {
 	if len(backups) == 0 {
 		return errors.New("there are no automatic backups yet; name a file that 'rehang backup' wrote")
 	}
-	for _, path := range backups {
-		fmt.Fprintln(cmd.OutOrStdout(), path)
+	if _, err := fmt.Fprintln(cmd.OutOrStdout(), strings.Join(backups, "\n")); err != nil {
+		return err
 	}
+	say(cmd, "These are the automatic backups, named for their time in UTC. To go back to one: rehang restore FILE")
 	return nil
 }

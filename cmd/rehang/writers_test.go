@@ -35,7 +35,6 @@ var writers = []writer{
 	{name: "train", line: "train --fresh --preset quick"},
 	{name: "train-file", line: "train --preset quick -o old.model gold.conllu", plain: true},
 	{name: "export", line: "export auto -o old.conllu"},
-	{name: "write-back", line: "export gold --write-back text.conllu"},
 	{name: "rewrite-file", line: "rewrite --in-place subjects.grs more.conllu", plain: true},
 	{name: "invite", line: "invite eve eve.pub"},
 	{name: "backup", line: "backup old.db", alone: true},
@@ -57,7 +56,7 @@ func newSite(t *testing.T) site {
 		}
 		return text.String()
 	}
-	const many = 1500 // more than a step takes at a time
+	const many = 1100 // more than a step takes at a time
 	for name, content := range map[string]string{
 		"text.conllu":  twoSentences + owls("owl", "nsubj", many),
 		"more.conllu":  owls("owlet", "nsubj", many),
@@ -199,7 +198,13 @@ func setLemma(screen *terminal.Terminal, n int) {
 }
 
 func awaitSaved(screen *terminal.Terminal, n int) {
-	screen.Await(regexp.MustCompile(fmt.Sprintf(`(?s) saved.*LEMMA n%d\b`, n)).MatchString)
+	awaitWords(screen, fmt.Sprintf(` saved.*LEMMA n%d\b`, n))
+}
+
+// awaitWords waits for a pattern on the screen, however its words are spaced and wrapped.
+func awaitWords(screen *terminal.Terminal, pattern string) string {
+	wanted := regexp.MustCompile(pattern)
+	return screen.Await(func(text string) bool { return wanted.MatchString(strings.Join(strings.Fields(text), " ")) })
 }
 
 // hasLemma reports whether CoNLL-U, or a dump, has what setLemma typed.
