@@ -264,7 +264,7 @@ func (d *Dashboard) train() tea.Cmd {
 		return nil
 	}
 	d.training = true
-	return func() tea.Msg { return trainedMsg{d.project.Retrain(d.ctx)} }
+	return func() tea.Msg { return trainedMsg{d.project.RetrainAside(d.ctx)} }
 }
 
 // Pending implements [Screen].

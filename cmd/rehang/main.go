@@ -48,7 +48,7 @@ const (
 func commands() []func() *cobra.Command {
 	return append([]func() *cobra.Command{
 		newDemo, newInit, newImport, newAssign, newAnnotate, newAdjudicate, newReview, newStatus, newLog, newExport,
-		newUndo, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck,
+		newUndo, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newRetrain,
 
 		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newRepair,
 		newSearch, newRewrite, newSuspects, newProfile, newAuthors, newStudy,
@@ -76,6 +76,7 @@ func run() int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
 	context.AfterFunc(ctx, stop)
 
+	retrainAside()
 	started := false
 	cmd, err := newRoot(&started).ExecuteContextC(ctx)
 	_, misused := errors.AsType[usageError](err)

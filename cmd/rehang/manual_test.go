@@ -25,7 +25,9 @@ var update = flag.Bool("update", false, "rewrite docs/commands.md")
 func everyCommand(root *cobra.Command) []*cobra.Command {
 	var all []*cobra.Command
 	for _, cmd := range root.Commands() {
-		all = append(append(all, cmd), everyCommand(cmd)...)
+		if !cmd.Hidden {
+			all = append(append(all, cmd), everyCommand(cmd)...)
+		}
 	}
 	return all
 }

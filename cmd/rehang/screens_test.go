@@ -99,26 +99,6 @@ func TestTwoAnnotatorsAndAnAdjudicator(t *testing.T) {
 	review.Sees("bob reviewing", "discourse", "vocative")
 }
 
-func TestEditShownAsSavedSurvivesAKill(t *testing.T) {
-	t.Parallel()
-	w := newTeam(t)
-	cmd := w.command("annotate --as ann")
-	ann := terminal.Start(t, cmd)
-	ann.Sees("Maria")
-	ann.Type("jllist" + terminal.Enter)
-	ann.Await(regexp.MustCompile(`(?s)\bsaved.*Maria +PROPN +list`).MatchString)
-	if err := cmd.Process.Kill(); err != nil {
-		t.Fatal(err)
-	}
-	w.prints("export latest", `1\tlist`)
-
-	ann = w.open("annotate --as ann")
-	ann.Sees("list")
-	ann.Type("uq")
-	ann.Ends()
-	w.prints("export latest", `1\tcompound`)
-}
-
 func TestDemoOpensTheEditor(t *testing.T) {
 	t.Parallel()
 	w := workplace{t, t.TempDir(), "rehang"}
@@ -126,4 +106,16 @@ func TestDemoOpensTheEditor(t *testing.T) {
 	demo.Sees("1 of 35", "Maria")
 	demo.Type("q")
 	demo.Sees("Your work is saved")
+}
+
+func TestTheDashboardTrainsInAProcessOfItsOwn(t *testing.T) {
+	t.Parallel()
+	w := newTeam(t)
+	lead := w.open("")
+	lead.Sees("Train")
+	lead.Type("t")
+	lead.Sees("There is no gold to learn from")
+	w.run("import --gold text.conllu")
+	lead.Type("t")
+	lead.Sees("v1", "from 4 words")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"rehang/parser"
@@ -66,7 +65,7 @@ func (t *tending) look(ctx context.Context) error {
 	}
 	return errors.Join(
 		try("back up", backUp, t.backUpDaily),
-		try("retrain", every > 0 && now.gold > before.gold && now.gold >= now.trainedOn+every, func() error { return t.Retrain(ctx) }),
+		try("retrain", every > 0 && now.gold > before.gold && now.gold >= now.trainedOn+every, func() error { return t.RetrainAside(ctx) }),
 	)
 }
 
@@ -87,14 +86,13 @@ func (p *Project) vitals(tx *store.Tx) (v vitals, err error) {
 	return v, errors.Join(err, goldErr, modelsErr)
 }
 
-// Retrain trains as the settings say, leaving a core free, and if the new model
-// is adopted refreshes the untouched sentences.
+// Retrain trains as the settings say, and if the new model is adopted
+// refreshes the untouched sentences.
 func (p *Project) Retrain(ctx context.Context) error {
-	workers := max(1, runtime.GOMAXPROCS(0)-1)
-	training, err := p.Train(ctx, TrainOptions{Options: parser.Options{Preset: p.Settings.Train.Preset, Workers: workers}})
+	training, err := p.Train(ctx, TrainOptions{Options: parser.Options{Preset: p.Settings.Train.Preset}})
 	if err != nil || !training.Adopted {
 		return err
 	}
-	_, err = p.Parse(ctx, ParseOptions{Author: parserSource, Workers: workers})
+	_, err = p.Parse(ctx, ParseOptions{Author: parserSource})
 	return err
 }

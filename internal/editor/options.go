@@ -51,7 +51,7 @@ type Options struct {
 	Keys map[string][]string
 
 	// RescueDir is where Close writes the edits that could not be saved.
-	// By default it is the current folder.
+	// By default it is the current folder; failing that, the home or the temporary one.
 	RescueDir string
 }
 

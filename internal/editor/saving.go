@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -189,9 +191,18 @@ func (s *Session) rescue(jobs []job, cause error) error {
 	if len(sentences) == 0 {
 		return nil
 	}
-	path := filepath.Join(cmp.Or(s.RescueDir, "."), "unsaved-"+time.Now().Format("20060102-150405.000000")+".conllu")
-	if err := files.Write(path, func(w io.Writer) error { return conllu.WriteAll(w, sentences) }); err != nil {
-		return fmt.Errorf("some edits could not be saved (%w), nor kept in a file (%w); here they are:\n\n%s", cause, err, sentences)
+	name := "unsaved-" + time.Now().Format("20060102-150405.000000") + ".conllu"
+	home, _ := os.UserHomeDir()
+	var failure error
+	for _, dir := range []string{cmp.Or(s.RescueDir, "."), cmp.Or(home, os.TempDir()), os.TempDir()} { // one may be on a disk with room
+		path := filepath.Join(dir, name)
+		err := files.WriteMode(path, 0o600, func(w io.Writer) error { return conllu.WriteAll(w, sentences) })
+		if err == nil {
+			return fmt.Errorf("%s: this file holds the edits that could not be saved: %w", path, cause)
+		}
+		failure = cmp.Or(failure, err)
 	}
-	return fmt.Errorf("%s: this file holds the edits that could not be saved: %w", path, cause)
+	var text strings.Builder
+	_ = conllu.WriteAll(&text, sentences) // to memory
+	return fmt.Errorf("some edits could not be saved (%w), nor kept in a file (%w); here they are:\n\n%s", cause, failure, &text)
 }
