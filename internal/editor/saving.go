@@ -204,5 +204,6 @@ func (s *Session) rescue(jobs []job, cause error) error {
 	}
 	var text strings.Builder
 	_ = conllu.WriteAll(&text, sentences) // to memory
-	return fmt.Errorf("some edits could not be saved (%w), nor kept in a file (%w); here they are:\n\n%s", cause, failure, &text)
+	return fmt.Errorf("some edits could not be saved (%w), nor kept in a file (%w); here they are, with two spaces for each tab:\n\n%s",
+		cause, failure, strings.ReplaceAll(text.String(), "\t", "  "))
 }
