@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
 
 	"rehang/internal/campaign"
 )
@@ -18,7 +19,8 @@ import (
 var errUnknown = errors.New("this key is nobody's")
 
 // A gate knows who may come in. It keeps one Project for everyone, so that
-// their saves share commits, and opens it anew when its settings change.
+// their saves share commits, and opens it anew when its settings change or a
+// backup is restored.
 type gate struct {
 	dir string
 
@@ -93,7 +95,8 @@ func ownersOf(people map[string]campaign.Person) (map[string]string, error) {
 	for _, name := range slices.Sorted(maps.Keys(people)) {
 		for _, line := range people[name].Keys {
 			key, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
-			if err != nil || len(options) > 0 {
+			// The limits in options and certificates would not be kept.
+			if _, certificate := key.(*gossh.Certificate); err != nil || len(options) > 0 || certificate {
 				return nil, fmt.Errorf("%s's key %.30q is not a public key; it should be the one line of a file such as id_ed25519.pub", name, line)
 			}
 			if other, taken := owners[string(key.Marshal())]; taken && other != name {

@@ -17,7 +17,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/ssh"
-	"charm.land/wish/v2"
 	"charm.land/wish/v2/bubbletea"
 	gossh "golang.org/x/crypto/ssh"
 
@@ -34,7 +33,7 @@ type Server struct {
 	gate *gate
 
 	ctx      context.Context // ends when the server is to stop
-	sittings sync.WaitGroup
+	sittings sync.RWMutex    // each holds it to read, so that stopping waits for them and bars more
 }
 
 // New returns a server for the project in dir. It makes a host key the first time.
@@ -47,21 +46,21 @@ func New(dir string, log *slog.Logger) (*Server, error) {
 	if len(p.Settings.People) == 0 {
 		return nil, errors.New("nobody could come in: add people's public keys with 'rehang invite'")
 	}
-	s.ssh, err = wish.NewServer(
-		wish.WithHostKeyPath(filepath.Join(p.PrivateDir(), "host_ed25519")),
-		wish.WithPublicKeyAuth(func(ctx ssh.Context, key ssh.PublicKey) bool {
-			_, err := s.gate.identify(key)
-			if err != nil {
-				log.Info("refused", "from", ctx.RemoteAddr().String(), "key", gossh.FingerprintSHA256(key), "why", err)
-			}
-			return err == nil
-		}),
-	)
+	key, err := hostKey(filepath.Join(p.PrivateDir(), "host_ed25519"))
 	if err != nil {
 		return nil, err
 	}
-	s.ssh.Handler, s.ssh.HandshakeTimeout = s.handle, 30*time.Second
+	// With no handlers for them, passwords, forwarding and subsystems are refused.
+	s.ssh = &ssh.Server{HostSigners: []ssh.Signer{key}, PublicKeyHandler: s.admits, Handler: s.handle, HandshakeTimeout: 30 * time.Second}
 	return s, nil
+}
+
+func (s *Server) admits(ctx ssh.Context, key ssh.PublicKey) bool {
+	_, err := s.gate.identify(key)
+	if err != nil {
+		s.log.Info("refused", "from", ctx.RemoteAddr().String(), "key", gossh.FingerprintSHA256(key), "why", err)
+	}
+	return err == nil
 }
 
 // Fingerprint returns that of the host key, for people to check when they first connect.
@@ -76,7 +75,9 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	defer stop()
 	s.ctx = ctx
 	context.AfterFunc(ctx, func() { _ = l.Close() }) // Accept reports it
-	s.sittings.Go(func() { s.tend(ctx) })
+	var tending sync.WaitGroup
+	defer tending.Wait()
+	tending.Go(func() { s.tend(ctx) })
 	err := s.ssh.Serve(l)
 	if ctx.Err() != nil {
 		err = nil
@@ -84,7 +85,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	stop()
 	// Each screen puts its person's terminal right as it closes, unless their line is dead.
 	hangUp := time.AfterFunc(5*time.Second, func() { _ = s.ssh.Close() })
-	s.sittings.Wait()
+	s.sittings.Lock()
 	hangUp.Reset(0)
 	return err
 }
@@ -101,10 +102,12 @@ func (s *Server) tend(ctx context.Context) {
 }
 
 func (s *Server) handle(conn ssh.Session) {
-	s.sittings.Add(1)
-	defer s.sittings.Done()
+	if !s.sittings.TryRLock() {
+		return
+	}
+	defer s.sittings.RUnlock()
 	status := 0
-	if err := s.sit(conn); err != nil && !errors.Is(err, context.Canceled) {
+	if err := s.sit(conn); err != nil {
 		s.log.Info("ended", "from", conn.RemoteAddr().String(), "why", err)
 		fmt.Fprint(conn.Stderr(), report.Safe(err.Error()), "\r\n")
 		status = 1
@@ -136,7 +139,15 @@ func (s *Server) sit(conn ssh.Session) error {
 	defer s.log.Info("left", "name", who.name)
 	size := sizeOf(pty.Window)
 	options := append(bubbletea.MakeOptions(conn), tea.WithWindowSize(size.Width, size.Height))
-	return tui.Run(ctx, &resizing{screen, resized}, options...)
+	switch err := tui.Run(ctx, &resizing{screen, resized}, options...); {
+	case !errors.Is(err, context.Canceled):
+		return err
+	case s.ctx.Err() != nil:
+		return errors.New("the server has been stopped; your work is saved")
+	case ctx.Err() != nil:
+		return errors.New("your key or role has changed; your work is saved")
+	}
+	return nil
 }
 
 // screen returns the screen that a person asked for, if their role allows it.
