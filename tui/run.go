@@ -6,6 +6,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"rehang/internal/parallel"
 )
 
 // A Screen is a model that sends [DoneMsg] when the person leaves it, and must then be closed.
@@ -19,6 +21,7 @@ type Screen interface {
 // Run shows a screen until the person leaves it, the terminal goes away or ctx
 // ends, and closes it in every case. The options may give it another terminal.
 func Run(ctx context.Context, screen Screen, options ...tea.ProgramOption) error {
+	parallel.SpareForScreens()
 	options = append([]tea.ProgramOption{
 		tea.WithContext(ctx),
 		tea.WithFPS(120), // the most that it allows

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 
+	"rehang/internal/parallel"
 	"rehang/store"
 )
 
@@ -28,7 +28,7 @@ func (p *Project) RetrainAside(ctx context.Context) error {
 	var said strings.Builder
 	cmd := exec.CommandContext(ctx, RetrainCommand[0], RetrainCommand[1:]...)
 	cmd.Dir, cmd.Stderr = p.Dir, &said
-	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", max(1, runtime.GOMAXPROCS(0)-1)))
+	cmd.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", max(1, parallel.Cores()-1)))
 	lifeline, err := cmd.StdinPipe() // it closes too if this process is killed
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package parallel
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 )
@@ -32,7 +31,7 @@ func For(tasks, workers int, do func(worker, task int)) {
 func Each[T any](ctx context.Context, items []T, do func(i int, item T) error) error {
 	const run = 64 // items to a task
 	var failure atomic.Pointer[error]
-	For((len(items)+run-1)/run, runtime.GOMAXPROCS(0), func(_, task int) {
+	For((len(items)+run-1)/run, Cores(), func(_, task int) {
 		for i := task * run; i < min((task+1)*run, len(items)) && failure.Load() == nil && ctx.Err() == nil; i++ {
 			if err := do(i, items[i]); err != nil {
 				failure.CompareAndSwap(nil, new(err))
