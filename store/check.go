@@ -20,7 +20,7 @@ func (db *DB) Check(ctx context.Context, verify func(*Record) error) error {
 	if err != nil {
 		return err
 	}
-	derived := derivation{counts: map[Counter]Tally{}}
+	var derived derivation
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for part := range slices.Chunk(s.sentences, chunk/4) {
@@ -58,7 +58,7 @@ type survey struct {
 	steps     []*Step // those that were committed
 	models    []*Model
 	counts    map[Counter]Tally
-	derived   uint64 // the sum of the checksums of the changes and lists
+	derived   uint64 // the sum of the checksums of the lists
 }
 
 // A stored is a record that has not been decoded.
@@ -76,7 +76,7 @@ func (tx *Tx) survey() (s *survey, err error) {
 			s.marks[string(key)] = string(unseal(value))
 		case sentenceBucket:
 			s.sentences = append(s.sentences, stored{string(key), string(unseal(value))})
-		case changeBucket, listBucket:
+		case listBucket:
 			s.derived += uint64(sealOf(value))
 		}
 		// A number that is yet to be taken would be written over.
@@ -99,34 +99,16 @@ func (tx *Tx) survey() (s *survey, err error) {
 }
 
 // loadWhole returns records that have their whole history.
-func (db *DB) loadWhole(sentences []stored) ([]*Record, error) {
-	records := make([]*Record, len(sentences))
-	for i, s := range sentences {
-		records[i] = &Record{Sentence: Sentence{ID: ID(lastNumber(s.key))}}
-		if !decode(s.value, &records[i].Sentence) {
-			return nil, db.damaged("sentence %d cannot be read", records[i].ID)
+func (db *DB) loadWhole(part []stored) ([]*Record, error) {
+	sentences := make(Sentences, len(part))
+	var scratch Sentence
+	for i, s := range part {
+		var err error
+		if sentences[i], err = db.pack(ID(lastNumber(s.key)), s.value, &scratch); err != nil {
+			return nil, err
 		}
 	}
-	var revisions []storedRevision
-	err := db.View(func(tx *Tx) error {
-		for _, r := range records {
-			for _, seq := range r.History {
-				value, found, err := tx.get(logBucket, key(seq))
-				if err != nil {
-					return err
-				} else if !found {
-					return db.missing(seq)
-				}
-				rev := &Revision{Seq: seq}
-				r.loaded, revisions = append(r.loaded, rev), append(revisions, storedRevision{rev, value})
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return records, db.unpack(revisions)
+	return db.Read(sentences, func(_ int, r *Record) { r.FillHistory() })
 }
 
 func (s *survey) checkRecords(records []*Record, verify func(*Record) error) error {
@@ -146,7 +128,11 @@ func (s *survey) checkRecords(records []*Record, verify func(*Record) error) err
 func checkHistory(r *Record) error {
 	known := map[Seq]bool{0: true}
 	var last *Revision
-	for _, rev := range r.loaded {
+	for _, seq := range r.History {
+		rev := r.Revision(seq)
+		if rev == nil || r.err != nil {
+			return fmt.Errorf("revision %d cannot be read", seq)
+		}
 		if rev.Sentence != r.ID || !known[rev.Parent] || known[rev.Seq] {
 			return fmt.Errorf("revision %d is out of place in the history of sentence %d", rev.Seq, r.ID)
 		}
@@ -169,13 +155,13 @@ func checkHistory(r *Record) error {
 type derivation struct {
 	mu     sync.Mutex
 	sum    uint64
-	counts map[Counter]Tally
+	counts tallies
 }
 
 func (d *derivation) add(db *DB, records []*Record) {
 	fresh := db.newTx(nil)
 	for _, r := range records {
-		fresh.index(&r.Sentence, +1)
+		fresh.index(&r.Sentence)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -184,7 +170,5 @@ func (d *derivation) add(db *DB, records []*Record) {
 			d.sum += uint64(checksum(bucket(b), readOnly(key), value))
 		}
 	}
-	for c, t := range fresh.counts {
-		d.counts[c] = Tally{d.counts[c].Sentences + t.Sentences, d.counts[c].Words + t.Words}
-	}
+	d.counts.add(fresh.tallies)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -105,8 +106,8 @@ func instant(c *codec, v *time.Time) {
 }
 
 func list[T any](c *codec, v *[]T, item func(*codec, *T)) {
-	if n := c.length(len(*v)); c.reading && n > 0 {
-		*v = make([]T, n)
+	if n := c.length(len(*v)); c.reading {
+		*v = slices.Grow((*v)[:0], n)[:n] // in the memory of what was there
 	}
 	for i := range *v {
 		item(c, &(*v)[i])

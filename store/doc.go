@@ -9,9 +9,9 @@
 //	sentences  id               a Sentence: which revisions its layers point to
 //	notes      id, seq          a Note; immutable
 //	steps      number           a Step: an import or a bulk change
-//	undo       number, id       the Sentence as it was before that step
+//	undo       number, id       the Sentence as it was before that step; empty if the step made it
 //	models     number           a Model: one training
-//	changes    seq              derived: the sentence last saved at that moment
+//	changes    seq              the sentences that were saved at that moment, for readers to catch up
 //	lists      name, 0, order   derived: queues, in corpus order
 //	counts     counter          derived: the figures of "rehang status"
 //
@@ -33,7 +33,8 @@
 // it is in, so that overlapping readers cannot starve a writer. Within a
 // process, all waiting updates go into one commit.
 //
-// Long jobs hold no long lock. A reader takes a [DB.Snapshot] of the sentences
-// and loads their immutable revisions in chunks. A writer stages revisions in
-// chunks through a [Staging]; nothing points to them until its last commit.
+// Long jobs hold no long lock. A reader takes a [DB.Snapshot] of the sentences,
+// in chunks and then catching up, and reads their immutable revisions in turns of
+// two milliseconds. A writer stages revisions in chunks through a [Staging];
+// nothing points to them until its last commit.
 package store

@@ -73,18 +73,11 @@ func (d *dumper) write(l line) {
 
 // immutable writes a bucket a chunk at a time.
 func (d *dumper) immutable(ctx context.Context, b bucket) {
-	for over := (span{}); d.err == nil; {
-		var part []stored
-		d.err = cmp.Or(ctx.Err(), d.db.View(func(tx *Tx) error {
-			return tx.scan(b, over, func(key, value string) (bool, error) {
-				part = append(part, stored{key, value})
-				return len(part) < chunk, nil
-			})
-		}))
-		if d.records(b, part); len(part) < chunk {
+	for part, err := range d.db.chunks(b, span{}) {
+		if d.err = cmp.Or(d.err, ctx.Err(), err); d.err != nil {
 			return
 		}
-		over.start = part[chunk-1].key + "\x00"
+		d.records(b, part)
 	}
 }
 
@@ -196,7 +189,7 @@ func (tx *Tx) loadLines(lines []line) (err error) {
 			tx.put(logBucket, key(l.Revision.Seq), encode(l.Revision))
 		case l.Sentence != nil:
 			tx.put(sentenceBucket, key(l.Sentence.ID), encode(l.Sentence))
-			tx.index(l.Sentence, +1)
+			tx.index(l.Sentence)
 		case l.Note != nil:
 			tx.put(noteBucket, key(Seq(l.Note.Sentence), l.Number), encode(l.Note))
 		case l.Prior != nil:

@@ -59,6 +59,7 @@ func (f *file) close() {
 		_ = f.db.guard(f.tx.Rollback) // fails only after a commit
 	}
 	_ = f.db.guard(f.bolt.Close) // what was committed is on disk already
+	*f = file{}                  // records outlive it, and its pages are no longer mapped
 }
 
 // open opens the file with bbolt, or returns ErrBusy at once.

@@ -2,12 +2,20 @@ package store
 
 import (
 	"errors"
+	"slices"
 	"strings"
+	"sync"
 )
 
 // An Indexer says on which lists a sentence stands and in which counts it is,
 // from the Sentence alone. Retired sentences are in none.
-type Indexer func(s *Sentence, onList func(list string, mark uint8), inCount func(Counter))
+type Indexer func(*Sentence, Index)
+
+// An Index takes what an Indexer says.
+type Index interface {
+	OnList(list string, mark uint8)
+	InCount(Counter)
+}
 
 // A Counter names a count. Person and Batch are empty where it is over all.
 type Counter struct{ What, Person, Batch string }
@@ -23,6 +31,9 @@ type Tally struct {
 	Sentences int `json:"sentences"`
 	Words     int `json:"words"`
 }
+
+// Plus returns the sum of two tallies.
+func (t Tally) Plus(u Tally) Tally { return Tally{t.Sentences + u.Sentences, t.Words + u.Words} }
 
 func (t *Tally) code(c *codec) {
 	number(c, &t.Sentences)
@@ -48,34 +59,87 @@ func (s *Sentence) listKey() string {
 	return strings.ReplaceAll(string(s.Order), "\x00", "\x00\x01") + "\x00\x00" + key(s.ID)
 }
 
-// index adds a sentence to the derived buckets, or with sign -1 takes it out.
-func (tx *Tx) index(s *Sentence, sign int) {
-	set := func(b bucket, key string, value []byte) {
-		if sign < 0 {
-			value = nil
+func (s *Sentence) keyOn(list string) string { return list + "\x00" + s.listKey() }
+
+// A standing is where a sentence is in the derived buckets.
+type standing struct {
+	lists    []listing
+	counters []Counter
+}
+
+type listing struct {
+	list string
+	mark uint8
+}
+
+var standings = sync.Pool{New: func() any { return new(standing) }}
+
+// standingOf returns a standing from the pool. A sentence that was never saved has none.
+func (db *DB) standingOf(s *Sentence) *standing {
+	st := standings.Get().(*standing)
+	st.lists, st.counters = st.lists[:0], st.counters[:0]
+	if s.Version != 0 && !s.Retired {
+		st.lists, st.counters = append(st.lists, listing{All, 0}), append(st.counters, Total)
+		db.index(s, st)
+	}
+	return st
+}
+
+func (st *standing) OnList(list string, mark uint8) { st.lists = append(st.lists, listing{list, mark}) }
+func (st *standing) InCount(c Counter)              { st.counters = append(st.counters, c) }
+
+// reindex gives w what changes in the derived buckets when old becomes s.
+func (db *DB) reindex(w writer, old, s *Sentence) {
+	before, after := db.standingOf(old), db.standingOf(s)
+	defer standings.Put(before)
+	defer standings.Put(after)
+	moved := old.Order != s.Order
+	for _, l := range before.lists {
+		if moved || !slices.ContainsFunc(after.lists, func(other listing) bool { return other.list == l.list }) {
+			w.put(listBucket, old.keyOn(l.list), nil)
 		}
-		tx.put(b, key, value)
 	}
-	set(changeBucket, key(s.Version), []byte(key(s.ID)))
-	if s.Retired {
-		return
+	for _, l := range after.lists {
+		if moved || !slices.Contains(before.lists, l) {
+			w.put(listBucket, s.keyOn(l.list), encode(&Entry{s.ID, l.mark}))
+		}
 	}
-	if tx.counts == nil {
-		tx.counts = make(map[Counter]Tally)
+	for _, c := range before.counters {
+		if i := slices.Index(after.counters, c); i >= 0 && old.Words == s.Words {
+			after.counters = slices.Delete(after.counters, i, i+1)
+		} else {
+			w.count(c, -1, old.Words)
+		}
 	}
-	place := s.listKey()
-	onList := func(list string, mark uint8) { set(listBucket, list+"\x00"+place, encode(&Entry{s.ID, mark})) }
-	inCount := func(c Counter) {
-		t := tx.counts[c]
-		tx.counts[c] = Tally{t.Sentences + sign, t.Words + sign*s.Words}
+	for _, c := range after.counters {
+		w.count(c, +1, s.Words)
 	}
-	onList(All, 0)
-	inCount(Total)
-	tx.db.index(s, onList, inCount)
+}
+
+// index adds a sentence that the store did not have to the derived buckets.
+func (tx *Tx) index(s *Sentence) { tx.db.reindex(tx, new(Sentence), s) }
+
+// tallies are changes to the counts.
+type tallies map[Counter]Tally
+
+// count puts a sentence in a count, or with sign -1 takes it out.
+func (t *tallies) count(c Counter, sign, words int) { t.change(c, Tally{sign, sign * words}) }
+
+func (t *tallies) add(more tallies) {
+	for c, by := range more {
+		t.change(c, by)
+	}
+}
+
+func (t *tallies) change(c Counter, by Tally) {
+	if *t == nil {
+		*t = tallies{}
+	}
+	(*t)[c] = (*t)[c].Plus(by)
 }
 
 func (tx *Tx) flushCounts() error {
-	for c, change := range tx.counts {
+	for c, change := range tx.tallies {
 		if change == (Tally{}) {
 			continue
 		}
@@ -83,14 +147,12 @@ func (tx *Tx) flushCounts() error {
 		if err != nil {
 			return err
 		}
-		t = Tally{t.Sentences + change.Sentences, t.Words + change.Words}
-		if t.Sentences == 0 {
+		if t = t.Plus(change); t.Sentences == 0 {
 			tx.delete(countBucket, c.key())
 		} else {
 			tx.put(countBucket, c.key(), encode(&t))
 		}
 	}
-	tx.counts = nil
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"encoding/hex"
 	"slices"
 )
@@ -60,9 +59,4 @@ func appendGap(prefix []byte, low, high Order) []byte {
 		return appendGap(append(prefix, byte(lo)), low, high)
 	}
 	return appendGap(append(prefix, byte(lo)), low, "")
-}
-
-// Sort puts sentences in corpus order.
-func Sort(sentences []*Sentence) {
-	slices.SortFunc(sentences, func(a, b *Sentence) int { return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID)) })
 }

@@ -4,44 +4,89 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"rehang/conllu"
 )
 
-// chunk is how many sentences or revisions a long job handles in one
-// transaction: a few milliseconds' worth.
-const chunk = 1024
-
 // provisional marks the number of a revision that is not yet stored.
 const provisional Seq = 1 << 63
 
-// A Record is a sentence together with the revisions that it points to. It is
-// changed in memory, then saved by [Tx.Save] or staged by [Staging.Stage]. The
-// zero Record is a new sentence.
+// A Record is a sentence together with its revisions. It is changed in memory,
+// then saved by [Tx.Save] or staged by [Staging.Stage]. The zero Record is a new
+// sentence. It is not safe for concurrent use, even to read.
 type Record struct {
 	Sentence
-	loaded []*Revision
-	fresh  []*Revision // appended and not yet stored
-	err    error
+	was     Packed // as it was read
+	tx      *Tx    // that read it
+	fetched []fetched
+	fresh   []*Revision // appended and not yet stored
+	err     error
 }
 
-// Revision returns a revision that the sentence points to, or that was appended.
-// It returns nil for 0.
+// A fetched revision is decoded when it is first asked for.
+type fetched struct {
+	seq   Seq
+	value string
+	rev   *Revision
+}
+
+// Revision returns a revision of the sentence, or nil for 0. Once the
+// transaction that read the record is over, it has only those that were asked
+// for or filled in. On a failure it returns an empty revision; see Err.
 func (r *Record) Revision(seq Seq) *Revision {
+	if seq == 0 {
+		return nil
+	}
 	if seq&provisional != 0 {
 		return r.fresh[seq&^provisional]
 	}
-	for _, rev := range r.loaded {
-		if rev.Seq == seq {
-			return rev
+	f := r.fetch(seq)
+	if f.rev == nil {
+		if f.rev = (&Revision{Seq: seq}); !decode(f.value, f.rev) && r.err == nil {
+			r.err = r.tx.db.missing(seq)
 		}
 	}
-	return nil
+	return f.rev
 }
 
-// Tree parses a revision's tree anew, or returns nil for 0. If that fails, it
-// returns a sentence with no words, and Err and every save report the failure.
+func (r *Record) fetch(seq Seq) *fetched {
+	for i := range r.fetched {
+		if r.fetched[i].seq == seq {
+			return &r.fetched[i]
+		}
+	}
+	f := fetched{seq: seq}
+	if r.tx == nil || r.tx.over() {
+		r.err = cmp.Or(r.err, fmt.Errorf("revision %d was not read with its sentence", seq))
+	} else if value, found, err := r.tx.get(logBucket, key(seq)); err != nil || !found {
+		r.err = cmp.Or(r.err, err, r.tx.db.missing(seq))
+	} else {
+		f.value = value
+	}
+	r.fetched = append(r.fetched, f)
+	return &r.fetched[len(r.fetched)-1]
+}
+
+func (db *DB) missing(seq Seq) error { return db.damaged("revision %d is missing", seq) }
+
+// Fill fetches every revision that the sentence points to, for use after the transaction.
+func (r *Record) Fill() {
+	for seq := range r.pointers() {
+		if *seq != 0 && *seq&provisional == 0 {
+			r.fetch(*seq)
+		}
+	}
+}
+
+// FillHistory is Fill for all the revisions that the sentence has had.
+func (r *Record) FillHistory() {
+	for _, seq := range r.History {
+		r.fetch(seq)
+	}
+}
+
+// Tree parses a revision's tree anew, or returns nil for 0. On a failure it
+// returns a sentence with no words; see Err.
 func (r *Record) Tree(seq Seq) *conllu.Sentence {
 	if seq == 0 {
 		return nil
@@ -53,13 +98,13 @@ func (r *Record) Tree(seq Seq) *conllu.Sentence {
 func (r *Record) TreeOf(rev *Revision) *conllu.Sentence {
 	s, err := rev.Tree()
 	if err != nil {
-		r.err = fmt.Errorf("%w: revision %d cannot be read: %w", ErrDamaged, rev.Seq, err)
+		r.err = cmp.Or(r.err, fmt.Errorf("%w: revision %d cannot be read: %w", ErrDamaged, rev.Seq, err))
 		return new(conllu.Sentence)
 	}
 	return s
 }
 
-// Err returns the failure of a call to Tree, if there was one.
+// Err returns the first failure to read a revision or a tree. Every save reports it too.
 func (r *Record) Err() error { return r.err }
 
 // Append adds a revision to the history, and returns a number for the sentence
@@ -72,92 +117,40 @@ func (r *Record) Append(rev *Revision) Seq {
 	return rev.Seq
 }
 
-// Record returns a sentence with its revisions, or ErrNotFound.
+// Record returns a sentence, filled, or ErrNotFound.
 func (tx *Tx) Record(id ID) (*Record, error) {
-	s, err := tx.Sentence(id)
+	p, err := tx.Packed(id)
 	if err != nil {
 		return nil, err
 	}
-	r := &Record{Sentence: *s}
-	return r, tx.Fill(r)
+	r := tx.record(p)
+	r.Fill()
+	return r, r.err
 }
 
-// Fill loads the revisions that r points to and lacks: call it after pointing
-// a layer back into history.
-func (tx *Tx) Fill(r *Record) error {
-	stored, err := tx.fetch(nil, r)
-	if err != nil {
-		return err
-	}
-	return tx.db.unpack(stored)
+func (tx *Tx) record(p Packed) *Record {
+	r := &Record{was: p, tx: tx}
+	p.unpack(&r.Sentence)
+	return r
 }
 
-// A storedRevision is a revision that has been fetched, but not yet decoded.
-type storedRevision struct {
-	into  *Revision
-	value string
+// Read returns the records of the sentences, each with the revisions that ask
+// has asked it for. ask runs inside a transaction, and must be quick.
+func (db *DB) Read(sentences Sentences, ask func(i int, r *Record)) ([]*Record, error) {
+	records := make([]*Record, len(sentences))
+	return records, db.inTurns(len(sentences), func(tx *Tx, i int) error {
+		records[i] = tx.record(sentences[i])
+		ask(i, records[i])
+		return records[i].err
+	})
 }
 
-// fetch appends to stored the revisions that r lacks, and gives r their empty shells.
-func (tx *Tx) fetch(stored []storedRevision, r *Record) ([]storedRevision, error) {
-	for seq := range r.pointers() {
-		if *seq == 0 || r.Revision(*seq) != nil {
-			continue
-		}
-		value, found, err := tx.get(logBucket, key(*seq))
-		if err != nil || !found {
-			return nil, cmp.Or(err, tx.db.missing(*seq))
-		}
-		rev := &Revision{Seq: *seq}
-		r.loaded, stored = append(r.loaded, rev), append(stored, storedRevision{rev, value})
-	}
-	return stored, nil
-}
+// numbers is how many sequence numbers saving r takes: one for each new
+// revision, and one for its version.
+func (r *Record) numbers() int { return len(r.fresh) + 1 }
 
-func (db *DB) unpack(stored []storedRevision) error {
-	for _, s := range stored {
-		if !decode(s.value, s.into) {
-			return db.missing(s.into.Seq)
-		}
-	}
-	return nil
-}
-
-func (db *DB) missing(seq Seq) error { return db.damaged("revision %d is missing", seq) }
-
-// Load calls visit with the records of the sentences, a chunk at a time and
-// with no lock held. The records take over the sentences' slices.
-func (db *DB) Load(sentences []*Sentence, visit func([]*Record) error) error {
-	for part := range slices.Chunk(sentences, chunk) {
-		records := make([]*Record, len(part))
-		for i, s := range part {
-			records[i] = &Record{Sentence: *s}
-		}
-		// Saves wait for readers, so each transaction copies a millisecond's worth and leaves.
-		for few := range slices.Chunk(records, chunk/4) {
-			stored, err := Get(db, func(tx *Tx) (stored []storedRevision, err error) {
-				for i := 0; i < len(few) && err == nil; i++ {
-					stored, err = tx.fetch(stored, few[i])
-				}
-				return stored, err
-			})
-			if err := cmp.Or(err, db.unpack(stored)); err != nil {
-				return err
-			}
-		}
-		err := visit(records)
-		for _, r := range records {
-			err = cmp.Or(err, r.err)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// number gives the appended revisions their real numbers, from first on, and a
-// new sentence its ID. It returns those revisions.
+// number gives r its numbers, from first on, and a new sentence its ID. It
+// returns the new revisions.
 func (r *Record) number(first Seq, step int) []*Revision {
 	fix := func(seq *Seq) {
 		if *seq&provisional != 0 {
@@ -179,9 +172,29 @@ func (r *Record) number(first Seq, step int) []*Revision {
 		for _, seq := range []*Seq{&rev.Seq, &rev.Parent, &rev.Start, &rev.Replaces} {
 			fix(seq)
 		}
+		r.fetched = append(r.fetched, fetched{seq: rev.Seq, rev: rev})
 	}
-	r.loaded, r.fresh = append(r.loaded, fresh...), nil
+	r.Version, r.fresh = first+Seq(len(fresh)), nil
 	return fresh
+}
+
+// A writer takes writes: a transaction, or a batch for a later one.
+type writer interface {
+	put(b bucket, key string, value []byte)
+	count(c Counter, sign, words int)
+}
+
+// write numbers r from first on, and gives w all that saving it over old
+// changes. A new sentence's old is the zero Sentence.
+func (db *DB) write(w writer, r *Record, old *Sentence, first Seq, step int) {
+	for _, rev := range r.number(first, step) {
+		w.put(logBucket, key(rev.Seq), encode(rev))
+	}
+	if step != 0 {
+		w.put(undoBucket, key(uint64(step), uint64(r.ID)), encode(old))
+	}
+	w.put(sentenceBucket, key(r.ID), encode(&r.Sentence))
+	db.reindex(w, old, &r.Sentence)
 }
 
 // ErrChanged means that a sentence was saved by someone else since it was read.
@@ -190,13 +203,12 @@ var ErrChanged = errors.New("the sentence has changed since it was read")
 // Save stores the record's new revisions and its sentence, and brings the
 // derived buckets up to date. It returns ErrChanged, and does nothing, if the
 // record is out of date.
-func (tx *Tx) Save(r *Record) error {
+func (tx *Tx) Save(r *Record) (err error) {
 	if r.err != nil {
 		return r.err
 	}
-	var old *Sentence
+	old := new(Sentence)
 	if r.Version != 0 {
-		var err error
 		if old, err = tx.Sentence(r.ID); err != nil {
 			return err
 		}
@@ -204,21 +216,11 @@ func (tx *Tx) Save(r *Record) error {
 			return ErrChanged
 		}
 	}
-	first, err := tx.take(len(r.fresh) + 1)
+	first, err := tx.take(r.numbers())
 	if err != nil {
 		return err
 	}
-	r.Version = first + Seq(len(r.fresh))
-	for _, rev := range r.number(first, tx.step) {
-		tx.put(logBucket, key(rev.Seq), encode(rev))
-	}
-	if old != nil {
-		tx.index(old, -1)
-		if tx.step != 0 {
-			tx.put(undoBucket, key(uint64(tx.step), uint64(r.ID)), encode(old))
-		}
-	}
-	tx.index(&r.Sentence, +1)
-	tx.put(sentenceBucket, key(r.ID), encode(&r.Sentence))
+	tx.db.write(tx, r, old, first, tx.step)
+	tx.saved = append(tx.saved, r.ID)
 	return nil
 }

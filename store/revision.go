@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"iter"
 	"time"
 
 	"rehang/conllu"
@@ -85,60 +86,46 @@ func (tx *Tx) Revision(seq Seq) (*Revision, error) {
 	return r, err
 }
 
-// History returns every revision of a sentence, oldest first.
-func (tx *Tx) History(s *Sentence) ([]*Revision, error) {
-	all := make([]*Revision, len(s.History))
-	for i, seq := range s.History {
-		var err error
-		if all[i], err = tx.Revision(seq); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-}
-
-// Edits calls visit with the revisions that are part of no step, newest first,
-// until it returns false.
-func (db *DB) Edits(visit func(*Revision) bool) error {
-	steps, err := Get(db, (*Tx).Steps)
-	if err != nil {
-		return err
-	}
-	for before, more := "", true; more; {
-		var found []*Revision
-		more = false
-		err := db.View(func(tx *Tx) error {
-			return tx.scan(logBucket, span{start: before, backwards: true}, func(k, value string) (bool, error) {
-				r := &Revision{Seq: Seq(lastNumber(k))}
-				if !decode(value, r) {
-					return false, tx.garbled(logBucket, k)
-				}
-				if before = k; r.Step == 0 {
-					found = append(found, r)
-				} else if first, staged := stagedFrom(steps, r); staged {
-					before, more = key(first), true
-				}
-				more = more || len(found) == chunk
-				return !more, nil
-			})
-		})
-		if err != nil {
-			return err
-		}
-		for _, r := range found {
-			if !visit(r) {
-				return nil
+// Edits yields the revisions that are part of no step, newest first, a chunk at a time.
+func (db *DB) Edits() iter.Seq2[[]*Revision, error] {
+	return func(yield func([]*Revision, error) bool) {
+		steps, err := Get(db, (*Tx).allSteps)
+		for before, more := "", true; more && err == nil; {
+			var edits []*Revision
+			if edits, before, err = db.editsBefore(before, steps); err == nil {
+				more = yield(edits, nil) && before != ""
 			}
 		}
+		if err != nil {
+			yield(nil, err)
+		}
 	}
-	return nil
 }
 
-// stagedFrom returns where the run of staged revisions that r is in begins.
-func stagedFrom(steps []*Step, r *Revision) (Seq, bool) {
+// editsBefore reads a chunk of the log backwards from a key. It returns the key
+// to go on from, past any staged run that it has come to, or "".
+func (db *DB) editsBefore(start string, steps []*Step) (edits []*Revision, next string, err error) {
+	part, err := db.firstChunk(logBucket, span{start: start, backwards: true})
+	for _, stored := range part {
+		r := &Revision{Seq: Seq(lastNumber(stored.key))}
+		if first, staged := stagedFrom(steps, r.Seq); staged {
+			return edits, key(first), nil
+		}
+		if !decode(stored.value, r) {
+			return nil, "", db.missing(r.Seq)
+		}
+		if next = stored.key; r.Step == 0 {
+			edits = append(edits, r)
+		}
+	}
+	return edits, next, err
+}
+
+// stagedFrom returns where the run of staged numbers that seq is in begins.
+func stagedFrom(steps []*Step, seq Seq) (Seq, bool) {
 	for _, step := range steps {
 		for _, run := range step.Staged {
-			if step.Number == r.Step && run.First <= r.Seq && r.Seq <= run.Last {
+			if run.First <= seq && seq <= run.Last {
 				return run.First, true
 			}
 		}

@@ -21,6 +21,7 @@ type Sentence struct {
 
 	File     string // where it came from
 	Imported Seq    // the revision that equals what File had, when last read or written
+	Left     Seq    // what Imported was, if File no longer has the sentence
 	Doc      string // the document it is in, or ""
 	SentID   string
 	Words    int
@@ -63,6 +64,7 @@ func (s *Sentence) code(c *codec) {
 	flag(c, &s.Retired)
 	text(c, &s.File)
 	number(c, &s.Imported)
+	number(c, &s.Left)
 	text(c, &s.Doc)
 	text(c, &s.SentID)
 	number(c, &s.Words)
@@ -95,7 +97,7 @@ func (l *Layer) Pointers() [5]*Seq {
 // pointers yields the places where s names a revision, its history aside.
 func (s *Sentence) pointers() iter.Seq[*Seq] {
 	return func(yield func(*Seq) bool) {
-		more := yield(&s.Imported)
+		more := yield(&s.Imported) && yield(&s.Left)
 		for i := range s.Layers {
 			for _, p := range s.Layers[i].Pointers() {
 				more = more && yield(p)
@@ -141,52 +143,4 @@ func (s *Sentence) Assignment(name string) (Assignment, bool) {
 func (tx *Tx) Sentence(id ID) (*Sentence, error) {
 	s := &Sentence{ID: id}
 	return s, tx.load(sentenceBucket, key(id), s)
-}
-
-// A Snapshot is every sentence as it was at one version. [DB.Load] gives their trees.
-type Snapshot struct {
-	Version   Seq
-	Sentences []*Sentence // in corpus order
-	Retired   []*Sentence
-}
-
-// Snapshot reads the sentences, and none of their revisions.
-func (db *DB) Snapshot() (*Snapshot, error) { return Get(db, (*Tx).snapshot) }
-
-func (tx *Tx) snapshot() (*Snapshot, error) {
-	snap := new(Snapshot)
-	err := tx.scan(sentenceBucket, span{}, func(k, value string) (bool, error) {
-		switch s := (&Sentence{ID: ID(lastNumber(k))}); {
-		case !decode(value, s):
-			return false, tx.garbled(sentenceBucket, k)
-		case s.Retired:
-			snap.Retired = append(snap.Retired, s)
-		default:
-			snap.Sentences = append(snap.Sentences, s)
-		}
-		return true, nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	// A damaged page can lose records and leave the rest sound.
-	if total, err := tx.Count(Total); err != nil {
-		return nil, err
-	} else if total.Sentences != len(snap.Sentences) {
-		return nil, tx.db.damaged("it should have %d sentences, and has %d", total.Sentences, len(snap.Sentences))
-	}
-	Sort(snap.Sentences)
-	snap.Version, err = tx.Version()
-	return snap, err
-}
-
-// Changed returns the sentences, retired ones too, that were saved after a version.
-func (tx *Tx) Changed(since Seq) ([]*Sentence, error) {
-	var sentences []*Sentence
-	err := tx.scan(changeBucket, span{start: key(since + 1)}, func(_, id string) (bool, error) {
-		s, err := tx.Sentence(ID(lastNumber(id)))
-		sentences = append(sentences, s)
-		return true, err
-	})
-	return sentences, err
 }

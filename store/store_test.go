@@ -16,10 +16,10 @@ import (
 )
 
 // byLayer lists and counts each sentence under the names of its layers.
-func byLayer(s *Sentence, onList func(string, uint8), inCount func(Counter)) {
+func byLayer(s *Sentence, in Index) {
 	for _, l := range s.Layers {
-		onList(l.Name, 0)
-		inCount(Counter{What: "layer", Person: l.Name})
+		in.OnList(l.Name, 0)
+		in.InCount(Counter{What: "layer", Person: l.Name})
 	}
 }
 
@@ -85,15 +85,12 @@ func contents(db *DB) ([]string, error) {
 		return nil, err
 	}
 	var all []string
-	err = db.Load(snap.Sentences, func(records []*Record) error {
-		for _, r := range records {
-			var layers []string
-			for _, l := range r.Layers {
-				layers = append(layers, l.Name+"="+r.Tree(l.Latest).Spell())
-			}
-			all = append(all, strings.Join(layers, " "))
+	_, err = db.Read(snap.Sentences, func(_ int, r *Record) {
+		var layers []string
+		for _, l := range r.Layers {
+			layers = append(layers, l.Name+"="+r.Tree(l.Latest).Spell())
 		}
-		return nil
+		all = append(all, strings.Join(layers, " "))
 	})
 	return all, err
 }
@@ -196,7 +193,7 @@ func TestWritersInManyProcessesLoseNothing(t *testing.T) {
 	wg.Wait()
 	snap, err := db.Snapshot()
 	must(t, err)
-	if n := len(snap.Sentences[0].History); n != 81 {
+	if n := len(snap.Sentences[0].Unpack().History); n != 81 {
 		t.Errorf("%d revisions, want 81", n)
 	}
 	must(t, check(db))
@@ -248,7 +245,7 @@ func TestStagedStepIsInvisibleAndACrashedOneIsSwept(t *testing.T) {
 	must(t, err)
 	records := newRecords(3)
 	must(t, st.Stage(records))
-	must(t, st.Commit(saveAll(records)))
+	must(t, st.Commit(0, func(*Tx, []ID) error { return nil }))
 	st.Close()
 	must(t, edit(db, records[0].ID, "ann", "hers"))
 
@@ -256,7 +253,10 @@ func TestStagedStepIsInvisibleAndACrashedOneIsSwept(t *testing.T) {
 	must(t, db.View(func(tx *Tx) error {
 		return tx.scan(logBucket, span{}, func(string, string) (bool, error) { stored++; return true, nil })
 	}))
-	must(t, db.Edits(func(*Revision) bool { edits++; return true }))
+	for some, err := range db.Edits() {
+		must(t, err)
+		edits += len(some)
+	}
 	steps, err := Get(db, (*Tx).Steps)
 	must(t, err)
 	if stored != 4 || edits != 1 || len(steps) != 1 || steps[0].Sentences != 3 {

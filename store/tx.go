@@ -1,8 +1,8 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strconv"
 )
@@ -35,13 +35,18 @@ type Tx struct {
 	db      *DB
 	file    *file
 	pending [buckets]map[string][]byte // nil deletes
-	counts  map[Counter]Tally          // to be added
-	last    Seq                        // the last sequence number taken, or 0 until it is read
-	taken   bool                       // it has taken some
-	step    int                        // the step that saves belong to, if any
+	sorted  [buckets][]put             // a staged step's, which lookups do not see
+	tallies                            // to be added to the counts
+	saved   saving
+	last    Seq  // the last sequence number taken, or 0 until it is read
+	taken   bool // it has taken some
+	step    int  // the step that saves belong to, if any
 }
 
 func (db *DB) newTx(f *file) *Tx { return &Tx{db: db, file: f} }
+
+// over reports whether the transaction has ended.
+func (tx *Tx) over() bool { return tx.file.tx == nil }
 
 // in calls use with a bucket, under guard.
 func (tx *Tx) in(b bucket, use func(*tree) error) error {
@@ -147,35 +152,53 @@ func (tx *Tx) take(n int) (Seq, error) {
 
 // flush hands the transaction's writes to bbolt.
 func (tx *Tx) flush() error {
-	if err := tx.flushCounts(); err != nil {
+	if err := cmp.Or(tx.flushCounts(), tx.noteSaves()); err != nil {
 		return err
 	}
 	if tx.taken {
 		tx.SetMark(sequenceMark, strconv.FormatUint(uint64(tx.last), 10))
 	}
-	for b, pending := range tx.pending {
-		if len(pending) == 0 {
-			continue
+	for b := range buckets {
+		writes := make([]put, 0, len(tx.pending[b]))
+		for key, value := range tx.pending[b] {
+			writes = append(writes, put{key, value})
 		}
-		if err := tx.in(bucket(b), func(t *tree) error { return apply(t, bucket(b), pending) }); err != nil {
+		sortWrites(writes)
+		if err := cmp.Or(tx.apply(b, tx.sorted[b]), tx.apply(b, writes)); err != nil {
 			return err
 		}
+		tx.pending[b], tx.sorted[b] = nil, nil // a record that outlives the transaction must not hold them
 	}
 	return nil
 }
 
-func apply(t *tree, b bucket, pending map[string][]byte) error {
-	// Half-full pages suit only inserts in the middle; sentences get room to grow.
-	switch t.bolt.FillPercent = 1; b {
-	case sentenceBucket, listBucket, noteBucket:
-		t.bolt.FillPercent = 0.8
+// A put gives a key a value or, for nil, deletes it.
+type put struct {
+	key   string
+	value []byte
+}
+
+func sortWrites(writes []put) {
+	slices.SortFunc(writes, func(a, b put) int { return cmp.Compare(a.key, b.key) })
+}
+
+func (tx *Tx) apply(b bucket, writes []put) error {
+	if len(writes) == 0 {
+		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(pending)) {
-		if err := t.set([]byte(name), pending[name]); err != nil {
-			return err
+	return tx.in(b, func(t *tree) error {
+		// Half-full pages suit only inserts in the middle; sentences get room to grow.
+		switch t.bolt.FillPercent = 1; b {
+		case sentenceBucket, listBucket, noteBucket:
+			t.bolt.FillPercent = 0.8
 		}
-	}
-	return nil
+		for _, w := range writes {
+			if err := t.set(readOnly(w.key), w.value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // The store's own marks.

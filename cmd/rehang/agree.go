@@ -103,8 +103,7 @@ func (f *agreeFlags) readProject(cmd *cobra.Command, _ []string) (itemSeq, error
 		return nil, err
 	}
 	f.project.By = f.keys()
-	items, err := p.Items(cmd.Context(), f.project)
-	return agreement.Seq(items), err
+	return p.Items(cmd.Context(), f.project)
 }
 
 func (f *agreeFlags) readFiles(cmd *cobra.Command, paths []string) (itemSeq, error) {

@@ -89,6 +89,9 @@ func reportImport(cmd *cobra.Command, r *campaign.Imported, opts campaign.Import
 		say(cmd, "With no tree yet: %s, from %s:%d on. 'rehang parse' proposes trees, or they can be built by hand.",
 			sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line)
 	}
+	if r.Moved > 0 {
+		say(cmd, "Followed %s from another file, or back into one.", sentences(r.Moved))
+	}
 	if r.Removed > 0 {
 		say(cmd, "Removed %s that the file no longer has and nobody had begun.", sentences(r.Removed))
 	}

@@ -130,11 +130,19 @@ func mapTrees[T any](ctx context.Context, src *treeSource, work func(location, *
 			return located(location{File: file, Line: s.Line, SentID: s.ID()}, s)
 		}, collect)
 	}
-	return src.eachInProject(ctx, func(t editor.Tree) error {
-		result, keep, err := located(locate(t), t.Sentence)
-		if err != nil || !keep {
-			return err
+	return campaign.MapTrees(ctx, src.project, src.viewer, func(t editor.Tree) (*T, error) {
+		if src.gold && !t.Gold {
+			return nil, nil
 		}
-		return collect(result)
+		result, keep, err := located(locate(t), t.Sentence)
+		if !keep {
+			return nil, err
+		}
+		return &result, err
+	}, func(result *T) error {
+		if result == nil {
+			return nil
+		}
+		return collect(*result)
 	})
 }

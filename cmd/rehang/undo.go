@@ -24,7 +24,7 @@ that were edited since are left alone, and listed. Nothing leaves the history.`,
 					return usagef("%q is not the number of a step", args[0])
 				}
 			}
-			done, err := p.Undo(step, loginName())
+			done, err := p.Undo(cmd.Context(), step, loginName())
 			if err != nil {
 				return err
 			}

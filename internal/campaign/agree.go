@@ -2,8 +2,11 @@ package campaign
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"slices"
+	"unique"
 
 	"rehang/agreement"
 	"rehang/conllu"
@@ -26,73 +29,91 @@ type AgreeOptions struct {
 	Current bool     // each person's latest finished revision, not their last blind one
 }
 
-// Items returns the sentences whose annotations can be compared, with one
-// another or with a gold that is not theirs alone. Each is grouped by batch,
-// genre and week.
-func (p *Project) Items(ctx context.Context, opts AgreeOptions) ([]agreement.Item, error) {
-	items, _, err := p.items(ctx, opts)
-	// A breakdown with one row would only be the whole again, at the same cost.
-	for _, key := range []string{batchKey, weekKey, metadata.Genre} {
-		differs := func(item agreement.Item) bool { return item.Groups[key] != items[0].Groups[key] }
-		if !slices.Contains(opts.By, key) && !slices.ContainsFunc(items, differs) {
-			for _, item := range items {
-				delete(item.Groups, key)
-			}
-		}
-	}
-	return items, err
+// Items yields the sentences whose annotations can be compared, with one another
+// or with a gold that is not theirs alone. Each is grouped by batch, genre and
+// week. They are read anew each time, as they were when Items was called.
+func (p *Project) Items(ctx context.Context, opts AgreeOptions) (iter.Seq2[agreement.Item, error], error) {
+	return p.items(ctx, opts, func(editor.ID, agreement.Item) {})
 }
 
-// items is Items, with the sentence that each is of.
-func (p *Project) items(ctx context.Context, opts AgreeOptions) (items []agreement.Item, ids []editor.ID, err error) {
+var errStopped = errors.New("no more is wanted")
+
+// items is Items, and tells note the sentence that each is of.
+func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(editor.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
 	snap, err := p.db.Snapshot()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	picked, err := p.filter(ctx, snap.Sentences, opts.Selection)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	picked = where(picked, func(s *store.Sentence) bool {
-		finished := 0
-		for _, l := range s.Layers {
-			if l.Finished != 0 && l.Name != fileLayer {
-				finished++
-			}
-		}
-		return finished > 1 && !blind(s, opts.Viewer)
-	})
-	if len(picked) == 0 {
-		return nil, nil, nil
-	}
-	comments, err := p.comments(ctx, snap.Sentences)
+	picked = picked.Where(func(s *store.Sentence) bool { return finishedTwice(s) && !blind(s, opts.Viewer) })
+	values, err := p.groupValues(ctx, snap.Sentences, picked, opts.By)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	return func(yield func(agreement.Item, error) bool) {
+		i := 0
+		err := stream(ctx, p, picked, func(r *store.Record) ([]agreement.Item, error) { return p.itemsOf(r, opts), nil },
+			func(items []agreement.Item) error {
+				for _, item := range items {
+					for key, column := range values {
+						if column[i] != "" {
+							item.Groups[key] = column[i]
+						}
+					}
+					if note(editor.ID(picked[i].ID), item); !yield(item, nil) {
+						return errStopped
+					}
+				}
+				i++
+				return nil
+			})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(agreement.Item{}, err)
+		}
+	}, nil
+}
+
+func finishedTwice(s *store.Sentence) bool {
+	finished := 0
+	for _, l := range s.Layers {
+		if l.Finished != 0 && l.Name != fileLayer {
+			finished++
+		}
+	}
+	return finished > 1
+}
+
+// groupValues returns, by key, each picked sentence's genre and its values for
+// some other metadata.
+func (p *Project) groupValues(ctx context.Context, corpus, picked store.Sentences, keys []string) (map[string][]string, error) {
+	if len(picked) == 0 {
+		return nil, nil
+	}
+	comments, err := p.comments(ctx, corpus)
+	if err != nil {
+		return nil, err
 	}
 	values := map[string][]string{metadata.Genre: genres(comments)}
-	for _, key := range opts.By {
+	for _, key := range keys {
 		if key != batchKey && key != weekKey {
 			if values[key], err = (metadata.Source{}).Values(comments, key); err != nil {
-				return nil, nil, err
+				return nil, err
 			}
 		}
 	}
-	position := make(map[store.ID]int, len(comments))
-	for i, s := range snap.Sentences {
-		position[s.ID] = i
-	}
-	all, err := gather(ctx, p, picked, func(r *store.Record) []agreement.Item { return p.itemsOf(r, opts) })
-	for i, some := range all {
-		for _, item := range some {
-			for key, column := range values {
-				if value := column[position[picked[i].ID]]; value != "" {
-					item.Groups[key] = value
-				}
+	for key, column := range values {
+		kept := make([]string, 0, len(picked))
+		for i, s := range corpus {
+			if len(kept) < len(picked) && picked[len(kept)].ID == s.ID {
+				kept = append(kept, unique.Make(column[i]).Value()) // which lets go of the comments
 			}
-			items, ids = append(items, item), append(ids, editor.ID(picked[i].ID))
 		}
+		values[key] = kept
 	}
-	return items, ids, err
+	return values, nil
 }
 
 // itemsOf returns an item for a sentence's annotators together, and one for each
@@ -147,7 +168,7 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 			a.Start = p.startTree(r, viewer{name: l.Name})
 		}
 		if !a.Start.HasHeads() {
-			a.Source = "no tree"
+			a.Source = agreement.NoTree
 		}
 		year, week := rev.Time.ISOWeek()
 		item.Annotations = append(item.Annotations, a)

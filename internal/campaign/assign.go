@@ -52,12 +52,15 @@ func (p *Project) Assign(ctx context.Context, opts AssignOptions) (*Assigned, er
 		if err != nil {
 			return err
 		}
-		// Asked to double when all is given out, one can only mean that work.
-		a.Again = a.Again || (a.Double > 0 || a.Everyone) && !slices.ContainsFunc(picked, a.open)
-		if picked = where(picked, a.open); len(picked) == 0 {
+		open := picked.Where(a.open)
+		if len(open) == 0 && a.Double > 0 { // asked to double when all is given out, one can only mean that work
+			a.Again = true
+			open = picked.Where(a.open)
+		}
+		if len(open) == 0 {
 			return a.nothingOpen()
 		}
-		docs, err := p.documents(ctx, b.Sentences, picked)
+		docs, err := p.documents(ctx, b.Sentences, open)
 		if err != nil {
 			return err
 		}
@@ -69,7 +72,7 @@ func (p *Project) Assign(ctx context.Context, opts AssignOptions) (*Assigned, er
 		if a.Double > 0 && a.result.Doubled.Sentences == 0 && len(a.Names) < a.Ways {
 			return fmt.Errorf("name at least %d people to annotate each doubled sentence", a.Ways)
 		}
-		planned := where(picked, func(s *store.Sentence) bool { return a.teams[s.ID] != nil })
+		planned := slices.DeleteFunc(open, func(s store.Packed) bool { return a.teams[s.ID] == nil })
 		return b.change(ctx, planned, each(ctx, a.apply))
 	})
 	return a.result, err
@@ -136,7 +139,7 @@ func (a *assigning) holders(s *store.Sentence) []string {
 }
 
 // plan decides who gets what.
-func (a *assigning) plan(docs []*document, corpus []*store.Sentence) {
+func (a *assigning) plan(docs []*document, corpus store.Sentences) {
 	rng := rand.New(rand.NewPCG(a.Seed, uint64(len(docs))))
 	docs = inRuns(docs, len(a.Names))
 	if a.Words > 0 {
@@ -148,18 +151,22 @@ func (a *assigning) plan(docs []*document, corpus []*store.Sentence) {
 	}
 	d := a.newDealer(corpus)
 	for i, group := range [][]*document{several, single} {
-		scratch, _ := draw(group, a.Scratch/100, rng)
+		drawn, _ := draw(group, a.Scratch/100, rng)
+		scratch := map[*document]bool{}
+		for _, doc := range drawn {
+			scratch[doc] = true
+		}
 		for _, doc := range largestFirst(group, rng) {
-			a.give(d, doc, i == 0, slices.Contains(scratch, doc))
+			a.give(d, doc, i == 0, scratch[doc])
 		}
 	}
 }
 
 // newDealer starts from the work that people have not finished, and from the
 // pairs that there have been.
-func (a *assigning) newDealer(corpus []*store.Sentence) *dealer {
+func (a *assigning) newDealer(corpus store.Sentences) *dealer {
 	d := &dealer{names: a.Names, load: map[string]int{}, shared: map[[2]string]int{}}
-	for _, s := range corpus {
+	for _, s := range corpus.All() {
 		for i, x := range s.Assigned {
 			if s.Layer(x.Name).Finished == 0 {
 				d.load[x.Name] += s.Words
@@ -177,16 +184,16 @@ func (a *assigning) newDealer(corpus []*store.Sentence) *dealer {
 func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 	groups := map[string]*document{}
 	var keys []string
-	for _, s := range doc.sentences {
-		key := fmt.Sprintf("%q %q", a.holders(s), annotators(s))
+	for i, s := range doc.sentences.All() {
+		key := strings.Join(a.holders(s), "\t") + "\n" + strings.Join(annotators(s), "\t")
 		if groups[key] == nil {
 			groups[key], keys = new(document), append(keys, key)
 		}
-		groups[key].add(s)
+		groups[key].add(doc.sentences[i])
 	}
 	for _, key := range keys {
 		group := groups[key]
-		first := group.sentences[0]
+		first := group.sentences[0].Unpack()
 		have := a.holders(first)
 		need := 1 - len(have)
 		switch {
@@ -200,7 +207,7 @@ func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 		// Whoever has practised on it has seen the gold.
 		barred := slices.DeleteFunc(annotators(first), func(name string) bool { return !practises(first, name) })
 		added := d.deal(group.words, slices.Concat(have, barred), max(need, 0))
-		for _, s := range group.sentences {
+		for _, s := range group.sentences.All() {
 			a.note(s, added, len(have), scratch)
 		}
 	}
@@ -240,9 +247,9 @@ func (a *assigning) apply(r *store.Record) (bool, error) {
 	return true, nil
 }
 
-func nextBatch(corpus []*store.Sentence) string {
+func nextBatch(corpus store.Sentences) string {
 	used := map[string]bool{}
-	for _, s := range corpus {
+	for _, s := range corpus.All() {
 		for _, a := range s.Assigned {
 			used[a.Batch] = true
 		}

@@ -5,13 +5,16 @@ import (
 	"slices"
 
 	"rehang/internal/parallel"
-
 	"rehang/store"
 )
 
-// A changer changes records in memory and returns those to be saved. It may be
-// called again for a sentence that someone saved meanwhile.
+// A changer changes records in memory and returns those to be saved. It is
+// called one batch at a time, and again for a sentence that someone saved meanwhile.
 type changer func([]*store.Record) ([]*store.Record, error)
+
+// batchSize is how many sentences are changed and staged together: enough to
+// outweigh a wait for the disk, and few enough that saves hardly wait for them.
+const batchSize = 1024
 
 // A bulk is a step being planned. Nobody sees any of it until it is committed,
 // and nobody waits for the planning.
@@ -19,11 +22,11 @@ type bulk struct {
 	*store.Snapshot
 	p       *Project
 	staging *store.Staging
-	planned []*store.Record
 	redo    map[store.ID]changer
 	marks   map[string]string
-	risky   bool   // it changes sentences that people have worked on, so a backup comes first
-	done    func() // if set, is called once the outcome is final
+	planned int         // sentences
+	last    store.Order // of the corpus, as planned
+	risky   bool        // it changes sentences that people have worked on, so a backup comes first
 }
 
 // inStep commits what plan does as one step, unless it does nothing.
@@ -38,81 +41,83 @@ func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*bulk)
 	if b.Snapshot, err = p.db.Snapshot(); err != nil {
 		return err
 	}
+	if n := len(b.Sentences); n > 0 {
+		b.last = b.Sentences[n-1].Order
+	}
 	if err := plan(b); err != nil {
 		return err
 	}
-	if err = ctx.Err(); err == nil && len(b.planned)+len(step.Files)+len(b.marks) > 0 {
-		if b.risky {
-			err = p.rotateBackups()
-		}
-		if err == nil {
-			err = staging.Commit(b.commit)
+	if err := ctx.Err(); err != nil || b.planned+len(step.Files)+len(b.marks)+step.Undoes == 0 {
+		return err
+	}
+	if b.risky {
+		if err := p.rotateBackups(); err != nil {
+			return err
 		}
 	}
-	if err == nil && b.done != nil {
-		b.done()
-	}
-	return err
+	b.Sentences, b.Retired = nil, nil // the commit has a use for the memory
+	return staging.Commit(b.Version, b.finish)
 }
 
 // change plans a change to sentences of the snapshot, each at most once a step.
-func (b *bulk) change(ctx context.Context, sentences []*store.Sentence, change changer) error {
+func (b *bulk) change(ctx context.Context, sentences store.Sentences, change changer) error {
+	return b.changeWith(ctx, sentences, (*store.Record).Fill, change)
+}
+
+// changeWith is change for a changer that needs the revisions that fill fetches.
+func (b *bulk) changeWith(ctx context.Context, sentences store.Sentences, fill func(*store.Record), change changer) error {
 	for _, s := range sentences {
 		b.redo[s.ID] = change
 	}
-	return b.p.db.Load(sentences, func(records []*store.Record) error {
+	return parallel.Ordered(ctx, slices.Chunk(sentences, batchSize), func(batch store.Sentences) ([]*store.Record, error) {
+		return b.p.db.Read(batch, func(_ int, r *store.Record) { fill(r) })
+	}, func(records []*store.Record) error {
 		changed, err := change(records)
 		if err != nil {
 			return err
 		}
-		return b.add(ctx, changed)
+		if i := slices.IndexFunc(records, func(r *store.Record) bool { return r.Err() != nil }); i >= 0 {
+			return records[i].Err()
+		}
+		return b.stage(ctx, changed)
 	})
 }
 
-// add plans to save records, new ones too.
-func (b *bulk) add(ctx context.Context, records []*store.Record) error {
+// add plans to add a sentence for each of some things, calling record on all cores.
+func add[T any](ctx context.Context, b *bulk, things []T, record func(T) (*store.Record, error)) error {
+	return parallel.Ordered(ctx, slices.Chunk(things, batchSize), func(batch []T) (records []*store.Record, err error) {
+		records = make([]*store.Record, len(batch))
+		for i := 0; i < len(batch) && err == nil; i++ {
+			records[i], err = record(batch[i])
+		}
+		return records, err
+	}, func(records []*store.Record) error { return b.stage(ctx, records) })
+}
+
+// atEnd returns n new places at the end of the corpus.
+func (b *bulk) atEnd(n int) []store.Order {
+	orders := store.Between(b.last, "", n)
+	if n > 0 {
+		b.last = orders[n-1]
+	}
+	return orders
+}
+
+// stage plans to save a batch of records.
+func (b *bulk) stage(ctx context.Context, records []*store.Record) error {
 	if err := parallel.Each(ctx, records, func(_ int, r *store.Record) error { b.p.settle(r); return nil }); err != nil {
 		return err
 	}
 	b.risky = b.risky || slices.ContainsFunc(records, func(r *store.Record) bool { return r.Version != 0 && begun(&r.Sentence) })
-	b.planned = append(b.planned, records...)
+	b.planned += len(records)
 	return b.staging.Stage(records)
 }
 
-// commit saves the plan. For the few sentences that were saved since the
-// snapshot, it plans again.
-func (b *bulk) commit(tx *store.Tx) error {
-	since, err := tx.Changed(b.Version)
-	if err != nil {
-		return err
-	}
-	stale := map[store.ID]bool{}
-	for _, s := range since {
-		if stale[s.ID] = true; s.Retired {
-			continue
-		}
-		change := b.redo[s.ID]
-		if change == nil {
-			continue
-		}
-		r, err := tx.Record(s.ID)
-		if err != nil {
-			return err
-		}
-		changed, err := change([]*store.Record{r})
-		if err != nil {
-			return err
-		}
-		if len(changed) > 0 {
-			b.p.settle(r)
-			if err := tx.Save(r); err != nil {
-				return err
-			}
-		}
-	}
-	for _, r := range b.planned {
-		if !stale[r.ID] {
-			if err := tx.Save(r); err != nil {
+// finish plans again for the few sentences that were saved since the snapshot.
+func (b *bulk) finish(tx *store.Tx, since []store.ID) error {
+	for _, id := range since {
+		if change := b.redo[id]; change != nil {
+			if err := b.changeNow(tx, id, change); err != nil {
 				return err
 			}
 		}
@@ -120,7 +125,19 @@ func (b *bulk) commit(tx *store.Tx) error {
 	for name, value := range b.marks {
 		tx.SetMark(name, value)
 	}
+	b.redo = nil
 	return nil
+}
+
+func (b *bulk) changeNow(tx *store.Tx, id store.ID, change changer) error {
+	r, err := tx.Record(id)
+	if err != nil || r.Retired {
+		return err
+	}
+	if changed, err := change([]*store.Record{r}); err != nil || len(changed) == 0 {
+		return err
+	}
+	return b.p.save(tx, r)
 }
 
 // each makes a changer, working on all cores, of a function that changes one
@@ -137,29 +154,4 @@ func each(ctx context.Context, change func(*store.Record) (bool, error)) changer
 		})
 		return slices.DeleteFunc(changed, func(r *store.Record) bool { return r == nil }), err
 	}
-}
-
-// gather returns what pick makes of each sentence's record, in order.
-func gather[T any](ctx context.Context, p *Project, sentences []*store.Sentence, pick func(*store.Record) T) ([]T, error) {
-	all := make([]T, 0, len(sentences))
-	err := stream(ctx, p, sentences, pick, func(v T) error { all = append(all, v); return nil })
-	return all, err
-}
-
-// stream is gather for results that need not all be in memory. It calls pick on
-// all cores, and then use in order.
-func stream[T any](ctx context.Context, p *Project, sentences []*store.Sentence, pick func(*store.Record) T, use func(T) error) error {
-	return p.db.Load(sentences, func(records []*store.Record) error {
-		picked := make([]T, len(records))
-		err := parallel.Each(ctx, records, func(i int, r *store.Record) error { picked[i] = pick(r); return r.Err() })
-		for i := 0; i < len(picked) && err == nil; i++ {
-			err = use(picked[i])
-		}
-		return err
-	})
-}
-
-// where returns the sentences for which keep is true.
-func where(sentences []*store.Sentence, keep func(*store.Sentence) bool) []*store.Sentence {
-	return slices.DeleteFunc(slices.Clone(sentences), func(s *store.Sentence) bool { return !keep(s) })
 }

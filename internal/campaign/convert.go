@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"rehang/internal/parallel"
-
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/internal/editor"
@@ -53,44 +51,30 @@ func (p *Project) converter(rules string) (*converter.Converter, error) {
 	return converter.New(o)
 }
 
-// readPenn converts the trees of a file, a batch at a time on all cores.
-func readPenn(ctx context.Context, c *converter.Converter, src io.Reader, name, prefix string) iter.Seq2[found, error] {
-	return func(yield func(found, error) bool) {
-		r := penn.NewReader(src, name)
-		for end := error(nil); end == nil; {
-			var trees []*penn.Tree
-			for len(trees) < 2048 && end == nil {
-				var t *penn.Tree
-				if t, end = r.Read(); end == nil {
-					trees = append(trees, t)
-				}
-			}
-			converted := make([]found, len(trees))
-			err := parallel.Each(ctx, trees, func(i int, t *penn.Tree) error {
-				result, err := c.Convert(t)
-				if errors.Is(err, converter.ErrNoWords) {
-					return nil
-				} else if err != nil {
-					return fmt.Errorf("%s:%d: %w", name, t.Line, err)
-				}
-				result.Sentence.Comments = slices.Insert(result.Sentence.Comments, 0, fmt.Sprint("# sent_id = ", prefix, t.Number))
-				converted[i] = found{result.Sentence, converterSource, c.Version(), t.String(), result.Rules}
-				return nil
-			})
-			if err == nil && !errors.Is(end, io.EOF) {
-				err = end
-			}
-			if err != nil {
-				yield(found{}, err)
+// readPenn converts the trees of a file.
+func (r *reader) readPenn(in *input, src io.Reader, prefix string) (iter.Seq[part], error) {
+	c, err := r.converter()
+	if err != nil {
+		return nil, err
+	}
+	in.template.Source, in.template.Version = converterSource, c.Version()
+	trees := func(yield func(*penn.Tree, error) bool) {
+		for file := penn.NewReader(src, in.name); ; {
+			if t, err := file.Read(); errors.Is(err, io.EOF) || !yield(t, err) {
 				return
-			}
-			for _, f := range converted {
-				if f.tree != nil && !yield(f, nil) {
-					return
-				}
 			}
 		}
 	}
+	return inParts(trees, func(t *penn.Tree) (found, error) {
+		result, err := c.Convert(t)
+		if errors.Is(err, converter.ErrNoWords) {
+			return found{}, nil
+		} else if err != nil {
+			return found{}, fmt.Errorf("%s:%d: %w", in.name, t.Line, err)
+		}
+		result.Sentence.Comments = slices.Insert(result.Sentence.Comments, 0, fmt.Sprint("# sent_id = ", prefix, t.Number))
+		return found{result.Sentence, t.String(), result.Rules}, nil
+	}), nil
 }
 
 // explain adds to a task the Penn trees that its start came from.
@@ -153,7 +137,7 @@ func (p *Project) corrections(ctx context.Context, name string) ([]converter.Cor
 	if err != nil {
 		return nil, err
 	}
-	settled := where(snap.Sentences, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed && !blind(s, name) })
+	settled := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed && !blind(s, name) })
 	all, err := gather(ctx, p, settled, func(r *store.Record) (c converter.Correction) {
 		start := r.Revision(proposal(r, ""))
 		if c.Tree = pennOf(r, start); c.Tree == nil {

@@ -43,42 +43,43 @@ func (s *Status) Waiting(name string) int {
 	return s.People[i].Todo
 }
 
-// hitsAt returns a hit for each sentence that keep accepts and name is not blind on.
-func (p *Project) hitsAt(name string, keep func(*store.Sentence) bool) ([]*store.Sentence, []editor.Hit, error) {
+// sighted returns the sentences that keep accepts and name is not blind on.
+func (p *Project) sighted(name string, keep func(*store.Sentence) bool) (store.Sentences, error) {
 	snap, err := p.db.Snapshot()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	sentences := where(snap.Sentences, func(s *store.Sentence) bool { return keep(s) && !blind(s, name) })
+	return snap.Sentences.Where(func(s *store.Sentence) bool { return keep(s) && !blind(s, name) }), nil
+}
+
+func (p *Project) hitsAt(name string, keep func(*store.Sentence) bool) ([]editor.Hit, error) {
+	sentences, err := p.sighted(name, keep)
 	hits := make([]editor.Hit, len(sentences))
 	for i, s := range sentences {
 		hits[i].ID = editor.ID(s.ID)
 	}
-	return sentences, hits, nil
+	return hits, err
 }
 
 // FinishedBy returns the sentences that an annotator has finished, as name may see them.
 func (p *Project) FinishedBy(name, annotator string) ([]editor.Hit, error) {
-	_, hits, err := p.hitsAt(name, func(s *store.Sentence) bool { return s.Layer(annotator).Finished != 0 })
-	return hits, err
+	return p.hitsAt(name, func(s *store.Sentence) bool { return s.Layer(annotator).Finished != 0 })
 }
 
 // InBatch returns the sentences of a batch that anyone has begun, as name may see them.
 func (p *Project) InBatch(name, batch string) ([]editor.Hit, error) {
-	_, hits, err := p.hitsAt(name, func(s *store.Sentence) bool { return inBatch(s, batch) && begun(s) })
-	return hits, err
+	return p.hitsAt(name, func(s *store.Sentence) bool { return inBatch(s, batch) && begun(s) })
 }
 
 // Flagged returns the sentences with an open thread, as name may see them.
 func (p *Project) Flagged(name string) ([]editor.Hit, error) {
-	_, hits, err := p.hitsAt(name, func(s *store.Sentence) bool { return len(s.Flags) > 0 })
-	return hits, err
+	return p.hitsAt(name, func(s *store.Sentence) bool { return len(s.Flags) > 0 })
 }
 
 // Missed returns the sentences in which name's finished work differs from the
 // gold, each at the first word that does.
 func (p *Project) Missed(ctx context.Context, name string) ([]editor.Hit, error) {
-	sentences, _, err := p.hitsAt(name, func(s *store.Sentence) bool {
+	sentences, err := p.sighted(name, func(s *store.Sentence) bool {
 		own := s.Layer(name).Finished
 		return own != 0 && len(s.Gold) > 0 && !slices.Contains(s.Gold, own)
 	})
@@ -108,19 +109,27 @@ func (p *Project) firstDifference(a, b *conllu.Sentence) int {
 // Agreed is the agreement in a project, with the way from each figure to its sentences.
 type Agreed struct {
 	*agreement.Report
-	p     *Project
-	items []agreement.Item
-	ids   []editor.ID
+	ids    []editor.ID             // of each item
+	byWeek map[string][]editor.Hit // where annotators differed
 }
 
 // Agreed measures agreement quickly, with no alpha or intervals.
 func (p *Project) Agreed(ctx context.Context, opts AgreeOptions) (*Agreed, error) {
-	items, ids, err := p.items(ctx, opts)
-	if err != nil {
-		return nil, err
+	a := &Agreed{byWeek: map[string][]editor.Hit{}}
+	items, err := p.items(ctx, opts, func(id editor.ID, item agreement.Item) {
+		a.ids = append(a.ids, id)
+		first, week := item.Annotations[0].Sentence, item.Groups[weekKey]
+		differs := func(other agreement.Annotation) bool {
+			return other.Sentence != first && !p.sameTree(first, other.Sentence)
+		}
+		if k := slices.IndexFunc(item.Annotations, differs); k >= 0 {
+			a.byWeek[week] = append(a.byWeek[week], editor.Hit{ID: id, Word: p.firstDifference(first, item.Annotations[k].Sentence)})
+		}
+	})
+	if err == nil {
+		a.Report, err = agreement.Measure(ctx, items, agreement.MeasureOptions{Quick: true})
 	}
-	report, err := agreement.Measure(ctx, agreement.Seq(items), agreement.MeasureOptions{Quick: true})
-	return &Agreed{report, p, items, ids}, err
+	return a, err
 }
 
 // Weeks returns the agreement week by week.
@@ -137,17 +146,7 @@ func (a *Agreed) Batch(name string) (agreement.Figures, bool) {
 }
 
 // InWeek returns the sentences of a week on which annotators differed.
-func (a *Agreed) InWeek(week string) []editor.Hit {
-	var hits []editor.Hit
-	for i, item := range a.items {
-		first := item.Annotations[0].Sentence
-		differs := func(other agreement.Annotation) bool { return !a.p.sameTree(first, other.Sentence) }
-		if k := slices.IndexFunc(item.Annotations, differs); k >= 0 && item.Groups[weekKey] == week {
-			hits = append(hits, editor.Hit{ID: a.ids[i], Word: a.p.firstDifference(first, item.Annotations[k].Sentence)})
-		}
-	}
-	return hits
-}
+func (a *Agreed) InWeek(week string) []editor.Hit { return a.byWeek[week] }
 
 // Confused returns the words at which annotators confused two labels.
 func (a *Agreed) Confused(c agreement.Confusion) []editor.Hit {

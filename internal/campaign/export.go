@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -21,8 +22,8 @@ type Export struct {
 	Unreviewed int // gold arcs that a change of scheme had to guess
 
 	p         *Project
-	corpus    []*store.Sentence
-	sentences []*store.Sentence
+	corpus    store.Sentences
+	sentences store.Sentences
 	pick      func(*store.Record) *store.Revision
 }
 
@@ -32,7 +33,7 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 	all := func(*store.Sentence) bool { return true }
 	switch layer {
 	case autoLayer:
-		return p.export(ctx, sel, all, func(r *store.Record) *store.Revision { return r.Revision(r.Layer(autoLayer).Latest) })
+		return p.export(ctx, sel, all, latestProposal)
 	case latestLayer:
 		return p.export(ctx, sel, all, latest)
 	case goldLayer:
@@ -40,7 +41,7 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 		if err != nil {
 			return nil, err
 		}
-		for _, s := range e.sentences {
+		for _, s := range e.sentences.All() {
 			if e.Unreviewed += len(s.Guessed); s.Disputed {
 				e.Disputed++
 			}
@@ -99,35 +100,51 @@ func (p *Project) export(ctx context.Context, sel Selection, has func(*store.Sen
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{p: p, corpus: snap.Sentences, sentences: where(selected, has), pick: pick}
+	e := &Export{p: p, corpus: snap.Sentences, sentences: selected.Where(has), pick: pick}
 	e.Sentences, e.LeftOut = len(e.sentences), len(selected)-len(e.sentences)
 	return e, nil
 }
 
 // Write writes the sentences in corpus order. No lock is held while it writes.
 func (e *Export) Write(ctx context.Context, w io.Writer) error {
-	plus, err := e.p.mark(plusMark)
+	return e.p.writeChosen(ctx, w, e.sentences, e.pick)
+}
+
+// writeChosen writes one revision of each sentence, as a file.
+func (p *Project) writeChosen(ctx context.Context, w io.Writer, sentences store.Sentences, choose func(*store.Record) *store.Revision) error {
+	plus, err := p.mark(plusMark)
 	if err != nil {
 		return err
 	}
 	if plus == "" {
-		return stream(ctx, e.p, e.sentences, e.pick, func(rev *store.Revision) error {
-			_, err := io.WriteString(w, rev.Text)
+		text := func(_ *store.Record, rev *store.Revision) (string, error) { return rev.Text, nil }
+		return streamChosen(ctx, p, sentences, choose, text, func(text string) error {
+			_, err := io.WriteString(w, text)
 			return err
 		})
 	}
 	// A CoNLL-U Plus file declares its columns once, so they must all be known first.
-	all, err := e.Trees(ctx)
+	tree := func(r *store.Record, rev *store.Revision) (*conllu.Sentence, error) { return r.TreeOf(rev), nil }
+	var layout *conllu.Sentence // has them
+	err = streamChosen(ctx, p, sentences, choose, tree, func(s *conllu.Sentence) error {
+		layout = cmp.Or(layout, &conllu.Sentence{Columns: s.Layout()})
+		conllu.Unify([]*conllu.Sentence{layout, s})
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	conllu.Unify(all)
-	return conllu.WriteAll(w, all)
+	out := conllu.NewWriter(w)
+	err = streamChosen(ctx, p, sentences, choose, tree, func(s *conllu.Sentence) error {
+		conllu.Unify([]*conllu.Sentence{layout, s})
+		return out.Write(s)
+	})
+	return cmp.Or(err, out.Flush())
 }
 
 // Trees returns the sentences in corpus order.
 func (e *Export) Trees(ctx context.Context) ([]*conllu.Sentence, error) {
-	return gather(ctx, e.p, e.sentences, func(r *store.Record) *conllu.Sentence { return r.TreeOf(e.pick(r)) })
+	return gatherChosen(ctx, e.p, e.sentences, e.pick, (*store.Record).TreeOf)
 }
 
 // Split divides the export by document into parts with about the given shares of
@@ -157,7 +174,7 @@ func (e *Export) Split(ctx context.Context, shares []float64, seed uint64) ([]*E
 		for _, d := range drawn {
 			parts[i].sentences = append(parts[i].sentences, d.sentences...)
 		}
-		store.Sort(parts[i].sentences)
+		parts[i].sentences.Sort()
 		parts[i].Sentences = len(parts[i].sentences)
 	}
 	return parts, nil

@@ -8,27 +8,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"rehang/conllu"
-	"rehang/internal/files"
 )
 
-// A flawFinder finds what is readable but not valid in any scheme. An import
-// keeps it, and says so; "rehang validate" does the rest.
-type flawFinder struct{ lineOfID map[string]int }
-
-func newFlawFinder() flawFinder { return flawFinder{map[string]int{}} }
-
-// find returns a sentence's first flaw and its line, or "".
-func (f flawFinder) find(s *conllu.Sentence, format files.Format) (line int, flaw string) {
-	if format != files.CoNLLU {
-		return 0, ""
-	}
-	if id := s.ID(); id != "" {
-		if first, repeated := f.lineOfID[id]; repeated {
-			return s.Line, fmt.Sprintf("sent_id %s is also at line %d", id, first)
-		}
-		f.lineOfID[strings.Clone(id)] = s.Line
-	}
-	if fault, ok := errors.AsType[*conllu.TreeError](s.CheckTree()); ok && s.HasHeads() {
+// firstFlaw returns the first thing in a sentence that is readable but not valid
+// in any scheme, and its line, or "". An import keeps it, and says so; "rehang
+// validate" does the rest. treeErr is what CheckTree said.
+func firstFlaw(s *conllu.Sentence, treeErr error) (line int, flaw string) {
+	if fault, ok := errors.AsType[*conllu.TreeError](treeErr); ok && s.HasHeads() {
 		return s.LineOf(conllu.NodeID{Word: fault.Word}), "not a tree: " + fault.Error()
 	}
 	for i := range s.Words {

@@ -2,14 +2,11 @@ package campaign
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
-	"rehang/converter"
 	"rehang/internal/files"
 	"rehang/store"
 )
@@ -38,6 +35,7 @@ type Imported struct {
 	Replaced  int // of those, the ones where it replaced finished work that came in before
 	Unchanged int
 	Converted string   // the rules that brought work in the old scheme into the new one, if any
+	Moved     int      // sentences that were followed from one file to another
 	Removed   int      // untouched sentences that their file no longer has
 	Disputed  int      // sentences that changed both here and in their file
 	Already   []string // files that were in already
@@ -50,58 +48,44 @@ type Imported struct {
 	LeftAlone []Warning // left out, for the reason given
 }
 
+// isWork reports whether the trees are someone's work or gold, and not proposals.
+func (o ImportOptions) isWork() bool { return o.As != "" || o.Gold }
+
 // Import takes in the files, all of them or, after an error, none.
 func (p *Project) Import(ctx context.Context, paths []string, opts ImportOptions) (*Imported, error) {
+	spool, err := p.newSpool()
+	if err != nil {
+		return nil, err
+	}
+	defer spool.close()
 	result := new(Imported)
-	inputs, err := p.readAll(ctx, paths, opts, result)
+	inputs, err := p.readAll(ctx, paths, opts, spool, result)
 	if err != nil {
 		return nil, err
 	}
 	step := &store.Step{Name: importName(inputs, opts), Author: opts.Author}
+	var report func() // of outcomes that are final only after the commit
 	err = p.inStep(ctx, step, func(b *bulk) error {
 		for _, in := range inputs {
-			if slices.ContainsFunc(in.arrivals, func(a arrival) bool { return a.rev.Columns != "" }) {
+			if slices.ContainsFunc(in.arrivals, func(a *arrival) bool { return a.columns != "" }) {
 				b.marks[plusMark] = "yes"
 			}
 		}
-		if opts.As != "" || opts.Gold {
-			return p.importWork(ctx, b, inputs, opts, result)
+		if opts.isWork() {
+			d := &delivering{bulk: b, opts: opts, result: result}
+			report = d.report
+			return d.deliverAll(ctx, inputs)
 		}
-		return p.importProposals(ctx, b, step, inputs, result)
+		m := newMerging(b, result)
+		report = m.report
+		return m.takeIn(ctx, step, inputs)
 	})
-	if result.Step = step.Number; err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
-func (p *Project) readAll(ctx context.Context, paths []string, opts ImportOptions, result *Imported) ([]*input, error) {
-	wanted := []files.Format{files.CoNLLU, files.Penn}
-	if opts.From != "" {
-		wanted = []files.Format{opts.From}
-	}
-	paths, err := files.Expand(paths, wanted...)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Project: p, opts: opts, result: result}
-	r.converter = sync.OnceValues(func() (*converter.Converter, error) { return p.converter("") })
-	var inputs []*input
-	var errs []error
-	for _, path := range paths {
-		in, err := r.read(ctx, path)
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil:
-			errs = append(errs, err)
-		case in.format == files.Text && (opts.As != "" || opts.Gold):
-			errs = append(errs, fmt.Errorf("%s: plain text has no trees to be anyone's work; import it without --as or --gold", in.name))
-		case !slices.ContainsFunc(inputs, func(other *input) bool { return other.Path == in.Path }):
-			inputs = append(inputs, in)
-		}
-	}
-	return inputs, errors.Join(errs...)
+	report()
+	result.Step = step.Number
+	return result, nil
 }
 
 func importName(inputs []*input, opts ImportOptions) string {
@@ -120,60 +104,26 @@ func importName(inputs []*input, opts ImportOptions) string {
 	return strings.Join(words, " ")
 }
 
-// importProposals adds new files to the auto layer, and merges changed ones.
-func (p *Project) importProposals(ctx context.Context, b *bulk, step *store.Step, inputs []*input, result *Imported) error {
-	known, err := store.Get(p.db, knownFiles)
+// takeIn plans to merge the files that the project does not have just as they are.
+func (m *merging) takeIn(ctx context.Context, step *store.Step, inputs []*input) error {
+	known, err := store.Get(m.p.db, knownFiles)
 	if err != nil {
 		return err
 	}
-	var added []*store.Record
+	var changed []*input
 	for _, in := range inputs {
-		if was, ok := p.recognise(known, in); ok {
-			result.Already = append(result.Already, in.name)
-			if was.Path != in.Path && in.Path != "" {
-				step.Files = append(step.Files, in.File)
-				err = b.rehome(ctx, was, in.Path)
-			}
-			if err != nil {
-				return err
-			}
+		was, same := m.p.recognise(known, in)
+		if !same {
+			step.Files, changed = append(step.Files, in.File), append(changed, in)
 			continue
 		}
-		step.Files = append(step.Files, in.File)
-		if merged, err := p.merge(ctx, b, in, result); err != nil {
-			return err
-		} else if merged {
-			continue
-		}
-		for _, a := range in.arrivals {
-			added = append(added, in.newProposal(a))
+		m.result.Already = append(m.result.Already, in.name)
+		if was.Path != in.Path && in.Path != "" {
+			step.Files = append(step.Files, in.File)
+			m.rehome(m.byFile[was.Path].Where(was.brought), in.Path)
 		}
 	}
-	return b.append(ctx, added, result)
-}
-
-// newProposal returns a new sentence just as its file has it.
-func (in *input) newProposal(a arrival) *store.Record {
-	r := in.newRecord(a, a.rev)
-	r.Imported = a.rev.Seq
-	return r
-}
-
-// append plans to add new sentences at the end of the corpus.
-func (b *bulk) append(ctx context.Context, records []*store.Record, result *Imported) error {
-	var last store.Order
-	for _, r := range b.planned {
-		last = max(last, r.Order)
-	}
-	if n := len(b.Sentences); n > 0 {
-		last = max(last, b.Sentences[n-1].Order)
-	}
-	for i, order := range store.Between(last, "", len(records)) {
-		records[i].Order = order
-		result.Added.Sentences++
-		result.Added.Words += records[i].Words
-	}
-	return b.add(ctx, records)
+	return m.merge(ctx, changed)
 }
 
 // A knownFile is a file as it was last read or written.
@@ -181,6 +131,12 @@ type knownFile struct {
 	store.File
 	step      int
 	oldScheme bool // the project's scheme has changed since
+}
+
+// brought reports whether a sentence that has the file's path came from it. Those
+// from standard input all have the same.
+func (f knownFile) brought(s *store.Sentence) bool {
+	return f.Path != "" || s.Step == f.step && !s.Retired
 }
 
 // knownFiles returns each file once, and each import from standard input.
@@ -214,15 +170,4 @@ func (p *Project) recognise(known []knownFile, in *input) (knownFile, bool) {
 		}
 	}
 	return knownFile{}, false
-}
-
-// rehome plans to make the sentences of a file that has moved those of its new path.
-func (b *bulk) rehome(ctx context.Context, was knownFile, path string) error {
-	moved := where(slices.Concat(b.Sentences, b.Retired), func(s *store.Sentence) bool {
-		return s.File == was.Path && (was.Path != "" || s.Step == was.step && !s.Retired)
-	})
-	return b.change(ctx, moved, each(ctx, func(r *store.Record) (bool, error) {
-		r.File = path
-		return true, nil
-	}))
 }

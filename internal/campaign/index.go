@@ -38,14 +38,14 @@ const (
 )
 
 // index is the project's store.Indexer.
-func index(s *store.Sentence, onList func(string, uint8), inCount func(store.Counter)) {
+func index(s *store.Sentence, in store.Index) {
 	batch := batchOf(s)
 	count := func(what string, is bool) {
 		if !is {
 			return
 		}
-		if inCount(store.Counter{What: what}); batch != "" {
-			inCount(store.Counter{What: what, Batch: batch})
+		if in.InCount(store.Counter{What: what}); batch != "" {
+			in.InCount(store.Counter{What: what, Batch: batch})
 		}
 	}
 	count(countBatch, batch != "")
@@ -55,24 +55,24 @@ func index(s *store.Sentence, onList func(string, uint8), inCount func(store.Cou
 	count(countGuessed, len(s.Guessed) > 0)
 	count(countDoubled, len(readings(s)) > 1)
 	if len(s.Assigned) == 0 && !begun(s) {
-		onList(freeList, s.Doubt)
+		in.OnList(freeList, s.Doubt)
 		count(countFree, true)
 	}
 	if needsReview(s) {
-		onList(reviewList, s.Doubt)
+		in.OnList(reviewList, s.Doubt)
 		count(countReview, true)
 	}
 	for _, name := range annotators(s) {
-		indexWork(s, name, onList, inCount)
+		indexWork(s, name, in)
 	}
 }
 
-func indexWork(s *store.Sentence, name string, onList func(string, uint8), inCount func(store.Counter)) {
+func indexWork(s *store.Sentence, name string, in store.Index) {
 	own := s.Layer(name)
 	a, assigned := s.Assignment(name)
 	count := func(what string, is bool) {
 		if is {
-			inCount(store.Counter{What: what, Person: name, Batch: a.Batch})
+			in.InCount(store.Counter{What: what, Person: name, Batch: a.Batch})
 		}
 	}
 	state := stateOf(own)
@@ -80,9 +80,9 @@ func indexWork(s *store.Sentence, name string, onList func(string, uint8), inCou
 	if (viewer{name: name}).flagged(s) {
 		mark |= flaggedBit
 	}
-	onList(workList(name), mark)
+	in.OnList(workList(name), mark)
 	if state != editor.Finished {
-		onList(todoList(name), s.Doubt)
+		in.OnList(todoList(name), s.Doubt)
 	}
 	count(countAssigned, assigned)
 	count(countFinished, own.Finished != 0)

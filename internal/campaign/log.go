@@ -1,9 +1,9 @@
 package campaign
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"rehang/conllu"
@@ -38,33 +38,57 @@ func eventOf(s *store.Sentence, rev *store.Revision) Event {
 
 // Log returns the latest steps and edits that name may see, newest first.
 func (p *Project) Log(name string, limit int) ([]Event, error) {
-	var edits []*store.Revision
-	if err := p.db.Edits(func(rev *store.Revision) bool { edits = append(edits, rev); return len(edits) < limit }); err != nil {
+	events, err := p.latestEdits(name, limit)
+	if err != nil {
 		return nil, err
 	}
-	events := []Event{}
-	err := p.db.View(func(tx *store.Tx) error {
-		for _, rev := range edits {
-			s, err := tx.Sentence(rev.Sentence)
-			if err != nil {
-				return err
-			}
-			if rev.Layer == name || !blind(s, name) {
-				events = append(events, eventOf(s, rev))
-			}
+	steps, err := store.Get(p.db, (*store.Tx).Steps)
+	undone := undoneSteps(steps)
+	for _, step := range slices.Backward(steps) {
+		e := Event{Time: step.Time, Author: step.Author, Step: step.Number, Summary: fmt.Sprintf("%s (sentences: %d)", step.Name, step.Sentences)}
+		if undone[step.Number] {
+			e.State = "undone"
 		}
-		steps, err := tx.Steps()
-		for _, step := range slices.Backward(steps) {
-			e := Event{Time: step.Time, Author: step.Author, Step: step.Number, Summary: step.Name}
-			if e.Summary += fmt.Sprintf(" (sentences: %d)", step.Sentences); slices.ContainsFunc(steps, func(s *store.Step) bool { return s.Undoes == step.Number }) {
-				e.State = "undone"
-			}
-			events = append(events, e)
-		}
-		return err
-	})
+		events = append(events, e)
+	}
 	slices.SortStableFunc(events, func(a, b Event) int { return b.Time.Compare(a.Time) })
 	return events[:min(limit, len(events))], err
+}
+
+// latestEdits returns up to limit edits that name may see, newest first.
+func (p *Project) latestEdits(name string, limit int) ([]Event, error) {
+	events := []Event{}
+	err := p.edits(func(s *store.Sentence, rev *store.Revision) bool {
+		if rev.Layer == name || !blind(s, name) {
+			events = append(events, eventOf(s, rev))
+		}
+		return len(events) < limit
+	})
+	return events, err
+}
+
+// edits calls visit with the revisions that are part of no step, newest first and
+// each with its sentence as it is now, until it returns false.
+func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error {
+	for edits, err := range p.db.Edits() {
+		if err != nil {
+			return err
+		}
+		ids := make([]store.ID, len(edits))
+		for i, rev := range edits {
+			ids[i] = rev.Sentence
+		}
+		sentences, err := p.db.Sentences(ids)
+		if err != nil {
+			return err
+		}
+		for i, s := range sentences.All() {
+			if !visit(s, edits[i]) {
+				return nil
+			}
+		}
+	}
+	return nil
 }
 
 // Find returns the sentences that have a sent_id, or for "#N" the one with that ID.
@@ -74,8 +98,8 @@ func (p *Project) Find(sentID string) ([]editor.ID, error) {
 		return nil, err
 	}
 	var ids []editor.ID
-	for _, s := range slices.Concat(snap.Sentences, snap.Retired) {
-		if (s.SentID == sentID || "#"+strconv.FormatUint(uint64(s.ID), 10) == sentID) && (!s.Retired || len(ids) == 0) {
+	for _, s := range slices.Concat(snap.Sentences, snap.Retired).All() {
+		if (s.SentID == sentID || numberOf(s.ID) == sentID) && (!s.Retired || len(ids) == 0) {
 			ids = append(ids, editor.ID(s.ID))
 		}
 	}
@@ -104,16 +128,9 @@ func (p *Project) sentenceLog(v viewer, id editor.ID) ([]Event, error) {
 		if err != nil {
 			return nil, err
 		}
-		history, err := tx.History(&r.Sentence)
-		if err != nil {
-			return nil, err
-		}
 		var events []Event
 		seen := map[store.Seq]*conllu.Sentence{}
-		for _, rev := range history {
-			if !v.sees(r, rev) {
-				continue
-			}
+		for _, rev := range v.history(r) {
 			e := eventOf(&r.Sentence, rev)
 			seen[rev.Seq] = r.TreeOf(rev)
 			if before := seen[max(rev.Parent, rev.Start)]; before != nil {
@@ -133,7 +150,7 @@ func (p *Project) sentenceLog(v viewer, id editor.ID) ([]Event, error) {
 			events = append(events, Event{Time: n.Time, Author: n.Author, Sentence: nameOf(&r.Sentence), Summary: summary})
 		}
 		slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
-		return events, err
+		return events, cmp.Or(err, r.Err())
 	})
 }
 

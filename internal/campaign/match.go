@@ -3,60 +3,87 @@ package campaign
 import (
 	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
 	"rehang/agreement"
-	"rehang/conllu"
 )
 
 // match returns, for each incoming sentence, the index of the same sentence
 // among ours, or -1. A sent_id counts only where the text is largely the same,
 // since ids collide between corpora.
-func match(incoming, ours []*conllu.Sentence) []int {
-	partner := agreement.Match(incoming, ours)
-	matched := 0
-	for _, j := range partner {
-		if j >= 0 {
-			matched++
-		}
-	}
+func match(incoming, ours []agreement.Key) []int {
+	partner := agreement.MatchKeys(incoming, ours)
 	// Unrelated corpora both have a "Thanks", and that is no match.
-	related := 2*matched >= min(len(incoming), len(ours))
+	related := 2*countMatched(partner) >= min(len(incoming), len(ours))
 	taken := make([]bool, len(ours))
 	for i, j := range partner {
 		if j < 0 {
 			continue
 		}
-		if id := incoming[i].ID(); related || id != "" && id == ours[j].ID() {
+		if id := incoming[i].ID; related || id != "" && id == ours[j].ID {
 			taken[j] = true
 		} else {
 			partner[i] = -1
 		}
 	}
-
-	free := map[string][]int{}
-	for j, s := range ours {
-		if id := s.ID(); !taken[j] && id != "" {
-			free[id] = append(free[id], j)
-		}
-	}
-	for i, s := range incoming {
-		if partner[i] >= 0 {
-			continue
-		}
-		candidates := free[s.ID()]
-		if k := slices.IndexFunc(candidates, func(j int) bool { return largelySame(s, ours[j]) }); k >= 0 {
-			partner[i] = candidates[k]
-			free[s.ID()] = slices.Delete(candidates, k, k+1)
+	free := newNamesakes(ours, func(j int) bool { return !taken[j] })
+	for i, k := range incoming {
+		if partner[i] < 0 {
+			partner[i] = free.take(k)
 		}
 	}
 	return partner
 }
 
-// largelySame reports whether two sentences share 70% of their runs of three
-// letters (Dice's coefficient). Mending a word or two keeps them well above
-// that, and unrelated sentences are far below.
-func largelySame(a, b *conllu.Sentence) bool {
+func countMatched(partner []int) (n int) {
+	for _, j := range partner {
+		if j >= 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// namesakes finds sentences by their sent_id.
+type namesakes struct {
+	keys []agreement.Key
+	byID map[string][]int
+}
+
+func newNamesakes(keys []agreement.Key, free func(int) bool) namesakes {
+	n := namesakes{keys, map[string][]int{}}
+	for j, k := range keys {
+		if k.ID != "" && free(j) {
+			n.byID[k.ID] = append(n.byID[k.ID], j)
+		}
+	}
+	return n
+}
+
+// mostNamesakes is how many sentences of one sent_id are tried. More means that
+// the ids say nothing, and trying them all would take quadratic time.
+const mostNamesakes = 50
+
+// take returns a sentence with k's id and largely its text, which is then no
+// longer free, or -1.
+func (n namesakes) take(k agreement.Key) int {
+	free := n.byID[k.ID]
+	at := slices.IndexFunc(free[:min(len(free), mostNamesakes)], func(j int) bool { return largelySame(k.Tokens, n.keys[j].Tokens) })
+	if at < 0 {
+		return -1
+	}
+	j := free[at]
+	n.byID[k.ID] = slices.Delete(free, at, at+1)
+	return j
+}
+
+// largelySame reports whether two texts without spaces share 70% of their runs
+// of three letters (Dice's coefficient). Mending a word or two keeps sentences
+// well above that, and unrelated ones are far below.
+func largelySame(a, b string) bool {
+	if a == b {
+		return true
+	}
 	x, y := trigrams(a), trigrams(b)
 	unused := map[[3]rune]int{}
 	for _, t := range x {
@@ -72,21 +99,19 @@ func largelySame(a, b *conllu.Sentence) bool {
 	return 2*float64(shared) >= 0.7*float64(len(x)+len(y))
 }
 
-func trigrams(s *conllu.Sentence) [][3]rune {
+func trigrams(text string) [][3]rune {
 	var all [][3]rune
 	var last [3]rune
-	for _, r := range strings.ToLower(s.Spell()) {
-		if !unicode.IsSpace(r) {
-			last = [3]rune{last[1], last[2], r}
-			all = append(all, last)
-		}
+	for _, r := range strings.ToLower(text) {
+		last = [3]rune{last[1], last[2], r}
+		all = append(all, last)
 	}
 	return all
 }
 
-// aboutAsLong reports whether two sentences' lengths differ by no more than a
-// fifth, or than a short word.
-func aboutAsLong(a, b *conllu.Sentence) bool {
-	x, y := len(trigrams(a)), len(trigrams(b))
+// aboutAsLong reports whether two texts' lengths differ by no more than a fifth,
+// or than a short word.
+func aboutAsLong(a, b string) bool {
+	x, y := utf8.RuneCountInString(a), utf8.RuneCountInString(b)
 	return max(x, y)-min(x, y) <= max(3, max(x, y)/5)
 }

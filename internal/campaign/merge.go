@@ -5,252 +5,243 @@ import (
 	"fmt"
 	"slices"
 
+	"rehang/agreement"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/store"
 )
 
-// merge takes in a file that has changed since it was last read or written.
-// Sentences follow the file, unless someone has worked on them: those that
-// changed on both sides become disputed. It reports false, having done nothing
-// to them, if the file is now another text altogether.
-func (p *Project) merge(ctx context.Context, b *bulk, in *input, result *Imported) (bool, error) {
-	fromFile := func(s *store.Sentence) bool { return s.File == in.Path }
-	current := where(b.Sentences, fromFile)
+// A merging takes files into the auto layer. New ones are added. In one that has
+// changed since it was last read or written, sentences follow the file, unless
+// someone has worked on them: those that changed on both sides become disputed.
+type merging struct {
+	*bulk
+	result *Imported
+	byFile map[string]store.Sentences // in corpus order, retired ones too
+	fates  map[store.ID]*fate
+	left   store.Sentences // those that earlier imports found gone from their file
+}
+
+// A fate is what an import has in store for a sentence that the project has.
+type fate struct {
+	sentence store.Packed // with the place that it is to have
+	file     string       // that it is to belong to, or "" for none
+	merging  *input       // the changed file that it is in or has left, if any
+	arrival  *arrival     // what a file has for it now, if any does
+	moved    bool         // that is another file, or it had left this one
+	outcome  outcome
+}
+
+func newMerging(b *bulk, result *Imported) *merging {
+	m := &merging{bulk: b, result: result, byFile: map[string]store.Sentences{}, fates: map[store.ID]*fate{}}
+	all := slices.Concat(b.Sentences, b.Retired)
+	all.Sort()
+	for i, s := range all.All() {
+		m.byFile[s.File] = append(m.byFile[s.File], all[i])
+		if s.Left != 0 && !s.Retired {
+			m.left = append(m.left, all[i])
+		}
+	}
+	return m
+}
+
+// rehome makes sentences those of another file, or for "" of none.
+func (m *merging) rehome(sentences store.Sentences, path string) {
+	for _, s := range sentences {
+		m.fates[s.ID] = &fate{sentence: s, file: path}
+	}
+}
+
+// merge plans to take in files that are new or have changed.
+func (m *merging) merge(ctx context.Context, inputs []*input) error {
+	var changed, fresh []*input
+	for _, in := range inputs {
+		switch same, err := m.align(ctx, in); {
+		case err != nil:
+			return err
+		case same:
+			changed = append(changed, in)
+		default:
+			fresh = append(fresh, in)
+		}
+	}
+	if err := m.findMoved(ctx, inputs); err != nil {
+		return err
+	}
+	for _, in := range changed {
+		m.arrange(in)
+	}
+	var arrivals []*arrival
+	for _, in := range fresh {
+		arrivals = append(arrivals, in.arrivals...)
+	}
+	m.place(m.slotsOf(arrivals), m.atEnd(len(arrivals)))
+	return m.carryOut(ctx, inputs)
+}
+
+func (m *merging) carryOut(ctx context.Context, inputs []*input) error {
+	var added []*arrival
+	for _, in := range inputs {
+		added = append(added, in.arrivals...)
+	}
+	added = slices.DeleteFunc(added, func(a *arrival) bool { return a.to != 0 })
+	m.result.Added = tallyOf(added)
+	if err := m.change(ctx, m.affected(), each(ctx, m.follow)); err != nil {
+		return err
+	}
+	return add(ctx, m.bulk, added, func(a *arrival) (*store.Record, error) {
+		rev, err := a.revision()
+		if err != nil {
+			return nil, err
+		}
+		r := a.newRecord(rev)
+		r.Imported = rev.Seq
+		return r, nil
+	})
+}
+
+// affected returns the sentences that have a fate, in their new order.
+func (m *merging) affected() store.Sentences {
+	all := make(store.Sentences, 0, len(m.fates))
+	for _, f := range m.fates {
+		all = append(all, f.sentence)
+	}
+	all.Sort()
+	return all
+}
+
+// align matches a file's sentences to those that it had. It reports false if it
+// is new, or is now another text altogether.
+func (m *merging) align(ctx context.Context, in *input) (same bool, err error) {
 	// What has been split or joined here is still whole in the file.
-	known := where(slices.Concat(current, b.Retired), func(s *store.Sentence) bool { return fromFile(s) && s.Imported != 0 })
+	known := m.byFile[in.Path].Where(func(s *store.Sentence) bool { return s.Imported != 0 })
 	if in.Path == "" || len(known) == 0 {
 		return false, nil
 	}
-	store.Sort(known)
-	bases, err := gather(ctx, p, known, func(r *store.Record) *conllu.Sentence { return r.Tree(r.Imported) })
-	if err != nil {
-		return false, err
-	}
-	incoming, err := trees(ctx, in.arrivals)
-	if err != nil {
-		return false, err
-	}
-	if rules, _, err := p.oldSchemeRules(incoming); err != nil {
+	if rules, _, err := m.p.oldSchemeRules(ctx, in); err != nil {
 		return false, err
 	} else if rules != nil {
 		return false, fmt.Errorf("%s: it is in the project's old scheme; run 'rehang rewrite --in-place %s %[1]s' first", in.name, rules.Name)
 	}
-	m := &merging{p: p, in: in, incoming: incoming, index: map[store.ID]int{}}
-	partner := match(incoming, bases)
-	for i, j := range partner {
-		if j >= 0 {
-			m.index[known[j].ID] = i
-		}
-	}
-	if 4*len(m.index) < min(len(incoming), len(known)) || len(m.index) == 0 {
-		return false, b.change(ctx, slices.Concat(current, where(b.Retired, fromFile)), each(ctx, detach))
-	}
-
-	if in.format != files.CoNLLU {
-		m.keepIDs(partner, known)
-	}
-	var added []*store.Record
-	places := make([]*store.Sentence, len(partner))
-	for i, j := range partner {
-		switch a := in.arrivals[i]; {
-		case j < 0:
-			r := in.newProposal(a)
-			added, places[i] = append(added, r), &r.Sentence
-			result.Added.Sentences++
-			result.Added.Words += a.words
-		case !known[j].Retired:
-			places[i] = known[j]
-		case !p.sameTree(bases[j], incoming[i]):
-			result.LeftAlone = append(result.LeftAlone,
-				Warning{in.name, a.line, fmt.Sprintf("sentence %s has changed, but has been split or joined here", nameOf(known[j]))})
-		}
-	}
-	m.arrange(b.Sentences, current, places)
-	m.outcomes = make([]outcome, len(current))
-	m.position = make(map[store.ID]int, len(current))
-	for i, s := range current {
-		m.position[s.ID] = i
-	}
-	if err := b.change(ctx, current, each(ctx, m.follow)); err != nil {
+	ours, err := m.p.keys(ctx, known, imported)
+	if err != nil {
 		return false, err
 	}
-	m.report(current, result)
-	return true, b.add(ctx, added)
+	partner := match(keysOf(in.arrivals), ours)
+	if n := countMatched(partner); n == 0 || 4*n < min(len(in.arrivals), len(known)) {
+		m.rehome(m.byFile[in.Path], "")
+		return false, nil
+	}
+	for _, s := range m.byFile[in.Path] {
+		if !s.Retired {
+			m.fates[s.ID] = &fate{sentence: s, file: in.Path, merging: in}
+		}
+	}
+	if in.format != files.CoNLLU {
+		keepIDs(in.arrivals, partner, known)
+	}
+	var recut store.Sentences
+	var wholes []*arrival
+	for i, j := range partner {
+		if j < 0 {
+			continue
+		}
+		a, s := in.arrivals[i], known[j]
+		if a.to = s.ID; s.Retired {
+			recut, wholes = append(recut, s), append(wholes, a)
+		} else {
+			m.fates[s.ID].arrival = a
+		}
+	}
+	return true, m.listRecut(ctx, recut, wholes)
 }
 
-// detach makes a sentence no longer one of its file's.
-func detach(r *store.Record) (bool, error) {
-	r.File = ""
-	return true, nil
-}
+// imported returns the revision that a sentence's file had when it last had the sentence.
+func imported(r *store.Record) *store.Revision { return r.Revision(max(r.Imported, r.Left)) }
 
-type outcome uint8
-
-const (
-	unchanged outcome = iota
-	followed
-	contested
-	withdrawn
-	stranded   // gone from the file, but worked on here
-	overridden // followed, at the cost of a rewrite made here
-)
-
-// A merging is the state of one file's merge.
-type merging struct {
-	p        *Project
-	in       *input
-	incoming []*conllu.Sentence
-	index    map[store.ID]int         // where the file has each sentence now
-	orders   map[store.ID]store.Order // new places, if any have changed
-	position map[store.ID]int         // in outcomes
-	outcomes []outcome
+// listRecut lists the sentences that have changed in their file, but cannot
+// follow it, having been split or joined here.
+func (m *merging) listRecut(ctx context.Context, recut store.Sentences, wholes []*arrival) error {
+	bases, err := gatherChosen(ctx, m.p, recut, imported, (*store.Record).TreeOf)
+	for i := 0; i < len(bases) && err == nil; i++ {
+		var tree *conllu.Sentence
+		if tree, err = wholes[i].tree(); err == nil && !m.p.sameTree(bases[i], tree) {
+			message := fmt.Sprintf("sentence %s has changed, but has been split or joined here", nameOf(recut[i].Unpack()))
+			m.result.LeftAlone = append(m.result.LeftAlone, Warning{wholes[i].in.name, wholes[i].line, message})
+		}
+	}
+	return err
 }
 
 // keepIDs renames sentences whose ids were made from their place in the file, so
 // that the known ones keep theirs and no new one takes one of those.
-func (m *merging) keepIDs(partner []int, known []*store.Sentence) {
-	taken := map[string]bool{}
-	for _, s := range known {
-		taken[s.SentID] = true
+func keepIDs(arrivals []*arrival, partner []int, known store.Sentences) {
+	ids, taken := make([]string, len(known)), map[string]bool{}
+	for j, s := range known.All() {
+		ids[j], taken[s.SentID] = s.SentID, true
 	}
 	for i, j := range partner {
-		a := &m.in.arrivals[i]
-		for j < 0 && taken[a.sentID] {
-			a.sentID += "+"
+		a := arrivals[i]
+		id := a.ID
+		for j < 0 && taken[id] {
+			id += "+"
 		}
 		if j >= 0 {
-			a.sentID = known[j].SentID
+			id = ids[j]
 		}
-		m.incoming[i].SetMeta("sent_id", a.sentID)
-		a.rev.SetTree(m.incoming[i])
+		a.ID, a.renamed = id, id != a.ID
 	}
 }
 
-// arrange puts the file's sentences, new ones too, in the file's order. Those
-// that the file does not have stay after their predecessor.
-func (m *merging) arrange(corpus, current, places []*store.Sentence) {
-	followers := map[*store.Sentence][]*store.Sentence{}
-	var last *store.Sentence
-	for _, s := range current {
-		if _, inFile := m.index[s.ID]; inFile {
-			last = s
-		} else {
-			followers[last] = append(followers[last], s)
+// findMoved looks for the sentences that are new to their CoNLL-U files among
+// those that have left one, now or earlier: by sent_id, and largely the same text.
+func (m *merging) findMoved(ctx context.Context, inputs []*input) error {
+	gone := slices.DeleteFunc(m.affected(), func(s store.Packed) bool {
+		f := m.fates[s.ID]
+		return f.arrival != nil || f.merging == nil && f.file != ""
+	}).Where(func(s *store.Sentence) bool { return s.Imported != 0 && len(s.From) == 0 && !s.Retired })
+	gone = append(gone, m.left...)
+	keys, err := m.p.keys(ctx, gone, imported)
+	if err != nil || len(gone) == 0 {
+		return err
+	}
+	free := newNamesakes(keys, func(int) bool { return true })
+	for _, in := range inputs {
+		for _, a := range in.arrivals {
+			if a.to != 0 || in.format != files.CoNLLU || in.Path == "" {
+				continue
+			}
+			if j := free.take(a.Key); j >= 0 {
+				a.to = gone[j].ID
+				m.fates[a.to] = &fate{sentence: gone[j], file: in.Path, merging: in, arrival: a, moved: true}
+			}
 		}
 	}
-	sequence := followers[nil]
-	for _, s := range places {
-		if s != nil {
-			sequence = append(append(sequence, s), followers[s]...)
-		}
-	}
-	if slices.Equal(sequence, current) {
-		return
-	}
-	var low, high store.Order
-	first := len(corpus)
-	if len(current) > 0 {
-		first = slices.Index(corpus, current[0])
-	}
-	if first > 0 {
-		low = corpus[first-1].Order
-	}
-	if next := slices.IndexFunc(corpus[first:], func(s *store.Sentence) bool { return s.File != m.in.Path }); next >= 0 {
-		high = corpus[first+next].Order
-	}
-	m.orders = map[store.ID]store.Order{}
-	for i, order := range store.Between(low, high, len(sequence)) {
-		if s := sequence[i]; s.ID == 0 {
-			s.Order = order
-		} else {
-			m.orders[s.ID] = order
-		}
-	}
+	return nil
 }
 
-// follow brings one sentence up to date with its file.
-func (m *merging) follow(r *store.Record) (changed bool, err error) {
-	if order, moved := m.orders[r.ID]; moved {
-		r.Order, changed = order, true
-	}
-	result := &m.outcomes[m.position[r.ID]]
-	i, inFile := m.index[r.ID]
-	switch {
-	case !inFile && (r.Imported == 0 || len(r.From) > 0):
-		return changed, nil
-	case !inFile:
-		if r.Imported, *result = 0, stranded; !begun(&r.Sentence) && len(r.Flags) == 0 {
-			r.Retired, *result = true, withdrawn
-		}
-		return true, nil
-	}
-	a, tree, base := m.in.arrivals[i], m.incoming[i], r.Revision(r.Imported)
-	if r.Doc != a.doc {
-		r.Doc, changed = a.doc, true
-	}
-	switch {
-	case m.in.format == files.CoNLLU && a.rev.Text == base.Text,
-		m.in.format == files.Penn && a.rev.Penn == base.Penn,
-		m.in.format == files.Text && tree.Text() == r.TreeOf(base).Text():
-		return changed, nil
-	}
-	*result, err = m.take(r, a.rev, tree)
-	return true, err
-}
-
-// take brings the file's new tree of a sentence into its layers.
-func (m *merging) take(r *store.Record, arrived *store.Revision, tree *conllu.Sentence) (outcome, error) {
-	p, last := m.p, r.Revision(r.Imported)
-	base := r.TreeOf(last)
-	// What the file mended in the carried columns goes into every layer that has not changed them itself.
-	_, err := p.carry(r, arrived.Author, "merged with "+arrived.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
-		if !begun(&r.Sentence) && rev.Text == last.Text {
-			return nil, nil // about to be replaced whole
-		}
-		ours := r.TreeOf(rev)
-		adopt(ours, base, tree, p.Settings.Columns)
-		return ours, nil
+// keys returns the key of one revision of each sentence.
+func (p *Project) keys(ctx context.Context, sentences store.Sentences, choose func(*store.Record) *store.Revision) ([]agreement.Key, error) {
+	return gatherChosen(ctx, p, sentences, choose, func(r *store.Record, rev *store.Revision) agreement.Key {
+		return agreement.KeyOf(r.TreeOf(rev))
 	})
-	if err != nil {
-		return 0, err
-	}
-	p.settle(r)
-	auto := r.Revision(r.Layer(autoLayer).Latest)
-	rewritten := auto.Source == last.Source && !p.sameTree(r.TreeOf(auto), base)
-	retreed := !p.sameTree(base, tree)
-	// Gold that was written to the file, and has not changed here since, goes on following it.
-	inStep := last.Finished && len(r.Gold) > 0 && !r.Disputed && p.sameTree(r.TreeOf(gold(r)), base)
-	seen := *arrived
-	seen.Layer, seen.Finished = fileLayer, inStep
-	r.Imported, r.SentID = r.Append(&seen), tree.ID()
-	if proposed := *arrived; retreed || !rewritten {
-		propose(r, &proposed, tree)
-	}
-	isTree := tree.CheckTree() == nil
-	switch {
-	case !begun(&r.Sentence) && retreed && rewritten:
-		return overridden, nil
-	case !begun(&r.Sentence) || !retreed || m.in.format != files.CoNLLU || !isTree:
-		return followed, nil
-	}
-	layer, finished := fileLayer, *arrived
-	if finished.Finished = true; inStep {
-		layer = goldLayer
-	}
-	advance(r, layer, proposal(r, layer), &finished)
-	if p.settle(r); r.Disputed {
-		return contested, nil
-	}
-	return followed, nil
 }
 
-func (m *merging) report(current []*store.Sentence, result *Imported) {
-	notice := func(s *store.Sentence, line int, what string) {
-		result.Notices = append(result.Notices, Warning{m.in.name, line, "sentence " + nameOf(s) + " " + what})
-	}
-	for i, o := range m.outcomes {
-		switch s := current[i]; o {
+// report adds the sentences' outcomes to the result, once they are final.
+func (m *merging) report() {
+	result := m.result
+	for _, s := range m.affected() {
+		f := m.fates[s.ID]
+		if f.merging == nil {
+			continue
+		}
+		notice := func(line int, what string) {
+			result.Notices = append(result.Notices, Warning{f.merging.name, line, "sentence " + nameOf(s.Unpack()) + " " + what})
+		}
+		if f.moved {
+			result.Moved++
+		}
+		switch f.outcome {
 		case unchanged:
 			result.Unchanged++
 		case contested:
@@ -258,9 +249,9 @@ func (m *merging) report(current []*store.Sentence, result *Imported) {
 		case withdrawn:
 			result.Removed++
 		case stranded:
-			notice(s, 1, "is no longer in the file; it stays in the project with the work on it, and is not written back")
+			notice(1, "is no longer in the file; it stays in the project with the work on it, and is not written back")
 		case overridden:
-			notice(s, m.in.arrivals[m.index[s.ID]].line, "has a new tree in the file, which replaces the one that was rewritten here")
+			notice(f.arrival.line, "has a new tree in the file, which replaces the one that was rewritten here")
 			fallthrough
 		case followed:
 			result.Updated++

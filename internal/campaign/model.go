@@ -128,16 +128,15 @@ const sampleSize = 200
 
 // someText returns a sample from all over the project.
 func (p *Project) someText(ctx context.Context) ([]*conllu.Sentence, error) {
-	sample, err := store.Get(p.db, func(tx *store.Tx) (sample []*store.Sentence, err error) {
-		var ids []store.ID
-		err = tx.List(store.All, nil, func(e store.Entry) bool { ids = append(ids, e.ID); return true })
-		for i := 0; i < len(ids) && err == nil; i += len(ids)/sampleSize + 1 {
-			var s *store.Sentence
-			s, err = tx.Sentence(ids[i])
-			sample = append(sample, s)
-		}
-		return sample, err
-	})
+	ids, err := p.listed(store.All)
+	if err != nil {
+		return nil, err
+	}
+	var some []store.ID
+	for i := 0; i < len(ids); i += len(ids)/sampleSize + 1 {
+		some = append(some, ids[i])
+	}
+	sample, err := p.db.Sentences(some)
 	if err != nil {
 		return nil, err
 	}

@@ -25,8 +25,7 @@ func (s *Session) Note(id editor.ID, n editor.Note) error {
 		if err := addNote(tx, r, note, adjudicating); err != nil {
 			return err
 		}
-		s.p.settle(r)
-		return tx.Save(r)
+		return s.p.save(tx, r)
 	}))
 }
 

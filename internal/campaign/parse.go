@@ -60,7 +60,7 @@ func (p *Project) Parse(ctx context.Context, opts ParseOptions) (*Parsed, error)
 	result := &Parsed{Version: opts.Version}
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
 	err := p.inStep(ctx, step, func(b *bulk) error {
-		untouched, done := where(b.Sentences, func(s *store.Sentence) bool { return !begun(s) }), 0
+		untouched, done := b.Sentences.Where(func(s *store.Sentence) bool { return !begun(s) }), 0
 		return b.change(ctx, untouched, func(records []*store.Record) ([]*store.Record, error) {
 			changed, err := p.reparse(ctx, records, opts, result)
 			if done += len(records); opts.Progress != nil {

@@ -16,7 +16,7 @@ func (s *Session) Trees(ctx context.Context, since editor.Version, shelved func(
 	return editor.Version(version), forEditor(err)
 }
 
-// edition returns the [editor.Tree.Edition] of what visibleTree gives v. That is
+// edition returns the [editor.Tree.Edition] of what is visible to v. That is
 // the sentence's version if v sees what an annotator with no part in it does:
 // the gold, or if there is none the proposal.
 func (v viewer) edition(s *store.Sentence) editor.Version {

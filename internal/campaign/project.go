@@ -10,6 +10,7 @@
 package campaign
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -195,6 +196,11 @@ func Open(dir string) (*Project, error) {
 	return p, errors.Join(p.followScheme(), p.followColumns())
 }
 
+// schemeMarks returns the marks with which a step changes the scheme.
+func schemeMarks(name string) map[string]string {
+	return map[string]string{schemeMark: name, pendingMark: "yes"}
+}
+
 // followScheme keeps the store and rehang.toml in step. After a change of scheme
 // or a restore the store leads, so that a crash between the two leaves nothing
 // half done. Otherwise the settings do.
@@ -230,32 +236,46 @@ func (p *Project) followColumns() error {
 	if err != nil {
 		return err
 	}
-	return p.db.Update(func(tx *store.Tx) error {
-		tx.SetMark(columnsMark, want)
-		for _, s := range snap.Sentences {
-			if len(s.Layers) > 2 {
-				if err := p.update(tx, s.ID, func(*store.Record) error { return nil }); err != nil {
-					return err
-				}
-			}
+	var overturned []store.ID
+	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
+	err = stream(context.Background(), p, compared, func(r *store.Record) (id store.ID, _ error) {
+		gold, disputed := r.Gold, r.Disputed
+		if p.settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
+			id = r.ID
 		}
-		return nil
-	})
+		return id, nil
+	}, appendTo(&overturned))
+	// Should this stop half way, whoever opens the project next goes on.
+	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id store.ID) bool { return id == 0 }), batchSize) {
+		if err == nil {
+			err = p.db.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) })
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return p.db.Update(func(tx *store.Tx) error { tx.SetMark(columnsMark, want); return nil })
+}
+
+func (p *Project) settleAll(tx *store.Tx, ids []store.ID) error {
+	for _, id := range ids {
+		r, err := tx.Record(id)
+		if err != nil {
+			return err
+		}
+		if err := p.save(tx, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Project) mark(name string) (string, error) {
 	return store.Get(p.db, func(tx *store.Tx) (string, error) { return tx.Mark(name) })
 }
 
-// update changes one sentence, and saves it with its new verdict.
-func (p *Project) update(tx *store.Tx, id store.ID, change func(*store.Record) error) error {
-	r, err := tx.Record(id)
-	if err != nil {
-		return err
-	}
-	if err := change(r); err != nil {
-		return err
-	}
+// save saves a sentence with its new verdict.
+func (p *Project) save(tx *store.Tx, r *store.Record) error {
 	p.settle(r)
 	return tx.Save(r)
 }

@@ -58,13 +58,20 @@ func hasAssignments(tx *store.Tx, name string) (bool, error) {
 
 // Queue implements [editor.Corpus].
 func (s *Session) Queue() ([]editor.Entry, error) {
-	queue, err := store.Get(s.p.db, func(tx *store.Tx) ([]editor.Entry, error) {
-		if s.layer == goldLayer {
-			return s.reviewQueue(tx)
-		}
-		return s.workQueue(tx)
-	})
+	if s.layer == goldLayer {
+		queue, err := s.reviewQueue()
+		return queue, forEditor(err)
+	}
+	queue, err := store.Get(s.p.db, s.workQueue)
 	return queue, forEditor(err)
+}
+
+// listed returns the sentences on a list, in corpus order.
+func (p *Project) listed(list string) ([]store.ID, error) {
+	return store.Get(p.db, func(tx *store.Tx) (ids []store.ID, err error) {
+		err = tx.List(list, nil, func(e store.Entry) bool { ids = append(ids, e.ID); return true })
+		return ids, err
+	})
 }
 
 // workQueue lists an annotator's assignments or, with none, the whole corpus.
@@ -93,9 +100,9 @@ func (s *Session) workQueue(tx *store.Tx) (work []editor.Entry, err error) {
 
 // reviewQueue lists what waits for an adjudicator, and what they decided in this
 // sitting, so that they can go back to it.
-func (s *Session) reviewQueue(tx *store.Tx) ([]editor.Entry, error) {
-	var ids []store.ID
-	if err := tx.List(reviewList, nil, func(e store.Entry) bool { ids = append(ids, e.ID); return true }); err != nil {
+func (s *Session) reviewQueue() ([]editor.Entry, error) {
+	ids, err := s.p.listed(reviewList)
+	if err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
@@ -106,19 +113,14 @@ func (s *Session) reviewQueue(tx *store.Tx) ([]editor.Entry, error) {
 	}
 	s.mu.Unlock()
 	slices.Sort(ids)
-	var sentences []*store.Sentence
-	for _, id := range slices.Compact(ids) {
-		sentence, err := tx.Sentence(id)
-		if err != nil {
-			return nil, err
-		}
-		if !sentence.Retired && !blind(sentence, s.viewer.name) {
-			sentences = append(sentences, sentence)
-		}
+	sentences, err := s.p.db.Sentences(slices.Compact(ids))
+	if err != nil {
+		return nil, err
 	}
-	store.Sort(sentences)
+	sentences = sentences.Where(func(sentence *store.Sentence) bool { return !sentence.Retired && !blind(sentence, s.viewer.name) })
+	sentences.Sort()
 	queue := make([]editor.Entry, len(sentences))
-	for i, sentence := range sentences {
+	for i, sentence := range sentences.All() {
 		queue[i] = editor.Entry{ID: editor.ID(sentence.ID), State: stateOf(sentence.Layer(goldLayer)), Flagged: len(sentence.Flags) > 0}
 		if queue[i].State == editor.Finished && needsReview(sentence) {
 			queue[i].State = editor.Draft

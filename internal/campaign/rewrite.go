@@ -3,11 +3,14 @@ package campaign
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"rehang/conllu"
 	"rehang/internal/editor"
+	"rehang/internal/parallel"
 	"rehang/internal/rewrite"
 	"rehang/internal/scheme"
 	"rehang/store"
@@ -38,26 +41,25 @@ func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) e
 	if err != nil {
 		return err
 	}
-	type outcome struct {
-		Preview
-		err error
-	}
-	return stream(ctx, p, where(snap.Sentences, rw.covers), func(r *store.Record) outcome {
-		before, _ := p.visibleTree(r, viewer{name: rw.Author})
+	v := viewer{name: rw.Author}
+	return streamChosen(ctx, p, rw.covered(snap.Sentences), v.visible, func(r *store.Record, rev *store.Revision) (*Preview, error) {
+		before := p.asSeen(r, v, rev)
 		after := before.Clone()
-		if _, err := rw.apply(r, after); err != nil || after.String() == before.String() {
-			return outcome{err: err}
+		if _, err := rw.apply(r, after); err != nil || rewrite.Same(before, after) {
+			return nil, err
 		}
-		return outcome{Preview: Preview{editor.ID(r.ID), nameOf(&r.Sentence), before, after}}
-	}, func(o outcome) error {
-		if o.After == nil {
-			return o.err
+		return &Preview{editor.ID(r.ID), nameOf(&r.Sentence), before, after}, nil
+	}, func(change *Preview) error {
+		if change == nil {
+			return nil
 		}
-		return visit(o.Preview)
+		return visit(*change)
 	})
 }
 
-func (rw Rewrite) covers(s *store.Sentence) bool { return rw.Only == nil || rw.Only[editor.ID(s.ID)] }
+func (rw Rewrite) covered(corpus store.Sentences) store.Sentences {
+	return slices.DeleteFunc(slices.Clone(corpus), func(s store.Packed) bool { return rw.Only != nil && !rw.Only[editor.ID(s.ID)] })
+}
 
 func (rw Rewrite) apply(r *store.Record, tree *conllu.Sentence) ([]int, error) {
 	wasTree := tree.CheckTree() == nil
@@ -93,22 +95,10 @@ func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 	guesses := map[store.ID]int{}
 	err := p.inStep(ctx, step, func(b *bulk) error {
 		if rw.Scheme != "" {
-			b.marks[schemeMark], b.marks[pendingMark] = rw.Scheme, "yes"
+			maps.Copy(b.marks, schemeMarks(rw.Scheme))
 		}
-		return b.change(ctx, where(b.Sentences, rw.covers), each(ctx, func(r *store.Record) (bool, error) {
-			best := latest(r).Seq
-			if len(r.Gold) > 0 {
-				best = r.Gold[0]
-			}
-			queued := 0
-			changed, err := p.carry(r, rw.Author, step.Name, func(rev *store.Revision) (*conllu.Sentence, error) {
-				tree := r.TreeOf(rev)
-				guessed, err := rw.apply(r, tree)
-				if rev.Seq == best && rev.Finished && len(guessed) > 0 {
-					r.Guessed, queued = guessed, len(guessed)
-				}
-				return tree, err
-			})
+		return b.change(ctx, rw.covered(b.Sentences), each(ctx, func(r *store.Record) (bool, error) {
+			changed, queued, err := p.rewriteLayers(r, rw, step.Name)
 			if changed {
 				mu.Lock()
 				defer mu.Unlock()
@@ -127,34 +117,71 @@ func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 	return done, p.followScheme()
 }
 
+// rewriteLayers rewrites one sentence, and returns how many arcs it has queued for review.
+func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (changed bool, queued int, err error) {
+	type rewritten struct {
+		from    *store.Revision
+		tree    *conllu.Sentence // nil if it is as it was
+		guessed []int
+	}
+	var done []rewritten // most of a sentence's trees are the same
+	var best store.Seq
+	if len(r.Gold) > 0 {
+		best = r.Gold[0]
+	} else {
+		best = latest(r).Seq
+	}
+	changed, err = p.carry(r, rw.Author, summary, func(rev *store.Revision) (*conllu.Sentence, error) {
+		i := slices.IndexFunc(done, func(d rewritten) bool { return d.from.Text == rev.Text && d.from.Columns == rev.Columns })
+		if i < 0 {
+			before := r.TreeOf(rev)
+			tree := before.Clone()
+			guessed, err := rw.apply(r, tree)
+			if err != nil {
+				return nil, err
+			} else if rewrite.Same(before, tree) {
+				tree = nil
+			}
+			i, done = len(done), append(done, rewritten{rev, tree, guessed})
+		}
+		if guessed := done[i].guessed; rev.Seq == best && rev.Finished && len(guessed) > 0 {
+			r.Guessed, queued = guessed, len(guessed)
+		}
+		return done[i].tree, nil
+	})
+	return changed, queued, err
+}
+
 // oldSchemeRules returns the rules and the step of the project's last change of
-// scheme, if more of the trees' labels fit the scheme before it than the present one.
-func (p *Project) oldSchemeRules(trees []*conllu.Sentence) (*rewrite.Rules, *store.Step, error) {
+// scheme, if more of an input's labels fit the scheme before it than the present one.
+func (p *Project) oldSchemeRules(ctx context.Context, in *input) (_ *rewrite.Rules, step int, _ error) {
 	steps, err := store.Get(p.db, standing)
 	if steps = slices.DeleteFunc(steps, func(s *store.Step) bool { return s.Scheme == "" }); err != nil || len(steps) == 0 {
-		return nil, nil, err
+		return nil, 0, err
 	}
-	step := steps[len(steps)-1]
-	rules, err := rewrite.Load(step.Rules)
+	last := steps[len(steps)-1]
+	rules, err := rewrite.Load(last.Rules)
 	if err != nil || rules.From == "" {
-		return nil, nil, err
+		return nil, 0, err
 	}
 	old, err := scheme.Load(rules.From)
 	if err != nil {
-		return nil, nil, err
+		return nil, 0, err
 	}
-	lead := 0
-	for _, tree := range trees {
-		for i := range tree.Words {
+	var lead atomic.Int64
+	err = parallel.Each(ctx, in.arrivals, func(_ int, a *arrival) error {
+		tree, err := a.tree()
+		for i := 0; err == nil && i < len(tree.Words); i++ {
 			if label := tree.Words[i].Deprel; old.Allows(label) && !p.Scheme.Allows(label) {
-				lead++
+				lead.Add(1)
 			} else if !old.Allows(label) && p.Scheme.Allows(label) {
-				lead--
+				lead.Add(-1)
 			}
 		}
+		return err
+	})
+	if err != nil || lead.Load() <= 0 {
+		return nil, 0, err
 	}
-	if lead <= 0 {
-		return nil, nil, nil
-	}
-	return rules, step, nil
+	return rules, last.Number, nil
 }

@@ -124,7 +124,7 @@ func TestMovedFileIsTheSameFile(t *testing.T) {
 func TestPartlyUndoneImportMergesWhenMadeAgain(t *testing.T) {
 	f := newFixture(t, owls, frogs)
 	f.sit("ann").finish(owlsAsObj)
-	_, err := f.Undo(1, "lead")
+	_, err := f.Undo(t.Context(), 1, "lead")
 	f.must(err)
 	f.load("corpus.conllu", ImportOptions{}, owls, frogs)
 	f.wantFile("corpus.conllu", block(owlsAsObj)+block(frogs))
@@ -236,7 +236,7 @@ func TestUndoLeavesLaterSplitsAndAssignmentsAlone(t *testing.T) {
 	_, err := f.sit("ann").Split(f.id("s1"), 2)
 	f.must(err)
 	f.assign(AssignOptions{Again: true, Where: []string{"sent_id=s2"}}, "bob")
-	done, err := f.Undo(2, "lead")
+	done, err := f.Undo(t.Context(), 2, "lead")
 	f.must(err)
 	f.want("left alone", done.LeftAlone, []string{"s1", "s2"})
 	f.wantLayer("auto", "s1a Owls/0/root", "s1b hoot/0/root", frogs, bees)

@@ -37,8 +37,7 @@ func (s *Session) Save(c editor.Change) error {
 		if err := s.write(tx, r, opened, rev); err != nil {
 			return err
 		}
-		s.p.settle(r)
-		return tx.Save(r)
+		return s.p.save(tx, r)
 	})
 	if err != nil {
 		return forEditor(err)
@@ -84,9 +83,6 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 		}
 	}
 	r.SetLayer(own)
-	if err := tx.Fill(r); err != nil {
-		return err
-	}
 	standing := r.Revision(own.Finished)
 	advance(r, s.layer, opened.start, rev)
 	switch {

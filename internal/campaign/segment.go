@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -277,7 +278,7 @@ func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
 		return r, err
 	})
 	if err == nil {
-		_, err = s.p.Undo(r.Step, s.viewer.name)
+		_, err = s.p.Undo(context.Background(), r.Step, s.viewer.name)
 	}
 	if err != nil {
 		return 0, forEditor(err)

@@ -18,33 +18,26 @@ type Selection struct {
 	Where []string // each KEY=VALUE[,VALUE...], over the sentences' metadata
 }
 
-// autoOnly returns copies of the sentences that point to their latest auto
-// revision and no other, to spare loading the rest.
-func autoOnly(sentences []*store.Sentence) []*store.Sentence {
-	copies := make([]*store.Sentence, len(sentences))
-	for i, s := range sentences {
-		copies[i] = &store.Sentence{Layers: []store.Layer{{Name: autoLayer, Latest: s.Layer(autoLayer).Latest}}}
-	}
-	return copies
-}
-
 // proposals returns the sentences' latest auto trees.
-func (p *Project) proposals(ctx context.Context, sentences []*store.Sentence) ([]*conllu.Sentence, error) {
-	return gather(ctx, p, autoOnly(sentences), func(r *store.Record) *conllu.Sentence { return r.Tree(r.Layer(autoLayer).Latest) })
+func (p *Project) proposals(ctx context.Context, sentences store.Sentences) ([]*conllu.Sentence, error) {
+	return gatherChosen(ctx, p, sentences, latestProposal, (*store.Record).TreeOf)
 }
 
 // comments returns each sentence with nothing but its comments, which is all
 // that metadata needs.
-func (p *Project) comments(ctx context.Context, sentences []*store.Sentence) ([]*conllu.Sentence, error) {
-	return gather(ctx, p, autoOnly(sentences), func(r *store.Record) *conllu.Sentence {
-		s := new(conllu.Sentence)
-		for line := range strings.Lines(r.Revision(r.Layer(autoLayer).Latest).Text) {
+func (p *Project) comments(ctx context.Context, sentences store.Sentences) ([]*conllu.Sentence, error) {
+	return gatherChosen(ctx, p, sentences, latestProposal, func(_ *store.Record, rev *store.Revision) *conllu.Sentence {
+		end := 0
+		for line := range strings.Lines(rev.Text) {
 			if line[0] != '#' {
 				break
 			}
-			s.Comments = append(s.Comments, strings.Clone(line[:len(line)-1]))
+			end += len(line)
 		}
-		return s
+		if end == 0 {
+			return new(conllu.Sentence)
+		}
+		return &conllu.Sentence{Comments: strings.Split(strings.Clone(rev.Text[:end-1]), "\n")}
 	})
 }
 
@@ -58,35 +51,47 @@ func genres(comments []*conllu.Sentence) []string {
 }
 
 // filter returns the sentences of a whole corpus that sel picks.
-func (p *Project) filter(ctx context.Context, corpus []*store.Sentence, sel Selection) ([]*store.Sentence, error) {
-	picked := slices.Clone(corpus)
+func (p *Project) filter(ctx context.Context, corpus store.Sentences, sel Selection) (store.Sentences, error) {
+	picked := corpus
 	if len(sel.Where) > 0 {
 		comments, err := p.comments(ctx, corpus)
 		if err != nil {
 			return nil, err
 		}
-		for _, condition := range sel.Where {
-			key, wanted, ok := strings.Cut(condition, "=")
-			if !ok {
-				return nil, fmt.Errorf("%q is not of the form KEY=VALUE", condition)
-			}
-			values, err := metadata.Source{}.Values(comments, strings.TrimSpace(key))
-			if err != nil {
-				return nil, err
-			}
-			accepted := append(strings.Split(wanted, ","), wanted)
-			for i, value := range values {
-				if !slices.ContainsFunc(accepted, func(v string) bool { return strings.TrimSpace(v) == value }) {
-					picked[i] = nil
-				}
+		if picked, err = meeting(sel.Where, corpus, comments); err != nil {
+			return nil, err
+		}
+	}
+	if sel.Batch == "" {
+		return picked, nil
+	}
+	selected := func(s *store.Sentence) bool { return inBatch(s, sel.Batch) }
+	if picked = picked.Where(selected); len(picked) == 0 && len(corpus.Where(selected)) == 0 {
+		return nil, errors.New("there is no batch " + sel.Batch + "; 'rehang status' lists them")
+	}
+	return picked, nil
+}
+
+// meeting returns the sentences whose comments meet all the conditions.
+func meeting(conditions []string, corpus store.Sentences, comments []*conllu.Sentence) (store.Sentences, error) {
+	picked := slices.Clone(corpus)
+	for _, condition := range conditions {
+		key, wanted, ok := strings.Cut(condition, "=")
+		if !ok {
+			return nil, fmt.Errorf("%q is not of the form KEY=VALUE", condition)
+		}
+		values, err := metadata.Source{}.Values(comments, strings.TrimSpace(key))
+		if err != nil {
+			return nil, err
+		}
+		accepted := append(strings.Split(wanted, ","), wanted)
+		for i, value := range values {
+			if !slices.ContainsFunc(accepted, func(v string) bool { return strings.TrimSpace(v) == value }) {
+				picked[i].ID = 0
 			}
 		}
 	}
-	selected := func(s *store.Sentence) bool { return s != nil && (sel.Batch == "" || inBatch(s, sel.Batch)) }
-	if sel.Batch != "" && !slices.ContainsFunc(corpus, selected) {
-		return nil, errors.New("there is no batch " + sel.Batch + "; 'rehang status' lists them")
-	}
-	return where(picked, selected), nil
+	return slices.DeleteFunc(picked, func(s store.Packed) bool { return s.ID == 0 }), nil
 }
 
 func inBatch(s *store.Sentence, batch string) bool {
@@ -95,33 +100,30 @@ func inBatch(s *store.Sentence, batch string) bool {
 
 // A document is sentences that stay together.
 type document struct {
-	sentences []*store.Sentence
+	sentences store.Sentences
 	words     int
 	genre     string
 }
 
-func (d *document) add(s *store.Sentence) {
+func (d *document) add(s store.Packed) {
 	d.sentences, d.words = append(d.sentences, s), d.words+s.Words
 }
 
 // documents groups the picked sentences of a corpus by document. A sentence
 // that is in none is a document of its own.
-func (p *Project) documents(ctx context.Context, corpus, picked []*store.Sentence) ([]*document, error) {
+func (p *Project) documents(ctx context.Context, corpus, picked store.Sentences) ([]*document, error) {
 	comments, err := p.comments(ctx, corpus)
 	if err != nil {
 		return nil, err
 	}
 	genre := genres(comments)
 	var docs []*document
-	for start := 0; start < len(corpus); {
-		end := start + 1
-		for end < len(corpus) && corpus[end].File == corpus[start].File {
-			end++
-		}
+	start := 0
+	for _, end := range fileEnds(corpus) {
 		for _, span := range metadata.Documents(comments[start:end]) {
 			doc := &document{genre: genre[start+span.Start]}
 			for _, s := range corpus[start+span.Start : start+span.End] {
-				if len(picked) > 0 && picked[0] == s {
+				if len(picked) > 0 && picked[0].ID == s.ID {
 					doc.add(s)
 					picked = picked[1:]
 				}
@@ -133,4 +135,16 @@ func (p *Project) documents(ctx context.Context, corpus, picked []*store.Sentenc
 		start = end
 	}
 	return docs, nil
+}
+
+// fileEnds returns where each run of sentences from one file ends.
+func fileEnds(corpus store.Sentences) (ends []int) {
+	file := ""
+	for i, s := range corpus.All() {
+		if i > 0 && s.File != file {
+			ends = append(ends, i)
+		}
+		file = s.File
+	}
+	return append(ends, len(corpus))
 }

@@ -1,7 +1,6 @@
 package campaign
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -195,7 +194,7 @@ func (s *Session) Peek(id editor.ID) (*conllu.Sentence, error) {
 	if err != nil {
 		return nil, forEditor(err)
 	}
-	tree, _ := s.p.visibleTree(r, s.viewer)
+	tree := s.p.asSeen(r, s.viewer, s.viewer.visible(r))
 	return tree, r.Err()
 }
 
@@ -207,64 +206,15 @@ func (s *Session) History(id editor.ID) ([]editor.Revision, error) {
 		s.opened[store.ID(id)] = b
 	}
 	s.mu.Unlock()
-	history, err := store.Get(s.p.db, func(tx *store.Tx) ([]editor.Revision, error) {
-		return s.viewer.history(tx, store.ID(id))
+	history, err := store.Get(s.p.db, func(tx *store.Tx) (history []editor.Revision, _ error) {
+		r, err := tx.Record(store.ID(id))
+		if err != nil {
+			return nil, err
+		}
+		for _, rev := range s.viewer.history(r) {
+			history = append(history, forHistory(r, rev))
+		}
+		return history, r.Err()
 	})
 	return history, forEditor(err)
-}
-
-// history returns the revisions of a sentence that v may see, oldest first.
-func (v viewer) history(tx *store.Tx, id store.ID) ([]editor.Revision, error) {
-	r, err := tx.Record(id)
-	if err != nil {
-		return nil, err
-	}
-	all, err := tx.History(&r.Sentence)
-	if err != nil {
-		return nil, err
-	}
-	var seen []editor.Revision
-	for _, rev := range all {
-		if v.sees(r, rev) {
-			seen = append(seen, forHistory(r, rev))
-		}
-	}
-	return seen, r.Err()
-}
-
-// Trees calls visit with every sentence as name may see it, in corpus order.
-func (p *Project) Trees(ctx context.Context, name string, visit func(editor.Tree) error) error {
-	_, err := p.trees(ctx, viewer{name: name}, 0, func(*store.Sentence) bool { return true }, visit)
-	return err
-}
-
-func (p *Project) trees(ctx context.Context, v viewer, since store.Seq, wanted func(*store.Sentence) bool, visit func(editor.Tree) error) (store.Seq, error) {
-	snap, err := p.changesSince(since)
-	if err != nil {
-		return since, err
-	}
-	err = stream(ctx, p, where(snap.Sentences, wanted), func(r *store.Record) editor.Tree {
-		t := editor.Tree{ID: editor.ID(r.ID), Edition: v.edition(&r.Sentence)}
-		if !r.Retired {
-			t.Sentence, t.Gold = p.visibleTree(r, v)
-		}
-		return t
-	}, visit)
-	if err != nil {
-		return since, err
-	}
-	return snap.Version, nil
-}
-
-func (p *Project) changesSince(since store.Seq) (*store.Snapshot, error) {
-	if since == 0 {
-		return p.db.Snapshot()
-	}
-	return store.Get(p.db, func(tx *store.Tx) (snap *store.Snapshot, err error) {
-		snap = new(store.Snapshot)
-		if snap.Sentences, err = tx.Changed(since); err == nil {
-			snap.Version, err = tx.Version()
-		}
-		return snap, err
-	})
 }

@@ -43,10 +43,17 @@ func (v viewer) hidden(s *store.Sentence) bool {
 	return blind(s, v.name) || v.annotating && len(s.Gold) == 0 && s.Layer(v.name).Finished == 0
 }
 
-// sees reports whether v may see a revision of s.
-func (v viewer) sees(r *store.Record, rev *store.Revision) bool {
-	// A later proposal may have been learned from, or be a copy of, another's work.
-	return !v.hidden(&r.Sentence) || rev.Layer == v.name || rev.Seq == proposal(r, v.name) && !fromScratch(r, v.name)
+// history returns the revisions of a sentence that v may see, oldest first. The
+// transaction that read r must be open.
+func (v viewer) history(r *store.Record) (seen []*store.Revision) {
+	hidden := v.hidden(&r.Sentence)
+	for _, seq := range r.History {
+		// A later proposal may have been learned from, or be a copy of, another's work.
+		if rev := r.Revision(seq); !hidden || rev.Layer == v.name || seq == proposal(r, v.name) && !fromScratch(r, v.name) {
+			seen = append(seen, rev)
+		}
+	}
+	return seen
 }
 
 // proposal returns the auto revision that name starts from: the one that the
@@ -71,7 +78,7 @@ func (v viewer) start(r *store.Record) store.Seq {
 	switch own := r.Layer(v.name); {
 	case own.Start != 0:
 		return own.Start
-	case len(r.Gold) > 0 && !v.hidden(&r.Sentence):
+	case v.seesGold(&r.Sentence):
 		return r.Gold[0]
 	}
 	return proposal(r, v.name)
@@ -109,19 +116,34 @@ func (p *Project) strip(s *conllu.Sentence) {
 	}
 }
 
-// visibleTree returns the best tree of a sentence that v may see, and whether
-// that is gold.
-func (p *Project) visibleTree(r *store.Record, v viewer) (tree *conllu.Sentence, isGold bool) {
+// visible returns the best revision of a sentence that v may see. Show its tree
+// only through asSeen.
+func (v viewer) visible(r *store.Record) *store.Revision {
 	switch own := r.Layer(v.name); {
-	case v.hidden(&r.Sentence):
-		return p.ownTree(r, v), false
-	case len(r.Gold) > 0:
-		return r.TreeOf(gold(r)), true
+	case v.seesGold(&r.Sentence):
+		return gold(r)
 	case own.Latest != 0:
-		return r.Tree(own.Latest), false
+		return r.Revision(own.Latest)
+	case v.hidden(&r.Sentence):
+		return r.Revision(v.start(r))
 	}
-	return r.TreeOf(latest(r)), false
+	return latest(r)
 }
+
+func (v viewer) seesGold(s *store.Sentence) bool { return len(s.Gold) > 0 && !v.hidden(s) }
+
+// asSeen returns the tree of what is visible to v: a bare one, if they have yet
+// to begin it from scratch.
+func (p *Project) asSeen(r *store.Record, v viewer, visible *store.Revision) *conllu.Sentence {
+	tree := r.TreeOf(visible)
+	if r.Layer(v.name).Latest == 0 && fromScratch(r, v.name) {
+		p.strip(tree)
+	}
+	return tree
+}
+
+// latestProposal returns the auto layer's latest revision.
+func latestProposal(r *store.Record) *store.Revision { return r.Revision(r.Layer(autoLayer).Latest) }
 
 // latest returns a sentence's most advanced state, drafts included.
 func latest(r *store.Record) *store.Revision {

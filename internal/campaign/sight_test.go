@@ -40,7 +40,8 @@ func (f fixture) everythingShown(name string) string {
 	f.must(f.Preview(ctx, rename, func(p Preview) error { show("preview", short(p.Before)); return nil }))
 	items, err := f.Items(ctx, AgreeOptions{Viewer: name})
 	f.must(err)
-	for _, item := range items {
+	for item, err := range items {
+		f.must(err)
 		for _, a := range item.Annotations {
 			show("agree", short(a.Sentence), short(item.Gold))
 		}
@@ -131,7 +132,12 @@ func TestAgreementUsesWhatWasFinishedBlind(t *testing.T) {
 	bobs := func(current bool) string {
 		items, err := f.Items(t.Context(), AgreeOptions{Current: current})
 		f.must(err)
-		return short(items[0].Annotations[1].Sentence)
+		var trees string
+		for item, err := range items {
+			f.must(err)
+			trees += short(item.Annotations[1].Sentence)
+		}
+		return trees
 	}
 	f.sit("ann").finish(owls)
 	bob := f.sit("bob")

@@ -25,6 +25,8 @@ type stamp struct {
 	digest   uint32 // of the rows as they were exported
 	name     string // for whom
 	state    string
+
+	untouched bool // it has come back with the same rows
 }
 
 const (
@@ -39,18 +41,26 @@ func (st stamp) putOn(s *conllu.Sentence) {
 	s.SetMeta(stateKey, st.state)
 }
 
-// takeStamp removes a sentence's stamp and returns it, or the zero stamp.
-func takeStamp(s *conllu.Sentence) (stamp, error) {
-	var st stamp
+// ours reports whether there is a stamp, and it names a revision of this project.
+func (st *stamp) ours() bool { return st != nil && st.revision != 0 }
+
+// takeOwnStamp removes a sentence's stamp and returns it, or nil. It refuses one
+// that is for someone other than whose work is being read.
+func (r *reader) takeOwnStamp(s *conllu.Sentence) (*stamp, error) {
 	text, stamped := s.Meta(stampKey)
 	if !stamped {
-		return st, nil
+		return nil, nil
 	}
+	st := new(stamp)
 	if _, err := fmt.Sscanf(text, "%s %d %d %x %q", &st.project, &st.sentence, &st.revision, &st.digest, &st.name); err != nil {
-		return st, fmt.Errorf(`its "# %s" comment is damaged; restore it, or delete it`, stampKey)
+		return nil, fmt.Errorf(`its "# %s" comment is damaged; restore it, or delete it`, stampKey)
+	}
+	if st.name != r.opts.As && !r.opts.Gold && !r.opts.Force {
+		return nil, fmt.Errorf("it was exported for %s, not %s; --force takes it all the same", st.name, r.opts.As)
 	}
 	state, _ := s.Meta(stateKey)
-	st.state = cmp.Or(strings.ToLower(state), stateNames[editor.Untouched])
+	st.state = strings.Clone(cmp.Or(strings.ToLower(state), stateNames[editor.Untouched]))
+	st.untouched = st.digest == r.digest(s)
 	s.DeleteMeta(stampKey)
 	s.DeleteMeta(stateKey)
 	return st, nil

@@ -146,39 +146,33 @@ const (
 
 // Paces measures how fast annotators have lately been finishing sentences.
 func (p *Project) Paces() (Paces, error) {
-	var edits []*store.Revision
-	err := p.db.Edits(func(rev *store.Revision) bool {
-		if rev.Text = ""; isPerson(rev.Layer) {
-			edits = append(edits, rev)
-		}
-		return len(edits) < paceEdits
-	})
-	if err != nil {
-		return Paces{}, err
-	}
-	snap, err := p.db.Snapshot()
-	if err != nil {
-		return Paces{}, err
-	}
-	byID := make(map[store.ID]*store.Sentence, len(snap.Sentences))
-	for _, s := range slices.Concat(snap.Sentences, snap.Retired) {
-		byID[s.ID] = s
-	}
 	paces := Paces{map[string]Pace{}, map[string]Pace{}}
-	last := map[string]time.Time{}
-	for _, rev := range slices.Backward(edits) {
-		gap := rev.Time.Sub(last[rev.Author])
-		if last[rev.Author] = rev.Time; gap > longestPause || gap < 0 {
-			continue
+	// Edits come newest first, so each one's time is known on meeting the one before.
+	type edit struct {
+		time  time.Time
+		words int
+		batch string
+	}
+	next, n := map[string]edit{}, 0
+	err := p.edits(func(s *store.Sentence, rev *store.Revision) bool {
+		if !isPerson(rev.Layer) {
+			return true
 		}
-		s, words := byID[rev.Sentence], 0
-		if editor.Action(rev.Action) == editor.Finish && rev.Replaces == 0 {
-			words = s.Words
+		if e, ok := next[rev.Author]; ok {
+			if gap := e.time.Sub(rev.Time); gap >= 0 && gap <= longestPause {
+				add := func(to map[string]Pace, name string) { to[name] = Pace{to[name].Words + e.words, to[name].Time + gap} }
+				add(paces.People, rev.Author)
+				add(paces.Batches, e.batch)
+			}
 		}
 		a, _ := s.Assignment(rev.Author)
-		add := func(to map[string]Pace, name string) { to[name] = Pace{to[name].Words + words, to[name].Time + gap} }
-		add(paces.People, rev.Author)
-		add(paces.Batches, a.Batch)
-	}
-	return paces, nil
+		e := edit{time: rev.Time, batch: a.Batch}
+		if editor.Action(rev.Action) == editor.Finish && rev.Replaces == 0 {
+			e.words = s.Words
+		}
+		next[rev.Author] = e
+		n++
+		return n < paceEdits
+	})
+	return paces, err
 }

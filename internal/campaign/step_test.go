@@ -47,7 +47,7 @@ func TestRewriteCarriesEveryLayerAndHasOneUndo(t *testing.T) {
 
 	bob.open("s3")
 	bob.draft("s3 Bees/2/obj hum/0/root")
-	undone, err := f.Undo(done.Step, "lead")
+	undone, err := f.Undo(t.Context(), done.Step, "lead")
 	f.must(err)
 	f.want("left alone", undone.LeftAlone, []string{"s3"})
 	f.wantLayer("latest", owlsAsVoc, frogs, "s3 Bees/2/obj hum/0/root")
@@ -72,7 +72,7 @@ func TestAnEditMadeWhileAStepIsPlannedIsNotLost(t *testing.T) {
 
 func TestUndoneImportCanBeMadeAgain(t *testing.T) {
 	f := newFixture(t, owls, frogs)
-	_, err := f.Undo(0, "lead")
+	_, err := f.Undo(t.Context(), 0, "lead")
 	f.must(err)
 	f.wantLayer("auto")
 	f.load("corpus.conllu", ImportOptions{}, owls, frogs)
@@ -143,7 +143,7 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 		f.must(err)
 		load, pairs, doubled = map[string]int{}, map[string]int{}, map[string]int{}
 		teams := map[string]string{}
-		for _, s := range snap.Sentences {
+		for _, s := range snap.Sentences.All() {
 			team := annotators(s)
 			if was, ok := teams[s.Doc]; ok && was != fmt.Sprint(team) {
 				t.Errorf("%s is divided between %s and %s", s.Doc, was, team)

@@ -1,10 +1,14 @@
 package campaign
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"rehang/store"
 )
@@ -19,53 +23,127 @@ type Undone struct {
 // Undo takes back a step, or for 0 the last one that still stands. It leaves
 // alone the sentences that were edited since. The step's revisions stay in the
 // history, and the undo is itself a step.
-func (p *Project) Undo(number int, author string) (Undone, error) {
-	var done Undone
-	snap, err := p.db.Snapshot()
+func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, error) {
+	step, err := store.Get(p.db, func(tx *store.Tx) (*store.Step, error) { return undoable(tx, number) })
 	if err != nil {
-		return done, err
+		return Undone{}, err
 	}
-	err = p.db.Update(func(tx *store.Tx) (err error) {
-		if done.Step, err = undoable(tx, number); err != nil {
-			return err
-		}
-		priors, err := tx.Prior(done.Step.Number)
+	u := &undoing{p: p, step: step, leftAlone: map[store.ID]string{}}
+	if u.priors, err = p.db.Priors(step.Number); err != nil {
+		return Undone{}, err
+	}
+	undo := &store.Step{Name: fmt.Sprintf("undo step %d", step.Number), Author: author, Time: p.now(), Undoes: step.Number}
+	// What was done at once, as in the editor, is undone so: it waits for no other step.
+	if len(step.Staged) == 0 {
+		err = p.db.Update(func(tx *store.Tx) error { return tx.InStep(undo, func() error { return u.atOnce(tx) }) })
+	} else {
+		err = p.inStep(ctx, undo, func(b *bulk) error { return u.plan(ctx, b) })
+	}
+	if err != nil {
+		return Undone{}, err
+	}
+	return Undone{step, undo.Sentences, u.namesLeftAlone()}, p.followScheme()
+}
+
+// An undoing is the state of one Undo.
+type undoing struct {
+	p          *Project
+	step       *store.Step
+	priors     store.Sentences // in order of ID
+	reassigned map[store.ID]bool
+
+	mu        sync.Mutex
+	leftAlone map[store.ID]string
+}
+
+// marks returns what the undo sets in the store.
+func (u *undoing) marks() map[string]string {
+	if u.step.Scheme == "" {
+		return nil
+	}
+	return schemeMarks(u.step.Scheme)
+}
+
+func (u *undoing) atOnce(tx *store.Tx) error {
+	if _, err := undoable(tx, u.step.Number); err != nil {
+		return err
+	}
+	for _, prior := range u.priors {
+		r, err := tx.Record(prior.ID)
 		if err != nil {
 			return err
 		}
-		// Before it was made, a sentence was as good as retired.
-		made := where(slices.Concat(snap.Sentences, snap.Retired), func(s *store.Sentence) bool { return s.Step == done.Step.Number })
-		for _, s := range made {
-			priors = append(priors, &store.Sentence{ID: s.ID, Retired: true})
+		// The parts of a split cannot stay beside the whole.
+		if restored, _ := u.restore(r); !restored && r.Err() == nil {
+			return fmt.Errorf("%s cannot be undone: %s has been worked on since", u.step.Name, nameOf(&r.Sentence))
 		}
-		if done.Step.Scheme != "" {
-			tx.SetMark(schemeMark, done.Step.Scheme)
-			tx.SetMark(pendingMark, "yes")
+		if err := u.p.save(tx, r); err != nil {
+			return err
 		}
-		undo := &store.Step{Name: fmt.Sprintf("undo step %d", done.Step.Number), Author: author, Time: p.now(), Undoes: done.Step.Number}
-		return tx.InStep(undo, func() error {
-			if err := p.restoreAll(tx, priors, &done); err != nil {
-				return err
-			}
-			if len(done.LeftAlone) > 0 && len(made) > 0 && len(made[0].From) > 0 {
-				return fmt.Errorf("%s cannot be undone: %s has been worked on since", done.Step.Name, done.LeftAlone[0])
-			}
-			return nil
-		})
+	}
+	for name, value := range u.marks() {
+		tx.SetMark(name, value)
+	}
+	return nil
+}
+
+func (u *undoing) plan(ctx context.Context, b *bulk) error {
+	steps, err := store.Get(u.p.db, func(tx *store.Tx) ([]*store.Step, error) {
+		if _, err := undoable(tx, u.step.Number); err != nil { // another undo may have come first
+			return nil, err
+		}
+		return standing(tx)
 	})
 	if err != nil {
-		return done, err
+		return err
 	}
-	return done, p.followScheme()
+	if err := u.findReassigned(steps); err != nil {
+		return err
+	}
+	maps.Copy(b.marks, u.marks())
+	saved := slices.DeleteFunc(slices.Concat(b.Sentences, b.Retired), func(s store.Packed) bool {
+		_, found := u.priors.Find(s.ID)
+		return !found
+	})
+	return b.changeWith(ctx, saved, (*store.Record).FillHistory, each(ctx, u.restore))
+}
+
+// findReassigned notes the sentences that later assignments have changed.
+func (u *undoing) findReassigned(standing []*store.Step) error {
+	u.reassigned = map[store.ID]bool{}
+	for _, later := range standing {
+		if u.step.Assigns && later.Assigns && later.Version > u.step.Version {
+			priors, err := u.p.db.Priors(later.Number)
+			if err != nil {
+				return err
+			}
+			for _, s := range priors {
+				u.reassigned[s.ID] = true
+			}
+		}
+	}
+	return nil
+}
+
+func (u *undoing) namesLeftAlone() (names []string) {
+	for _, id := range slices.Sorted(maps.Keys(u.leftAlone)) {
+		names = append(names, u.leftAlone[id])
+	}
+	return names
+}
+
+func undoneSteps(steps []*store.Step) map[int]bool {
+	undone := map[int]bool{}
+	for _, step := range steps {
+		undone[step.Undoes] = true
+	}
+	return undone
 }
 
 // standing returns the steps that have not been undone, less the undos.
 func standing(tx *store.Tx) ([]*store.Step, error) {
 	steps, err := tx.Steps()
-	undone := map[int]bool{}
-	for _, step := range steps {
-		undone[step.Undoes] = true
-	}
+	undone := undoneSteps(steps)
 	return slices.DeleteFunc(steps, func(step *store.Step) bool { return step.Undoes != 0 || undone[step.Number] }), err
 }
 
@@ -74,113 +152,71 @@ func undoable(tx *store.Tx, number int) (*store.Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range slices.Backward(steps) {
-		if number == 0 || step.Number == number {
-			return step, nil
-		}
-	}
-	if number == 0 {
+	// A step that was staged may have been committed after one with a higher number.
+	steps = slices.DeleteFunc(steps, func(step *store.Step) bool { return number != 0 && step.Number != number })
+	switch {
+	case len(steps) > 0:
+		return slices.MaxFunc(steps, func(a, b *store.Step) int { return cmp.Compare(a.Version, b.Version) }), nil
+	case number == 0:
 		return nil, errors.New("there is no step to undo")
 	}
 	return nil, fmt.Errorf("there is no step %d to undo; 'rehang log' lists the steps", number)
 }
 
-// reassignedSince returns the sentences that assignments after a step have changed.
-func reassignedSince(tx *store.Tx, step *store.Step) (map[store.ID]bool, error) {
-	steps, err := standing(tx)
-	ids := map[store.ID]bool{}
-	for _, later := range steps {
-		if err == nil && step.Assigns && later.Assigns && later.Version > step.Version {
-			var priors []*store.Sentence
-			priors, err = tx.Prior(later.Number)
-			for _, s := range priors {
-				ids[s.ID] = true
-			}
-		}
+// restore puts a sentence back as it was, unless it has changed since. Notes,
+// flags and history only grow.
+func (u *undoing) restore(r *store.Record) (bool, error) {
+	packed, _ := u.priors.Find(r.ID)
+	prior := packed.Unpack()
+	changed := u.reassigned[r.ID] || editedSince(r, prior, u.step)
+	u.mu.Lock()
+	if delete(u.leftAlone, r.ID); changed {
+		u.leftAlone[r.ID] = nameOf(&r.Sentence)
 	}
-	return ids, err
-}
-
-func (p *Project) restoreAll(tx *store.Tx, priors []*store.Sentence, done *Undone) error {
-	reassigned, err := reassignedSince(tx, done.Step)
-	if err != nil {
-		return err
-	}
-	for _, prior := range priors {
-		r, err := tx.Record(prior.ID)
-		if err != nil {
-			return err
-		}
-		if edited, err := editedSince(tx, r, prior, done.Step); err != nil {
-			return err
-		} else if edited || reassigned[r.ID] {
-			done.LeftAlone = append(done.LeftAlone, nameOf(&r.Sentence))
-			continue
-		}
-		if err := restore(tx, r, prior, done.Step); err != nil {
-			return err
-		}
-		p.settle(r)
-		if err := tx.Save(r); err != nil {
-			return err
-		}
-		done.Sentences++
-	}
-	return nil
-}
-
-// restore puts a sentence back as it was. Notes, flags and history only grow.
-func restore(tx *store.Tx, r *store.Record, prior *store.Sentence, step *store.Step) error {
+	u.mu.Unlock()
 	switch {
-	case prior.Version == 0:
+	case changed:
+		return false, nil
+	case prior.Version == 0: // the step made it
 		r.Retired, r.File = true, ""
-		return nil
-	case step.Assigns:
+	case u.step.Assigns:
 		r.Assigned = prior.Assigned
-		return nil
+	default:
+		prior.Version, prior.History, prior.Flags, prior.Assigned = r.Version, r.History, r.Flags, r.Assigned
+		r.Sentence = *prior
 	}
-	restored := *prior
-	restored.Version, restored.History, restored.Flags, restored.Assigned = r.Version, r.History, r.Flags, r.Assigned
-	r.Sentence = restored
-	return tx.Fill(r)
+	return true, nil
 }
 
 // editedSince reports whether a sentence stands otherwise than the step left
 // it. Edits that were undone again do not count.
-func editedSince(tx *store.Tx, r *store.Record, prior *store.Sentence, step *store.Step) (bool, error) {
-	if r.Retired && r.Version > step.Version {
-		return true, nil
+func editedSince(r *store.Record, prior *store.Sentence, step *store.Step) bool {
+	if r.Version < step.Version {
+		return false
+	} else if r.Retired {
+		return true
 	}
-	for _, l := range r.Layers {
+	return slices.ContainsFunc(r.Layers, func(l store.Layer) bool {
 		if l.Name == autoLayer && (prior.Version == 0 || step.Assigns) {
-			continue // a newer parse is nobody's work
+			return false // a newer parse is nobody's work
 		}
 		now := r.Revision(l.Latest)
 		then := now
 		for then.Step != step.Number && then.Seq != prior.Layer(l.Name).Latest && then.Layer == l.Name {
-			earlier := then.Parent
-			if earlier == 0 {
-				earlier = then.Start
-			}
-			if earlier == 0 {
-				return true, nil
-			}
-			var err error
-			if then, err = tx.Revision(earlier); err != nil {
-				return false, err
+			if then = r.Revision(cmp.Or(then.Parent, then.Start)); then == nil {
+				return true
 			}
 		}
-		if now.Text != then.Text || now.Finished != (then.Finished && then.Layer == l.Name) {
-			return true, nil
-		}
-	}
-	return false, nil
+		return now.Text != then.Text || now.Finished != (then.Finished && then.Layer == l.Name)
+	})
 }
 
-// nameOf returns what people call a sentence: its sent_id, or else "#" and its ID.
+// nameOf returns what people call a sentence: its sent_id, or else its number.
 func nameOf(s *store.Sentence) string {
 	if s.SentID != "" {
 		return s.SentID
 	}
-	return "#" + strconv.FormatUint(uint64(s.ID), 10)
+	return numberOf(s.ID)
 }
+
+func numberOf(id store.ID) string { return "#" + strconv.FormatUint(uint64(id), 10) }
