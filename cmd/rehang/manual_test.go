@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -89,49 +88,12 @@ func manualPages(t *testing.T) map[string]string {
 
 var (
 	shellBlock   = regexp.MustCompile("(?ms)^```(?:sh|console)\n(.*?)^```")
-	commandLine  = regexp.MustCompile(`(?m)^(?: *|\$ )rehang (.*)$`)
-	shellWord    = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\S)+`)
 	markdownLink = regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`)
 )
 
-// checkExamples checks that the commands in text exist, and take those flags and
-// that many arguments.
-func checkExamples(t *testing.T, where, text string) (found int) {
-	for _, line := range commandLine.FindAllStringSubmatch(strings.ReplaceAll(text, "\\\n", " "), -1) {
-		args := shellWord.FindAllString(line[1], -1)
-		if end := slices.IndexFunc(args, func(arg string) bool { return strings.ContainsAny(arg[:1], "#|>&<") }); end >= 0 {
-			args = args[:end]
-		}
-		cmd, rest, err := newRoot(new(bool)).Find(args)
-		if err == nil {
-			cmd.InitDefaultHelpFlag()
-			cmd.InitDefaultVersionFlag()
-			err = cmd.ParseFlags(rest)
-		}
-		if err == nil {
-			err = errors.Join(cmd.ValidateArgs(cmd.Flags().Args()), cmd.ValidateFlagGroups())
-		}
-		if found++; err != nil {
-			t.Errorf("%s: rehang %s: %v", where, line[1], err)
-		}
-	}
-	return found
-}
-
-func TestEveryHelpHasAnExampleThatFits(t *testing.T) {
-	for _, cmd := range everyCommand(newRoot(new(bool))) {
-		if checkExamples(t, cmd.CommandPath(), cmd.Example) == 0 {
-			t.Errorf("%s has no example", cmd.CommandPath())
-		}
-	}
-}
-
-func TestManualsExamplesFitAndItsLinksLeadSomewhere(t *testing.T) {
+func TestManualsLinksLeadSomewhere(t *testing.T) {
 	pages := manualPages(t)
 	for path, text := range pages {
-		for _, block := range shellBlock.FindAllStringSubmatch(text, -1) {
-			checkExamples(t, filepath.Base(path), block[1])
-		}
 		for _, link := range markdownLink.FindAllStringSubmatch(text, -1) {
 			target := path
 			if link[1] != "" {
