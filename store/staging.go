@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"time"
 
@@ -46,7 +45,7 @@ func (b *batch) take(from *batch, some ...bucket) {
 }
 
 func (b *batch) sort() {
-	parallel.For(int(buckets), runtime.GOMAXPROCS(0), func(_, to int) { sortWrites(b.writes[to]) })
+	parallel.For(int(buckets), parallel.Cores(), func(_, to int) { sortWrites(b.writes[to]) })
 }
 
 // Begin starts a large step, and sweeps away any that crashed.
@@ -81,7 +80,7 @@ func (st *Staging) Stage(records []*Record) error {
 	}
 	const run = 128 // records to a task
 	parts := make([]batch, (len(records)+run-1)/run)
-	parallel.For(len(parts), runtime.GOMAXPROCS(0), func(_, task int) {
+	parallel.For(len(parts), parallel.Cores(), func(_, task int) {
 		var old Sentence
 		for i := task * run; i < min((task+1)*run, len(records)); i++ {
 			if r := records[i]; r.Version == 0 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"runtime"
 	"sync"
 )
 
@@ -38,7 +37,7 @@ func Ordered[Task, Result any](ctx context.Context, tasks iter.Seq[Task], work f
 			result, err := work(task)
 			done <- outcome{result, err}
 		})
-		if err := useUntil(runtime.GOMAXPROCS(0)); err != nil {
+		if err := useUntil(Cores()); err != nil {
 			return err
 		}
 	}
