@@ -1,7 +1,6 @@
 package conllu_test
 
 import (
-	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -9,15 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
+	"rehang/internal/testenv"
 )
-
-// check runs a property on the same cases every time, unless -rapid.seed asks for others.
-func check(t *testing.T, property func(*rapid.T)) {
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		must(t, flag.Set("rapid.seed", "1"))
-	}
-	rapid.Check(t, property)
-}
 
 var forms = rapid.SampledFrom([]string{"a", "bc", "déf", "g h", ",", "(", "猫犬", "_"})
 
@@ -117,7 +109,7 @@ func editAtRandom(t *rapid.T, s *conllu.Sentence, invariant func(*conllu.Sentenc
 }
 
 func TestEditsLeaveAConsistentTree(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		editAtRandom(t, drawSentence(t, true), func(s *conllu.Sentence) error {
 			if lost := s.Unreachable(); s.HasEnhanced() && len(lost) > 0 {
 				t.Fatalf("no enhanced path to %v in\n%v", lost, s)
@@ -128,13 +120,13 @@ func TestEditsLeaveAConsistentTree(t *testing.T) {
 }
 
 func TestEditsOfNonTreesStayReadable(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		editAtRandom(t, drawSentence(t, false), func(*conllu.Sentence) error { return nil })
 	})
 }
 
 func TestAttachingEveryWordGivesTheTreeWanted(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		want := drawSentence(t, true)
 		s := want.Clone()
 		for i := range s.Words {
@@ -159,7 +151,7 @@ func TestAttachingEveryWordGivesTheTreeWanted(t *testing.T) {
 }
 
 func TestJoinUndoesSplitWord(t *testing.T) {
-	check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		s := drawSentence(t, true)
 		id := slices.IndexFunc(s.Words, func(w conllu.Word) bool { return strings.ContainsAny(w.Form, "bdg") }) + 1
 		before := s.String()

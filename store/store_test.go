@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"rehang/internal/testenv"
 )
 
 // byLayer lists and counts each sentence under the names of its layers.
@@ -156,7 +158,7 @@ func TestStoreAgreesWithASimpleModel(t *testing.T) {
 }
 
 func TestThereIsAlwaysRoomBetweenOrders(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		orders := []Order{"", ""}
 		for range 30 {
 			i := rapid.IntRange(1, len(orders)-1).Draw(t, "place")

@@ -12,6 +12,7 @@ import (
 	"rehang/internal/campaign"
 	"rehang/internal/editor"
 	"rehang/internal/files"
+	"rehang/internal/testenv"
 )
 
 // adjudicate opens a project in which ann, bob and cy, in turn, have finished the given texts.
@@ -145,7 +146,7 @@ func TestTheWordsAreSettledFirst(t *testing.T) {
 
 // TestAnyDisputeEndsInATree takes readings at random from annotators who made random edits.
 func TestAnyDisputeEndsInATree(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	testenv.Check(t, func(r *rapid.T) {
 		var readings []editor.Reading
 		for _, name := range []string{"ann", "bob", "cy"} {
 			s := must(conllu.Parse(soup))

@@ -143,7 +143,7 @@ func TestAnyKeysLeaveATree(t *testing.T) {
 	keys := strings.Fields("<enter> <enter> <enter> <tab> <esc> <down> <down> <up> <ctrl+r> <bs> <end> " +
 		"1 1 2 3 0 a h l u g f d s G J i D t _ E H w p F K v ? / o P ^ # n")
 	text := soup + string(must(os.ReadFile(testenv.Input("empty-node-first.conllu"))))
-	rapid.Check(t, func(r *rapid.T) {
+	testenv.Check(t, func(r *rapid.T) {
 		d := &driver{TB: t, path: filepath.Join(t.TempDir(), "a.conllu")}
 		d.write(text)
 		d.openFile(withModel(), nil)

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
+	"rehang/internal/testenv"
 )
 
 func sentence(forms string, heads ...int) *conllu.Sentence {
@@ -44,7 +45,7 @@ func ExamplePrint() {
 
 // TestRowsCanBeReadBack follows each arrow to its head, as a reader would.
 func TestRowsCanBeReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 14).Draw(t, "words")
 		order, heads := make([]int, n), make([]int, n)
 		for i := range order {
@@ -84,7 +85,7 @@ func TestRowsCanBeReadBack(t *testing.T) {
 }
 
 func TestWhatIsNotATreeIsDrawn(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		heads := rapid.SliceOfN(rapid.IntRange(conllu.NoHead, 5), 5, 5).Draw(t, "heads")
 		s := sentence("v w x y z", heads...)
 		for _, drawn := range []string{textRows(s, Typeface{}).String(), textArcs(s, Typeface{}).String(), string(SVG(s).body), string(TikZ(s))} {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
+	"rehang/internal/testenv"
 )
 
 const (
@@ -51,7 +52,7 @@ func contents(x *index, forms []string) []string {
 
 func TestAnIndexThatFollowedChangesEqualsANewOne(t *testing.T) {
 	forms := []string{"a", "B", "b", "c"}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Check(t, func(t *rapid.T) {
 		shelf := new(Shelf)
 		mine, other, last := newIndex(shelf), newIndex(shelf), map[ID]Tree{}
 		for range rapid.IntRange(1, 20).Draw(t, "changes") {

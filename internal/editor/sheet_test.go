@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
+	"rehang/internal/testenv"
 	"rehang/parser"
 )
 
@@ -25,7 +26,7 @@ func history(sh *Sheet) string {
 }
 
 func TestReopeningRebuildsUndoRedoAndWhatIsSettled(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
+	testenv.Check(t, func(r *rapid.T) {
 		s := start(t, gold(soup), Options{})
 		word := func() int { return rapid.IntRange(0, len(s.Sheet.Marks)).Draw(r, "word") }
 		commands := []func() error{

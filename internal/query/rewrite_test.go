@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
+	"rehang/internal/testenv"
 )
 
 // changed lists the columns in which after differs from before.
@@ -110,7 +111,7 @@ func TestMatchesAreOfferedOnceEach(t *testing.T) {
 func TestAnyCommandsLeaveATree(t *testing.T) {
 	node := rapid.SampledFrom([]string{"A", "B", "C"})
 	form := rapid.SampledFrom([]string{"add_edge %s -[x]-> %s", "shift %s ==> %s", "shift_in %s ==> %s", "shift_out %s ==> %s", "del_edge %s -[x]-> %s"})
-	rapid.Check(t, func(rt *rapid.T) {
+	testenv.Check(t, func(rt *rapid.T) {
 		commands := rapid.SliceOfN(rapid.SampledFrom([]string{"del_edge e;", "del_edge f;"}), 0, 2).Draw(rt, "deletions")
 		for range rapid.IntRange(1, 3).Draw(rt, "commands") {
 			commands = append(commands, fmt.Sprintf(form.Draw(rt, "form")+";", node.Draw(rt, "from"), node.Draw(rt, "to")))
