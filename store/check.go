@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"rehang/internal/parallel"
 )
 
 // Check verifies the whole store: every page and checksum, every revision's
@@ -22,7 +23,7 @@ func (db *DB) Check(ctx context.Context, verify func(*Record) error) error {
 	}
 	var derived derivation
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(parallel.Cores())
 	for part := range slices.Chunk(s.sentences, chunk/4) {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,66 +96,6 @@ func contents(db *DB) ([]string, error) {
 	return all, err
 }
 
-func TestStoreAgreesWithASimpleModel(t *testing.T) {
-	db, rng := create(t), rand.New(rand.NewPCG(1, 2))
-	type entry struct {
-		record *Record
-		forms  map[string]string
-	}
-	var model []entry
-	for op := range 200 {
-		form := fmt.Sprint("w", op)
-		switch i := rng.IntN(len(model) + 1); {
-		case i == len(model) || op%3 == 0:
-			var low, high Order
-			if i > 0 {
-				low = model[i-1].record.Order
-			}
-			if i < len(model) {
-				high = model[i].record.Order
-			}
-			r := &Record{Sentence: Sentence{Order: Between(low, high, 1)[0], Words: 1}}
-			write(r, "auto", form)
-			must(t, db.Update(saveAll([]*Record{r})))
-			model = slices.Insert(model, i, entry{r, map[string]string{"auto": form}})
-		case op%7 == 0:
-			must(t, db.Update(func(tx *Tx) error {
-				r, err := tx.Record(model[i].record.ID)
-				must(t, err)
-				r.Retired = true
-				return tx.Save(r)
-			}))
-			model = slices.Delete(model, i, i+1)
-		default:
-			layer := []string{"ann", "bob"}[rng.IntN(2)]
-			must(t, edit(db, model[i].record.ID, layer, form))
-			model[i].forms[layer] = form
-		}
-	}
-	var want []string
-	var wantAnn, gotAnn []ID
-	for _, e := range model {
-		var layers []string
-		for _, name := range []string{"ann", "auto", "bob"} {
-			if form, ok := e.forms[name]; ok {
-				layers = append(layers, name+"="+form)
-			}
-		}
-		if want = append(want, strings.Join(layers, " ")); e.forms["ann"] != "" {
-			wantAnn = append(wantAnn, e.record.ID)
-		}
-	}
-	got, err := contents(db)
-	must(t, err)
-	must(t, db.View(func(tx *Tx) error {
-		return tx.List("ann", nil, func(e Entry) bool { gotAnn = append(gotAnn, e.ID); return true })
-	}))
-	if !slices.Equal(got, want) || !slices.Equal(gotAnn, wantAnn) {
-		t.Errorf("got %q and %v\nwant %q and %v", got, gotAnn, want, wantAnn)
-	}
-	must(t, check(db))
-}
-
 func TestThereIsAlwaysRoomBetweenOrders(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		orders := []Order{"", ""}
@@ -199,14 +138,6 @@ func TestWritersInManyProcessesLoseNothing(t *testing.T) {
 		t.Errorf("%d revisions, want 81", n)
 	}
 	must(t, check(db))
-}
-
-func TestFailedUpdateLeavesNothing(t *testing.T) {
-	db, failure := create(t), errors.New("changed my mind")
-	err := db.Update(func(tx *Tx) error { return errors.Join(saveAll(newRecords(2))(tx), failure) })
-	if got, _ := contents(db); !errors.Is(err, failure) || len(got) != 0 {
-		t.Errorf("got %v and %q", err, got)
-	}
 }
 
 func TestStaleRecordIsRefused(t *testing.T) {

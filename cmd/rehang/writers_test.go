@@ -35,6 +35,7 @@ var writers = []writer{
 	{name: "train", line: "train --fresh --preset quick"},
 	{name: "train-file", line: "train --preset quick -o old.model gold.conllu", plain: true},
 	{name: "export", line: "export auto -o old.conllu"},
+	{name: "write-back", line: "export gold --write-back text.conllu"},
 	{name: "rewrite-file", line: "rewrite --in-place subjects.grs more.conllu", plain: true},
 	{name: "invite", line: "invite eve eve.pub"},
 	{name: "backup", line: "backup old.db", alone: true},
