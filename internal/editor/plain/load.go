@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"rehang/internal/editor"
+	"rehang/internal/report"
 )
 
 // Open begins to read the files, whose journals are in stateDir; with "" there
@@ -93,7 +94,7 @@ func (c *Corpus) openFile(f *file, stateDir string) (err error) {
 		c.warn("%s: a sentence was changed elsewhere before an edit to it reached the file; the edit was:\n%s", f.path, l.text())
 	}
 	if n := len(f.unwritten); n > 0 {
-		c.warn("%s: recovered the edits of %d sentences, which a crash had kept from the file", f.path, n)
+		c.warn("%s: recovered the edits of %s, which a crash had kept from the file", f.path, report.Count(n, "sentence"))
 		return c.flush(f)
 	}
 	return f.journal.markWritten()
@@ -113,9 +114,8 @@ func stat(path string) (fs.FileInfo, error) {
 // gather reads the sentences of a file, and gives each life to the one that has
 // its text. It returns those left over whose last edits never reached the file.
 //
-// A life goes to the sentence in its own place if it can. One that has moved
-// goes to the nearest, which only the whole file shows, so no sentence that it
-// might go to is ready until then.
+// The newest lives choose first, and take the nearest sentence. Unless that is in
+// their own place only the whole file shows it, so no later one is ready until then.
 func (c *Corpus) gather(f *file) (lost []*life, err error) {
 	free := make(map[string][]*life) // by each text that they may have left in the file, the newest first
 	for _, l := range slices.Backward(f.lives) {
@@ -131,9 +131,9 @@ func (c *Corpus) gather(f *file) (lost []*life, err error) {
 			s, place := c.newSentence(f, b), len(f.sentences)
 			f.sentences, c.size = append(f.sentences, s), c.size+len(b.raw)
 			lives := free[s.stored]
-			if i := slices.IndexFunc(lives, func(l *life) bool { return l.owner == nil && l.place == place }); i >= 0 {
+			if i := slices.IndexFunc(lives, func(l *life) bool { return l.owner == nil }); i >= 0 && lives[i].place == place {
 				s.take(lives[i])
-			} else if slices.ContainsFunc(lives, func(l *life) bool { return l.owner == nil }) {
+			} else if i >= 0 {
 				doubtful[s.stored] = append(doubtful[s.stored], place)
 			}
 			if len(doubtful) == 0 {
