@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"github.com/tphakala/simd/f64"
@@ -166,7 +165,7 @@ func Compare(ctx context.Context, baseline, system *Evaluation, seed uint64) (Co
 // onAllCores calls job for 0..n-1 on all cores, until ctx is done. Each core has
 // scratch memory of its own.
 func onAllCores[S any](ctx context.Context, n int, job func(scratch *S, i int)) {
-	scratch := make([]*S, runtime.GOMAXPROCS(0))
+	scratch := make([]*S, parallel.Cores())
 	for worker := range scratch {
 		scratch[worker] = new(S)
 	}

@@ -9,6 +9,7 @@
 //     sentences. [Compare] tests whether one system is better than another.
 //   - [Measure] gives the agreement of any number of annotators: attachment
 //     scores, kappa and tree alpha, with intervals, breakdowns and confusions.
+//     [Items] makes its input from a [Corpus] for each annotator.
 //
 // Only syntactic words count, not multiword tokens or empty nodes. LAS cuts
 // labels at the first colon and counts punctuation, as the UD scorer does;

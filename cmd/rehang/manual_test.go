@@ -131,3 +131,16 @@ func TestFirstProjectGuide(t *testing.T) {
 	screen.Type("1" + accept)
 	screen.Sees("Exported 4 sentences; left out 0", "the guide is done")
 }
+
+func TestLibraryPagesProgramRuns(t *testing.T) {
+	t.Parallel()
+	_, source, _ := strings.Cut(manualPages(t)[filepath.Join(testenv.Root(), "docs", "library.md")], "```go\n")
+	source, _, _ = strings.Cut(source, "```")
+	path := filepath.Join(t.TempDir(), "main.go")
+	writeFile(t, path, []byte(source))
+	program := exec.Command("go", "run", path)
+	program.Stdin = strings.NewReader(twoSentences)
+	if out, err := program.CombinedOutput(); err != nil || !regexp.MustCompile(`(?m)^LAS \d+\.\d\d$`).Match(out) {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
