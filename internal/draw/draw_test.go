@@ -153,3 +153,11 @@ func TestAnEnormousWordDoesNotWidenEveryRow(t *testing.T) {
 		}
 	}
 }
+
+func TestTeXFormsNoLigatureAndGetsNoControlCharacter(t *testing.T) {
+	for text, want := range map[string]string{"---": `-\/-\/-`, "a-b's": "a-b's", "!`": "!\\/`", "\x1b": `\symbol{60}U+001B\symbol{62}`} {
+		if got := tex(text); got != want {
+			t.Errorf("%q is %s, want %s", text, got, want)
+		}
+	}
+}

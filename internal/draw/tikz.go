@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode"
 
 	"rehang/conllu"
 )
@@ -53,9 +54,16 @@ func TikZ(s *conllu.Sentence) []byte {
 
 // tex makes s plain text in TeX. Characters go by number because \& parts the words of a deptext.
 func tex(s string) string {
+	// TeX's fonts lack the pictures by which Visible would show control characters.
+	s = writeOut(s, unicode.IsControl)
+	const ligating = "-`',<>!?" // -- would be a dash, and !` an inverted mark
 	var b strings.Builder
+	var last rune
 	for _, r := range Visible(s) {
-		if strings.ContainsRune(`\{}$&#^_%~<>|`, r) {
+		if strings.ContainsRune(ligating, last) && strings.ContainsRune(ligating, r) {
+			b.WriteString(`\/`)
+		}
+		if last = r; strings.ContainsRune(`\{}$&#^_%~<>|`, r) {
 			fmt.Fprintf(&b, `\symbol{%d}`, r)
 		} else {
 			b.WriteRune(r)

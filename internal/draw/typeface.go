@@ -102,9 +102,11 @@ func printableASCII(s string) bool {
 // Visible is [report.Safe], and also writes out the characters that take no
 // room, which would put a grid out of step with the terminal. The joiners and
 // tags that spelling and emoji need are kept.
-func Visible(s string) string {
-	s = report.Safe(s)
-	for at := strings.IndexFunc(s, hidden); at >= 0; at = strings.IndexFunc(s, hidden) {
+func Visible(s string) string { return writeOut(report.Safe(s), hidden) }
+
+// writeOut replaces some characters of s with their numbers.
+func writeOut(s string, which func(rune) bool) string {
+	for at := strings.IndexFunc(s, which); at >= 0; at = strings.IndexFunc(s, which) {
 		r, _ := utf8.DecodeRuneInString(s[at:])
 		s = strings.ReplaceAll(s, string(r), fmt.Sprintf("<%U>", r))
 	}
