@@ -190,6 +190,22 @@ func (tx *Tx) List(name string, after *Sentence, visit func(Entry) bool) error {
 	return tx.entries(over, visit)
 }
 
+// List returns a whole list, in corpus order. It is read a chunk at a time, so a
+// sentence that is moved meanwhile may be missed, or met twice.
+func (db *DB) List(name string) (entries []Entry, _ error) {
+	for part, err := range db.chunks(listBucket, span{prefix: name + "\x00"}) {
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range part {
+			if entries = append(entries, Entry{}); !decode(r.value, &entries[len(entries)-1]) {
+				return nil, db.damaged("the list %q cannot be read", name)
+			}
+		}
+	}
+	return entries, nil
+}
+
 func (tx *Tx) entries(over span, visit func(Entry) bool) error {
 	return tx.scan(listBucket, over, func(k, value string) (bool, error) {
 		var e Entry

@@ -14,7 +14,8 @@ type Step struct {
 	Sentences int       `json:"sentences"`
 	Version   Seq       `json:"version"` // the store's, when it was committed
 
-	Files   []File `json:"files,omitempty"`   // those that it read or wrote
+	Files   []File `json:"files,omitempty"`   // the sources that it read or wrote
+	Work    []File `json:"work,omitempty"`    // those that it read whole as someone's work, or as gold
 	Scheme  string `json:"scheme,omitempty"`  // the project's scheme before it, if it changed that
 	Rules   string `json:"rules,omitempty"`   // the rules that changed the scheme
 	Assigns bool   `json:"assigns,omitempty"` // it changed who is to work on what

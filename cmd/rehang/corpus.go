@@ -79,15 +79,21 @@ func (f *projectFlags) add(cmd *cobra.Command) {
 
 // read returns the corpus at the only path or, with none, the project's.
 func (f *projectFlags) read(cmd *cobra.Command, paths []string) ([]*conllu.Sentence, error) {
+	return collect(f.stream(cmd, paths))
+}
+
+// stream is read, one sentence at a time.
+func (f *projectFlags) stream(cmd *cobra.Command, paths []string) sentenceSeq {
+	sentences, err := f.open(cmd, paths)
+	if err != nil {
+		return func(yield func(*conllu.Sentence, error) bool) { yield(nil, err) }
+	}
+	return sentences
+}
+
+func (f *projectFlags) open(cmd *cobra.Command, paths []string) (sentenceSeq, error) {
 	if len(paths) > 0 {
-		if err := onlyInProject(cmd, "layer", "batch", "where"); err != nil {
-			return nil, err
-		}
-		corpora, err := readCorpora(paths...)
-		if err != nil {
-			return nil, err
-		}
-		return corpora[0], nil
+		return streamCorpus(paths[0]), onlyInProject(cmd, "layer", "batch", "where")
 	}
 	p, err := campaign.Open(".")
 	if err != nil {
@@ -100,7 +106,7 @@ func (f *projectFlags) read(cmd *cobra.Command, paths []string) ([]*conllu.Sente
 	if export.Sentences == 0 {
 		return nil, fmt.Errorf("the layer %s has no sentences; choose another with --layer", f.layer)
 	}
-	return export.Trees(cmd.Context())
+	return export.All(cmd.Context()), nil
 }
 
 // onlyInProject refuses flags that mean nothing for files.

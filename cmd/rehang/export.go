@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -81,7 +82,7 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	}
 	if f.split != "" {
 		err = f.writeSplit(cmd, export)
-	} else {
+	} else if err = export.CheckTarget(f.output); err == nil {
 		err = writeOutput(cmd, f.output, func(w io.Writer) error { return export.Write(cmd.Context(), w) })
 	}
 	if err != nil {
@@ -116,8 +117,17 @@ func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) er
 	}
 	stem := strings.TrimSuffix(f.output, ".gz")
 	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
+	pathOf := func(i int) string { return stem + "-" + names[i] + f.output[len(stem):] }
 	for i, part := range parts {
-		path := stem + "-" + names[i] + f.output[len(stem):]
+		if err := part.CheckTarget(pathOf(i)); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
+		return err
+	}
+	for i, part := range parts {
+		path := pathOf(i)
 		if err := files.Write(path, func(w io.Writer) error { return part.Write(cmd.Context(), w) }); err != nil {
 			return err
 		}

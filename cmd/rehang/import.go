@@ -41,7 +41,7 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 			if bar.clear(); err != nil {
 				return err
 			}
-			return reportImport(cmd, result, opts)
+			return reportImport(cmd, p, result, opts)
 		}),
 	}
 	f := cmd.Flags()
@@ -56,7 +56,7 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 	return cmd
 }
 
-func reportImport(cmd *cobra.Command, r *campaign.Imported, opts campaign.ImportOptions) error {
+func reportImport(cmd *cobra.Command, p *campaign.Project, r *campaign.Imported, opts campaign.ImportOptions) error {
 	listWarnings(cmd, r.Flawed, "Kept %s with flaws. What is not a tree cannot become gold until it is mended.")
 	listWarnings(cmd, r.Notices, "Look over %s.")
 	listWarnings(cmd, r.LeftAlone, "Left %s alone.")
@@ -86,8 +86,11 @@ func reportImport(cmd *cobra.Command, r *campaign.Imported, opts campaign.Import
 		say(cmd, "That replaced earlier finished work in %s. If this file is the older, 'rehang undo' takes it back.", sentences(r.Replaced))
 	}
 	if len(r.Treeless) > 0 {
-		say(cmd, "With no tree yet: %s, from %s:%d on. 'rehang parse' proposes trees, or they can be built by hand.",
-			sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line)
+		advice := "They can be built by hand; once there is some gold, 'rehang train' makes a parser for the rest."
+		if model, _, _ := p.Model(cmd.Context()); model != nil { // one that cannot be read is none to recommend
+			advice = "'rehang parse' proposes trees, or they can be built by hand."
+		}
+		say(cmd, "With no tree yet: %s, from %s:%d on. %s", sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line, advice)
 	}
 	if r.Moved > 0 {
 		say(cmd, "Followed %s from another file, or back into one.", sentences(r.Moved))

@@ -32,8 +32,12 @@ key or a role, edit that file: a running server follows it within seconds.`,
 			if err != nil {
 				return err
 			}
-			if err := serve.Invite(p, name, role, keys); err != nil {
+			person, err := serve.NewPerson(p, name, role, keys)
+			if err != nil {
 				return fmt.Errorf("%s: %w", files.Name(args[1]), err)
+			}
+			if err := p.AddPerson(name, person); err != nil {
+				return err
 			}
 			say(cmd, "%s can now come in as an %s. Next: rehang serve", name, role)
 			return nil

@@ -51,7 +51,7 @@ the log gives it.`,
 }
 
 func logTable(events []campaign.Event) *report.Table {
-	t := report.NewTable("", "When", "Who", "What", "Layer", "")
+	t := report.NewTable("", "When", "Who", "What", "Layer", "Change")
 	for _, e := range events {
 		what := e.Sentence
 		if what == "" {

@@ -6,8 +6,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"rehang/agreement"
-	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/study"
 )
@@ -64,10 +62,10 @@ func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Pr
 		if err != nil {
 			return nil, err
 		}
-		return study.Slices(f.sentencesOf(cmd, paths), src, f.by, f.values)
+		return study.Slices(f.project.stream(cmd, paths), src, f.by, f.values)
 	case len(paths) == 0:
 		p := &study.Profile{Name: f.project.layer}
-		return []*study.Profile{p}, p.AddAll(f.sentencesOf(cmd, nil))
+		return []*study.Profile{p}, p.AddAll(f.project.stream(cmd, nil))
 	}
 	if err := cmp.Or(checkStdin(paths), onlyInProject(cmd, "layer", "batch", "where")); err != nil {
 		return nil, err
@@ -80,16 +78,4 @@ func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Pr
 		g.Go(func() error { return p.AddFiles(paths[i], f.from) })
 	}
 	return profiles, g.Wait()
-}
-
-// sentencesOf yields the sentences at the only path or, with none, the project's.
-func (f *profileFlags) sentencesOf(cmd *cobra.Command, paths []string) sentenceSeq {
-	if len(paths) > 0 && onlyInProject(cmd, "layer", "batch", "where") == nil {
-		return streamCorpus(paths[0])
-	}
-	corpus, err := f.project.read(cmd, paths)
-	if err != nil {
-		return func(yield func(*conllu.Sentence, error) bool) { yield(nil, err) }
-	}
-	return agreement.Seq(corpus)
 }

@@ -2,7 +2,6 @@ package campaign
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -36,8 +35,6 @@ func (p *Project) Items(ctx context.Context, opts AgreeOptions) (iter.Seq2[agree
 	return p.items(ctx, opts, func(editor.ID, agreement.Item) {})
 }
 
-var errStopped = errors.New("no more is wanted")
-
 // items is Items, and tells note the sentence that each is of.
 func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(editor.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
 	snap, err := p.db.Snapshot()
@@ -53,27 +50,25 @@ func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(editor
 	if err != nil {
 		return nil, err
 	}
-	return func(yield func(agreement.Item, error) bool) {
-		i := 0
-		err := stream(ctx, p, picked, func(r *store.Record) ([]agreement.Item, error) { return p.itemsOf(r, opts), nil },
-			func(items []agreement.Item) error {
-				for _, item := range items {
-					for key, column := range values {
-						if column[i] != "" {
-							item.Groups[key] = column[i]
-						}
-					}
-					if note(editor.ID(picked[i].ID), item); !yield(item, nil) {
-						return errStopped
+	itemsOf := func(r *store.Record) ([]agreement.Item, error) { return p.itemsOf(r, opts), nil }
+	return sequence(func(use func(agreement.Item) error) error {
+		i := -1
+		return stream(ctx, p, picked, itemsOf, func(items []agreement.Item) error {
+			i++
+			for _, item := range items {
+				for key, column := range values {
+					if column[i] != "" {
+						item.Groups[key] = column[i]
 					}
 				}
-				i++
-				return nil
-			})
-		if err != nil && !errors.Is(err, errStopped) {
-			yield(agreement.Item{}, err)
-		}
-	}, nil
+				note(editor.ID(picked[i].ID), item)
+				if err := use(item); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}), nil
 }
 
 func finishedTwice(s *store.Sentence) bool {
@@ -120,7 +115,7 @@ func (p *Project) groupValues(ctx context.Context, corpus, picked store.Sentence
 // person who practised on it, who is compared only with the gold.
 func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 	parsed := map[string]*conllu.Sentence{} // most of a sentence's trees are the same
-	treeOf := func(rev *store.Revision) *conllu.Sentence {
+	parse := func(rev *store.Revision) *conllu.Sentence {
 		if parsed[rev.Text] == nil {
 			parsed[rev.Text] = r.TreeOf(rev)
 		}
@@ -132,7 +127,7 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 			item.Groups[batchKey] = batch
 		}
 		if len(r.Gold) > 0 {
-			item.Gold = treeOf(gold(r))
+			item.Gold = parse(gold(r))
 		}
 		return item
 	}
@@ -163,7 +158,7 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 			continue
 		}
 		start := r.Revision(l.Start)
-		a := agreement.Annotation{Annotator: l.Name, Sentence: treeOf(rev), Start: treeOf(start), Source: describeSource(start)}
+		a := agreement.Annotation{Annotator: l.Name, Sentence: parse(rev), Start: parse(start), Source: describeSource(start)}
 		if fromScratch(r, l.Name) {
 			a.Start = p.startTree(r, viewer{name: l.Name})
 		}

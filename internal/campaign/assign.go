@@ -124,6 +124,10 @@ func (a *assigning) nothingOpen() error {
 	switch {
 	case a.From != "":
 		return fmt.Errorf("%s has no unfinished work that these people could take over", a.From)
+	case len(a.Where) > 0:
+		return fmt.Errorf("there is nothing to assign among the sentences with %s", strings.Join(a.Where, " and "))
+	case a.Again:
+		return errors.New("there is nothing to assign again: every sentence is decided, has nobody yet, or has these people already")
 	case a.Practice:
 		return errors.New("there is no gold that these people have not worked on")
 	}
@@ -141,10 +145,16 @@ func (a *assigning) holders(s *store.Sentence) []string {
 // plan decides who gets what.
 func (a *assigning) plan(docs []*document, corpus store.Sentences) {
 	rng := rand.New(rand.NewPCG(a.Seed, uint64(len(docs))))
-	docs = inRuns(docs, len(a.Names))
+	share, sentences := 1.0, 0
 	if a.Words > 0 {
-		docs, _ = draw(docs, float64(a.Words)/float64(wordsIn(docs)), rng)
+		share = min(1, float64(a.Words)/float64(wordsIn(docs)))
 	}
+	for _, d := range docs {
+		sentences += len(d.sentences)
+	}
+	// Documents are divided too if there are too few to go round.
+	docs = inRuns(docs, runSize(int(share*float64(sentences)), len(a.Names)), share*float64(len(docs)) < float64(len(a.Names)))
+	docs, _ = draw(docs, share, rng)
 	several, single := draw(docs, a.Double/100, rng)
 	if a.Again {
 		single = nil
@@ -215,7 +225,7 @@ func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 
 // note plans to add people to a sentence.
 func (a *assigning) note(s *store.Sentence, added []string, had int, scratch bool) {
-	count := func(t *store.Tally) { t.Sentences, t.Words = t.Sentences+1, t.Words+s.Words }
+	one := store.Tally{Sentences: 1, Words: s.Words}
 	for _, name := range added {
 		assignment := store.Assignment{Name: name, Batch: a.Batch, Practice: a.Practice, Scratch: scratch}
 		if old, ok := s.Assignment(a.From); ok {
@@ -224,14 +234,12 @@ func (a *assigning) note(s *store.Sentence, added []string, had int, scratch boo
 		}
 		assignment.Scratch = assignment.Scratch && s.Layer(name).Latest == 0
 		a.teams[s.ID] = append(a.teams[s.ID], assignment)
-		each := a.result.Each[name]
-		count(&each)
-		a.result.Each[name] = each
+		a.result.Each[name] = a.result.Each[name].Plus(one)
 	}
 	if len(added) > 0 {
-		count(&a.result.Total)
+		a.result.Total = a.result.Total.Plus(one)
 		if had+len(added) > 1 {
-			count(&a.result.Doubled)
+			a.result.Doubled = a.result.Doubled.Plus(one)
 		}
 	}
 }

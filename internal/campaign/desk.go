@@ -15,20 +15,17 @@ import (
 // Desk begins a sitting, and completes opts, whose name and role are set, with
 // what the project has to say: its scheme, columns, keys, rulings and model.
 func (p *Project) Desk(opts editor.Options) (*Session, editor.Options, error) {
-	rulings, err := p.Remarks(opts.Name, editor.Ruling)
-	if err != nil {
-		return nil, opts, err
+	role := Annotator
+	if opts.Role == editor.Adjudicating {
+		role = Adjudicator
 	}
-	for _, r := range rulings {
-		opts.Rulings = append(opts.Rulings, r.Note)
-	}
+	s := p.Session(opts.Name, role)
+	var err error
+	opts.Rulings, err = store.Get(p.db, s.currentRulings)
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
 	opts.Shelf = &p.shelf
 	opts.Model = func() (*parser.Model, string, error) { return p.Model(context.Background()) }
-	if opts.Role == editor.Adjudicating {
-		return p.Session(opts.Name, Adjudicator), opts, nil
-	}
-	return p.Session(opts.Name, Annotator), opts, nil
+	return s, opts, err
 }
 
 // Waiting counts the sentences that wait for name as an annotator.

@@ -5,11 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 
 	"rehang/conllu"
+	"rehang/internal/files"
 	"rehang/store"
 )
 
@@ -105,6 +108,24 @@ func (p *Project) export(ctx context.Context, sel Selection, has func(*store.Sen
 	return e, nil
 }
 
+// CheckTarget refuses to write the export over an imported file that has more
+// than it, which would be lost from there.
+func (e *Export) CheckTarget(path string) error {
+	if _, err := os.Stat(path); err != nil {
+		return nil //nolint:nilerr // there is nothing to lose
+	}
+	name := relative(e.p.Dir, path)
+	fromFile := func(s *store.Sentence) bool { return s.File == name }
+	switch has, format := len(e.corpus.Where(fromFile)), files.FormatOf(path); {
+	case has == 0:
+	case format == files.Penn || format == files.Text:
+		return fmt.Errorf("%s: this was imported, and is not CoNLL-U; name another file", path)
+	case len(e.sentences.Where(fromFile)) < has:
+		return fmt.Errorf("%s: this was imported, and would lose sentences; name another file, or update it with 'rehang export gold --write-back %[1]s'", path)
+	}
+	return nil
+}
+
 // Write writes the sentences in corpus order. No lock is held while it writes.
 func (e *Export) Write(ctx context.Context, w io.Writer) error {
 	return e.p.writeChosen(ctx, w, e.sentences, e.pick)
@@ -124,9 +145,8 @@ func (p *Project) writeChosen(ctx context.Context, w io.Writer, sentences store.
 		})
 	}
 	// A CoNLL-U Plus file declares its columns once, so they must all be known first.
-	tree := func(r *store.Record, rev *store.Revision) (*conllu.Sentence, error) { return r.TreeOf(rev), nil }
 	var layout *conllu.Sentence // has them
-	err = streamChosen(ctx, p, sentences, choose, tree, func(s *conllu.Sentence) error {
+	err = streamChosen(ctx, p, sentences, choose, treeOf, func(s *conllu.Sentence) error {
 		layout = cmp.Or(layout, &conllu.Sentence{Columns: s.Layout()})
 		conllu.Unify([]*conllu.Sentence{layout, s})
 		return nil
@@ -135,11 +155,18 @@ func (p *Project) writeChosen(ctx context.Context, w io.Writer, sentences store.
 		return err
 	}
 	out := conllu.NewWriter(w)
-	err = streamChosen(ctx, p, sentences, choose, tree, func(s *conllu.Sentence) error {
+	err = streamChosen(ctx, p, sentences, choose, treeOf, func(s *conllu.Sentence) error {
 		conllu.Unify([]*conllu.Sentence{layout, s})
 		return out.Write(s)
 	})
 	return cmp.Or(err, out.Flush())
+}
+
+// All yields the sentences in corpus order.
+func (e *Export) All(ctx context.Context) iter.Seq2[*conllu.Sentence, error] {
+	return sequence(func(use func(*conllu.Sentence) error) error {
+		return streamChosen(ctx, e.p, e.sentences, e.pick, treeOf, use)
+	})
 }
 
 // Trees returns the sentences in corpus order.
@@ -148,14 +175,17 @@ func (e *Export) Trees(ctx context.Context) ([]*conllu.Sentence, error) {
 }
 
 // Split divides the export by document into parts with about the given shares of
-// its words, and of each genre's.
+// its words, and of each genre's. With too few documents it takes runs of sentences.
 func (e *Export) Split(ctx context.Context, shares []float64, seed uint64) ([]*Export, error) {
 	docs, err := e.p.documents(ctx, e.corpus, e.sentences)
 	if err != nil {
 		return nil, err
 	}
 	if len(docs) < len(shares) {
-		return nil, fmt.Errorf("%d parts need at least as many documents, and there are %d", len(shares), len(docs))
+		docs = inRuns(docs, runSize(len(e.sentences), len(shares)), true)
+	}
+	if len(docs) < len(shares) {
+		return nil, fmt.Errorf("%d parts need at least as many sentences, and there are %d", len(shares), len(docs))
 	}
 	left := 0.0
 	for _, share := range shares {
@@ -170,7 +200,7 @@ func (e *Export) Split(ctx context.Context, shares []float64, seed uint64) ([]*E
 			drawn, docs = draw(docs, share/left, rng)
 		}
 		left -= share
-		parts[i] = &Export{p: e.p, pick: e.pick}
+		parts[i] = &Export{p: e.p, corpus: e.corpus, pick: e.pick}
 		for _, d := range drawn {
 			parts[i].sentences = append(parts[i].sentences, d.sentences...)
 		}

@@ -74,7 +74,7 @@ func (p *Project) Import(ctx context.Context, paths []string, opts ImportOptions
 		if opts.isWork() {
 			d := &delivering{bulk: b, opts: opts, result: result}
 			report = d.report
-			return d.deliverAll(ctx, inputs)
+			return d.deliverAll(ctx, step, inputs)
 		}
 		m := newMerging(b, result)
 		report = m.report
@@ -106,12 +106,17 @@ func importName(inputs []*input, opts ImportOptions) string {
 
 // takeIn plans to merge the files that the project does not have just as they are.
 func (m *merging) takeIn(ctx context.Context, step *store.Step, inputs []*input) error {
-	known, err := store.Get(m.p.db, knownFiles)
+	steps, err := store.Get(m.p.db, standing)
 	if err != nil {
 		return err
 	}
+	known := knownFiles(steps)
 	var changed []*input
 	for _, in := range inputs {
+		if !slices.ContainsFunc(known, in.hasPathOf) && slices.ContainsFunc(steps, in.wasWorkIn) {
+			m.result.Already = append(m.result.Already, in.name)
+			continue
+		}
 		was, same := m.p.recognise(known, in)
 		if !same {
 			step.Files, changed = append(step.Files, in.File), append(changed, in)
@@ -140,8 +145,7 @@ func (f knownFile) brought(s *store.Sentence) bool {
 }
 
 // knownFiles returns each file once, and each import from standard input.
-func knownFiles(tx *store.Tx) ([]knownFile, error) {
-	steps, err := standing(tx)
+func knownFiles(steps []*store.Step) []knownFile {
 	var known []knownFile
 	seen, oldScheme := map[string]bool{}, false
 	for _, step := range slices.Backward(steps) {
@@ -152,13 +156,18 @@ func knownFiles(tx *store.Tx) ([]knownFile, error) {
 			}
 		}
 	}
-	return known, err
+	return known
 }
+
+func (in *input) hasPathOf(f knownFile) bool { return f.Path == in.Path }
+
+// wasWorkIn reports whether a step took in this very file as work or gold.
+func (in *input) wasWorkIn(step *store.Step) bool { return slices.Contains(step.Work, in.File) }
 
 // recognise finds that the same bytes came in under the same name, or under one
 // that they have since been moved from.
 func (p *Project) recognise(known []knownFile, in *input) (knownFile, bool) {
-	if i := slices.IndexFunc(known, func(f knownFile) bool { return f.Path == in.Path }); i >= 0 && in.Path != "" {
+	if i := slices.IndexFunc(known, in.hasPathOf); i >= 0 && in.Path != "" {
 		return known[i], known[i].Hash == in.Hash
 	}
 	for _, f := range known {

@@ -42,7 +42,7 @@ func (w *delivering) layer() string {
 	return w.opts.As
 }
 
-func (w *delivering) deliverAll(ctx context.Context, inputs []*input) error {
+func (w *delivering) deliverAll(ctx context.Context, step *store.Step, inputs []*input) error {
 	w.outdated = map[*input]conversion{}
 	for _, in := range inputs {
 		if rules, step, err := w.p.oldSchemeRules(ctx, in); err != nil {
@@ -69,8 +69,11 @@ func (w *delivering) deliverAll(ctx context.Context, inputs []*input) error {
 			added = append(added, d.arrival)
 		}
 	}
-	if !w.opts.Add && len(w.Sentences) > 0 {
+	if len(added) > 0 && !w.opts.Add && len(w.Sentences) > 0 {
 		return w.listUnmatched(added)
+	}
+	for _, in := range inputs {
+		step.Work = append(step.Work, in.File)
 	}
 	for i, order := range w.atEnd(len(added)) {
 		added[i].order = order

@@ -1,12 +1,13 @@
 package campaign
 
 import (
+	"strconv"
+
 	"rehang/internal/editor"
 	"rehang/store"
 )
 
-// The lists. An entry's mark is the sentence's doubt, but on a work list it is
-// the person's state and flaggedBit.
+// The lists. On a work list, an entry's mark is the person's state and flaggedBit.
 const (
 	freeList   = "free"   // nobody has it or has begun it
 	reviewList = "review" // it waits for an adjudicator
@@ -15,9 +16,19 @@ const (
 func workList(name string) string { return "work " + name } // given to name, or begun by them
 func todoList(name string) string { return "todo " + name } // the unfinished part of that
 
+// doubtList names the part of a list that has one degree of doubt, above 0.
+func doubtList(list string, doubt int) string { return list + "\t" + strconv.Itoa(doubt) }
+
+// enqueue puts a sentence on a list from which the next one is taken.
+func enqueue(s *store.Sentence, list string, in store.Index) {
+	if in.OnList(list, 0); s.Doubt > 0 {
+		in.OnList(doubtList(list, int(s.Doubt)), 0)
+	}
+}
+
 const flaggedBit = 0x80
 
-// What is counted. Each is counted over all, and the first four also by batch.
+// What is counted. Each is counted over all, and by batch.
 const (
 	countGold     = "gold"
 	countDisputed = "disputed"
@@ -55,11 +66,11 @@ func index(s *store.Sentence, in store.Index) {
 	count(countGuessed, len(s.Guessed) > 0)
 	count(countDoubled, len(readings(s)) > 1)
 	if len(s.Assigned) == 0 && !begun(s) {
-		in.OnList(freeList, s.Doubt)
+		enqueue(s, freeList, in)
 		count(countFree, true)
 	}
 	if needsReview(s) {
-		in.OnList(reviewList, s.Doubt)
+		enqueue(s, reviewList, in)
 		count(countReview, true)
 	}
 	for _, name := range annotators(s) {
@@ -82,7 +93,7 @@ func indexWork(s *store.Sentence, name string, in store.Index) {
 	}
 	in.OnList(workList(name), mark)
 	if state != editor.Finished {
-		in.OnList(todoList(name), s.Doubt)
+		enqueue(s, todoList(name), in)
 	}
 	count(countAssigned, assigned)
 	count(countFinished, own.Finished != 0)
@@ -102,6 +113,16 @@ func stateOf(l store.Layer) editor.State {
 
 func needsReview(s *store.Sentence) bool {
 	return s.Disputed || len(s.Flags) > 0 || len(s.Guessed) > 0 || stateOf(s.Layer(goldLayer)) == editor.Draft
+}
+
+// reviewState is a sentence's state for an adjudicator: a decision that needs
+// another look is a draft again.
+func reviewState(s *store.Sentence) editor.State {
+	state := stateOf(s.Layer(goldLayer))
+	if state == editor.Finished && needsReview(s) {
+		return editor.Draft
+	}
+	return state
 }
 
 // annotators returns those who were given a sentence or have begun it.

@@ -27,7 +27,9 @@ func eventOf(s *store.Sentence, rev *store.Revision) Event {
 	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: rev.Summary}
 	switch {
 	case rev.Finished:
-		e.State = stateNames[editor.Finished]
+		if e.State = stateNames[editor.Finished]; e.Summary == e.State {
+			e.Summary = ""
+		}
 	case isPerson(rev.Layer) || rev.Layer == goldLayer:
 		e.State = stateNames[editor.Draft]
 	case e.Summary == "" || e.Summary == parsedSummary:

@@ -2,11 +2,10 @@ package campaign
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"rehang/internal/editor"
 )
@@ -81,18 +80,22 @@ func TestCorpusKeepsTheOrderOfItsFiles(t *testing.T) {
 		texts[name] = []string{fresh(), fresh(), fresh()}
 	}
 	f.loadAll(texts)
-	rapid.Check(t, func(t *rapid.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
 		var want []string
 		for _, name := range names {
-			text := rapid.Permutation(texts[name]).Draw(t, "order")[:3]
-			for range rapid.IntRange(0, 2).Draw(t, "new") {
-				text = slices.Insert(text, rapid.IntRange(0, len(text)).Draw(t, "at"), fresh())
+			text := texts[name]
+			i, j := rng.IntN(len(text)), rng.IntN(len(text))
+			text[i], text[j] = text[j], text[i]
+			text = text[len(text)-3:]
+			for range rng.IntN(3) {
+				text = slices.Insert(text, rng.IntN(len(text)+1), fresh())
 			}
 			texts[name], want = text, append(want, text...)
 		}
 		f.loadAll(texts)
 		f.wantLayer("auto", want...)
-	})
+	}
 }
 
 func TestWriteBackGoesOnFromOneThatWasCutShort(t *testing.T) {

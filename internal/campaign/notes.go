@@ -1,7 +1,9 @@
 package campaign
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"rehang/internal/editor"
@@ -25,8 +27,39 @@ func (s *Session) Note(id editor.ID, n editor.Note) error {
 		if err := addNote(tx, r, note, adjudicating); err != nil {
 			return err
 		}
-		return s.p.save(tx, r)
+		if err := s.p.save(tx, r); err != nil || n.Kind != editor.Ruling {
+			return err
+		}
+		tx.SetMark(rulingMark, fmt.Sprint(r.Version))
+		return nil
 	}))
+}
+
+// rulingMark changes with each ruling, so that open editors know to read them again.
+const rulingMark = "ruling"
+
+// rulings are those that a person may see, as of some value of rulingMark.
+type rulings struct {
+	mark  string
+	notes []editor.Note
+}
+
+// currentRulings returns the project's rulings, reading them only after a new one.
+func (s *Session) currentRulings(tx *store.Tx) ([]editor.Note, error) {
+	mark, err := tx.Mark(rulingMark)
+	if known := s.rulings.Load(); err == nil && known != nil && known.mark == mark {
+		return known.notes, nil
+	}
+	all, readErr := remarks(tx, s.viewer.name, editor.Ruling)
+	if err := cmp.Or(err, readErr); err != nil {
+		return nil, err
+	}
+	now := &rulings{mark: mark}
+	for _, r := range all {
+		now.notes = append(now.notes, r.Note)
+	}
+	s.rulings.Store(now)
+	return now.notes, nil
 }
 
 // addNote adds a note to a sentence, and opens or closes flags as it says: its
@@ -93,24 +126,25 @@ type Remark struct {
 
 // Remarks returns the notes of one kind that name may see, in no special order.
 func (p *Project) Remarks(name string, kind editor.NoteKind) ([]Remark, error) {
-	return store.Get(p.db, func(tx *store.Tx) ([]Remark, error) {
-		notes, err := tx.Notes(0)
+	return store.Get(p.db, func(tx *store.Tx) ([]Remark, error) { return remarks(tx, name, kind) })
+}
+
+func remarks(tx *store.Tx, name string, kind editor.NoteKind) (found []Remark, _ error) {
+	notes, err := tx.Notes(0)
+	if err != nil {
+		return nil, err
+	}
+	for _, n := range notes {
+		if editor.NoteKind(n.Kind) != kind {
+			continue
+		}
+		s, err := tx.Sentence(n.Sentence)
 		if err != nil {
 			return nil, err
 		}
-		var remarks []Remark
-		for _, n := range notes {
-			if editor.NoteKind(n.Kind) != kind {
-				continue
-			}
-			s, err := tx.Sentence(n.Sentence)
-			if err != nil {
-				return nil, err
-			}
-			if !s.Retired && (n.Author == name || !blind(s, name)) {
-				remarks = append(remarks, Remark{editor.ID(s.ID), s.SentID, forThread(n)})
-			}
+		if !s.Retired && (n.Author == name || !blind(s, name)) {
+			found = append(found, Remark{editor.ID(s.ID), s.SentID, forThread(n)})
 		}
-		return remarks, nil
-	})
+	}
+	return found, nil
 }

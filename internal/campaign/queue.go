@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,44 +59,46 @@ func hasAssignments(tx *store.Tx, name string) (bool, error) {
 
 // Queue implements [editor.Corpus].
 func (s *Session) Queue() ([]editor.Entry, error) {
+	list := s.workQueue
 	if s.layer == goldLayer {
-		queue, err := s.reviewQueue()
-		return queue, forEditor(err)
+		list = s.reviewQueue
 	}
-	queue, err := store.Get(s.p.db, s.workQueue)
+	queue, err := list()
 	return queue, forEditor(err)
 }
 
 // listed returns the sentences on a list, in corpus order.
 func (p *Project) listed(list string) ([]store.ID, error) {
-	return store.Get(p.db, func(tx *store.Tx) (ids []store.ID, err error) {
-		err = tx.List(list, nil, func(e store.Entry) bool { ids = append(ids, e.ID); return true })
-		return ids, err
-	})
+	entries, err := p.db.List(list)
+	ids := make([]store.ID, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	return ids, err
 }
 
 // workQueue lists an annotator's assignments or, with none, the whole corpus.
-func (s *Session) workQueue(tx *store.Tx) (work []editor.Entry, err error) {
-	err = tx.List(workList(s.layer), nil, func(e store.Entry) bool {
-		work = append(work, editor.Entry{ID: editor.ID(e.ID), State: editor.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0})
-		return true
-	})
+func (s *Session) workQueue() ([]editor.Entry, error) {
+	assigned, err := store.Get(s.p.db, func(tx *store.Tx) (bool, error) { return hasAssignments(tx, s.layer) })
 	if err != nil {
 		return nil, err
 	}
-	if assigned, err := hasAssignments(tx, s.layer); err != nil || assigned {
-		return work, err
-	}
-	var all []editor.Entry
-	err = tx.List(store.All, nil, func(e store.Entry) bool {
-		entry := editor.Entry{ID: editor.ID(e.ID)}
-		if len(work) > 0 && work[0].ID == entry.ID {
-			entry, work = work[0], work[1:]
+	entries, err := s.p.db.List(workList(s.layer))
+	if err == nil && !assigned {
+		marks := make(map[store.ID]uint8, len(entries))
+		for _, e := range entries {
+			marks[e.ID] = e.Mark
 		}
-		all = append(all, entry)
-		return true
-	})
-	return all, err
+		entries, err = s.p.db.List(store.All)
+		for i, e := range entries {
+			entries[i].Mark = marks[e.ID]
+		}
+	}
+	queue := make([]editor.Entry, len(entries))
+	for i, e := range entries {
+		queue[i] = editor.Entry{ID: editor.ID(e.ID), State: editor.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0}
+	}
+	return queue, err
 }
 
 // reviewQueue lists what waits for an adjudicator, and what they decided in this
@@ -121,10 +124,7 @@ func (s *Session) reviewQueue() ([]editor.Entry, error) {
 	sentences.Sort()
 	queue := make([]editor.Entry, len(sentences))
 	for i, sentence := range sentences.All() {
-		queue[i] = editor.Entry{ID: editor.ID(sentence.ID), State: stateOf(sentence.Layer(goldLayer)), Flagged: len(sentence.Flags) > 0}
-		if queue[i].State == editor.Finished && needsReview(sentence) {
-			queue[i].State = editor.Draft
-		}
+		queue[i] = editor.Entry{ID: editor.ID(sentence.ID), State: reviewState(sentence), Flagged: len(sentence.Flags) > 0}
 	}
 	return queue, nil
 }
@@ -172,11 +172,10 @@ func (s *Session) next(tx *store.Tx, after store.ID) (store.ID, error) {
 }
 
 // pick returns the first sentence of a list, other than from, that is acceptable:
-// the first after from, wrapping around, or in a project that asks for it the
-// most uncertain. It returns 0 if there is none.
+// in a project that asks for it the most uncertain, or else the first after from,
+// wrapping around. It returns 0 if there is none.
 func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptable func(store.ID) bool) (store.ID, error) {
 	var found store.ID
-	var all []store.Entry
 	try := func(e store.Entry) bool {
 		if (from == nil || e.ID != from.ID) && acceptable(e.ID) {
 			found = e.ID
@@ -184,12 +183,11 @@ func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptab
 		return found == 0
 	}
 	if s.p.Settings.Order == uncertainOrder {
-		err := tx.List(list, nil, func(e store.Entry) bool { all = append(all, e); return true })
-		slices.SortStableFunc(all, func(a, b store.Entry) int { return int(b.Mark) - int(a.Mark) })
-		for i := 0; i < len(all) && found == 0; i++ {
-			try(all[i])
+		for doubt := math.MaxUint8; doubt > 0; doubt-- {
+			if err := tx.List(doubtList(list, doubt), nil, try); err != nil || found != 0 {
+				return found, err
+			}
 		}
-		return found, err
 	}
 	if err := tx.List(list, from, try); err != nil || found != 0 || from == nil {
 		return found, err

@@ -85,8 +85,15 @@ func meeting(conditions []string, corpus store.Sentences, comments []*conllu.Sen
 			return nil, err
 		}
 		accepted := append(strings.Split(wanted, ","), wanted)
+		meets := func(value string) bool {
+			return slices.ContainsFunc(accepted, func(v string) bool { return strings.TrimSpace(v) == value })
+		}
+		if !slices.ContainsFunc(values, meets) {
+			others := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(values))), func(v string) bool { return v == "" })
+			return nil, fmt.Errorf("no sentence has %s; the values are %.200s", condition, strings.Join(others, ", "))
+		}
 		for i, value := range values {
-			if !slices.ContainsFunc(accepted, func(v string) bool { return strings.TrimSpace(v) == value }) {
+			if !meets(value) {
 				picked[i].ID = 0
 			}
 		}

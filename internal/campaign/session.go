@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"rehang/conllu"
 	"rehang/internal/editor"
@@ -18,6 +19,8 @@ type Session struct {
 	p      *Project
 	viewer viewer
 	layer  string
+
+	rulings atomic.Pointer[rulings]
 
 	mu     sync.Mutex
 	opened map[store.ID]basis
@@ -147,6 +150,9 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
 	if t.Notes, err = s.viewer.notes(tx, r); err != nil {
 		return nil, err
 	}
+	if t.Rulings, err = s.currentRulings(tx); err != nil {
+		return nil, err
+	}
 	if t.Before, err = neighbour(r, tx.Before); err != nil {
 		return nil, err
 	}
@@ -168,9 +174,7 @@ func (s *Session) lay(t *editor.Task, r *store.Record) {
 	case len(t.Readings) == 0:
 		t.Sentence = r.TreeOf(latest(r))
 	}
-	if t.State == editor.Finished && needsReview(&r.Sentence) {
-		t.State = editor.Draft
-	}
+	t.State = reviewState(&r.Sentence)
 }
 
 func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, error)) (editor.ID, error) {

@@ -1,8 +1,11 @@
 package campaign
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,9 +66,12 @@ const (
 	uncertainOrder = "uncertain"
 )
 
-const settingsTemplate = `# Settings of this rehang project; see docs/leading.md.
+const settingsTemplate = `# The settings of this rehang project. Paths are relative to this file.
 
+# The labels: "ud", "sd", "open" (those in the data), or a scheme file.
 %s
+
+# The built-in model is used only for "en", or with none for text that it knows.
 %s
 
 # The columns that are annotated: they are always shown, they decide disputes,
@@ -88,8 +94,8 @@ func newSettings(schemeName, language string) string {
 }
 
 func setting(key, value string) string {
-	line, _ := toml.Marshal(map[string]string{key: value}) // a string always encodes
-	return strings.TrimSpace(string(line))
+	quoted, _ := json.Marshal(value) // a string always encodes, and as one of TOML's
+	return key + " = " + string(quoted)
 }
 
 func (p *Project) settingsText() (string, error) { return files.ReadText(p.path(settingsFile)) }
@@ -104,19 +110,23 @@ func (p *Project) loadSettings() (err error) {
 	if p.settingsRead, err = p.settingsText(); err != nil {
 		return err
 	}
-	if p.Settings, err = parseSettings(p.settingsRead); err != nil {
-		return fmt.Errorf("%s:%w", p.path(settingsFile), err)
+	if p.Settings, err = parseSettings(p.path(settingsFile), p.settingsRead); err != nil {
+		return err
 	}
 	name := p.Settings.Scheme
 	if !scheme.IsBuiltIn(name) {
+		if info, err := os.Stat(p.path(name)); err != nil || info.IsDir() {
+			return fmt.Errorf(`%s:%d: the scheme is "ud", "sd", "open" or a file, and there is no file %q`,
+				p.path(settingsFile), lineOf(p.settingsRead, "scheme"), name)
+		}
 		name = p.path(name)
 	}
 	p.Scheme, err = scheme.Load(name)
 	return err
 }
 
-// parseSettings returns errors of the form "LINE: cause".
-func parseSettings(text string) (Settings, error) {
+// parseSettings reads the text of a settings file, which errors call name.
+func parseSettings(name, text string) (Settings, error) {
 	file := struct {
 		Settings
 		Columns []string `toml:"columns"`
@@ -124,42 +134,28 @@ func parseSettings(text string) (Settings, error) {
 		Settings{Scheme: "ud", Order: corpusOrder, Train: TrainSettings{HeldOut: 10, Every: 100}},
 		[]string{"upos", "head", "deprel"},
 	}
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&file)
-	s := file.Settings
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return s, fmt.Errorf("%d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	if err := files.DecodeTOML(name, text, &file); err != nil {
+		return Settings{}, err
 	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return s, fmt.Errorf("%d: %s", line, strings.TrimPrefix(bad.Error(), "toml: "))
+	if near, err := file.complete(file.Columns); err != nil {
+		return Settings{}, fmt.Errorf("%s:%d: %w", name, lineOf(text, near), err)
 	}
-	if err == nil {
-		err = s.complete(file.Columns)
-	}
-	if err != nil {
-		line := 1
-		if bad, ok := errors.AsType[settingError](err); ok {
-			line += strings.Count(text[:max(0, strings.Index(text, "\n"+bad.near)+1)], "\n")
-		}
-		return s, fmt.Errorf("%d: %w", line, err)
-	}
-	return s, nil
+	return file.Settings, nil
 }
 
-// A settingError is about the line that begins with near.
-type settingError struct {
-	near string
-	error
+// lineOf returns the number of the first line that begins in a given way, or 1.
+func lineOf(text, start string) int {
+	lines := strings.Split(text, "\n")
+	return 1 + max(0, slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), start) }))
 }
 
-// complete checks the settings, and adds the columns of the given names.
-func (s *Settings) complete(columns []string) error {
-	bad := func(near, format string, args ...any) error { return settingError{near, fmt.Errorf(format, args...)} }
+// complete checks the settings, and adds the columns of the given names. With an
+// error it returns how the line at fault begins.
+func (s *Settings) complete(columns []string) (near string, _ error) {
 	for _, name := range columns {
 		var c conllu.Column
 		if err := c.UnmarshalText([]byte(name)); err != nil {
-			return settingError{"columns", err}
+			return "columns", err
 		}
 		if c != conllu.ID && c != conllu.Form { // the words always count
 			s.Columns = append(s.Columns, c)
@@ -168,21 +164,23 @@ func (s *Settings) complete(columns []string) error {
 	slices.Sort(s.Columns)
 	switch s.Columns = slices.Compact(s.Columns); {
 	case !slices.Contains(s.Columns, conllu.Head) || !slices.Contains(s.Columns, conllu.Deprel):
-		return bad("columns", `columns must include "head" and "deprel"`)
+		return "columns", errors.New(`columns must include "head" and "deprel"`)
 	case s.Order != corpusOrder && s.Order != uncertainOrder:
-		return bad("order", "order is %q or %q, not %q", corpusOrder, uncertainOrder, s.Order)
+		return "order", fmt.Errorf("order is %q or %q, not %q", corpusOrder, uncertainOrder, s.Order)
 	case s.Train.HeldOut < 0 || s.Train.HeldOut > 50:
-		return bad("held_out", "held_out is a percentage from 0 to 50, not %d", s.Train.HeldOut)
+		return "held_out", fmt.Errorf("held_out is a percentage from 0 to 50, not %d", s.Train.HeldOut)
+	case s.Train.Every < 0:
+		return "every", fmt.Errorf("every is a number of sentences, or 0 for never, not %d", s.Train.Every)
 	}
-	for name, person := range s.People {
+	for _, name := range slices.Sorted(maps.Keys(s.People)) {
 		if err := checkName(name); err != nil {
-			return settingError{"[people", err}
+			return "[people", err
 		}
-		if person.Role != Annotator && person.Role != Adjudicator {
-			return bad("[people."+name, "%s's role must be %q or %q", name, Annotator, Adjudicator)
+		if role := s.People[name].Role; role != Annotator && role != Adjudicator {
+			return "[people." + name, fmt.Errorf("%s's role must be %q or %q", name, Annotator, Adjudicator)
 		}
 	}
-	return nil
+	return "", nil
 }
 
 // setScheme changes the scheme in rehang.toml, and nothing else there.
@@ -212,8 +210,8 @@ func (p *Project) AddPerson(name string, person Person) error {
 		return err
 	}
 	text := p.settingsRead + "\n" + strings.TrimPrefix(string(table), "[people]\n")
-	if _, err := parseSettings(text); err != nil {
-		return fmt.Errorf("%s:%w", p.path(settingsFile), err)
+	if _, err := parseSettings(p.path(settingsFile), text); err != nil {
+		return err
 	}
 	if err := writeText(p.path(settingsFile), text); err != nil {
 		return err

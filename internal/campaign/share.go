@@ -106,23 +106,22 @@ func (d *dealer) deal(words int, have []string, n int) []string {
 	return team[len(have):]
 }
 
-// inRuns regroups documents for sharing among some people: lone sentences go
-// into runs, and if there are too few documents to go round, so do those.
-func inRuns(docs []*document, people int) []*document {
-	total := 0
-	for _, d := range docs {
-		total += len(d.sentences)
-	}
-	length := min(max(total/(10*people), 1), 25)
+// runSize returns how many sentences make a run, if each of some people or parts
+// is to get about ten.
+func runSize(sentences, among int) int { return min(max(sentences/(10*among), 1), 25) }
+
+// inRuns regroups lone sentences into runs of a given size and, if all is set,
+// those of documents too.
+func inRuns(docs []*document, size int, all bool) []*document {
 	var runs []*document
 	var open *document
 	for _, d := range docs {
-		if len(d.sentences) > 1 && len(docs) >= people {
+		if len(d.sentences) > 1 && !all {
 			runs, open = append(runs, d), nil
 			continue
 		}
 		for _, s := range d.sentences {
-			if open == nil || len(open.sentences) == length {
+			if open == nil || len(open.sentences) == size {
 				open = &document{genre: d.genre}
 				runs = append(runs, open)
 			}

@@ -208,3 +208,13 @@ func TestBackupAndDumpRestoreTheWholeHistory(t *testing.T) {
 		f.want(name, got.String(), want.String())
 	}
 }
+
+func TestASmallBatchOfOneDocumentIsDoubledInProportion(t *testing.T) {
+	var texts []string
+	for i := range 400 {
+		texts = append(texts, fmt.Sprintf("doc-%d Owls/2/nsubj hoot/0/root", i))
+	}
+	f := newFixture(t, texts...)
+	done := f.assign(AssignOptions{Words: 40, Double: 50}, "ann", "bob")
+	f.want("assigned, doubled", []int{done.Total.Sentences, done.Doubled.Sentences}, []int{20, 10})
+}

@@ -3,8 +3,11 @@ package campaign
 import (
 	"cmp"
 	"context"
+	"errors"
+	"iter"
 	"slices"
 
+	"rehang/conllu"
 	"rehang/internal/parallel"
 	"rehang/store"
 )
@@ -48,6 +51,28 @@ func streamChosen[T any](ctx context.Context, p *Project, sentences store.Senten
 		}
 		return b.err
 	})
+}
+
+var errStopped = errors.New("no more is wanted")
+
+// sequence makes an iterator of a function that streams. An error comes last.
+func sequence[T any](run func(use func(T) error) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		err := run(func(v T) error {
+			if !yield(v, nil) {
+				return errStopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(*new(T), err)
+		}
+	}
+}
+
+// treeOf is work for streamChosen that only parses.
+func treeOf(r *store.Record, rev *store.Revision) (*conllu.Sentence, error) {
+	return r.TreeOf(rev), nil
 }
 
 // gather returns what pick makes of each sentence's record, in order.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"rehang/internal/editor"
+	"rehang/store"
 )
 
 func TestLookingSavesNothing(t *testing.T) {
@@ -171,8 +172,34 @@ func TestSettingsErrorsNameTheLine(t *testing.T) {
 		"[train]\npreset = 'slow'\n":       "2: ",
 		"\n[people.ann]\nrole = 'queen'\n": "2: ann's role must be",
 	} {
-		if _, err := parseSettings(text); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := parseSettings("f", text); err == nil || !strings.HasPrefix(err.Error(), "f:"+want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestARulingReachesThoseAtWork(t *testing.T) {
+	f := newFixture(t, owls, frogs)
+	ann := f.sit("ann")
+	f.want("rulings before", len(ann.open("s2").Rulings), 0)
+	f.sit("lead").note("s1", editor.Ruling, "birds are subjects")
+	f.want("ruling", ann.open("s2").Rulings[0].Text, "birds are subjects")
+}
+
+func TestUncertainOrderPutsTheMostDoubtfulFirst(t *testing.T) {
+	f := newFixture(t, owls, frogs, bees, "s4 Cats/2/nsubj purr/0/root")
+	f.Settings.Order = uncertainOrder
+	f.must(f.inStep(t.Context(), new(store.Step), func(b *bulk) error {
+		return b.change(t.Context(), b.Sentences, each(t.Context(), func(r *store.Record) (bool, error) {
+			r.Doubt = map[string]uint8{"s2": 9, "s3": 200, "s4": 9}[r.SentID]
+			return true, nil
+		}))
+	}))
+	ann := f.sit("ann")
+	for _, text := range []string{bees, frogs, "s4 Cats/2/nsubj purr/0/root", owls} {
+		next, err := ann.Next(0)
+		f.must(err)
+		f.want("next", next, f.id(text[:2]))
+		ann.finish(text)
 	}
 }

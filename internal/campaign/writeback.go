@@ -109,10 +109,11 @@ func hashOf(path string) (string, error) {
 
 // writable returns what is known of a file, if gold can be written back to it.
 func (p *Project) writable(path, name string) (knownFile, error) {
-	known, err := store.Get(p.db, knownFiles)
+	steps, err := store.Get(p.db, standing)
 	if err != nil {
 		return knownFile{}, err
 	}
+	known := knownFiles(steps)
 	i := slices.IndexFunc(known, func(f knownFile) bool { return f.Path == name })
 	if format := files.FormatOf(path); i < 0 || format == files.Penn || format == files.Text {
 		return knownFile{}, fmt.Errorf("%s: this is not a CoNLL-U file that was imported; use 'rehang export gold -o FILE'", path)

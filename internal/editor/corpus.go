@@ -110,6 +110,7 @@ type Task struct {
 	Readings []Reading        // in adjudication, the finished annotations, by name
 	Gold     *conllu.Sentence // the gold, if there is any and the person may see it
 	Notes    []Note
+	Rulings  []Note // the whole project's, if it has any: they replace [Options.Rulings]
 
 	Penn  string   // the tree that it was converted from, indented
 	Rules []string // Rules[i] names the converter's rule behind the arc of word i+1 of Start

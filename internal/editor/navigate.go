@@ -38,6 +38,9 @@ func (s *Session) show(o *opened, word int) {
 	}
 	sh.Before, sh.After, sh.Versions = o.before, o.after, versions
 	s.Sheet, s.finished = sh, 0
+	if o.task.Rulings != nil {
+		s.Rulings = slices.Clone(o.task.Rulings)
+	}
 	sh.GoWord(word)
 	s.advise()
 	if first := slices.IndexFunc(sh.Marks, func(m Mark) bool { return m.Kind == Differs }); word == 0 && first >= 0 {

@@ -108,25 +108,24 @@ func ownersOf(people map[string]campaign.Person) (map[string]string, error) {
 	return owners, nil
 }
 
-// Invite lets a person in, with the public keys in text, one a line.
-func Invite(p *campaign.Project, name string, role campaign.Role, text string) error {
-	if strings.Contains(text, "PRIVATE KEY") {
-		return errors.New("this is a private key, which its owner should keep to themselves; use the file that ends in .pub")
-	}
+// NewPerson returns someone who could be added to a project, with the public
+// keys in text, one a line.
+func NewPerson(p *campaign.Project, name string, role campaign.Role, text string) (campaign.Person, error) {
 	person := campaign.Person{Role: role}
+	if strings.Contains(text, "PRIVATE KEY") {
+		return person, errors.New("this is a private key, which its owner should keep to themselves; use the file that ends in .pub")
+	}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 			person.Keys = append(person.Keys, line)
 		}
 	}
 	if len(person.Keys) == 0 {
-		return errors.New("there is no key in it")
+		return person, errors.New("there is no key in it")
 	}
 	people := map[string]campaign.Person{}
 	maps.Copy(people, p.Settings.People)
 	people[name] = person
-	if _, err := ownersOf(people); err != nil {
-		return err
-	}
-	return p.AddPerson(name, person)
+	_, err := ownersOf(people)
+	return person, err
 }

@@ -41,7 +41,7 @@ func invited(t *testing.T) (*campaign.Project, ssh.Signer) {
 		t.Fatal(err)
 	}
 	p := must(campaign.Init(dir, "ud", "xx"))
-	if err := serve.Invite(p, "ann", campaign.Annotator, public(key)); err != nil {
+	if err := p.AddPerson("ann", campaign.Person{Role: campaign.Annotator, Keys: []string{strings.TrimSpace(public(key))}}); err != nil {
 		t.Fatal(err)
 	}
 	return p, key
@@ -87,7 +87,7 @@ func TestInviteRefuses(t *testing.T) {
 		string(ssh.MarshalAuthorizedKey(certificate)): "not a public key", // likewise
 		public(ann):                                   "the same key",
 	} {
-		if err := serve.Invite(p, "bob", campaign.Adjudicator, text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := serve.NewPerson(p, "bob", campaign.Adjudicator, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}
 	}
