@@ -34,7 +34,7 @@ func (db *DB) Check(ctx context.Context, verify func(*Record) error) error {
 				return err
 			}
 			derived.add(db, records)
-			return s.checkRecords(records, verify)
+			return db.checkRecords(records, verify)
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -52,7 +52,6 @@ func (db *DB) Check(ctx context.Context, verify func(*Record) error) error {
 // A survey is what can change in the store, as it was at one version. The rest
 // is immutable, and can be read at leisure.
 type survey struct {
-	db        *DB
 	version   Seq
 	marks     map[string]string
 	sentences []stored
@@ -67,7 +66,7 @@ type stored struct{ key, value string }
 
 // survey verifies every page on its way.
 func (tx *Tx) survey() (s *survey, err error) {
-	s = &survey{db: tx.db, marks: map[string]string{}}
+	s = &survey{marks: map[string]string{}}
 	if s.version, err = tx.Version(); err != nil {
 		return nil, err
 	}
@@ -112,14 +111,14 @@ func (db *DB) loadWhole(part []stored) ([]*Record, error) {
 	return db.Read(sentences, func(_ int, r *Record) { r.FillHistory() })
 }
 
-func (s *survey) checkRecords(records []*Record, verify func(*Record) error) error {
+func (db *DB) checkRecords(records []*Record, verify func(*Record) error) error {
 	for _, r := range records {
 		err := checkHistory(r)
 		if err == nil && !r.Retired {
 			err = verify(r)
 		}
 		if err != nil {
-			return s.db.damaged("%v", err)
+			return db.damaged("%v", err)
 		}
 	}
 	return nil
@@ -128,7 +127,7 @@ func (s *survey) checkRecords(records []*Record, verify func(*Record) error) err
 // checkHistory verifies a record that has its whole history.
 func checkHistory(r *Record) error {
 	known := map[Seq]bool{0: true}
-	var last *Revision
+	readable := map[[2]string]bool{} // finishing and undoing repeat a tree
 	for _, seq := range r.History {
 		rev := r.Revision(seq)
 		if rev == nil || r.err != nil {
@@ -137,12 +136,13 @@ func checkHistory(r *Record) error {
 		if rev.Sentence != r.ID || !known[rev.Parent] || known[rev.Seq] {
 			return fmt.Errorf("revision %d is out of place in the history of sentence %d", rev.Seq, r.ID)
 		}
-		if last == nil || rev.Text != last.Text || rev.Columns != last.Columns {
+		if content := [2]string{rev.Columns, rev.Text}; !readable[content] {
 			if _, err := rev.Tree(); err != nil {
 				return fmt.Errorf("revision %d cannot be read: %w", rev.Seq, err)
 			}
+			readable[content] = true
 		}
-		known[rev.Seq], last = true, rev
+		known[rev.Seq] = true
 	}
 	for seq := range r.pointers() {
 		if !known[*seq] {

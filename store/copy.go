@@ -15,14 +15,9 @@ import (
 // Copy writes a consistent copy of the store, unless a page of it is damaged.
 // Writers wait meanwhile, so w must be a file on a local disk.
 func (db *DB) Copy(w io.Writer) error {
-	err := db.View(func(tx *Tx) error { return tx.file.walk(func(bucket, []byte, []byte) error { return nil }) })
-	if err != nil {
+	if err := db.View((*Tx).verifyPages); err != nil {
 		return err
 	}
-	return db.copy(w)
-}
-
-func (db *DB) copy(w io.Writer) error {
 	return db.View(func(tx *Tx) error {
 		out := bufio.NewWriterSize(w, 256<<10)
 		_, err := tx.file.tx.WriteTo(out)
@@ -30,20 +25,25 @@ func (db *DB) copy(w io.Writer) error {
 	})
 }
 
-// Backup writes a consistent copy of the store, by way of a temporary file, so
-// that nobody waits for w. Call Check first.
+func (tx *Tx) verifyPages() error {
+	return tx.file.walk(func(bucket, []byte, []byte) error { return nil })
+}
+
+// Backup is Copy by way of a temporary file, so that nobody waits for w.
 func (db *DB) Backup(w io.Writer) error {
+	const what = "copy it to the temporary folder (TMPDIR names another)"
 	spool, err := os.CreateTemp("", "rehang-backup-")
 	if err != nil {
-		return db.cannot("copy it to "+os.TempDir(), err)
+		return db.cannot(what, err)
 	}
 	if os.Remove(spool.Name()) != nil { // then even a kill leaves nothing, except on Windows
 		defer os.Remove(spool.Name()) //nolint:errcheck // a temporary file
 	}
 	defer spool.Close() //nolint:errcheck // likewise
-	if err := db.copy(spool); errors.As(err, new(*fs.PathError)) {
-		return db.cannot("copy it to "+os.TempDir(), err)
-	} else if err != nil {
+	if err := db.Copy(spool); err != nil {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == spool.Name() {
+			return db.cannot(what, err)
+		}
 		return err
 	}
 	if _, err := spool.Seek(0, io.SeekStart); err != nil {
@@ -86,21 +86,19 @@ func (r *Replacement) fill(ctx context.Context, src *bufio.Reader, name string) 
 	defer out.Close() //nolint:errcheck // the commits that follow make it durable
 	r.name = name
 	if start, _ := src.Peek(1); string(start) != "\x00" { // as page 0 begins, and no text does
-		err = r.load(ctx, src)
-	} else if _, err = io.Copy(out, src); err != nil {
-		err = r.cannot("copy it", err)
+		if err := r.load(ctx, src); err != nil {
+			return err
+		}
+		return r.Check(ctx, func(*Record) error { return nil }) // a dump may have been edited
 	}
-	if err != nil {
-		return err
+	if _, err = io.Copy(out, src); err != nil {
+		return r.cannot("copy it", err)
 	}
-	if err := r.View((*Tx).checkFormat); err != nil {
-		return err
-	}
-	if err := r.Check(ctx, func(*Record) error { return nil }); err != nil {
+	if err := r.View(func(tx *Tx) error { return cmp.Or(tx.checkFormat(), tx.verifyPages()) }); err != nil {
 		return err
 	}
 	// A commit writes over the header that is not in use, which mends it.
-	return r.Update(func(*Tx) error { return nil })
+	return cmp.Or(ctx.Err(), r.Update(func(*Tx) error { return nil }))
 }
 
 // emptyFile makes the replacement's file, open to the same people as the store.

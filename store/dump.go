@@ -37,7 +37,7 @@ func (db *DB) Dump(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	sum := crc32.NewIEEE()
-	d := &dumper{survey: s, out: json.NewEncoder(io.MultiWriter(w, sum)), committed: map[int]bool{0: true}}
+	d := &dumper{survey: s, db: db, out: json.NewEncoder(io.MultiWriter(w, sum)), committed: map[int]bool{0: true}}
 	d.out.SetEscapeHTML(false)
 	for _, step := range s.steps {
 		d.committed[step.Number] = true
@@ -60,6 +60,7 @@ func (db *DB) Dump(ctx context.Context, w io.Writer) error {
 // A dumper writes lines until the first error.
 type dumper struct {
 	*survey
+	db        *DB
 	committed map[int]bool // the steps of the survey, and 0
 	out       *json.Encoder
 	err       error

@@ -27,7 +27,6 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("INPUTS", testenv.Input(""))
 			env.Setenv("SHARED", shared)
-			env.Setenv("FORMATS", filepath.Join(testenv.Root(), "cmd", "rehang", "testdata", "formats"))
 			return nil
 		},
 		Condition: func(name string) (bool, error) {

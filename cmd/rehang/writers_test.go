@@ -113,16 +113,19 @@ func (s site) state() state {
 	return all
 }
 
+type dumpLine struct {
+	Revision        *store.Revision
+	Sentence, Prior *store.Sentence
+	Note            *store.Note
+	Step            *store.Step
+	Model           *store.Model
+}
+
 func (s site) contents() string {
 	var all strings.Builder
 	texts := map[store.Seq]string{}
 	for text := range strings.Lines(s.run("backup --text -")) {
-		var line struct {
-			Revision *store.Revision
-			Sentence *store.Sentence
-			Step     *store.Step
-			Model    *store.Model
-		}
+		var line dumpLine
 		s.must(json.Unmarshal([]byte(text), &line))
 		switch sentence := line.Sentence; {
 		case line.Revision != nil:

@@ -1,0 +1,189 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"rehang/conllu"
+	"rehang/internal/campaign"
+	"rehang/internal/editor"
+	"rehang/internal/files"
+	"rehang/internal/sample"
+	"rehang/internal/testenv"
+	"rehang/store"
+)
+
+// What users stored with a release must open, whole, in every later one. So
+// testdata/formats has a project of each format, with its model and what it
+// held. Never change those of a release. For a new format, add a folder:
+//
+//	go test ./cmd/rehang -run TestEveryFormat -fixture 2
+var fixture = flag.String("fixture", "", "first write testdata/formats/`NAME` afresh")
+
+func TestEveryFormatOpensWhole(t *testing.T) {
+	root := filepath.Join("testdata", "formats")
+	if *fixture != "" {
+		writeFixture(t, filepath.Join(root, *fixture))
+	}
+	folders, err := os.ReadDir(root)
+	if err != nil || !slices.ContainsFunc(folders, func(e os.DirEntry) bool { return e.Name() == fmt.Sprint(store.Format) }) {
+		t.Fatalf("there is no fixture of format %d (%v)", store.Format, err)
+	}
+	for _, folder := range folders {
+		t.Run(folder.Name(), func(t *testing.T) {
+			t.Parallel()
+			s := site{workplace{t, filepath.Join(root, folder.Name()), "rehang"}}.copy(t)
+			// As it lies on someone's disk, and from each kind of backup.
+			s.unzip("rehang.db")
+			s.unzip("dump.jsonl")
+			for _, line := range []string{"check", "restore rehang.db.gz", "restore dump.jsonl"} {
+				s.run(line)
+				for line, name := range fixtureOutputs {
+					if s.run(line) != s.read(name) {
+						t.Errorf("rehang %s does not give %s", line, name)
+					}
+				}
+			}
+			// Other processors may round otherwise.
+			s.run("parse -o again.conllu latest.conllu")
+			s.prints("eval --json parsed.conllu again.conllu", `"las_full": (100|9\d)`)
+			s.run("undo")
+			s.run("check")
+		})
+	}
+}
+
+var fixtureOutputs = map[string]string{
+	"backup --text -": "dump.jsonl", "export gold": "gold.conllu", "export latest": "latest.conllu",
+}
+
+func (s site) unzip(name string) {
+	zipped, err := files.Open(s.path(name + ".gz"))
+	s.must(err)
+	defer zipped.Close() //nolint:errcheck // only read
+	s.must(files.Write(s.path(name), func(w io.Writer) error { _, err := io.Copy(w, zipped); return err }))
+}
+
+// A field that is added to a record fails this until there is a fixture that has it.
+func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
+	dump, err := files.ReadText(filepath.Join("testdata", "formats", fmt.Sprint(store.Format), "dump.jsonl.gz"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	used := map[string]bool{"Step.Staging": true} // a dump has no unfinished step
+	for action := editor.Edit; action <= editor.Bulk; action++ {
+		used[fmt.Sprint("action ", action)] = false
+	}
+	for kind := editor.Flag; kind <= editor.Withdraw; kind++ {
+		used[fmt.Sprint("note ", kind)] = false
+	}
+	for text := range strings.Lines(dump) {
+		var line dumpLine
+		if err := json.Unmarshal([]byte(text), &line); err != nil {
+			t.Fatal(err)
+		}
+		if noteUse(used, reflect.ValueOf(line)); line.Revision != nil {
+			used[fmt.Sprint("action ", editor.Action(line.Revision.Action))] = true
+		} else if line.Note != nil {
+			used[fmt.Sprint("note ", editor.NoteKind(line.Note.Kind))] = true
+		}
+	}
+	if maps.DeleteFunc(used, func(_ string, used bool) bool { return used }); len(used) > 0 {
+		t.Errorf("it has no %q", slices.Sorted(maps.Keys(used)))
+	}
+}
+
+// noteUse records, for each field under v, whether it has ever had a value.
+func noteUse(used map[string]bool, v reflect.Value) {
+	switch v = reflect.Indirect(v); v.Kind() {
+	case reflect.Slice:
+		for i := range v.Len() {
+			noteUse(used, v.Index(i))
+		}
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if name := v.Type().Name() + "." + field.Name; field.IsExported() {
+				used[name] = used[name] || !value.IsZero()
+				noteUse(used, value)
+			}
+		}
+	}
+}
+
+// writeFixture runs a small campaign in which everything happens.
+func writeFixture(t *testing.T, dir string) {
+	s := site{workplace{t, t.TempDir(), "rehang"}}
+	write := func(name string, sentences []*conllu.Sentence) {
+		s.must(files.Write(s.path(name), func(w io.Writer) error { return conllu.WriteAll(w, sentences) }))
+	}
+	run := func(lines ...string) {
+		for _, line := range lines {
+			s.run(line)
+		}
+	}
+	for _, name := range []string{"ptb-traces-gapping.ptb", "conllu-plus.conllu", "heads-unset.conllu"} {
+		data, err := os.ReadFile(testenv.Input(name))
+		s.must(err)
+		s.must(os.WriteFile(s.path(name), data, 0o666))
+	}
+	s.must(os.WriteFile(s.path("guess.grs"), []byte("rule guess_r { pattern { e: H -[vocative]-> D } commands { e.label = dep } }"), 0o666))
+	gold := sample.Gold()
+	write("a.conllu", gold)
+	write("b.conllu", sample.Second()[:6])
+	write("gold.conllu", gold[6:])
+	run("init --scheme sd --language xx", "import ptb-traces-gapping.ptb", "rewrite --yes sd-to-ud",
+		"import a.conllu", "import --gold gold.conllu", "assign ann bob --everyone --scratch 30", "assign cyd --practice --words 20",
+		"import --as ann a.conllu", "import --as bob b.conllu", "import conllu-plus.conllu heads-unset.conllu")
+	s.annotate(gold[0].ID())
+	write("a.conllu", gold[:len(gold)-1])
+	s.must(os.WriteFile(s.path("rehang.toml"), []byte(strings.Replace(s.read("rehang.toml"), `order = "corpus"`, `order = "uncertain"`, 1)), 0o666))
+	run("import a.conllu", "rewrite --yes guess.grs", "train --preset quick", "train --preset quick", "parse", "assign dee", "undo",
+		"backup rehang.db.gz", "backup --text dump.jsonl.gz",
+		"export gold -o gold.out", "export latest -o latest.conllu", "parse -o parsed.conllu latest.conllu")
+
+	models, err := filepath.Glob(s.path("models/*.model"))
+	s.must(err)
+	kept := map[string]string{"gold.conllu": "gold.out"}
+	for _, name := range []string{
+		"rehang.toml", "rehang.db.gz", "dump.jsonl.gz", "latest.conllu", "parsed.conllu", "models/" + filepath.Base(models[len(models)-1]),
+	} {
+		kept[name] = name
+	}
+	s.must(os.RemoveAll(dir))
+	s.must(os.MkdirAll(filepath.Join(dir, "models"), 0o777))
+	for name, from := range kept {
+		s.must(os.WriteFile(filepath.Join(dir, name), []byte(s.read(from)), 0o666))
+	}
+}
+
+// annotate does at one sentence, and the next, all that people do in the editor.
+func (s site) annotate(sentID string) {
+	p, err := campaign.Open(s.dir)
+	s.must(err)
+	ids, err := p.Find(sentID)
+	s.must(err)
+	ann, lead := p.Session("ann", campaign.Annotator), p.Session("lead", campaign.Adjudicator)
+	defer ann.Close()
+	defer lead.Close()
+	task, err := ann.Open(ids[0])
+	s.must(err)
+	s.must(act(ann, task.ID, task.Sentence, []editor.Action{editor.Edit, editor.Undo, editor.Redo, editor.Edit, editor.Finish}))
+	for kind := editor.Withdraw; kind > editor.Flag; kind-- {
+		s.must(ann.Note(task.ID, editor.Note{Kind: editor.Flag, Word: 1, Text: "a sample question"}))
+		by := map[bool]*campaign.Session{true: ann, false: lead}[kind == editor.Withdraw]
+		s.must(by.Note(task.ID, editor.Note{Kind: kind, Text: "a sample answer", Label: "dep", Form: "owl"}))
+	}
+	s.must(lead.Save(editor.Change{ID: task.ID, Sentence: task.Sentence, Action: editor.Finish, Finished: true}))
+	s.must(ann.Note(task.ID, editor.Note{Kind: editor.Flag, Text: "an open question"}))
+	_, err = lead.Split(task.After, 3)
+	s.must(err)
+}
