@@ -7,6 +7,7 @@ before:
     - go build -tags man -o build/rehang ./cmd/rehang
     - sh -c 'build/rehang man build/man && gzip -9n build/man/*.1'
     - sh -c 'for shell in bash zsh fish; do build/rehang completion $shell > build/completions/rehang.$shell; done'
+    - sh cmd/rehang/licences.sh build/LICENSES-OF-LIBRARIES.txt
 
 builds:
   - main: ./cmd/rehang
@@ -26,6 +27,7 @@ archives:
       - NOTICE.md
       - CHANGELOG.md
       - docs/*
+      - { src: build/LICENSES-OF-LIBRARIES.txt, dst: ., strip_parent: true }
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 
@@ -33,7 +35,7 @@ nfpms:
   - formats: [deb]
     maintainer: The rehang authors
     description: Build dependency treebanks in a terminal
-    license: MIT
+    license: MIT and CC-BY-SA-4.0
     section: science
     contents:
       - { src: build/completions/rehang.bash, dst: /usr/share/bash-completion/completions/rehang }
@@ -43,6 +45,8 @@ nfpms:
       - { src: docs/*, dst: /usr/share/doc/rehang/ }
       - { src: LICENSE, dst: /usr/share/doc/rehang/copyright }
       - { src: NOTICE.md, dst: /usr/share/doc/rehang/NOTICE.md }
+      - { src: CHANGELOG.md, dst: /usr/share/doc/rehang/CHANGELOG.md }
+      - { src: build/LICENSES-OF-LIBRARIES.txt, dst: /usr/share/doc/rehang/LICENSES-OF-LIBRARIES.txt }
 
 changelog:
   disable: true
