@@ -63,28 +63,36 @@ after seeing another's tree do not raise the figures.`,
 }
 
 func (f *agreeFlags) run(cmd *cobra.Command, paths []string) error {
-	read, none := f.readFiles, "no sentence has a tree in two of the files; check that they are annotations of the same text"
-	if len(paths) == 0 {
-		read, none = f.readProject, "no sentence that you may see has been finished by two people yet; 'rehang status' shows what is left, and 'rehang assign --double' gives sentences to two"
-	}
-	items, err := read(cmd, paths)
+	items, err := abandonable(cmd, func() (itemSeq, error) { return f.read(cmd, paths) })
 	if err != nil {
-		return err
-	}
-	if items, err = withFile(items, f.gold, agreement.WithGold); err != nil {
-		return err
-	}
-	if items, err = withFile(items, f.start, agreement.WithStart); err != nil {
 		return err
 	}
 	r, err := agreement.Measure(cmd.Context(), items, agreement.MeasureOptions{Seed: f.seed})
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case r.Sentences > 0 || len(r.Gold) > 0:
+		return f.report.print(cmd, f.tables(r), r)
+	case len(paths) > 0:
+		return errors.New("no sentence has a tree in two of the files; check that they are annotations of the same text")
 	}
-	if r.Sentences == 0 && len(r.Gold) == 0 {
-		return errors.New(none)
+	return errors.New("no sentence that you may see has been finished by two people yet; " +
+		"'rehang status' shows what is left, and 'rehang assign --double' gives sentences to two")
+}
+
+func (f *agreeFlags) read(cmd *cobra.Command, paths []string) (items itemSeq, err error) {
+	if len(paths) == 0 {
+		items, err = f.readProject(cmd)
+	} else {
+		items, err = f.readFiles(cmd, paths)
 	}
-	return f.report.print(cmd, f.tables(r), r)
+	if err == nil {
+		items, err = withFile(items, f.gold, agreement.WithGold)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return withFile(items, f.start, agreement.WithStart)
 }
 
 // keys returns the breakdowns that are metadata.
@@ -94,7 +102,7 @@ func (f *agreeFlags) keys() []string {
 	})
 }
 
-func (f *agreeFlags) readProject(cmd *cobra.Command, _ []string) (itemSeq, error) {
+func (f *agreeFlags) readProject(cmd *cobra.Command) (itemSeq, error) {
 	if len(f.meta.sheets)+len(f.meta.patterns) > 0 {
 		return nil, usagef("--meta and --pattern are for files; a project is broken down by its comments")
 	}

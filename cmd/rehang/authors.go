@@ -58,11 +58,10 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.load(); err != nil {
 		return err
 	}
-	corpora, err := readCorpora(args...)
+	corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return collect(streamCorpus(args[0])) })
 	if err != nil {
 		return err
 	}
-	corpus := corpora[0]
 	r, err := study.LabelAuthors(corpus, f.AuthorOptions)
 	if err == nil && f.review {
 		if err = tui.Run(cmd.Context(), tui.NewNames(r, f.Decisions)); err == nil {

@@ -83,31 +83,7 @@ type evalResult struct {
 }
 
 func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
-	src, err := f.meta.source()
-	if err = cmp.Or(err, checkStdin(paths)); err != nil {
-		return err
-	}
-	read := streamCorpus
-	if f.normalize != "" {
-		rules, err := rewrite.Load(f.normalize)
-		if err != nil {
-			return err
-		}
-		read = func(path string) sentenceSeq { return normalized(path, rules) }
-	}
-	gold, keys := read(paths[0]), f.keys()
-	if (len(paths) > 2 || len(keys) > 0) && !canReread(paths[0]) {
-		corpus, err := collect(gold)
-		if err != nil {
-			return err
-		}
-		gold = agreement.Seq(corpus)
-	}
-	groups, err := groupValues(gold, keys, src)
-	if err != nil {
-		return err
-	}
-	results, err := f.evaluate(cmd, paths, gold, read, groups)
+	results, err := abandonable(cmd, func() ([]*evalResult, error) { return f.results(cmd, paths) })
 	if err != nil {
 		return err
 	}
@@ -116,6 +92,34 @@ func (f *evalFlags) run(cmd *cobra.Command, paths []string) error {
 		return f.report.print(cmd, page, results[0])
 	}
 	return f.report.print(cmd, page, map[string]any{"systems": results})
+}
+
+func (f *evalFlags) results(cmd *cobra.Command, paths []string) ([]*evalResult, error) {
+	src, err := f.meta.source()
+	if err = cmp.Or(err, checkStdin(paths)); err != nil {
+		return nil, err
+	}
+	read := streamCorpus
+	if f.normalize != "" {
+		rules, err := rewrite.Load(f.normalize)
+		if err != nil {
+			return nil, err
+		}
+		read = func(path string) sentenceSeq { return normalized(path, rules) }
+	}
+	gold, keys := read(paths[0]), f.keys()
+	if (len(paths) > 2 || len(keys) > 0) && !canReread(paths[0]) {
+		corpus, err := collect(gold)
+		if err != nil {
+			return nil, err
+		}
+		gold = agreement.Seq(corpus)
+	}
+	groups, err := groupValues(gold, keys, src)
+	if err != nil {
+		return nil, err
+	}
+	return f.evaluate(cmd, paths, gold, read, groups)
 }
 
 // evaluate scores each system, and tests the later ones against the first.

@@ -32,7 +32,7 @@ a corpus; --by divides one into slices. With no file, it profiles the project's 
   rehang profile corpus.conllu --by genre --values email,weblog -o profile`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			profiles, err := f.profiles(cmd, paths)
+			profiles, err := abandonable(cmd, func() ([]*study.Profile, error) { return f.profiles(cmd, paths) })
 			if err != nil {
 				return err
 			}

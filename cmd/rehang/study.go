@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/conllu"
 	"rehang/internal/report"
 	"rehang/internal/study"
 	"rehang/parser"
@@ -107,19 +108,11 @@ other half, split by document and evenly by genre, and on each --test.`,
 			if opts.Metadata, err = f.meta.source(); err != nil {
 				return err
 			}
-			paths := append([]string{base}, tests...)
-			corpora, err := readCorpora(paths...)
+			corpora, err := abandonable(cmd, func() ([]study.Corpus, error) { return readMix(cmd, &project, append([]string{base}, tests...), add) })
 			if err != nil {
 				return err
 			}
-			if opts.Add.Sentences, err = project.read(cmd, add); err != nil {
-				return err
-			}
-			names := shortNames(slices.Concat(paths, add, []string{project.layer}))
-			opts.Base, opts.Add.Name = study.Corpus{Name: names[0], Sentences: corpora[0]}, names[len(paths)]
-			for i := 1; i < len(paths); i++ {
-				opts.Tests = append(opts.Tests, study.Corpus{Name: names[i], Sentences: corpora[i]})
-			}
+			opts.Base, opts.Tests, opts.Add = corpora[0], corpora[1:len(corpora)-1], corpora[len(corpora)-1]
 			return f.run(cmd, func(r *study.Runner) (studyResult, error) { return study.Mix(cmd.Context(), opts, r) })
 		},
 	}
@@ -132,6 +125,24 @@ other half, split by document and evenly by genre, and on each --test.`,
 	f.add(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("base"))
 	return cmd
+}
+
+// readMix reads the paths, and then the corpus to add, which may be the project's.
+func readMix(cmd *cobra.Command, project *projectFlags, paths, add []string) ([]study.Corpus, error) {
+	if err := checkStdin(slices.Concat(paths, add)); err != nil {
+		return nil, err
+	}
+	texts, err := readCorpora(paths...)
+	if err != nil {
+		return nil, err
+	}
+	added, err := project.read(cmd, add)
+	names := shortNames(slices.Concat(paths, add, []string{project.layer}))
+	var corpora []study.Corpus
+	for i, sentences := range append(texts, added) {
+		corpora = append(corpora, study.Corpus{Name: names[i], Sentences: sentences})
+	}
+	return corpora, err
 }
 
 func newStudyGroups() *cobra.Command {
@@ -158,7 +169,7 @@ With no file, it studies the project's gold.`,
 			if opts.Metadata, err = f.meta.source(); err != nil {
 				return err
 			}
-			corpus, err := project.read(cmd, args)
+			corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return project.read(cmd, args) })
 			if err != nil {
 				return err
 			}

@@ -100,7 +100,7 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if len(paths) == 0 {
 		read = f.readProject
 	}
-	in, err := read(cmd, paths)
+	in, err := abandonable(cmd, func() (suspectInput, error) { return read(cmd, paths) })
 	if err != nil {
 		return err
 	}
