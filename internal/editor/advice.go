@@ -57,7 +57,6 @@ func (s *Session) advise() {
 	if !hadOracle {
 		sh.alternatives = nil
 	}
-	sh.precedents = nil
 	s.mark()
 }
 

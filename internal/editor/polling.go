@@ -63,7 +63,10 @@ func (s *Session) tookIn(changed map[ID]bool) {
 	if sh == nil {
 		return
 	}
-	switch sh.precedents = nil; {
+	if len(changed) > 1 || !changed[sh.Task.ID] {
+		sh.usage = nil
+	}
+	switch {
 	case first && sh.analysis == nil:
 		s.advise()
 	case changed[sh.Task.ID] && s.Role != Adjudicating:

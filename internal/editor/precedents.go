@@ -17,7 +17,7 @@ type Precedents struct {
 
 // mostPrecedents is how many are counted, the last in the corpus first: a millisecond or two
 // of work. Only the commonest few words of a very large corpus have more.
-const mostPrecedents = 12_000
+const mostPrecedents = 4000
 
 // A Tally is how often a label is found.
 type Tally struct {
@@ -25,52 +25,81 @@ type Tally struct {
 	Count int
 }
 
+// A usage is how the gold treats one form. It outlasts edits, which change only
+// which of its arcs are pairs.
+type usage struct {
+	form  string
+	arcs  map[precedent]int
+	total map[symbol]int // by label
+	some  bool
+}
+
+// A precedent is the arc of one use of a form: its label, and its head's folded form or 0.
+type precedent struct{ label, head symbol }
+
 // Precedents returns those of the word under the cursor.
 func (s *Session) Precedents() Precedents {
-	sh := s.Sheet
+	sh, x := s.Sheet, s.index
 	if !s.indexed || sh.Task.Scratch {
 		return Precedents{}
 	}
-	if sh.precedents == nil {
-		word, pair := make(map[symbol]int), make(map[symbol]int)
-		some := s.eachPrecedent(func(_ *entry, _ int, label symbol, paired bool) {
-			if word[label]++; paired {
-				pair[label]++
-			}
-		})
-		sh.precedents = &Precedents{s.index.tallies(word), s.index.tallies(pair), some}
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	if form := sh.Node().Form; sh.usage == nil || sh.usage.form != form {
+		u := &usage{form: form, arcs: make(map[precedent]int), total: make(map[symbol]int)}
+		u.some = s.eachPrecedent(func(_ *entry, _ int, p precedent) { u.arcs[p]++ })
+		for p, n := range u.arcs {
+			u.total[p.label] += n
+		}
+		sh.usage = u
 	}
-	return *sh.precedents
+	pairs := make(map[symbol]int)
+	if head := s.foldedHead(); head != 0 {
+		for label := range sh.usage.total {
+			pairs[label] = sh.usage.arcs[precedent{label, head}]
+		}
+	}
+	return Precedents{x.tallies(sh.usage.total), x.tallies(pairs), sh.usage.some}
 }
 
 // PrecedentHits returns the gold words behind Precedents, the pairs first, each with its label as its reason.
 func (s *Session) PrecedentHits() []Hit {
-	var pairs, others []Hit
-	if !s.Sheet.Task.Scratch {
-		s.eachPrecedent(func(e *entry, i int, label symbol, paired bool) {
-			if hit := (Hit{ID: e.id, Word: i + 1, Reason: s.index.strings[label]}); paired {
-				pairs = append(pairs, hit)
-			} else {
-				others = append(others, hit)
-			}
-		})
+	if s.Sheet.Task.Scratch {
+		return nil
 	}
+	x := s.index
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	var pairs, others []Hit
+	head := s.foldedHead()
+	s.eachPrecedent(func(e *entry, i int, p precedent) {
+		if hit := (Hit{ID: e.id, Word: i + 1, Reason: x.strings[p.label]}); head != 0 && p.head == head {
+			pairs = append(pairs, hit)
+		} else {
+			others = append(others, hit)
+		}
+	})
 	return append(pairs, others...)
 }
 
-// eachPrecedent reports whether it stopped at mostPrecedents.
-func (s *Session) eachPrecedent(visit func(e *entry, i int, label symbol, paired bool)) (stopped bool) {
-	x, sh := s.index, s.Sheet
-	x.mu.RLock()
-	defer x.mu.RUnlock()
-	var head symbol
-	if h := sh.Node().Head; h > 0 {
-		head = x.symbols[strings.ToLower(sh.Sentence().Word(h).Form)]
+// foldedHead returns the form of the head of the word under the cursor, or 0. The caller holds the lock.
+func (s *Session) foldedHead() symbol {
+	if head := s.Sheet.Node().Head; head > 0 {
+		return s.index.symbols[strings.ToLower(s.Sheet.Sentence().Word(head).Form)]
 	}
-	n := 0
-	x.eachUse(sh.Node().Form, sh.Task.ID, func(e *entry, i int) bool {
+	return 0
+}
+
+// eachPrecedent reports whether it stopped at mostPrecedents. The caller holds the lock.
+func (s *Session) eachPrecedent(visit func(e *entry, i int, p precedent)) (stopped bool) {
+	x, n := s.index, 0
+	x.eachUse(s.Sheet.Node().Form, s.Sheet.Task.ID, func(e *entry, i int) bool {
 		if w := e.words[i]; e.gold && w.deprel != 0 {
-			visit(e, i, w.deprel, head != 0 && w.head > 0 && x.lexemes[e.words[w.head-1].lexeme].folded == head)
+			p := precedent{label: w.deprel}
+			if w.head > 0 {
+				p.head = x.lexemes[e.words[w.head-1].lexeme].folded
+			}
+			visit(e, i, p)
 			n++
 		}
 		return n < mostPrecedents
@@ -78,12 +107,12 @@ func (s *Session) eachPrecedent(visit func(e *entry, i int, label symbol, paired
 	return n == mostPrecedents
 }
 
-func (x *index) tallies(counts map[symbol]int) []Tally {
-	x.mu.RLock()
-	defer x.mu.RUnlock()
+func (v *vocabulary) tallies(counts map[symbol]int) []Tally {
 	var tallies []Tally
 	for label, n := range counts {
-		tallies = append(tallies, Tally{x.strings[label], n})
+		if n > 0 {
+			tallies = append(tallies, Tally{v.strings[label], n})
+		}
 	}
 	slices.SortFunc(tallies, func(a, b Tally) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.Label, b.Label)) })
 	return tallies

@@ -32,7 +32,7 @@ type Sheet struct {
 	oracle       oracle           // nil if no hints may be given
 	readings     [][]parser.Reading
 	alternatives []Alternative // of the word under the cursor; nil until asked for
-	precedents   *Precedents   // likewise
+	usage        *usage        // of the form last asked about
 }
 
 // A step is a state of the sentence, and the summary of what led to it.
@@ -142,7 +142,7 @@ func (sh *Sheet) Go(to conllu.NodeID) {
 		to = conllu.NodeID{Word: min(max(to.Word, 1), len(s.Words))}
 	}
 	if to != sh.Cursor {
-		sh.Cursor, sh.alternatives, sh.precedents = to, nil, nil
+		sh.Cursor, sh.alternatives = to, nil
 	}
 }
 
