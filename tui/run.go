@@ -55,7 +55,7 @@ type outermost struct {
 
 // maxHold is how long a frame waits for a save. With the drawing, that is
 // still within one refresh of a 60 Hz display.
-const maxHold = 10 * time.Millisecond
+const maxHold = 12 * time.Millisecond
 
 // A holdOverMsg ends the hold with that number.
 type holdOverMsg int

@@ -2,7 +2,6 @@ package campaign
 
 import (
 	"context"
-	"slices"
 
 	"rehang/internal/editor"
 	"rehang/store"
@@ -31,24 +30,4 @@ func mapTrees[T any](ctx context.Context, p *Project, v viewer, sentences store.
 		}
 		return work(t)
 	}, use)
-}
-
-// trees visits the wanted sentences that have been saved since a version,
-// retired ones too, or for 0 those of the corpus. It returns the version that
-// it has come to.
-func (p *Project) trees(ctx context.Context, v viewer, since store.Seq, wanted func(*store.Sentence) bool, visit func(editor.Tree) error) (store.Seq, error) {
-	var snap *store.Snapshot
-	var err error
-	if since == 0 {
-		snap, err = p.db.Snapshot()
-	} else if snap, err = p.db.Since(since); err == nil {
-		snap.Sentences = slices.Concat(snap.Sentences, snap.Retired)
-	}
-	if err == nil {
-		err = mapTrees(ctx, p, v, snap.Sentences.Where(wanted), func(t editor.Tree) (editor.Tree, error) { return t, nil }, visit)
-	}
-	if err != nil {
-		return since, err
-	}
-	return snap.Version, nil
 }
