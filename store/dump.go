@@ -1,17 +1,16 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"hash/crc32"
 	"io"
+	"iter"
+	"slices"
 
-	"rehang/internal/files"
+	"rehang/internal/parallel"
 )
 
 // A line is one line of a dump. Exactly one of its records is set.
@@ -36,173 +35,103 @@ func (db *DB) Dump(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	sum := crc32.NewIEEE()
-	d := &dumper{survey: s, db: db, out: json.NewEncoder(io.MultiWriter(w, sum)), committed: map[int]bool{0: true}}
-	d.out.SetEscapeHTML(false)
+	d := &dumper{survey: s, db: db, committed: map[int]bool{0: true}}
+	var rest []line
 	for _, step := range s.steps {
-		d.committed[step.Number] = true
-	}
-	d.write(line{Marks: s.marks})
-	d.immutable(ctx, logBucket)
-	d.records(sentenceBucket, s.sentences)
-	d.immutable(ctx, noteBucket)
-	d.immutable(ctx, undoBucket)
-	for _, step := range s.steps {
-		d.write(line{Step: step})
+		d.committed[step.Number], rest = true, append(rest, line{Step: step})
 	}
 	for _, model := range s.models {
-		d.write(line{Model: model})
+		rest = append(rest, line{Model: model})
 	}
-	d.write(line{End: true, Checksum: new(sum.Sum32())})
-	return d.err
+	sum := crc32.NewIEEE()
+	out := io.MultiWriter(w, sum)
+	if err := writeLines(out, line{Marks: s.marks}); err != nil {
+		return err
+	}
+	err = parallel.Ordered(ctx, d.parts(), d.encode, func(text []byte) error { _, err := out.Write(text); return err })
+	if err != nil {
+		return err
+	}
+	if err := writeLines(out, rest...); err != nil {
+		return err
+	}
+	return writeLines(w, line{End: true, Checksum: new(sum.Sum32())})
 }
 
-// A dumper writes lines until the first error.
+func writeLines(w io.Writer, lines ...line) error {
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	for i := range lines {
+		if err := out.Encode(&lines[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A dumper writes the records that were there, and visible, at the time of a survey.
 type dumper struct {
 	*survey
 	db        *DB
 	committed map[int]bool // the steps of the survey, and 0
-	out       *json.Encoder
-	err       error
 }
 
-func (d *dumper) write(l line) {
-	if d.err == nil {
-		d.err = d.out.Encode(l)
-	}
+// A part is a chunk of a bucket, or the failure to read it.
+type part struct {
+	bucket  bucket
+	records []stored
+	err     error
 }
 
-// immutable writes a bucket a chunk at a time.
-func (d *dumper) immutable(ctx context.Context, b bucket) {
-	for part, err := range d.db.chunks(b, span{}) {
-		if d.err = cmp.Or(d.err, ctx.Err(), err); d.err != nil {
-			return
-		}
-		d.records(b, part)
-	}
-}
-
-// records writes those that were there, and visible, at the time of the survey.
-func (d *dumper) records(b bucket, all []stored) {
-	for _, r := range all {
-		var l line
-		var ok, visible bool
-		switch n := Seq(lastNumber(r.key)); b {
-		case logBucket:
-			l.Revision = &Revision{Seq: n}
-			ok = decode(r.value, l.Revision)
-			l.Revision.Time, visible = l.Revision.Time.UTC(), n <= d.version && d.committed[l.Revision.Step]
-		case noteBucket:
-			l.Note, l.Number = new(Note), n
-			ok = decode(r.value, l.Note)
-			l.Note.Time, visible = l.Note.Time.UTC(), n <= d.version
-		case undoBucket:
-			l.Prior, l.Number = &Sentence{ID: ID(n)}, Seq(lastNumber(r.key[:8]))
-			ok, visible = decode(r.value, l.Prior), d.committed[int(l.Number)]
-		default:
-			l.Sentence = &Sentence{ID: ID(n)}
-			ok, visible = decode(r.value, l.Sentence), true
-		}
-		if !ok {
-			d.err = cmp.Or(d.err, d.db.damaged("record %x in %s cannot be read", r.key, bucketNames[b]))
-		} else if visible {
-			d.write(l)
-		}
-	}
-}
-
-// maxLine is room for the longest sentence and its Penn tree, escaped.
-const maxLine = 256 << 20
-
-// A dumpReader reads the lines of a dump.
-type dumpReader struct {
-	in     *bufio.Scanner
-	number int
-	sum    uint32
-}
-
-// load makes a new store of a dump.
-func (db *DB) load(ctx context.Context, src io.Reader) error {
-	if err := db.create(); err != nil {
-		return err
-	}
-	r := &dumpReader{in: bufio.NewScanner(files.Decode(src))}
-	r.in.Buffer(nil, maxLine)
-	// The first line goes in alone, as a newer format may have other lines.
-	for size, ended := 1, false; !ended; size = 8 * chunk {
-		var lines []line
-		for len(lines) < size && !ended {
-			l, err := r.next()
-			if err != nil {
-				return fmt.Errorf("%s:%d: %w", db.name, r.number, err)
+func (d *dumper) parts() iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for _, immutable := range []bucket{logBucket, noteBucket, undoBucket} {
+			for records, err := range d.db.chunks(immutable, span{}) {
+				if !yield(part{immutable, records, err}) {
+					return
+				}
 			}
-			lines, ended = append(lines, l), l.End
 		}
-		err := db.Update(func(tx *Tx) error { return cmp.Or(tx.loadLines(lines), tx.checkFormat()) })
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
+		for records := range slices.Chunk(d.sentences, chunk) {
+			if !yield(part{sentenceBucket, records, nil}) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
-var (
-	errNoBackup = errors.New("this is not a file that 'rehang backup' wrote")
-	errCutOff   = errors.New("the dump is cut off")
-)
-
-func (r *dumpReader) next() (l line, err error) {
-	r.number++
-	more := r.in.Scan()
-	switch err := r.in.Err(); {
-	case errors.Is(err, files.ErrNotText) && r.number == 1 && !bytes.HasPrefix(r.in.Bytes(), []byte("{")):
-		return l, errNoBackup
-	case err != nil:
-		return l, err
-	case !more && r.number > 1:
-		return l, errCutOff
+func (d *dumper) encode(p part) ([]byte, error) {
+	lines, size := make([]line, 0, len(p.records)), 0
+	for _, r := range p.records {
+		l, visible, ok := d.lineOf(p.bucket, r)
+		if !ok {
+			return nil, d.db.damaged("record %x in %s cannot be read", r.key, bucketNames[p.bucket])
+		} else if visible {
+			lines, size = append(lines, l), size+len(r.value)
+		}
 	}
-	in := json.NewDecoder(bytes.NewReader(r.in.Bytes()))
-	in.DisallowUnknownFields()
-	switch err := in.Decode(&l); {
-	case r.number == 1 && (err != nil || l.Marks == nil):
-		return l, errNoBackup
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return l, errCutOff
-	case err != nil:
-		return l, fmt.Errorf("the line cannot be read: %w", err)
-	case l.Step != nil && l.Step.Staging:
-		return l, errors.New("the step is unfinished")
-	case l.Checksum != nil && *l.Checksum != r.sum:
-		return l, errors.New(`the dump has changed since it was written; if you changed it on purpose, delete "checksum" from this line`)
-	}
-	r.sum = crc32.Update(crc32.Update(r.sum, crc32.IEEETable, r.in.Bytes()), crc32.IEEETable, []byte("\n"))
-	return l, nil
+	text := bytes.NewBuffer(make([]byte, 0, 3*size))
+	err := cmp.Or(p.err, writeLines(text, lines...))
+	return text.Bytes(), err
 }
 
-func (tx *Tx) loadLines(lines []line) (err error) {
-	for _, l := range lines {
-		for name, value := range l.Marks {
-			tx.SetMark(name, value)
-		}
-		switch {
-		case l.Revision != nil:
-			tx.put(logBucket, key(l.Revision.Seq), encode(l.Revision))
-		case l.Sentence != nil:
-			tx.put(sentenceBucket, key(l.Sentence.ID), encode(l.Sentence))
-			tx.index(l.Sentence)
-		case l.Note != nil:
-			tx.put(noteBucket, key(Seq(l.Note.Sentence), l.Number), encode(l.Note))
-		case l.Prior != nil:
-			tx.put(undoBucket, key(l.Number, Seq(l.Prior.ID)), encode(l.Prior))
-		case l.Step != nil:
-			err = putJSON(tx, stepBucket, &l.Step.Number, l.Step)
-		case l.Model != nil:
-			err = tx.PutModel(l.Model)
-		}
-		if err != nil {
-			return err
-		}
+func (d *dumper) lineOf(b bucket, r stored) (l line, visible, ok bool) {
+	n := Seq(lastNumber(r.key))
+	switch b {
+	case logBucket:
+		l.Revision = &Revision{Seq: n}
+		ok = decode(r.value, l.Revision)
+		l.Revision.Time = l.Revision.Time.UTC()
+		return l, n <= d.version && d.committed[l.Revision.Step], ok
+	case noteBucket:
+		l.Note, l.Number = new(Note), n
+		ok = decode(r.value, l.Note)
+		l.Note.Time = l.Note.Time.UTC()
+		return l, n <= d.version, ok
+	case undoBucket:
+		l.Prior, l.Number = &Sentence{ID: ID(n)}, Seq(lastNumber(r.key[:8]))
+		return l, d.committed[int(l.Number)], decode(r.value, l.Prior)
 	}
-	return nil
+	l.Sentence = &Sentence{ID: ID(n)}
+	return l, true, decode(r.value, l.Sentence)
 }
