@@ -242,12 +242,14 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 	address := w.serve()
 	var terminals []*terminal.Terminal
+	start := time.Now()
 	for _, signer := range signers {
 		terminals = append(terminals, connect(b, address, signer))
 	}
 	for _, t := range terminals {
 		awaitIndex(t)
 	}
+	ready := time.Since(start)
 
 	var mu sync.Mutex
 	var all []time.Duration
@@ -278,6 +280,7 @@ func BenchmarkCrowd(b *testing.B) {
 		}
 	}
 	reportLatency(b, "key", all)
+	b.ReportMetric(ready.Seconds(), "all-ready-s")
 	var events []struct{ Layer string }
 	if err := json.Unmarshal([]byte(w.run("log --json -n 1000000")), &events); err != nil {
 		b.Fatal(err)

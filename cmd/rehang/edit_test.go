@@ -54,3 +54,17 @@ func TestEditLosesNothingShownAsSaved(t *testing.T) {
 		}
 	}
 }
+
+func TestEditEndsAtAFaultLateInALargeFile(t *testing.T) {
+	t.Parallel()
+	w := workplace{t, t.TempDir(), "rehang"}
+	text := strings.Repeat(twoSentences, 100_000) + "1\tstray\n"
+	w.must(os.WriteFile(filepath.Join(w.dir, "a.conllu"), []byte(text), 0o666))
+	cmd := w.command("edit a.conllu")
+	screen := terminal.Start(t, cmd)
+	screen.Sees(fmt.Sprintf("a.conllu:%d: ", strings.Count(text, "\n")))
+	screen.Ends()
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitFailure {
+		t.Errorf("it ended with %v", err)
+	}
+}
