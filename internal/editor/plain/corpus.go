@@ -46,6 +46,7 @@ type Corpus struct {
 	loading  bool
 	progress sync.Cond // of the loading
 	size     int       // bytes read so far
+	large    bool      // there are too many for Open to wait
 	ready    int       // sentences read so far, with their histories
 	fault    error     // what stopped it
 }

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 
 	"rehang/internal/editor"
 	"rehang/internal/files"
+	"rehang/internal/parallel"
 )
 
 // journalFormat is the version of the records. It is the name's last part too,
@@ -167,10 +169,17 @@ func openJournal(dir, path string) (*journal, []*life, error) {
 
 // replay reads records up to the first that a crash has cut short, and returns their size too.
 func replay(data []byte) (lives []*life, size int64) {
+	lines := slices.Collect(bytes.Lines(data))
+	records := make([]*record, len(lines))
+	_ = parallel.Each(context.Background(), lines, func(i int, line []byte) error { // nothing in it fails
+		if r := new(record); bytes.HasSuffix(line, []byte("\n")) && json.Unmarshal(line, r) == nil {
+			records[i] = r
+		}
+		return nil
+	})
 	var unwritten []*life
-	for line := range bytes.Lines(data) {
-		var r record
-		if !bytes.HasSuffix(line, []byte("\n")) || json.Unmarshal(line, &r) != nil {
+	for i, r := range records {
+		if r == nil {
 			break
 		}
 		if r.Key == len(lives)+1 && r.isRevision() && r.Keep == 0 && r.Tail == 0 {
@@ -182,12 +191,12 @@ func replay(data []byte) (lives []*life, size int64) {
 				l.written = len(l.revisions)
 			}
 			unwritten = nil
-		case r.Key < 1 || r.Key > len(lives) || !lives[r.Key-1].take(r):
+		case r.Key < 1 || r.Key > len(lives) || !lives[r.Key-1].take(*r):
 			return lives, size
 		default:
 			unwritten = append(unwritten, lives[r.Key-1])
 		}
-		size += int64(len(line))
+		size += int64(len(lines[i]))
 	}
 	return lives, size
 }

@@ -29,7 +29,7 @@ func Open(paths []string, stateDir, author string) (*Corpus, error) {
 		c.progress.Broadcast()
 	}()
 	c.mu.Lock()
-	for c.loading && c.size <= smallFile {
+	for c.loading && !c.large {
 		c.progress.Wait()
 	}
 	fault := c.fault
@@ -140,6 +140,7 @@ func (c *Corpus) gather(f *file) (lost []*life, err error) {
 				c.ready = len(c.sentences)
 			}
 		}
+		c.large = c.size > smallFile || f.seen.Size() > smallFile
 		c.progress.Broadcast()
 	})
 	if err != nil {
@@ -194,6 +195,9 @@ func Notes(path, stateDir string) (map[int][]editor.Note, error) {
 	}
 	c := newCorpus([]string{path}, "")
 	f := c.files[0]
+	if f.seen, err = stat(path); err != nil {
+		return nil, err
+	}
 	f.lives, _ = replay(data)
 	if _, err := c.gather(f); err != nil {
 		return nil, err
