@@ -40,7 +40,7 @@ var corpusSizes = []struct {
 // BenchmarkKey times a key from Update to its finished frame, with alternatives
 // and precedents, at 200x50. A key that opens a sentence includes the wait for it.
 func BenchmarkKey(b *testing.B) {
-	model := modelFor(b, *englishModel, "data/ewt/train.conllu")
+	model := must(parser.English())
 	for _, size := range corpusSizes {
 		for _, m := range []*parser.Model{model, nil} {
 			b.Run(size.name+map[bool]string{true: "/counts", false: "/model"}[m == nil], func(b *testing.B) {

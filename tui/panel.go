@@ -316,12 +316,13 @@ func (e *Editor) columnLines(width int) []line {
 }
 
 // commentLines returns the sentence's comments, such as a translation. Those that
-// the screen shows anyway, and the program's own, are only on the word's own page.
+// every sentence has are only on the word's own page.
 func (e *Editor) commentLines(width int) []line {
 	var lines []line
 	for _, comment := range e.Sheet.Sentence().Comments {
 		key, _ := conllu.SplitComment(comment)
-		if e.paging() || key != "sent_id" && key != "text" && !strings.HasPrefix(key, "rehang_") {
+		routine := key == "sent_id" || key == "text" || strings.HasPrefix(key, "newpar") || strings.HasPrefix(key, "rehang_")
+		if !routine || e.paging() {
 			lines = append(lines, e.wrap(width, span{}, comment, faintStyle)...)
 		}
 	}

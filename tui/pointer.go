@@ -141,6 +141,9 @@ func (e *Editor) askJump() error {
 			others = append(others, id)
 		}
 	}
+	for _, n := range sh.Sentence().Empty {
+		others = append(others, n.ID)
+	}
 	e.mode = &pointer{prompt: "Go to", targets: append(marked, others...), at: sh.Cursor, accept: func(id conllu.NodeID) error {
 		sh.Go(id)
 		return nil

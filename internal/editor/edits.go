@@ -216,6 +216,16 @@ func (s *Session) TakeSuggestions() error {
 	return err
 }
 
+// untagged returns the words that lack a tag, if tags are annotated.
+func (s *Session) untagged() (words []int) {
+	for i := range s.Sheet.Sentence().Words {
+		if slices.Contains(s.Columns, conllu.UPOS) && tagOf(s.Sheet.Sentence().Word(i+1)) == "" {
+			words = append(words, i+1)
+		}
+	}
+	return words
+}
+
 const suggestedSummary = "took the suggestions"
 
 // fits reports whether word can take the head without moving any other word.

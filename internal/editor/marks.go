@@ -60,11 +60,6 @@ func (s *Session) mark() {
 			raise(i+1, s.doubt(i+1))
 		}
 	}
-	if untagged := s.untagged(); len(untagged) < len(t.Words) && !sh.Finished() { // or they would drown the doubts
-		for _, word := range untagged {
-			raise(word, Mark{Unsure, "It has no tag yet."})
-		}
-	}
 	for _, f := range sh.Faults {
 		raise(f.Word, Mark{Unsure, f.Message})
 	}
@@ -76,16 +71,6 @@ func (s *Session) mark() {
 		}
 	}
 	s.markDifferences(raise)
-}
-
-// untagged returns the words that lack a tag, if tags are annotated.
-func (s *Session) untagged() (words []int) {
-	for i := range s.Sheet.Sentence().Words {
-		if slices.Contains(s.Columns, conllu.UPOS) && tagOf(s.Sheet.Sentence().Word(i+1)) == "" {
-			words = append(words, i+1)
-		}
-	}
-	return words
 }
 
 // doubt returns the mark that the model or the counts give a word that has a head.

@@ -59,16 +59,14 @@ func TestAWordThatAnEditMovedIsMarkedUntilItIsKept(t *testing.T) {
 	want(t, "marks left", s.Sheet.Count(Unsure), 0)
 }
 
-func TestUntaggedWordsAreMarkedFilledAndToldOf(t *testing.T) {
+func TestUntaggedWordsAreFilledAndToldOf(t *testing.T) {
 	corpus := gold("Owls/2/nsubj hoot/0/root", "Owls/2/nsubj sing/0/root")
 	for i := range corpus.trees[0].Sentence.Words {
 		corpus.trees[0].Sentence.Words[i].UPOS = ""
 	}
 	s := start(t, corpus, Options{})
-	want(t, "marks with no tag at all", s.Sheet.Count(Unsure), 0)
 	s.Fail(s.TakeSuggestions())
 	want(t, "the tag of a known form", s.Sheet.Node().UPOS, "X")
-	want(t, "the other's mark", s.Sheet.Marks[1].Reason, "It has no tag yet.")
 	s.Fail(s.Finish())
 	settle(s)
 	want(t, "the message", s.Message.Text, "Finished, with 1 word untagged. Undo reopens it.")
