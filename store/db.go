@@ -214,6 +214,8 @@ func (db *DB) commitQueue() {
 // transact opens the file for the length of one bbolt transaction, which is
 // rolled back unless run commits it.
 func (db *DB) transact(writable bool, run func(*file) error) error {
+	transacting.RLock()
+	defer transacting.RUnlock()
 	deadline := time.Now().Add(db.Patience)
 	leave, err := db.passTurnstile(deadline)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,6 +15,16 @@ import (
 // LockDir is the folder beside the store that holds its lock files. They are
 // empty, and the system releases their locks when a process ends.
 const LockDir = ".rehang"
+
+// transacting is held, to read, by each transaction of this process.
+var transacting sync.RWMutex
+
+// Pause waits for this process's transactions to end, and holds up new ones
+// until resume is called. Meanwhile it can be suspended at no cost to others.
+func Pause() (resume func()) {
+	transacting.Lock()
+	return transacting.Unlock
+}
 
 // TryLock takes the lock of that name, or returns ErrBusy at once if a process
 // or goroutine has it.

@@ -142,3 +142,26 @@ func TestBackupsMadeWhileSomeoneTypesHaveAllThatWasSaved(t *testing.T) {
 	setLemma(screen, 999)
 	awaitWords(screen, "NOT SAVED.*a backup has been put in its place")
 }
+
+func TestABackupAloneBringsAProjectBack(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.run("invite eve eve.pub")
+	s.run("train --preset quick")
+	s.run("backup safe.db.gz")
+	fresh := site{workplace{t, t.TempDir(), s.program}}
+	fresh.must(os.Rename(s.path("safe.db.gz"), fresh.path("safe.db.gz")))
+	if r := try(fresh.command("restore safe.db.gz")); r.status != 0 || !strings.Contains(r.messages, "train --fresh") {
+		t.Errorf("status %d, and no word of the model in %q", r.status, r.messages)
+	}
+	if fresh.contents() != s.contents() || fresh.read("rehang.toml") != s.read("rehang.toml") {
+		t.Error("its history or settings differ")
+	}
+
+	// Whoever has been shut out since stays so.
+	settings, _, _ := strings.Cut(fresh.read("rehang.toml"), "[people.eve]")
+	fresh.must(os.WriteFile(fresh.path("rehang.toml"), []byte(settings), 0o666))
+	if r := try(fresh.command("restore safe.db.gz")); fresh.read("rehang.toml") != settings || !strings.Contains(r.messages, "The backup's differ") {
+		t.Errorf("restoring says %q", r.messages)
+	}
+}

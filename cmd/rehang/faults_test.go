@@ -5,6 +5,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -264,32 +265,81 @@ func TestEditorKeepsWhatItCannotSave(t *testing.T) {
 	})
 }
 
-// suspend stops a command at a moment when it holds the store to write.
-func (s site) suspend(line string) *exec.Cmd {
-	lock := flock.New(s.path("rehang.db"), flock.SetFlag(os.O_RDONLY))
+// start starts a command that the test may leave stopped.
+func (s site) start(line string) *exec.Cmd {
 	cmd := s.command(line)
 	s.must(cmd.Start())
 	s.tb.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
-	for {
-		var status syscall.WaitStatus
-		s.must(cmd.Process.Signal(syscall.SIGSTOP))
-		if _, err := syscall.Wait4(cmd.Process.Pid, &status, syscall.WUNTRACED, nil); err != nil || status.Exited() {
-			s.tb.Fatalf("rehang %s was never seen to hold the store (%v)", line, err)
+	return cmd
+}
+
+// stop sends a signal, and waits until the command has stopped or ended.
+func (s site) stop(cmd *exec.Cmd, signal os.Signal) (stopped bool) {
+	var status syscall.WaitStatus
+	s.must(cmd.Process.Signal(signal))
+	_, err := syscall.Wait4(cmd.Process.Pid, &status, syscall.WUNTRACED, nil)
+	s.must(err)
+	return !status.Exited()
+}
+
+// written reports whether a process holds the store to write.
+func (s site) written() bool {
+	lock := flock.New(s.path("rehang.db"), flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	s.must(errors.Join(err, lock.Unlock()))
+	return !free
+}
+
+// suspend stops a command at a moment when it holds the store to write. One that
+// is never caught so is undone, and run again.
+func (s site) suspend(line string) *exec.Cmd {
+	for range 20 {
+		for cmd := s.start(line); s.stop(cmd, syscall.SIGSTOP); time.Sleep(200 * time.Microsecond) {
+			if s.written() {
+				return cmd
+			}
+			s.must(cmd.Process.Signal(syscall.SIGCONT))
 		}
-		free, err := lock.TryRLock()
-		if s.must(errors.Join(err, lock.Unlock())); !free {
-			return cmd
-		}
-		s.must(cmd.Process.Signal(syscall.SIGCONT))
-		time.Sleep(200 * time.Microsecond)
+		s.run("undo")
+	}
+	s.tb.Fatalf("rehang %s was never seen to hold the store", line)
+	return nil
+}
+
+func TestCtrlZHoldsNobodyUp(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	cmd := s.suspend(writers[0].line)
+	s.must(cmd.Process.Signal(syscall.SIGCONT))
+	if !s.stop(cmd, syscall.SIGTSTP) {
+		t.Skip("the command ended before the signal reached it")
+	}
+	if s.written() {
+		t.Fatal("it has stopped with the store in its hands")
+	}
+	s.started(s.command(editings[0].line))
+	s.must(cmd.Process.Signal(syscall.SIGCONT))
+	s.must(cmd.Wait())
+	s.prints("export auto", "owlet")
+}
+
+func TestCtrlCStopsARestoreFromAPipe(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	before, cmd := s.state(), s.command("restore -")
+	in, err := cmd.StdinPipe()
+	s.must(errors.Join(err, cmd.Start()))
+	_, err = io.WriteString(in, s.read("earlier.db")[:200_000]) // more than a pipe holds, so it is being read
+	s.must(errors.Join(err, cmd.Process.Signal(os.Interrupt)))
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitInterrupted || !maps.Equal(s.state(), before) || len(s.litter()) > 0 {
+		t.Errorf("got %v, and %q is left", err, s.litter())
 	}
 }
 
 func TestASuspendedWriterHoldsOthersUpAndNoMore(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	want := s.copy(t)
-	want.run(writers[0].line)
 	screen := s.started(s.command(editings[0].line))
 	suspended := s.suspend(writers[0].line)
 
@@ -304,7 +354,6 @@ func TestASuspendedWriterHoldsOthersUpAndNoMore(t *testing.T) {
 		s.must(suspended.Process.Signal(syscall.SIGCONT))
 		s.must(suspended.Wait())
 	})
-	if got, want := s.state(), want.state(); !maps.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
+	s.prints("export auto", "owlet")
+	s.prints("log", `^(.*\n){1,4}.*import more.conllu`) // only the edits came after it
 }

@@ -75,6 +75,7 @@ func run() int {
 	// and a closed pipe must not skip the clearing up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
 	context.AfterFunc(ctx, stop)
+	suspendPolitely()
 
 	retrainAside()
 	started := false
