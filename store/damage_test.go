@@ -139,7 +139,7 @@ func TestCheckFindsWhatNoReaderWould(t *testing.T) {
 		}
 	}
 	for want, harm := range map[string]func(*Tx) error{
-		"queues do not match": change(func(tx *Tx, r *Record) { tx.put(listBucket, "bob\x00"+r.listKey(), encode(&Entry{ID: r.ID})) }),
+		"queues do not match": change(func(tx *Tx, r *Record) { tx.put(listBucket, "bob\x00"+r.Place(), encode(&Entry{ID: r.ID})) }),
 		"counts do not match": change(func(tx *Tx, _ *Record) { tx.put(countBucket, Counter{What: "more"}.key(), encode(&Tally{1, 1})) }),
 		"cannot be read":      change(func(_ *Tx, r *Record) { r.Append(&Revision{Text: "no tree"}) }),
 		"out of place":        change(func(_ *Tx, r *Record) { r.History = append(r.History, 3) }),

@@ -5,7 +5,7 @@
 // # Buckets
 //
 //	meta       name             the format number, and the caller's own marks
-//	log        seq              a Revision; immutable
+//	log        seq              a Revision, whole or as a patch on an earlier one; immutable
 //	sentences  id               a Sentence: which revisions its layers point to
 //	notes      id, seq          a Note; immutable
 //	steps      number           a Step: an import or a bulk change

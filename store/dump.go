@@ -111,8 +111,20 @@ func (d *dumper) encode(p part) ([]byte, error) {
 		}
 	}
 	text := bytes.NewBuffer(make([]byte, 0, 3*size))
-	err := cmp.Or(p.err, writeLines(text, lines...))
+	err := cmp.Or(p.err, d.unpatch(lines), writeLines(text, lines...))
 	return text.Bytes(), err
+}
+
+// unpatch gives their text to the revisions that are stored as patches.
+func (d *dumper) unpatch(lines []line) error {
+	patched := slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return l.Revision == nil || l.Revision.base == 0 })
+	return d.db.inTurns(len(patched), func(tx *Tx, i int) error {
+		r, rev := &Record{tx: tx}, patched[i].Revision
+		if !r.unpatch(rev) {
+			r.fail(rev.Seq, "cannot be read")
+		}
+		return r.err
+	})
 }
 
 func (d *dumper) lineOf(b bucket, r stored) (l line, visible, ok bool) {

@@ -44,8 +44,9 @@ func (c Counter) key() string { return c.What + "\x00" + c.Person + "\x00" + c.B
 
 // An Entry is a sentence on a list.
 type Entry struct {
-	ID   ID
-	Mark uint8
+	ID    ID
+	Mark  uint8
+	Place string // its sentence's
 }
 
 func (e *Entry) code(c *codec) {
@@ -53,13 +54,14 @@ func (e *Entry) code(c *codec) {
 	number(c, &e.Mark)
 }
 
-// listKey ends in the ID, as two sentences may come to share an order. Two
-// zeros end the order, and keep it ahead of those that extend it.
-func (s *Sentence) listKey() string {
+// Place returns a string that sorts as the sentence does in the corpus. It ends
+// in the ID, as two sentences may come to share an order. Two zeros end the
+// order, and keep it ahead of those that extend it.
+func (s *Sentence) Place() string {
 	return strings.ReplaceAll(string(s.Order), "\x00", "\x00\x01") + "\x00\x00" + key(s.ID)
 }
 
-func (s *Sentence) keyOn(list string) string { return list + "\x00" + s.listKey() }
+func (s *Sentence) keyOn(list string) string { return list + "\x00" + s.Place() }
 
 // A standing is where a sentence is in the derived buckets.
 type standing struct {
@@ -101,7 +103,7 @@ func (db *DB) reindex(w writer, old, s *Sentence) {
 	}
 	for _, l := range after.lists {
 		if moved || !slices.Contains(before.lists, l) {
-			w.put(listBucket, s.keyOn(l.list), encode(&Entry{s.ID, l.mark}))
+			w.put(listBucket, s.keyOn(l.list), encode(&Entry{ID: s.ID, Mark: l.mark}))
 		}
 	}
 	for _, c := range before.counters {
@@ -185,7 +187,7 @@ func (tx *Tx) Counts() (map[Counter]Tally, error) {
 func (tx *Tx) List(name string, after *Sentence, visit func(Entry) bool) error {
 	over := span{prefix: name + "\x00"}
 	if after != nil {
-		over.start = after.listKey() + "\x00"
+		over.start = after.Place() + "\x00"
 	}
 	return tx.entries(over, visit)
 }
@@ -198,7 +200,7 @@ func (db *DB) List(name string) (entries []Entry, _ error) {
 			return nil, err
 		}
 		for _, r := range part {
-			if entries = append(entries, Entry{}); !decode(r.value, &entries[len(entries)-1]) {
+			if entries = append(entries, Entry{Place: r.key[len(name)+1:]}); !decode(r.value, &entries[len(entries)-1]) {
 				return nil, db.damaged("the list %q cannot be read", name)
 			}
 		}
@@ -208,7 +210,7 @@ func (db *DB) List(name string) (entries []Entry, _ error) {
 
 func (tx *Tx) entries(over span, visit func(Entry) bool) error {
 	return tx.scan(listBucket, over, func(k, value string) (bool, error) {
-		var e Entry
+		e := Entry{Place: k[len(over.prefix):]}
 		if !decode(value, &e) {
 			return false, tx.garbled(listBucket, k)
 		}
@@ -218,12 +220,12 @@ func (tx *Tx) entries(over span, visit func(Entry) bool) error {
 
 // Before returns the sentence before s in the corpus, or nil.
 func (tx *Tx) Before(s *Sentence) (*Sentence, error) {
-	return tx.first(span{All + "\x00", s.listKey(), true})
+	return tx.first(span{All + "\x00", s.Place(), true})
 }
 
 // After returns the sentence after s in the corpus, or nil.
 func (tx *Tx) After(s *Sentence) (*Sentence, error) {
-	return tx.first(span{All + "\x00", s.listKey() + "\x00", false})
+	return tx.first(span{All + "\x00", s.Place() + "\x00", false})
 }
 
 func (tx *Tx) first(over span) (*Sentence, error) {

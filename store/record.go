@@ -18,7 +18,7 @@ type Record struct {
 	Sentence
 	was     Packed // as it was read
 	tx      *Tx    // that read it
-	fetched []fetched
+	fetched []*fetched
 	fresh   []*Revision // appended and not yet stored
 	err     error
 }
@@ -42,32 +42,56 @@ func (r *Record) Revision(seq Seq) *Revision {
 	}
 	f := r.fetch(seq)
 	if f.rev == nil {
-		if f.rev = (&Revision{Seq: seq}); !decode(f.value, f.rev) && r.err == nil {
-			r.err = r.tx.db.missing(seq)
+		if f.rev = (&Revision{Seq: seq}); !decode(f.value, f.rev) || !r.unpatch(f.rev) {
+			r.fail(seq, "cannot be read")
 		}
 	}
 	return f.rev
 }
 
-func (r *Record) fetch(seq Seq) *fetched {
-	for i := range r.fetched {
-		if r.fetched[i].seq == seq {
-			return &r.fetched[i]
-		}
+// unpatch gives a decoded revision its Text, if that is stored as a patch.
+func (r *Record) unpatch(rev *Revision) (ok bool) {
+	if rev.base == 0 || rev.base >= rev.Seq {
+		return rev.base == 0
 	}
-	f := fetched{seq: seq}
-	if r.tx == nil || r.tx.over() {
-		r.err = cmp.Or(r.err, fmt.Errorf("revision %d was not read with its sentence", seq))
-	} else if value, found, err := r.tx.get(logBucket, key(seq)); err != nil || !found {
-		r.err = cmp.Or(r.err, err, r.tx.db.missing(seq))
-	} else {
-		f.value = value
-	}
-	r.fetched = append(r.fetched, f)
-	return &r.fetched[len(r.fetched)-1]
+	rev.Text, ok = rev.patch.apply(r.Revision(rev.base).Text)
+	return ok
 }
 
-func (db *DB) missing(seq Seq) error { return db.damaged("revision %d is missing", seq) }
+// fetch copies a revision out of the store, with its base.
+func (r *Record) fetch(seq Seq) *fetched {
+	if f := r.held(seq); f != nil {
+		return f
+	}
+	f := &fetched{seq: seq}
+	r.fetched = append(r.fetched, f)
+	if r.tx == nil || r.tx.over() {
+		r.err = cmp.Or(r.err, fmt.Errorf("revision %d was not read with its sentence", seq))
+		return f
+	}
+	value, found, err := r.tx.get(logBucket, key(seq))
+	if f.value, r.err = value, cmp.Or(r.err, err); !found {
+		r.fail(seq, "is missing")
+	} else if base := baseOf(value); base != 0 {
+		r.fetch(base)
+	}
+	return f
+}
+
+func (r *Record) held(seq Seq) *fetched {
+	for _, f := range r.fetched {
+		if f.seq == seq {
+			return f
+		}
+	}
+	return nil
+}
+
+func (r *Record) fail(seq Seq, how string) {
+	if r.err == nil {
+		r.err = r.tx.db.damaged("revision %d %s", seq, how)
+	}
+}
 
 // Fill fetches every revision that the sentence points to, for use after the transaction.
 func (r *Record) Fill() {
@@ -172,10 +196,26 @@ func (r *Record) number(first Seq, step int) []*Revision {
 		for _, seq := range []*Seq{&rev.Seq, &rev.Parent, &rev.Start, &rev.Replaces} {
 			fix(seq)
 		}
-		r.fetched = append(r.fetched, fetched{seq: rev.Seq, rev: rev})
+		r.fetched = append(r.fetched, &fetched{seq: rev.Seq, rev: rev})
 	}
 	r.Version, r.fresh = first+Seq(len(fresh)), nil
 	return fresh
+}
+
+// shrink has a new revision stored as a patch, if it is close to where the work
+// began. A patch is never on another, so any revision takes at most two reads.
+func (r *Record) shrink(rev *Revision) {
+	rev.base, rev.patch = 0, nil
+	if r.held(rev.Start) == nil {
+		return
+	}
+	base := r.Revision(rev.Start)
+	if base.base != 0 {
+		base = r.Revision(base.base)
+	}
+	if p, ok := diff(base.Text, rev.Text); ok && base.Seq < rev.Seq && r.err == nil {
+		rev.base, rev.patch = base.Seq, p
+	}
 }
 
 // A writer takes writes: a transaction, or a batch for a later one.
@@ -188,6 +228,7 @@ type writer interface {
 // changes. A new sentence's old is the zero Sentence.
 func (db *DB) write(w writer, r *Record, old *Sentence, first Seq, step int) {
 	for _, rev := range r.number(first, step) {
+		r.shrink(rev)
 		w.put(logBucket, key(rev.Seq), encode(rev))
 	}
 	if step != 0 {

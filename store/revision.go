@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"iter"
 	"time"
 
@@ -34,6 +33,10 @@ type Revision struct {
 	Text    string   // the sentence, with its closing blank line
 	Penn    string   // the tree that it was converted from
 	Rules   []string // the converter's rule behind each arc
+
+	// If base is set, Text is stored as a patch on that revision's, which is whole.
+	base  Seq
+	patch patch
 }
 
 // SetTree makes s the content of the revision.
@@ -57,6 +60,7 @@ func (r *Revision) Tree() (*conllu.Sentence, error) {
 }
 
 func (r *Revision) code(c *codec) {
+	number(c, &r.base) // first, for baseOf
 	number(c, &r.Sentence)
 	text(c, &r.Layer)
 	text(c, &r.Author)
@@ -71,22 +75,23 @@ func (r *Revision) code(c *codec) {
 	text(c, &r.Source)
 	text(c, &r.Version)
 	text(c, &r.Columns)
-	packed(c, &r.Text)
+	if r.base == 0 {
+		packed(c, &r.Text)
+	} else {
+		r.patch.code(c)
+	}
 	text(c, &r.Penn)
 	list(c, &r.Rules, text)
 }
 
-// Revision returns a revision that a sentence or another revision points to.
-func (tx *Tx) Revision(seq Seq) (*Revision, error) {
-	r := &Revision{Seq: seq}
-	err := tx.load(logBucket, key(seq), r)
-	if errors.Is(err, ErrNotFound) {
-		err = tx.db.missing(seq)
-	}
-	return r, err
+// baseOf returns the base of a stored revision, or 0.
+func baseOf(value string) (base Seq) {
+	number(&codec{reading: true, in: value}, &base)
+	return base
 }
 
-// Edits yields the revisions that are part of no step, newest first, a chunk at a time.
+// Edits yields the revisions that are part of no step, newest first, a chunk at
+// a time. They may lack their Text.
 func (db *DB) Edits() iter.Seq2[[]*Revision, error] {
 	return func(yield func([]*Revision, error) bool) {
 		steps, err := Get(db, (*Tx).allSteps)
@@ -112,7 +117,7 @@ func (db *DB) editsBefore(start string, steps []*Step) (edits []*Revision, next 
 			return edits, key(first), nil
 		}
 		if !decode(stored.value, r) {
-			return nil, "", db.missing(r.Seq)
+			return nil, "", db.damaged("revision %d cannot be read", r.Seq)
 		}
 		if next = stored.key; r.Step == 0 {
 			edits = append(edits, r)

@@ -106,7 +106,7 @@ func TestThereIsAlwaysRoomBetweenOrders(t *testing.T) {
 		}
 		for i := 2; i < len(orders)-1; i++ {
 			a, b := Sentence{ID: 2, Order: orders[i-1]}, Sentence{ID: 1, Order: orders[i]}
-			if a.Order >= b.Order || a.listKey() >= b.listKey() {
+			if a.Order >= b.Order || a.Place() >= b.Place() {
 				t.Fatalf("%x is not before %x", a.Order, b.Order)
 			}
 		}

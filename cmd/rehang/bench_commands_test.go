@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,6 +33,11 @@ const (
 	parses                   // it takes 20 s at ten times EWT, which -short leaves out
 	trains                   // it takes minutes on EWT, so -short has it only on the small corpus
 )
+
+// wantedOn reports whether this run has time for a job with these traits.
+func (t trait) wantedOn(c corpus) bool {
+	return !testing.Short() || (t&trains == 0 || c == corpora[0]) && (t&parses == 0 || c.copies == 1)
+}
 
 var jobs = []job{
 	{name: "demo", line: "demo sample", traits: writes},
@@ -86,6 +92,18 @@ var jobs = []job{
 	{name: "study-groups", line: "study groups people.conllu --by group --author author --splits 2 --folds 2", traits: trains},
 }
 
+// onScreen are the commands that BenchmarkScreens and BenchmarkCrowd time.
+var onScreen = []string{"annotate", "adjudicate", "review", "edit", "serve"}
+
+func TestEveryCommandIsTimed(t *testing.T) {
+	for _, cmd := range newRoot(new(bool)).Commands() {
+		runs := func(j job) bool { return strings.Fields(j.line)[0] == cmd.Name() }
+		if cmd.GroupID != "" && !slices.ContainsFunc(jobs, runs) && !slices.Contains(onScreen, cmd.Name()) {
+			t.Errorf("no benchmark times %s", cmd.Name())
+		}
+	}
+}
+
 // writeInputs makes the files that only commands need.
 func (be *bench) writeInputs() {
 	text := func(name, text string) {
@@ -119,12 +137,12 @@ func (be *bench) writeInputs() {
 
 // BenchmarkCommands times the program as a whole. Peak memory needs GNU time.
 func BenchmarkCommands(b *testing.B) {
-	for size, c := range corpora {
+	for _, c := range corpora {
 		b.Run(c.name, func(b *testing.B) {
 			be := newBench(b, c)
 			be.writeInputs()
 			for _, j := range jobs {
-				if !testing.Short() || (j.traits&trains == 0 || size == 0) && (j.traits&parses == 0 || c.copies == 1) {
+				if j.traits.wantedOn(c) {
 					b.Run(j.name, func(b *testing.B) { be.time(b, j) })
 				}
 			}
@@ -154,11 +172,14 @@ func (be *bench) time(b *testing.B, j job) {
 		}
 		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	}
-	b.ReportMetric(float64(cpu)/float64(b.N)/float64(be.g), "G/op")
+	be.reportCPU(b, cpu)
 	if text, err := os.ReadFile(peak); err == nil {
-		kib, _ := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-		b.ReportMetric(kib/1024, "peak-MiB")
+		reportPeak(b, string(text))
 	}
+}
+
+func (be *bench) reportCPU(b *testing.B, cpu time.Duration) {
+	b.ReportMetric(float64(cpu)/float64(b.N)/float64(be.g), "G/op")
 }
 
 func (be *bench) folderFor(b *testing.B, j job) workplace {

@@ -7,7 +7,7 @@ import (
 	"rehang/store"
 )
 
-// The lists. On a work list, an entry's mark is the person's state and flaggedBit.
+// The lists. On the review list and the work lists, entries have a mark.
 const (
 	freeList   = "free"   // nobody has it or has begun it
 	reviewList = "review" // it waits for an adjudicator
@@ -20,13 +20,22 @@ func todoList(name string) string { return "todo " + name } // the unfinished pa
 func doubtList(list string, doubt int) string { return list + "\t" + strconv.Itoa(doubt) }
 
 // enqueue puts a sentence on a list from which the next one is taken.
-func enqueue(s *store.Sentence, list string, in store.Index) {
-	if in.OnList(list, 0); s.Doubt > 0 {
+func enqueue(s *store.Sentence, list string, mark uint8, in store.Index) {
+	if in.OnList(list, mark); s.Doubt > 0 {
 		in.OnList(doubtList(list, int(s.Doubt)), 0)
 	}
 }
 
 const flaggedBit = 0x80
+
+func markOf(state editor.State, flagged bool) uint8 {
+	if flagged {
+		return uint8(state) | flaggedBit
+	}
+	return uint8(state)
+}
+
+func reviewMark(s *store.Sentence) uint8 { return markOf(reviewState(s), len(s.Flags) > 0) }
 
 // What is counted. Each is counted over all, and by batch.
 const (
@@ -66,11 +75,11 @@ func index(s *store.Sentence, in store.Index) {
 	count(countGuessed, len(s.Guessed) > 0)
 	count(countDoubled, len(readings(s)) > 1)
 	if len(s.Assigned) == 0 && !begun(s) {
-		enqueue(s, freeList, in)
+		enqueue(s, freeList, 0, in)
 		count(countFree, true)
 	}
 	if needsReview(s) {
-		enqueue(s, reviewList, in)
+		enqueue(s, reviewList, reviewMark(s), in)
 		count(countReview, true)
 	}
 	for _, name := range annotators(s) {
@@ -87,13 +96,9 @@ func indexWork(s *store.Sentence, name string, in store.Index) {
 		}
 	}
 	state := stateOf(own)
-	mark := uint8(state)
-	if (viewer{name: name}).flagged(s) {
-		mark |= flaggedBit
-	}
-	in.OnList(workList(name), mark)
+	in.OnList(workList(name), markOf(state, viewer{name: name}.flagged(s)))
 	if state != editor.Finished {
-		enqueue(s, todoList(name), in)
+		enqueue(s, todoList(name), 0, in)
 	}
 	count(countAssigned, assigned)
 	count(countFinished, own.Finished != 0)

@@ -24,18 +24,24 @@ type Event struct {
 }
 
 func eventOf(s *store.Sentence, rev *store.Revision) Event {
-	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: rev.Summary}
-	switch {
-	case rev.Finished:
-		if e.State = stateNames[editor.Finished]; e.Summary == e.State {
-			e.Summary = ""
-		}
-	case isPerson(rev.Layer) || rev.Layer == goldLayer:
+	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: summaryOf(rev)}
+	if rev.Finished {
+		e.State = stateNames[editor.Finished]
+	} else if isPerson(rev.Layer) || rev.Layer == goldLayer {
 		e.State = stateNames[editor.Draft]
-	case e.Summary == "" || e.Summary == parsedSummary:
-		e.Summary = "from " + describeSource(rev)
+	}
+	if e.Summary == e.State {
+		e.Summary = ""
 	}
 	return e
+}
+
+// summaryOf says what a revision did or, of a proposal, where it came from.
+func summaryOf(rev *store.Revision) string {
+	if (rev.Layer == autoLayer || rev.Layer == fileLayer) && (rev.Summary == "" || rev.Summary == parsedSummary) {
+		return "from " + describeSource(rev)
+	}
+	return rev.Summary
 }
 
 // Log returns the latest steps and edits that name may see, newest first.

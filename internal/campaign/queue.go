@@ -1,7 +1,9 @@
 package campaign
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -94,39 +96,62 @@ func (s *Session) workQueue() ([]editor.Entry, error) {
 			entries[i].Mark = marks[e.ID]
 		}
 	}
+	return forQueue(entries), err
+}
+
+func forQueue(entries []store.Entry) []editor.Entry {
 	queue := make([]editor.Entry, len(entries))
 	for i, e := range entries {
 		queue[i] = editor.Entry{ID: editor.ID(e.ID), State: editor.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0}
 	}
-	return queue, err
+	return queue
 }
 
 // reviewQueue lists what waits for an adjudicator, and what they decided in this
 // sitting, so that they can go back to it.
 func (s *Session) reviewQueue() ([]editor.Entry, error) {
-	ids, err := s.p.listed(reviewList)
+	entries, err := s.p.db.List(reviewList)
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	for id, b := range s.opened {
-		if b.latest != 0 {
-			ids = append(ids, id)
+	// The list says all that is needed, except of what they have opened or annotate.
+	own, err := s.p.listed(workList(s.viewer.name))
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(own)
+	ids := s.decided()
+	entries = slices.DeleteFunc(entries, func(e store.Entry) bool {
+		_, isOwn := slices.BinarySearch(own, e.ID)
+		if isOwn {
+			ids[e.ID] = true
+		}
+		return ids[e.ID]
+	})
+	sentences, err := s.p.db.Sentences(slices.Sorted(maps.Keys(ids)))
+	if err != nil {
+		return nil, err
+	}
+	for _, sentence := range sentences.All() {
+		if !sentence.Retired && !blind(sentence, s.viewer.name) {
+			entries = append(entries, store.Entry{ID: sentence.ID, Mark: reviewMark(sentence), Place: sentence.Place()})
 		}
 	}
-	s.mu.Unlock()
-	slices.Sort(ids)
-	sentences, err := s.p.db.Sentences(slices.Compact(ids))
-	if err != nil {
-		return nil, err
+	slices.SortFunc(entries, func(a, b store.Entry) int { return cmp.Compare(a.Place, b.Place) })
+	return forQueue(entries), nil
+}
+
+// decided returns the sentences of this sitting that an adjudicator has worked on.
+func (s *Session) decided() map[store.ID]bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ids := map[store.ID]bool{}
+	for id, b := range s.opened {
+		if b.latest != 0 {
+			ids[id] = true
+		}
 	}
-	sentences = sentences.Where(func(sentence *store.Sentence) bool { return !sentence.Retired && !blind(sentence, s.viewer.name) })
-	sentences.Sort()
-	queue := make([]editor.Entry, len(sentences))
-	for i, sentence := range sentences.All() {
-		queue[i] = editor.Entry{ID: editor.ID(sentence.ID), State: reviewState(sentence), Flagged: len(sentence.Flags) > 0}
-	}
-	return queue, nil
+	return ids
 }
 
 // Next implements [editor.Corpus].

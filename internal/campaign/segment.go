@@ -255,12 +255,11 @@ func (s *Session) replace(tx *store.Tx, job *resegmenting, parts []*store.Record
 }
 
 // segmented reports whether a sentence came of this person's own split or join.
-func (s *Session) segmented(tx *store.Tx, r *store.Record) (bool, error) {
+func (s *Session) segmented(r *store.Record) (bool, error) {
 	if len(r.From) == 0 {
 		return false, nil
 	}
-	first, err := tx.Revision(r.History[0])
-	return err == nil && first.Author == s.viewer.name, err
+	return r.Revision(r.History[0]).Author == s.viewer.name, r.Err()
 }
 
 // Unsegment implements [editor.Corpus].
@@ -271,7 +270,7 @@ func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
 		if err != nil {
 			return nil, err
 		}
-		if own, err := s.segmented(tx, r); !own {
+		if own, err := s.segmented(r); !own {
 			return nil, cmp.Or(err, errors.New("this sentence was not made by a split or a join of yours"))
 		}
 		before, err = s.splitPlace(tx, r)

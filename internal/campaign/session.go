@@ -130,18 +130,14 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
 	if !t.Scratch {
 		explain(t, start)
 	}
-	for seq := own.Latest; seq != 0; {
-		rev, err := tx.Revision(seq)
-		if err != nil {
-			return nil, err
-		}
-		if t.Own, seq = append(t.Own, forHistory(r, rev)), rev.Parent; editor.Action(rev.Action) == editor.Bulk {
+	for rev := r.Revision(own.Latest); rev != nil; rev = r.Revision(rev.Parent) {
+		if t.Own = append(t.Own, forHistory(r, rev)); editor.Action(rev.Action) == editor.Bulk {
 			break
 		}
 	}
 	slices.Reverse(t.Own)
 	var err error
-	if t.Segment, err = s.segmented(tx, r); err != nil {
+	if t.Segment, err = s.segmented(r); err != nil {
 		return nil, err
 	}
 	if t.Undone, err = s.undone(tx, r.ID); err != nil {
@@ -188,7 +184,7 @@ func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, err
 func forHistory(r *store.Record, rev *store.Revision) editor.Revision {
 	return editor.Revision{
 		Layer: rev.Layer, Author: rev.Author, Time: rev.Time, Sentence: r.TreeOf(rev),
-		Action: editor.Action(rev.Action), Finished: rev.Finished, Summary: rev.Summary,
+		Action: editor.Action(rev.Action), Finished: rev.Finished, Summary: summaryOf(rev),
 	}
 }
 

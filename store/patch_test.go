@@ -1,0 +1,62 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func FuzzPatch(f *testing.F) {
+	long := strings.Repeat("1\tOwls\tnsubj\n", 9)
+	for _, text := range []string{"", long, long + "more", long[:len(long)-1], strings.Replace(long, "nsubj", "obj", 2), "#\n" + long} {
+		f.Add(long, text)
+		f.Add(text, long)
+	}
+	f.Fuzz(func(t *testing.T, old, text string) {
+		p, ok := diff(old, text)
+		var read patch
+		if !ok {
+			if decode(text, &read) {
+				read.apply(old) // any patch either fits or is refused
+			}
+			return
+		}
+		if !decode(string(encode(&p)), &read) {
+			t.Fatalf("%v cannot be read back", p)
+		}
+		if got, ok := read.apply(old); !ok || got != text {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
+func TestAnEditOfALongSentenceIsStoredSmallAndReadWhole(t *testing.T) {
+	var text strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&text, "%d\tw%x\t_\t_\t_\t_\t0\troot\t_\t_\n", i+1, i*i*i)
+	}
+	db, r := create(t), new(Record)
+	texts := []string{text.String() + "\n"}
+	start := r.Append(&Revision{Text: texts[0]})
+	for _, label := range []string{"obj", "nsubj"} { // the second begins from the first, as work does from gold
+		texts = append(texts, strings.Replace(texts[len(texts)-1], "root", label, 1))
+		start = r.Append(&Revision{Start: start, Text: texts[len(texts)-1]})
+	}
+	must(t, db.Update(saveAll([]*Record{r})))
+
+	log, err := scanned(db, logBucket, span{})
+	must(t, err)
+	must(t, db.View(func(tx *Tx) error {
+		for i, seq := range r.History {
+			fresh, err := tx.Record(r.ID)
+			must(t, err)
+			if got := fresh.Revision(seq).Text; got != texts[i] || i > 0 && len(log[i].value) > 64 {
+				t.Errorf("revision %d takes %d bytes, and reads as\n%s", i, len(log[i].value), got)
+			}
+		}
+		return nil
+	}))
+	if !strings.Contains(dump(t, db), `\t0\tnsubj\t_\t_\n3\t`) {
+		t.Error("the dump lacks the last tree")
+	}
+}
