@@ -50,3 +50,7 @@ nfpms:
 
 changelog:
   disable: true
+
+# There is nowhere to publish to yet, and with this any git remote will do.
+release:
+  disable: true
