@@ -146,24 +146,8 @@ In a project, rehang with no command opens the dashboard.`,
 		root.AddCommand(newCommand())
 	}
 	addHelpers(root)
+	addCompletions(root)
 	return root
-}
-
-// addHelpers adds Cobra's own commands, with the examples that they lack.
-func addHelpers(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	root.InitDefaultCompletionCmd()
-	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "help":
-			cmd.Example = "  rehang help export"
-		case "completion":
-			cmd.Example = "  rehang completion bash > rehang.bash"
-			for _, shell := range cmd.Commands() {
-				shell.Example = "  rehang completion " + shell.Name()
-			}
-		}
-	}
 }
 
 // buildVersion is the linker's version, or else the one that Go took from a tag
