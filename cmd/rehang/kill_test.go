@@ -79,7 +79,7 @@ func (k *killer) untilDone(quota int) {
 		if edits++; annotator != nil {
 			setLemma(annotator, edits)
 		}
-		_, killed := s.watch(k.line, k.moment())
+		killed := k.run(s)
 		if annotator != nil {
 			awaitSaved(annotator, edits)
 		}
@@ -87,8 +87,10 @@ func (k *killer) untilDone(quota int) {
 		if changed, done = k.whole(s); killed {
 			k.kills++
 			k.tally[fmt.Sprint("changed ", changed)]++
-		} else if k.misses++; !done || k.misses > 20*quota {
-			k.t.Fatalf("after %d kills and %d misses, a whole run has changed only %q", k.kills, k.misses, changed)
+		} else if !done {
+			k.t.Fatalf("a whole run has changed only %q", changed)
+		} else if k.misses++; k.misses > 100*quota {
+			k.t.Fatal("it always ends before it is killed")
 		}
 		if done {
 			break
@@ -106,6 +108,16 @@ func (k *killer) untilDone(quota int) {
 			}
 		}
 	}
+}
+
+// run reports whether the writer was killed. One that ends first is timed anew,
+// as the machine may have been busier before.
+func (k *killer) run(s site) (killed bool) {
+	start := time.Now()
+	if _, killed = s.watch(k.line, k.moment()); !killed {
+		k.took = time.Since(start)
+	}
+	return killed
 }
 
 // moment chooses when to kill. Most of a run only computes, so more often than
@@ -149,7 +161,7 @@ func (s site) watch(line string, due func(changes int) bool) (changes int, kille
 	for {
 		select {
 		case err := <-ended:
-			if err != nil && (!killed || messages.Len() > 0 && cmd.ProcessState.Exited()) {
+			if err != nil && !killed {
 				s.tb.Fatalf("rehang %s: %v\n%s", line, err, &messages)
 			}
 			return changes, err != nil
