@@ -14,7 +14,7 @@ type Confusion struct {
 	Hits []Hit
 }
 
-// mostSorted is how many sentences Confusions looks at: a sitting's work, and under a second's wait.
+// mostSorted is how many sentences Confusions looks at: a sitting's work, and about a second's wait.
 const mostSorted = 1000
 
 // Confusions sorts by kind the open differences of the next sentences in the
