@@ -55,12 +55,6 @@ func (l *Learned) Scheme() Scheme { return l.header.Scheme }
 // Sentences returns how many gold trees it was learned from, not counting what it started from.
 func (l *Learned) Sentences() int { return l.header.Sentences }
 
-// XcompVerbs returns the verb forms that were found to take an infinitive as
-// xcomp, with no object and with one, beyond those that the rules list.
-func (l *Learned) XcompVerbs() (plain, withObject []string) {
-	return slices.Clone(l.header.Lists[listNames[xcompVerbs]]), slices.Clone(l.header.Lists[listNames[xcompObjectVerbs]])
-}
-
 func (l *Learned) encode(w io.Writer) error {
 	if err := json.NewEncoder(w).Encode(l.header); err != nil {
 		return err

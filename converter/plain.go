@@ -22,22 +22,21 @@ var builtinLexicon = sync.OnceValue(func() lexicon {
 
 var givenArc = step("given")
 
-// sentenceOf returns the working form of a tree.
-func sentenceOf(source *conllu.Sentence, lex lexicon) (*sentence, error) {
+var sentences = sync.Pool{New: func() any { return new(sentence) }}
+
+// load makes s the working form of a tree.
+func (s *sentence) load(source *conllu.Sentence) error {
 	if err := source.CheckTree(); err != nil {
-		return nil, err
+		return err
 	}
-	s := &sentence{words: make([]word, len(source.Words)+1)}
+	s.words, s.gaps = append(s.words[:0], make([]word, len(source.Words)+1)...), s.gaps[:0]
 	for i := range source.Words {
-		w := &source.Words[i]
-		lower := lowered(w.Form)
-		s.words[i+1] = word{
-			id: i + 1, form: w.Form, lower: lower, xpos: w.XPOS, tag: plainTag(w.XPOS), lists: lex.lists[lower],
-			head: &s.words[w.Head], label: w.Deprel, rule: givenArc,
-		}
+		w, given := &s.words[i+1], &source.Words[i]
+		w.id, w.form, w.xpos, w.tag = i+1, given.Form, given.XPOS, plainTag(given.XPOS)
+		w.head, w.label, w.rule = &s.words[given.Head], given.Deprel, givenArc
 	}
 	s.link()
-	return s, nil
+	return nil
 }
 
 // ToUD turns a tree of basic Stanford Dependencies, with Penn tags as XPOS, into
@@ -48,10 +47,14 @@ func sentenceOf(source *conllu.Sentence, lex lexicon) (*sentence, error) {
 //
 // If s is not a tree, ToUD returns the error of CheckTree and changes nothing.
 func ToUD(s *conllu.Sentence) (guessed []int, err error) {
-	lex := builtinLexicon()
-	work, err := sentenceOf(s, lex)
-	if err != nil {
+	lex, work := builtinLexicon(), sentences.Get().(*sentence)
+	defer sentences.Put(work)
+	if err := work.load(s); err != nil {
 		return nil, err
+	}
+	for w := range work.all() {
+		w.lower = lowered(w.form)
+		w.lists = lex.lists[w.lower]
 	}
 	work.toUD(lex)
 	work.conform()
@@ -79,8 +82,9 @@ func ToUD(s *conllu.Sentence) (guessed []int, err error) {
 //
 // If s is not a tree, the error is that of CheckTree.
 func PunctuationHeads(s *conllu.Sentence) ([]int, error) {
-	work, err := sentenceOf(s, lexicon{})
-	if err != nil {
+	work := sentences.Get().(*sentence)
+	defer sentences.Put(work)
+	if err := work.load(s); err != nil {
 		return nil, err
 	}
 	work.attachPunctuation()

@@ -24,7 +24,7 @@ type Counts struct {
 // order, as CoNLL-U. A sentence's sent_id is the prefix and the tree's number.
 // Memory does not grow with the input.
 func (c *Converter) Stream(ctx context.Context, r *penn.Reader, w io.Writer, prefix string) (Counts, error) {
-	var sentences, words, empty atomic.Int64
+	var converted, words, empty atomic.Int64
 	var jobs []*job
 	err := r.Stream(ctx, w, func() penn.Worker {
 		j, s := c.jobs.Get().(*job), new(conllu.Sentence)
@@ -37,7 +37,7 @@ func (c *Converter) Stream(ctx context.Context, r *penn.Reader, w io.Writer, pre
 				return out, err
 			}
 			j.fill(s)
-			sentences.Add(1)
+			converted.Add(1)
 			words.Add(int64(len(s.Words)))
 			out = strconv.AppendInt(append(append(out, "# sent_id = "...), prefix...), int64(t.Number), 10)
 			out = append(j.appendText(append(out, "\n# text = "...)), '\n')
@@ -47,7 +47,7 @@ func (c *Converter) Stream(ctx context.Context, r *penn.Reader, w io.Writer, pre
 	for _, j := range jobs {
 		c.jobs.Put(j) // the next file finds its matcher warm
 	}
-	return Counts{int(sentences.Load()), int(words.Load()), int(empty.Load())}, err
+	return Counts{int(converted.Load()), int(words.Load()), int(empty.Load())}, err
 }
 
 // Prefixes makes the start of sent_ids from the names of files: "wsj_0001-" for

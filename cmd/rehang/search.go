@@ -204,11 +204,15 @@ func (s *search) writeTally(w io.Writer, total query.Tally) error {
 
 // A hit is the matches in one sentence, in the form that is to be written.
 type hit struct {
+	at       location
 	matches  int
 	text     string
-	sentence *conllu.Sentence
+	sentence *conllu.Sentence // for --conllu, or in place of a text too long to wait in memory
 	records  []matchRecord
 }
+
+// maxWaiting is the most words that the text of a hit may have.
+const maxWaiting = 10_000
 
 type matchRecord struct {
 	location
@@ -228,9 +232,13 @@ func (s *search) writeHits(ctx context.Context, w io.Writer) (total query.Tally,
 	err = mapTrees(ctx, &s.src, s.find, func(h hit) (err error) {
 		total.Add(query.Tally{Matches: h.matches, Sentences: 1})
 		records = append(records, h.records...)
-		if h.sentence != nil {
+		switch {
+		case s.conllu:
 			err = out.Write(h.sentence)
-		} else {
+		case h.sentence != nil:
+			matches, _ := s.pattern.All(h.sentence) // as find did, with no error
+			err = s.show(w, h.at, h.sentence, matches)
+		default:
 			_, err = io.WriteString(w, h.text)
 		}
 		if err == nil && total.Sentences == s.limit {
@@ -252,40 +260,51 @@ func (s *search) find(at location, sentence *conllu.Sentence) (hit, bool, error)
 	if len(matches) == 0 || err != nil {
 		return hit{}, false, err
 	}
-	h := hit{matches: len(matches)}
-	if s.conllu {
-		h.sentence = sentence.Clone()
-		return h, true, nil
-	}
-	var text strings.Builder
-	if !s.json && !s.trees {
-		sentence = safeForms(sentence)
-	}
-	for _, m := range matches {
-		switch {
-		case s.json:
-			h.records = append(h.records, s.record(at, sentence, m))
-		case s.trees:
-			fmt.Fprintln(&text, report.Safe(at.String()+": "+s.describe(sentence, m)))
-		default:
-			text.WriteString(s.concordance(at, sentence, m))
+	h := hit{at: at, matches: len(matches)}
+	switch {
+	case s.json:
+		text := sentence.Text()
+		for _, m := range matches {
+			h.records = append(h.records, matchRecord{at, text, s.nodes(sentence, m)})
 		}
+	case s.conllu || len(matches)*len(sentence.Words) > maxWaiting:
+		h.sentence = sentence.Clone()
+	default:
+		var text strings.Builder
+		err = s.show(&text, at, sentence, matches)
+		h.text = text.String()
 	}
-	if s.trees {
-		text.Write(draw.Print(sentence, draw.PrintOptions{Colour: s.colour}))
-	}
-	h.text = text.String()
 	return h, true, err
 }
 
-func (s *search) record(at location, sentence *conllu.Sentence, m query.Match) matchRecord {
-	r := matchRecord{at, sentence.Text(), map[string]nodeRecord{}}
-	for i, name := range s.pattern.Nodes() {
-		if r.Nodes[name] = (nodeRecord{}); m[i] > 0 {
-			r.Nodes[name] = nodeRecord{m[i], sentence.Word(m[i]).Form}
+// show writes a line for each match and, with --trees, the tree.
+func (s *search) show(w io.Writer, at location, sentence *conllu.Sentence, matches []query.Match) error {
+	line, safe := s.concordance, safeForms(sentence)
+	if s.trees {
+		line = func(at location, sentence *conllu.Sentence, m query.Match) string {
+			return report.Safe(at.String()+": "+s.describe(sentence, m)) + "\n"
 		}
 	}
-	return r
+	for _, m := range matches {
+		if _, err := io.WriteString(w, line(at, safe, m)); err != nil {
+			return err
+		}
+	}
+	if !s.trees {
+		return nil
+	}
+	_, err := w.Write(draw.Print(sentence, draw.PrintOptions{Colour: s.colour}))
+	return err
+}
+
+func (s *search) nodes(sentence *conllu.Sentence, m query.Match) map[string]nodeRecord {
+	nodes := map[string]nodeRecord{}
+	for i, name := range s.pattern.Nodes() {
+		if nodes[name] = (nodeRecord{}); m[i] > 0 {
+			nodes[name] = nodeRecord{m[i], sentence.Word(m[i]).Form}
+		}
+	}
+	return nodes
 }
 
 // describe says which word each node stands for.

@@ -4,12 +4,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"rehang/internal/testenv"
 )
 
-// BenchmarkOnFiles times whole commands on EWT train, reading and writing included.
+// BenchmarkOnFiles times whole commands on 200,000 words of EWT, reading and writing included.
 func BenchmarkOnFiles(b *testing.B) {
 	rules := filepath.Join(b.TempDir(), "rules.grs")
 	err := os.WriteFile(rules, []byte(`
@@ -21,23 +22,24 @@ func BenchmarkOnFiles(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	train, old := []string{testenv.Shared(b, "data/ewt/train.conllu")}, slices.Repeat([]string{testenv.Shared(b, "data/ewt/dev-ud1.conllu")}, 8)
 	for _, job := range []struct {
-		name string
-		args []string
+		name  string
+		args  []string
+		files []string
 	}{
-		{"validate", []string{"validate", "--level", "3"}},
-		{"search-count", []string{"search", "--count", "pattern { V -[nsubj]-> S; V -[obj]-> O } without { O [PronType] }"}},
-		{"search-concordance", []string{"search", "deprel=nsubj"}},
-		{"search-by", []string{"search", "--by", "lemma", "form=/.*ing/i"}},
-		{"rewrite", []string{"rewrite", rules}},
-		{"rewrite-ud1-to-ud2", []string{"rewrite", "ud1-to-ud2"}},
-		{"repair", []string{"repair"}},
+		{"validate", []string{"validate", "--level", "3"}, train},
+		{"search-count", []string{"search", "--count", "pattern { V -[nsubj]-> S; V -[obj]-> O } without { O [PronType] }"}, train},
+		{"search-concordance", []string{"search", "deprel=nsubj"}, train},
+		{"search-by", []string{"search", "--by", "lemma", "form=/.*ing/i"}, train},
+		{"rewrite", []string{"rewrite", rules}, train},
+		{"rewrite-ud1-to-ud2", []string{"rewrite", "ud1-to-ud2"}, old},
+		{"repair", []string{"repair"}, train},
 	} {
 		b.Run(job.name, func(b *testing.B) {
-			args := append(job.args, testenv.Shared(b, "data/ewt/train.conllu")) //nolint:gocritic // a copy is meant
 			testenv.InG(b, func() {
 				root := newRoot(new(bool))
-				root.SetArgs(args)
+				root.SetArgs(slices.Concat(job.args, job.files))
 				root.SetOut(io.Discard)
 				root.SetErr(io.Discard)
 				if err := root.Execute(); err != nil && job.name != "validate" { // which finds two errors

@@ -55,7 +55,8 @@ func (c *compiler) deleteEdge() command {
 	dep := c.node(c.name("a node"))
 	return func(d *draft) error {
 		text, err := label(d)
-		if i := slices.Index(d.allArcs(), arc{head: d.match[head], dep: d.match[dep], label: text}); i >= 0 {
+		d.open(d.match[dep])
+		if i := slices.Index(d.arcs, arc{head: d.match[head], dep: d.match[dep], label: text}); i >= 0 {
 			d.arcs[i].gone = true
 		}
 		return err
@@ -79,7 +80,8 @@ func (c *compiler) addEdge() command {
 	}
 	return func(d *draft) error {
 		text, err := label(d)
-		if d.arcs = append(d.allArcs(), arc{head: d.match[head], dep: d.match[dep], label: text}); named.text != "" {
+		d.open(d.match[dep])
+		if d.arcs = append(d.arcs, arc{head: d.match[head], dep: d.match[dep], label: text}); named.text != "" {
 			d.named[e] = len(d.arcs) - 1
 		}
 		return err
@@ -135,7 +137,14 @@ func (c *compiler) shift(in, out bool) command {
 	}
 	to := c.node(c.name("a node"))
 	return func(d *draft) error {
-		for i := range d.allArcs() {
+		d.open(d.match[from])
+		d.open(d.match[to])
+		for i := 0; out && i < len(d.s.Words); i++ {
+			if d.s.Words[i].Head == d.match[from] {
+				d.open(i + 1)
+			}
+		}
+		for i := range d.arcs {
 			switch a := &d.arcs[i]; {
 			case out && a.head == d.match[from] && !slices.Contains(d.match, a.dep) && labels.accepts(a.label):
 				a.head = d.match[to]

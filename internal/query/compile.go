@@ -47,12 +47,11 @@ type compiler struct {
 	constraints []constraint
 	links       []link
 	screens     [maxNodes]screen // by node
-	required    []Literal
 }
 
 func (p *parser) compile(r request) *Pattern {
 	c := &compiler{parser: p}
-	pattern := &Pattern{plan: c.item(r.pattern), scope: c.scope, required: c.required}
+	pattern := &Pattern{plan: c.item(r.pattern), scope: c.scope}
 	for _, f := range r.filters {
 		pattern.filters = append(pattern.filters, p.filterPlan(pattern.scope, f))
 	}
@@ -155,14 +154,13 @@ func (c *compiler) screen(node int, s screen) {
 	}
 }
 
-// require notes what a test tells of every sentence that matches, and returns its weight.
-func (c *compiler) require(feature string, t test) int {
+// weightOf guesses how selective a test of a feature is.
+func weightOf(feature string, t test) int {
 	column, ok := columns[feature]
 	values := t.literals()
 	if !ok || values == nil || slices.Contains(values, anchorForm) || slices.Contains(values, "_") {
 		return 1
 	}
-	c.required = append(c.required, Literal{column, values})
 	if column == conllu.Form || column == conllu.Lemma {
 		return 8
 	}
@@ -176,7 +174,7 @@ func (c *compiler) nodeConstraint(cl nodeClause) {
 		for _, t := range tests {
 			getters[i] = append(getters[i], c.testedFeature(t))
 			if len(cl.alternatives) == 1 {
-				weight += c.require(t.feature.text, t.test)
+				weight += weightOf(t.feature.text, t.test)
 				c.screen(node, screenFeature(t.feature.text, t.test))
 			}
 		}
@@ -198,13 +196,13 @@ func (c *compiler) nodeConstraint(cl nodeClause) {
 func (c *compiler) edgeConstraint(cl edgeClause) {
 	weight := 2 * len(cl.label)
 	if len(cl.label) == 1 && cl.label[0].part == wholeLabel {
-		weight = c.require("deprel", cl.label[0].test)
+		weight = weightOf("deprel", cl.label[0].test)
 	}
 	if cl.dep.text == "*" {
 		head := c.node(cl.head)
 		c.add(0, []int{head}, func(st *state) bool {
-			for i := range st.s.Words {
-				if w := &st.s.Words[i]; w.Head == st.ids[head] && cl.label.accepts(w.Deprel) {
+			for id := st.firstDependent(st.ids[head]); id > 0; id = int(st.next[id]) {
+				if st.effort++; cl.label.accepts(st.s.Word(id).Deprel) {
 					return true
 				}
 			}
@@ -242,7 +240,7 @@ func (c *compiler) relationConstraint(cl relationClause) {
 	case "<<":
 		c.add(9, nodes, func(st *state) bool { return st.ids[a] < st.ids[b] })
 	case "->>":
-		c.add(0, nodes, func(st *state) bool { return st.s.Dominates(st.ids[a], st.ids[b]) })
+		c.add(0, nodes, func(st *state) bool { return st.dominates(st.ids[a], st.ids[b]) })
 	default:
 		c.failAt(cl.left.pos, "%s compares two edges, but %s and %s are nodes", cl.op, cl.left.text, cl.right.text)
 	}

@@ -17,9 +17,10 @@ type draft struct {
 	rule  *rule
 	match Match
 
-	arcs  []arc // arcs[i] begins as that of word i+1; empty until a command needs them
-	named []int // the index in arcs of each named edge
-	final []arc // by word, the one arc that it is left with
+	opened []int // the words whose arcs commands have touched, in order
+	arcs   []arc // the arcs that those words had, and new ones
+	named  []int // the index in arcs of each named edge
+	final  []arc // the arcs that are new, one to a word, in order
 
 	saved    []savedWord
 	comments []string
@@ -42,18 +43,16 @@ type savedWord struct {
 
 // run starts afresh and runs the commands of a rule on a match.
 func (d *draft) run(r *rule, m Match) error {
-	d.rule, d.match, d.arcs, d.final, d.saved = r, m, d.arcs[:0], d.final[:0], d.saved[:0]
+	d.rule, d.match, d.opened, d.arcs, d.final, d.saved = r, m, d.opened[:0], d.arcs[:0], d.final[:0], d.saved[:0]
 	d.named = slices.Grow(d.named[:0], r.edges)[:r.edges]
 	for i, e := range r.pattern.edges {
-		d.named[i] = m[e.dep] - 1
+		d.open(m[e.dep])
+		d.named[i] = slices.IndexFunc(d.arcs, func(a arc) bool { return a.dep == m[e.dep] })
 	}
 	for _, command := range r.commands {
 		if err := command(d); err != nil {
 			return err
 		}
-	}
-	if len(d.arcs) == 0 {
-		return nil
 	}
 	if err := d.settle(); err != nil {
 		return err
@@ -61,17 +60,17 @@ func (d *draft) run(r *rule, m Match) error {
 	return d.checkTree()
 }
 
-func (d *draft) allArcs() []arc {
-	if len(d.arcs) == 0 {
-		for i := range d.s.Words {
-			w := &d.s.Words[i]
-			d.arcs = append(d.arcs, arc{w.Head, i + 1, w.Deprel, w.Head == conllu.NoHead})
-		}
+// open puts the arc of a word among d.arcs. It must come before any change to the arcs that lead there.
+func (d *draft) open(id int) {
+	at, known := slices.BinarySearch(d.opened, id)
+	if known || id == 0 {
+		return
 	}
-	return d.arcs
+	w := d.s.Word(id)
+	d.opened, d.arcs = slices.Insert(d.opened, at, id), append(d.arcs, arc{w.Head, id, w.Deprel, w.Head == conllu.NoHead})
 }
 
-func (d *draft) namedArc(e int) *arc { return &d.allArcs()[d.named[e]] }
+func (d *draft) namedArc(e int) *arc { return &d.arcs[d.named[e]] }
 
 // save notes a word as it is, before a command changes it.
 func (d *draft) save(id int) {
@@ -93,26 +92,25 @@ func (d *draft) discard(s *conllu.Sentence) {
 	}
 }
 
-// settle finds the one arc of each word, and leaves in final those that are new.
+// settle finds the one arc of each opened word, and leaves in final those that are new.
 func (d *draft) settle() error {
-	d.final = slices.Grow(d.final, len(d.s.Words))[:len(d.s.Words)]
-	clear(d.final)
+	d.final = append(d.final, make([]arc, len(d.opened))...)
 	for _, a := range d.arcs {
-		switch {
+		switch i, _ := slices.BinarySearch(d.opened, a.dep); {
 		case a.gone:
 		case a.dep == 0:
 			return errAnchor
-		case d.final[a.dep-1].dep != 0 && d.final[a.dep-1] != a:
+		case d.final[i].dep != 0 && d.final[i] != a:
 			return fmt.Errorf("%s would have two heads; delete its old edge", d.name(a.dep))
 		default:
-			d.final[a.dep-1] = a
+			d.final[i] = a
 		}
 	}
 	moved := d.final[:0]
 	for i, a := range d.final {
-		switch w := &d.s.Words[i]; {
+		switch w := d.s.Word(d.opened[i]); {
 		case a.dep == 0 && w.Head != conllu.NoHead:
-			return fmt.Errorf("%s would have no head", d.name(i+1))
+			return fmt.Errorf("%s would have no head", d.name(d.opened[i]))
 		case a.dep == 0 || a.head == w.Head && a.label == w.Deprel:
 		case a.label == "" || a.label == "_" || strings.ContainsFunc(a.label, func(r rune) bool { return unicode.IsSpace(r) || r == '|' }):
 			return fmt.Errorf("%s would have the label %q", d.name(i+1), a.label)
@@ -128,10 +126,8 @@ func (d *draft) settle() error {
 // a tree, and anything else from getting worse.
 func (d *draft) checkTree() error {
 	head := func(id int) int {
-		for _, a := range d.final {
-			if a.dep == id {
-				return a.head
-			}
+		if i, moved := slices.BinarySearchFunc(d.final, id, func(a arc, id int) int { return a.dep - id }); moved {
+			return d.final[i].head
 		}
 		return d.s.Word(id).Head
 	}

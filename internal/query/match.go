@@ -20,19 +20,12 @@ var ErrTooCostly = errors.New("the pattern has too many ways of matching this se
 // A Pattern is a compiled request. It is safe for concurrent use.
 type Pattern struct {
 	scope
-	plan     plan
-	filters  []plan
-	required []Literal
+	plan    plan
+	filters []plan
 }
 
 // A Match gives a word ID for each of [Pattern.Nodes]; 0 is the anchor above the root.
 type Match []int
-
-// A Literal says that some word has one of Values in a column.
-type Literal struct {
-	Column conllu.Column
-	Values []string
-}
 
 // Compile reads a Grew request or a shorthand. Its error is a [*SyntaxError].
 func Compile(text string) (*Pattern, error) {
@@ -49,15 +42,15 @@ func (p *Pattern) Nodes() []string {
 	return names
 }
 
-// Requires returns conditions that every matching sentence meets, for an index
-// to rule out the others.
-func (p *Pattern) Requires() []Literal { return p.required }
-
 // Each calls yield with every match in s until it returns false. The match is
 // valid only during the call. The only error is [ErrTooCostly].
 func (p *Pattern) Each(s *conllu.Sentence, yield func(Match) bool) error {
 	st := newState(s)
 	defer st.release()
+	return p.each(st, yield)
+}
+
+func (p *Pattern) each(st *state, yield func(Match) bool) error {
 	p.plan.run(st, func() bool {
 		for i := range p.filters {
 			if f := &p.filters[i]; f.exists(st) != f.wanted || st.effort > maxEffort {
@@ -133,15 +126,21 @@ type state struct {
 	s      *conllu.Sentence
 	ids    [maxNodes]int
 	effort int
+
+	// By word ID, its first dependent and its next sister, or 0. They are empty until needed.
+	first, next []int32
 }
 
 var states = sync.Pool{New: func() any { return new(state) }}
 
 func newState(s *conllu.Sentence) *state {
 	st := states.Get().(*state)
-	st.s, st.effort = s, 0
+	st.reset(s)
 	return st
 }
+
+// reset turns to a sentence, or to the same one after a change.
+func (st *state) reset(s *conllu.Sentence) { st.s, st.effort, st.first = s, 0, st.first[:0] }
 
 func (st *state) release() {
 	st.s = nil
@@ -153,6 +152,30 @@ func (st *state) head(id int) int {
 		return conllu.NoHead
 	}
 	return st.s.Words[id-1].Head
+}
+
+// firstDependent returns the first dependent of a node, or 0; st.next leads to the others.
+func (st *state) firstDependent(id int) int {
+	if n := len(st.s.Words); len(st.first) == 0 {
+		st.first, st.next = append(st.first, make([]int32, n+1)...), slices.Grow(st.next[:0], n+1)[:n+1]
+		for dep := n; dep > 0; dep-- {
+			if head := st.s.Words[dep-1].Head; head != conllu.NoHead {
+				st.next[dep], st.first[head] = st.first[head], int32(dep)
+			}
+		}
+	}
+	return int(st.first[id])
+}
+
+// dominates is [conllu.Sentence.Dominates], with its effort counted.
+func (st *state) dominates(top, id int) bool {
+	for steps := len(st.s.Words); steps > 0 && id > 0 && st.effort <= maxEffort; steps-- {
+		st.effort++
+		if id = st.head(id); id == top {
+			return true
+		}
+	}
+	return false
 }
 
 func (st *state) passes(tests []func(*state) bool) bool {
@@ -180,6 +203,13 @@ func (st *state) bind(steps []step, found func() bool) bool {
 	from := st.ids[step.from]
 	first, last := 0, len(st.s.Words)
 	switch step.way {
+	case toDependents:
+		for id := st.firstDependent(from); id > 0; id = int(st.next[id]) {
+			if st.effort++; st.effort > maxEffort || step.admits(st, id) && !st.try(id, steps, found) {
+				return false
+			}
+		}
+		return true
 	case toHead:
 		first, last = st.head(from), st.head(from)
 	case toNext:
@@ -190,19 +220,26 @@ func (st *state) bind(steps []step, found func() bool) bool {
 	if st.effort += last - first + 1; st.effort > maxEffort {
 		return false
 	}
-candidates:
 	for id := max(first, 0); id <= last; id++ {
-		if step.way == toDependents && st.head(id) != from || id > 0 && step.screen != nil && !step.screen(&st.s.Words[id-1]) {
-			continue
-		}
-		for _, node := range step.distinct {
-			if st.ids[node] == id {
-				continue candidates
-			}
-		}
-		if st.ids[step.to] = id; st.passes(step.tests) && !st.bind(steps[1:], found) {
+		if step.admits(st, id) && !st.try(id, steps, found) {
 			return false
 		}
 	}
 	return true
+}
+
+func (step *step) admits(st *state, id int) bool {
+	return id == 0 || step.screen == nil || step.screen(&st.s.Words[id-1])
+}
+
+// try goes on from the first step with its node bound to id, if it can be.
+func (st *state) try(id int, steps []step, found func() bool) bool {
+	step := &steps[0]
+	for _, node := range step.distinct {
+		if st.ids[node] == id {
+			return true
+		}
+	}
+	st.ids[step.to] = id
+	return !st.passes(step.tests) || st.bind(steps[1:], found)
 }

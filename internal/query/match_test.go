@@ -157,6 +157,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		`pattern { X []; height(X) = 2 }`:     "function height",
 		`global { is_planar }`:                "is_planar",
 		`lemm=be`:                             `"lemm" is not form, lemma`,
+		`lemma=“be”`:                          "straight quotation marks",
+		`X [lemma=“be”]`:                      "straight quotation marks",
 		`lemma= be`:                           "straight after",
 	} {
 		if _, err := Compile(request); err == nil || !strings.Contains(err.Error(), want) {
@@ -187,18 +189,47 @@ func TestKeys(t *testing.T) {
 	}
 }
 
-func TestWordsAndRequires(t *testing.T) {
+func TestWords(t *testing.T) {
 	p := compile(t, `pattern { X -[det|case]-> Y; X [upos=NOUN, lemma=re".*"] } without { Y [form=a] }`)
-	if got := fmt.Sprint(p.Words(sentence(t, sample)), p.Requires()); got != "[1 3 7 9] [{DEPREL [det case]} {UPOS [NOUN]}]" {
+	if got := fmt.Sprint(p.Words(sentence(t, sample))); got != "[1 3 7 9]" {
 		t.Errorf("got %s", got)
 	}
 }
 
-func TestAHopelessPatternEnds(t *testing.T) {
-	s := &conllu.Sentence{Words: make([]conllu.Word, 200)}
-	err := compile(t, `pattern { A[]; B[]; C[]; D[]; E[]; F[] }`).Each(s, func(Match) bool { return true })
-	if !errors.Is(err, ErrTooCostly) {
-		t.Errorf("error = %v", err)
+// chain returns the longest sentence that there can be, with each word below the one before.
+func chain() *conllu.Sentence {
+	s := &conllu.Sentence{Words: make([]conllu.Word, conllu.MaxWords)}
+	for i := range s.Words {
+		s.Words[i] = conllu.Word{Form: "a", Head: i, Deprel: "dep"}
+	}
+	return s
+}
+
+func TestOnTheLongestSentence(t *testing.T) {
+	for request, want := range map[string]int{
+		`A -> B; B -> C; C -> *`:                conllu.MaxWords - 2,
+		`child.child.form=a`:                    conllu.MaxWords - 2,
+		`A[]; B[]; C[]; D[]; E[]; F[]`:          0,
+		`A[form=a]; B[form=a]; B ->> A; A << B`: 0,
+	} {
+		matches, err := compile(t, request).All(chain())
+		if want == 0 && !errors.Is(err, ErrTooCostly) || want > 0 && (err != nil || len(matches) != want) {
+			t.Errorf("%s: %d matches, %v", request, len(matches), err)
+		}
+	}
+}
+
+func TestHugeRequestsAreRefused(t *testing.T) {
+	for request, want := range map[string]string{
+		strings.Repeat("a ", 400_000):                    "at most 64 nodes",
+		strings.Repeat("head.", 100_000) + "form=a":      "at most 64 nodes",
+		`form=re"a` + strings.Repeat("*", 100_000) + `"`: "at most 16 KiB",
+		`form=/` + strings.Repeat("(", 100_000) + `a/`:   "missing closing",
+		strings.Repeat(" ", maxText) + "a":               "at most 1 MiB",
+	} {
+		if _, err := Compile(request); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 200 {
+			t.Errorf("%.20q: got %.300v, want %q", request, err, want)
+		}
 	}
 }
 
@@ -216,22 +247,45 @@ func BenchmarkLoaded(b *testing.B) {
 	})
 }
 
+// unscreened returns p without its shortcuts: every word is a candidate for every node.
+func unscreened(p *Pattern) *Pattern {
+	slow := func(fast plan) plan {
+		fast.steps = slices.Clone(fast.steps)
+		for i := range fast.steps {
+			fast.steps[i].way, fast.steps[i].screen = toAny, nil
+		}
+		return fast
+	}
+	q := &Pattern{scope: p.scope, plan: slow(p.plan)}
+	for _, f := range p.filters {
+		q.filters = append(q.filters, slow(f))
+	}
+	return q
+}
+
+// FuzzCompile checks that screens and links lose no match, and that an error has a place.
 func FuzzCompile(f *testing.F) {
 	for request := range matchCases {
 		f.Add(request, "X.lemma")
 	}
 	s := sentence(f, sample)
-	f.Fuzz(func(_ *testing.T, request, key string) {
+	f.Fuzz(func(t *testing.T, request, key string) {
 		p, err := Compile(request)
 		if err != nil {
+			if bad, ok := errors.AsType[*SyntaxError](err); !ok || bad.Line > 1+strings.Count(request, "\n") {
+				t.Errorf("refused with %v", err)
+			}
 			return
 		}
-		group, err := p.Key(key)
-		for m := range p.Matches(s) {
-			if err == nil {
-				group(s, m)
-			}
-			break
+		if len(p.nodes) > 4 { // too many matches to list
+			return
+		}
+		got, err := p.All(s)
+		if want, slowErr := unscreened(p).All(s); err == nil && slowErr == nil && !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("%q matches %v, but without shortcuts %v", request, got, want)
+		}
+		if group, err := p.Key(key); err == nil && len(got) > 0 && group(s, got[0]) == "" {
+			t.Errorf("the key %q gives nothing", key)
 		}
 	})
 }

@@ -9,13 +9,19 @@ import (
 	"rehang/conllu"
 )
 
-// All returns the matches in s in the order of their words.
+// maxListed is how many matches in one sentence can be held in memory.
+const maxListed = 1_000_000
+
+// All returns the matches in s in the order of their words. The only error is [ErrTooCostly].
 func (p *Pattern) All(s *conllu.Sentence) ([]Match, error) {
 	var matches []Match
 	err := p.Each(s, func(m Match) bool {
 		matches = append(matches, slices.Clone(m))
-		return true
+		return len(matches) <= maxListed
 	})
+	if len(matches) > maxListed {
+		return nil, ErrTooCostly
+	}
 	slices.SortFunc(matches, slices.Compare)
 	return matches, err
 }

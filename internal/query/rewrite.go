@@ -10,7 +10,16 @@ import (
 	"rehang/conllu"
 )
 
-var errEndless = errors.New("it never ends: what it makes is matched again; rule that out with a without clause")
+var (
+	errEndless = errors.New("it never ends: what it makes is matched again; rule that out with a without clause")
+	errSlow    = errors.New("the rules take too long on this sentence; see that they end, or divide the sentence")
+)
+
+// maxWork bounds the work on one sentence, in words looked at: a second or two.
+const maxWork = 300_000_000
+
+// stepWork is the work of trying a strategy or a match.
+const stepWork = 30
 
 // An Outcome is what rules did to a sentence.
 type Outcome struct {
@@ -36,8 +45,9 @@ func (r *Rules) Apply(s *conllu.Sentence, accept func(Change) bool) (Outcome, er
 	d := drafts.Get().(*draft)
 	defer drafts.Put(d)
 	d.s, d.barren = s, append(d.barren[:0], make([]screen, r.count)...)
-	// Sound rules change each word a few times. These limits are far above that.
-	w := rewriting{draft: d, accept: accept, changesLeft: 200 + 50*len(s.Words), stepsLeft: 10_000_000}
+	// Sound rules change each word a few times. This limit is far above that.
+	w := rewriting{draft: d, state: newState(s), accept: accept, changesLeft: 200 + 50*len(s.Words)}
+	defer w.state.release()
 	w.run(r.main)
 	if w.err != nil {
 		return Outcome{}, fmt.Errorf("%s: %w", r.describe(w.last), w.err)
@@ -66,12 +76,21 @@ func (r *Rules) describe(rule *rule) string {
 type rewriting struct {
 	Outcome
 	draft  *draft
+	state  *state
 	accept func(Change) bool
 	passed []passedMatch
 	last   *rule // the rule most recently at work
 	err    error
 
-	changesLeft, stepsLeft int
+	changesLeft, work int
+}
+
+// spend counts some work, and reports whether the rewriting can go on.
+func (w *rewriting) spend(work int) bool {
+	if w.work += work; w.work > maxWork && w.err == nil {
+		w.err = errSlow
+	}
+	return w.err == nil
 }
 
 // A passedMatch was declined, or could not be applied.
@@ -85,11 +104,11 @@ type passedMatch struct {
 // run applies a strategy, and reports whether it was productive, as Grew says.
 // If not, the sentence is as it was.
 func (w *rewriting) run(s *strategy) bool {
-	if w.stepsLeft--; w.stepsLeft < 0 && w.err == nil {
-		w.err = errEndless
-	}
-	if w.err != nil {
+	if !w.spend(stepWork) {
 		return false
+	}
+	if s.rule != nil {
+		return w.applyFirst(s.rule)
 	}
 	switch s.op {
 	case "Onf", "Iter":
@@ -101,8 +120,6 @@ func (w *rewriting) run(s *strategy) bool {
 	case "Try":
 		w.run(s.parts[0])
 		return true
-	case "Alt", "Pick":
-		return slices.ContainsFunc(s.parts, w.run)
 	case "Seq":
 		return w.sequence(s.parts)
 	case "If":
@@ -115,7 +132,7 @@ func (w *rewriting) run(s *strategy) bool {
 		}
 		return w.run(s.parts[2])
 	}
-	return w.applyFirst(s.rule)
+	return slices.ContainsFunc(s.parts, w.run) // Alt or Pick
 }
 
 func (w *rewriting) sequence(parts []*strategy) bool {
@@ -137,6 +154,7 @@ func (s *strategy) mayFail() bool { return s.op != "Onf" && s.op != "Iter" && s.
 // snapshot returns a function that takes back all that is done after it.
 func (w *rewriting) snapshot() func() {
 	s, outcome := w.draft.s.Clone(), w.Outcome
+	w.spend(stepWork * len(s.Words))
 	return func() {
 		copy(w.draft.s.Words, s.Words)
 		copy(w.draft.s.Comments, s.Comments)
@@ -157,15 +175,13 @@ func (w *rewriting) applyFirst(r *rule) (applied bool) {
 			return false
 		}
 	}
-	err := r.pattern.Each(d.s, func(m Match) bool {
+	w.state.reset(d.s)
+	err := r.pattern.each(w.state, func(m Match) bool {
 		w.last = r
 		applied = w.try(r, m)
-		if w.stepsLeft--; w.stepsLeft < 0 {
-			w.err = ErrTooCostly
-		}
-		return !applied && w.err == nil
+		return w.spend(stepWork+len(w.passed)) && !applied
 	})
-	if err != nil {
+	if w.spend(w.state.effort); err != nil {
 		w.last, w.err = r, err
 	}
 	return applied
@@ -173,7 +189,7 @@ func (w *rewriting) applyFirst(r *rule) (applied bool) {
 
 func (w *rewriting) try(r *rule, m Match) bool {
 	at := slices.IndexFunc(w.passed, func(p passedMatch) bool { return p.rule == r && slices.Equal(p.match, m) })
-	if w.stepsLeft -= len(w.passed); at >= 0 && w.passed[at].err == nil {
+	if at >= 0 && w.passed[at].err == nil {
 		return false
 	}
 	if at >= 0 {

@@ -3,6 +3,7 @@ package query
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -68,7 +69,10 @@ var rewriteCases = map[string]string{
 }
 
 func TestRewrite(t *testing.T) {
-	for text, want := range rewriteCases {
+	cases := maps.Clone(rewriteCases)
+	cases[promote+doubling(60)] = "f: the rules take too long"
+	cases[promote+"strat main {"+strings.Repeat("Try(", 200_000)] = "f:1: brackets are nested more than 100 deep"
+	for text, want := range cases {
 		before, after := sentence(t, sample), sentence(t, sample)
 		var outcome Outcome
 		rules, err := ParseRules("f", text)
@@ -77,7 +81,7 @@ func TestRewrite(t *testing.T) {
 		}
 		if err != nil {
 			if want == "" || !strings.HasPrefix(err.Error(), want) {
-				t.Errorf("%s:\nerror %v\nwant %s", text, err, want)
+				t.Errorf("%.200s:\nerror %v\nwant %s", text, err, want)
 			}
 			continue
 		}
@@ -89,6 +93,25 @@ func TestRewrite(t *testing.T) {
 			t.Errorf("%s:\n got %s\nwant %s\ntext %s", text, got, want, after.Text())
 		}
 	}
+}
+
+func TestRewritingTheLongestSentence(t *testing.T) {
+	rules, err := ParseRules("f", `pattern { e: X -[dep]-> Y } commands { e.label = other }`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if outcome, err := rules.Apply(chain(), nil); err != nil || outcome.Applied != conllu.MaxWords {
+		t.Errorf("%d changes, %v", outcome.Applied, err)
+	}
+}
+
+// doubling returns strategies of which each calls the one before it twice.
+func doubling(n int) string {
+	text := "strat s0 { Empty }"
+	for i := range n {
+		text += fmt.Sprintf(" strat s%d { Seq(s%d, s%[2]d) }", i+1, i)
+	}
+	return text + fmt.Sprintf(" strat main { s%d }", n)
 }
 
 func TestMatchesAreOfferedOnceEach(t *testing.T) {
@@ -127,6 +150,8 @@ func TestAnyCommandsLeaveATree(t *testing.T) {
 	})
 }
 
+// FuzzRules checks that any rules leave a tree that can be written and read back,
+// and that a sentence changes only if they say so.
 func FuzzRules(f *testing.F) {
 	for text := range rewriteCases {
 		f.Add(text)
@@ -137,8 +162,9 @@ func FuzzRules(f *testing.F) {
 			return
 		}
 		s := sentence(t, sample)
-		if _, err := rules.Apply(s, nil); err == nil && (s.CheckTree() != nil || sentence(t, s.String()).String() != s.String()) {
-			t.Errorf("got\n%v", s)
+		outcome, err := rules.Apply(s, nil)
+		if err == nil && (s.CheckTree() != nil || sentence(t, s.String()).String() != s.String() || outcome.Applied == 0 && s.String() != sample+"\n") {
+			t.Errorf("after %d changes:\n%v", outcome.Applied, s)
 		}
 	})
 }

@@ -7,8 +7,11 @@ import (
 	"unicode/utf8"
 )
 
-// maxText is the size in bytes of the longest request or file of rules.
-const maxText = 1 << 20
+// Limits on a request or a file of rules.
+const (
+	maxText  = 1 << 20 // bytes
+	maxDepth = 100     // of packages and strategies
+)
 
 // A SyntaxError is a mistake in a request or in rules, or a part of Grew that
 // is not supported.
@@ -48,8 +51,11 @@ func parse[T any](file, text string, read func(*parser) T) (result T, err error)
 		}
 	}()
 	p := &parser{file: file, text: text}
-	if len(text) > maxText || !utf8.ValidString(text) {
-		p.failAt(0, "this is not UTF-8 text of at most %d MiB", maxText>>20)
+	if len(text) > maxText {
+		p.failAt(0, "a request or a file of rules may have at most %d MiB", maxText>>20)
+	}
+	if !utf8.ValidString(text) {
+		p.failAt(0, "this is not UTF-8 text")
 	}
 	result = read(p)
 	if !p.atEnd() {
@@ -67,7 +73,10 @@ func (p *parser) failAt(pos int, format string, args ...any) {
 func (p *parser) expected(what string) {
 	found := "the end"
 	if !p.atEnd() {
-		found = fmt.Sprintf("%.20q", strings.Fields(p.rest())[0])
+		found = fmt.Sprintf("%.20q", p.field())
+	}
+	if strings.ContainsAny(found, "“”„") {
+		found += `; write straight quotation marks, "`
 	}
 	p.failAt(p.pos, "expected %s, found %s", what, found)
 }
@@ -78,13 +87,21 @@ func (p *parser) unsupported(pos int, what string) {
 
 // nest guards the stack against deep brackets. Call the result on the way out.
 func (p *parser) nest() func() {
-	if p.depth++; p.depth > 100 {
-		p.failAt(p.pos, "brackets are nested too deeply")
+	if p.depth++; p.depth > maxDepth {
+		p.failAt(p.pos, "brackets are nested more than %d deep", maxDepth)
 	}
 	return func() { p.depth-- }
 }
 
 func (p *parser) rest() string { return p.text[p.pos:] }
+
+// field returns what comes before the next white space.
+func (p *parser) field() string {
+	if end := strings.IndexFunc(p.rest(), unicode.IsSpace); end >= 0 {
+		return p.rest()[:end]
+	}
+	return p.rest()
+}
 
 // skip passes white space and comments, and returns the position after them.
 func (p *parser) skip() int {

@@ -22,7 +22,8 @@ func screenFeature(feature string, t test) screen {
 		if values == nil {
 			return nil
 		}
-		return func(w *conllu.Word) bool { return beginsWithAny(w.Get(column), values) }
+		starts := startsOf(values)
+		return func(w *conllu.Word) bool { return starts.begins(w.Get(column), values) }
 	}
 	if t.op != "=" || slices.Contains([]string{"__id__", "textform", "wordform"}, feature) {
 		return nil
@@ -40,7 +41,8 @@ func screenFeature(feature string, t test) screen {
 func screenLabel(label labelTest) screen {
 	for _, t := range label {
 		if values := t.literals(); values != nil && (t.part == wholeLabel || t.part == 0) {
-			return func(w *conllu.Word) bool { return beginsWithAny(w.Deprel, values) }
+			starts := startsOf(values)
+			return func(w *conllu.Word) bool { return starts.begins(w.Deprel, values) }
 		}
 	}
 	return nil
@@ -66,11 +68,27 @@ func (s screen) passesAny(words []conllu.Word) bool {
 	return false
 }
 
-func beginsWithAny(text string, values []string) bool {
+// A startSet has a bit for the first two bytes of each of some values. Other
+// text seldom has one of those bits, and asking takes no unpredictable branch.
+type startSet uint64
+
+func startsOf(values []string) (set startSet) {
 	for _, value := range values {
-		if value != "" && len(text) >= len(value) && text[0] == value[0] && text[:len(value)] == value {
-			return true
+		if set |= startOf(value); len(value) < 2 { // a label may go on from it in any way
+			return ^startSet(0)
 		}
 	}
-	return false
+	return set
+}
+
+func startOf(text string) startSet {
+	if len(text) < 2 {
+		return 1
+	}
+	return 1 << ((text[0]*11 + text[1]) % 64)
+}
+
+// begins reports whether text begins with one of the values that the set was made of.
+func (set startSet) begins(text string, values []string) bool {
+	return set&startOf(text) != 0 && slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(text, value) })
 }

@@ -55,7 +55,7 @@ func (p *parser) shorthand() request {
 		if p.pos = len(p.text) - len(rest); rest == "" {
 			break
 		}
-		s.condition(strings.Fields(rest)[0])
+		s.condition(p.field())
 	}
 	if s.children != nil {
 		s.filters = append(s.filters, filter{true, s.children})
@@ -114,9 +114,12 @@ func (s *shorthand) shorthandValues() valueSet {
 		s.pos += len(value)
 		return value
 	}
-	if rest := s.rest(); rest == "" || strings.TrimLeftFunc(rest, unicode.IsSpace) != rest {
+	switch field := s.field(); {
+	case field == "":
 		s.failAt(s.pos, "expected a value straight after the sign")
-	} else if field := strings.Fields(rest)[0]; field == "/" || field[0] == '%' {
+	case len(field) > len("“”") && strings.HasPrefix(field, "“"):
+		s.expected("a value")
+	case field == "/" || field[0] == '%':
 		return valueSet{literals: []string{bare()}}
 	}
 	return s.values(bare)
@@ -131,7 +134,7 @@ func (s *shorthand) reach(path []string, t test, pos int) (clauses []clause, thr
 	for len(path) > 0 && slices.Contains(moves, path[0]) {
 		throughChild = throughChild || path[0] == "child"
 		var step []clause
-		node, step = stepFrom(node, path[0])
+		node, step = s.stepFrom(node, path[0])
 		clauses, path = append(clauses, step...), path[1:]
 	}
 	feature := s.shorthandFeature(path, pos)
@@ -147,7 +150,10 @@ func metaPath(path []string) (string, bool) {
 }
 
 // stepFrom returns the node that one move leads to, and the clauses that place it.
-func stepFrom(node, move string) (string, []clause) {
+func (s *shorthand) stepFrom(node, move string) (string, []clause) {
+	if strings.Count(node, ".") == maxNodes {
+		s.failAt(s.pos, "a request may have at most %d nodes", maxNodes)
+	}
 	target := strings.TrimPrefix(strings.TrimSuffix(node, "$")+"."+move, subject+".") + "$"
 	from, to := name{text: node}, name{text: target}
 	switch move {
@@ -186,7 +192,7 @@ func (s *shorthand) bareWord(word string) {
 	node := subject
 	if s.last != "" {
 		var step []clause
-		node, step = stepFrom(s.last, "next")
+		node, step = s.stepFrom(s.last, "next")
 		s.pattern = append(s.pattern, step...)
 	}
 	s.last = node

@@ -93,15 +93,21 @@ func (p *parser) regexp(pos int, expr string) *regexp.Regexp {
 		re, err = regexp.Compile(`^(?s:` + expr + `)$`)
 	}
 	if err != nil {
-		p.failAt(pos, "%s (look-around and back-references are not supported)", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		p.failAt(pos, "%.100s (look-around and back-references are not supported)", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
 	return re
 }
+
+// maxOCaml keeps the translation, which copies what it has so far, quick.
+const maxOCaml = 16 << 10
 
 // translateOCaml turns an expression of OCaml's Str module into Go's syntax.
 // In Str, groups and alternatives are \( \| \), the bare characters stand for
 // themselves, and a backslash means nothing inside a set.
 func translateOCaml(expr string) (string, error) {
+	if len(expr) > maxOCaml {
+		return "", fmt.Errorf(`re"..." may hold at most %d KiB; list the words as in a|b|c`, maxOCaml>>10)
+	}
 	var out string
 	var groups []int // where each open group begins in out
 	atom := -1       // where the last thing that can be repeated begins

@@ -25,8 +25,8 @@ func mendPunctuation(s *conllu.Sentence, all bool) {
 	}
 	// First only what must move; if those marks then cross others, all of them.
 	for _, everything := range []bool{all, true} {
-		for i, w := range s.Words {
-			if everything || slices.Contains(faulty, i+1) || w.Head > 0 && isMark(s, w.Head) {
+		for i := range s.Words {
+			if w := &s.Words[i]; everything || slices.Contains(faulty, i+1) || w.Head > 0 && isMark(s, w.Head) {
 				s.SetArc(i+1, heads[i], w.Deprel)
 			}
 		}
@@ -34,27 +34,12 @@ func mendPunctuation(s *conllu.Sentence, all bool) {
 			return
 		}
 	}
+	// Among crossing arcs the usual rule cannot place every mark.
 	for _, id := range scheme.MisplacedPunctuation(s) {
-		hangNearby(s, id)
+		if head := scheme.NearestHead(s, id); head != 0 {
+			s.SetArc(id, head, s.Word(id).Deprel)
+		}
 	}
 }
 
 func isMark(s *conllu.Sentence, id int) bool { return conllu.Universal(s.Word(id).Deprel) == "punct" }
-
-// hangNearby is for a mark that the usual rule cannot place, as happens among
-// crossing arcs. It takes the nearest head at which the mark breaks no rule.
-func hangNearby(s *conllu.Sentence, id int) {
-	trial := s.Clone()
-	w := trial.Word(id)
-	for distance := 1; distance < len(s.Words); distance++ {
-		for _, head := range []int{id - distance, id + distance} {
-			if head < 1 || head > len(s.Words) || isMark(s, head) {
-				continue
-			}
-			if w.Head = head; !slices.Contains(scheme.MisplacedPunctuation(trial), id) {
-				s.SetArc(id, head, w.Deprel)
-				return
-			}
-		}
-	}
-}

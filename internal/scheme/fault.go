@@ -133,6 +133,7 @@ type checker struct {
 	level   int
 	editing bool
 	faults  []Fault
+	counts  map[string]int // of the sentence's faults, by check
 
 	s      *conllu.Sentence
 	strict bool // UD's demands on what must be there hold
@@ -162,6 +163,7 @@ func (c *checker) check(s *conllu.Sentence) bool {
 }
 
 func (c *checker) begin(s *conllu.Sentence) {
+	clear(c.counts)
 	c.s, c.strict = s, c.scheme.Base == UD && !c.editing
 	c.tagged = c.strict || slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.UPOS != "" })
 }
@@ -180,10 +182,17 @@ func (c *checker) report(row conllu.RowID, check, format string, args ...any) {
 	c.add(row, check, checks[check], fmt.Sprintf(format, args...))
 }
 
+// maxRepeats is how many faults of one check are reported in one sentence.
+const maxRepeats = 100
+
 func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
-	if c.scheme.ignored[check] {
+	if c.scheme.ignored[check] || c.counts[check] == maxRepeats {
 		return
 	}
+	if c.counts == nil {
+		c.counts = map[string]int{}
+	}
+	c.counts[check]++
 	f := Fault{Line: c.s.Line, SentID: c.s.ID(), Word: row.Word, Severity: g.severity, Level: g.level, Check: check, Message: message}
 	line := c.s.Line + len(c.s.Comments)
 	for id, w := range c.s.Rows() {

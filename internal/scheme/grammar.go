@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"rehang/conllu"
 )
@@ -244,45 +243,4 @@ func (c *checker) goeswith(id int, w *conllu.Word) {
 			c.at(part, "goeswith-edeps", "a later part of a split word has only %v in DEPS", basic)
 		}
 	}
-}
-
-// punctuation checks that a mark's arc is projective, and that the mark does
-// not lie in a gap of another arc unless its head does too.
-func (c *checker) punctuation(id, head int) {
-	for between := min(id, head) + 1; between < max(id, head); between++ {
-		if !c.tree.dominates(head, between) {
-			c.at(id, "punct-is-nonproj", "its arc from %s passes over %s, which is not below that word", c.name(head), c.name(between))
-			break
-		}
-	}
-	for i := range c.s.Words {
-		other, top := i+1, c.s.Words[i].Head
-		from, to := min(other, top), max(other, top)
-		if from < id && id < to && (head < from || to < head) && !c.tree.dominates(top, id) {
-			c.at(id, "punct-causes-nonproj", "its arc from %s crosses the one from %s to %s", c.name(head), c.name(top), c.name(other))
-			break
-		}
-	}
-}
-
-var checkers = sync.Pool{New: func() any { return &checker{scheme: builtIn[UD]()} }}
-
-// MisplacedPunctuation returns the words of a tree that are labelled punct and
-// attached where UD does not allow.
-func MisplacedPunctuation(s *conllu.Sentence) []int {
-	c := checkers.Get().(*checker)
-	defer checkers.Put(c)
-	c.s = s
-	c.tree.index(s)
-	var ids []int
-	for id := 1; id <= len(s.Words); id++ {
-		if w := s.Word(id); w.Head > 0 && c.tree.relation[id] == "punct" {
-			c.faults = c.faults[:0]
-			c.leaf(id, w)
-			if c.punctuation(id, w.Head); len(c.faults) > 0 {
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids
 }
