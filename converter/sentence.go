@@ -174,10 +174,18 @@ func (w *word) promote(old *word, label string, r *rule, stays func(*word) bool)
 	w.guessed, old.guessed = old.guessed, false
 	w.phrase, old.phrase = old.phrase, w.phrase
 	old.attach(w, label, r)
-	for d := range old.deps() {
-		if stays == nil || !stays(d) {
-			d.moveTo(w)
+	// Both lists of dependents are in order, so one pass merges them.
+	for from, to := &old.first, &w.first; *from != nil; {
+		d := *from
+		if stays != nil && stays(d) {
+			from = &d.next
+			continue
 		}
+		for *to != nil && (*to).id < d.id {
+			to = &(*to).next
+		}
+		*from = d.next
+		d.head, d.next, *to = w, *to, d
 	}
 }
 

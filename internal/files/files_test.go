@@ -1,6 +1,7 @@
 package files
 
 import (
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
@@ -96,8 +97,16 @@ func TestWriteSweepsWhatKilledWritesLeft(t *testing.T) {
 func TestGzip(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.conllu.gz")
 	writeString(t, path, strings.Repeat("\n", harmlessSize+1))
-	if _, err := readString(path); err == nil || !strings.Contains(err.Error(), "expands more than") {
+	if _, err := Open(path); !errors.Is(err, errBomb) {
 		t.Errorf("a bomb: got %v", err)
+	}
+	var noise strings.Builder
+	for noise.Len() < 200<<10 {
+		noise.WriteString(rand.Text())
+	}
+	writeString(t, path, noise.String()+strings.Repeat("\n", 3*harmlessSize))
+	if text, err := readString(path); !strings.HasPrefix(text, noise.String()) || !errors.Is(err, errBomb) {
+		t.Errorf("a bomb after other text: got %v", err)
 	}
 	writeString(t, path, "some text")
 	data, _ := os.ReadFile(path)

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,12 +25,15 @@ func isGzip(path string) bool { return strings.EqualFold(filepath.Ext(path), ".g
 type unzipper struct {
 	file    *os.File
 	text    *gzip.Reader
+	ahead   bytes.Buffer
 	in, out int64
 }
 
+var errBomb = fmt.Errorf("the file expands more than %d times; if it really is a treebank, decompress it first", maxExpansion)
+
 func unzip(f *os.File) (z *unzipper, err error) {
 	z = &unzipper{file: f}
-	z.text, err = gzip.NewReader(countingReader{f, &z.in})
+	z.text, err = gzip.NewReader(readerFunc(z.readFile))
 	switch {
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("the file is empty")
@@ -38,18 +42,38 @@ func unzip(f *os.File) (z *unzipper, err error) {
 	case err != nil:
 		return nil, unzipError(err)
 	}
+	// A bomb shows in its first bytes, so no work need be done on it. Any other error comes again.
+	for err == nil && z.in <= harmlessSize/maxExpansion {
+		_, err = io.CopyN(&z.ahead, readerFunc(z.inflate), 64<<10)
+	}
+	if errors.Is(err, errBomb) {
+		return nil, err
+	}
 	return z, nil
 }
 
 func (z *unzipper) Read(p []byte) (int, error) {
+	if z.ahead.Len() > 0 {
+		return z.ahead.Read(p)
+	}
+	return z.inflate(p)
+}
+
+func (z *unzipper) inflate(p []byte) (int, error) {
 	n, err := z.text.Read(p)
 	if z.out += int64(n); z.out > max(harmlessSize, maxExpansion*z.in) {
-		return 0, fmt.Errorf("the file expands more than %d times; if it really is a treebank, decompress it first", maxExpansion)
+		return 0, errBomb
 	}
 	if err == nil || errors.Is(err, io.EOF) {
 		return n, err
 	}
 	return n, unzipError(err)
+}
+
+func (z *unzipper) readFile(p []byte) (int, error) {
+	n, err := z.file.Read(p)
+	z.in += int64(n)
+	return n, err
 }
 
 func unzipError(err error) error {
@@ -64,16 +88,9 @@ func unzipError(err error) error {
 
 func (z *unzipper) Close() error { return z.file.Close() }
 
-type countingReader struct {
-	io.Reader
-	count *int64
-}
+type readerFunc func([]byte) (int, error)
 
-func (c countingReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	*c.count += int64(n)
-	return n, err
-}
+func (read readerFunc) Read(p []byte) (int, error) { return read(p) }
 
 func zipped(fill func(io.Writer) error) func(io.Writer) error {
 	return func(w io.Writer) error {

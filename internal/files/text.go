@@ -20,17 +20,14 @@ var ErrNotText = errors.New("this is not UTF-8 text; save the file as UTF-8, or 
 // Decode returns the text of r, which is UTF-8 or, after a byte-order mark,
 // UTF-16. At the first byte that is neither, it fails with [ErrNotText].
 func Decode(r io.Reader) io.Reader {
-	return decoder{transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))}
-}
-
-type decoder struct{ io.Reader }
-
-func (d decoder) Read(p []byte) (int, error) {
-	n, err := d.Reader.Read(p)
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		err = ErrNotText
-	}
-	return n, err
+	text := transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := text.Read(p)
+		if errors.Is(err, encoding.ErrInvalidUTF8) {
+			err = ErrNotText
+		}
+		return n, err
+	})
 }
 
 // maxText is the size of the largest file of rules, settings or metadata.
@@ -93,14 +90,14 @@ func describeTOML(bad *toml.DecodeError, text string) string {
 }
 
 func describeType(name string) string {
-	switch {
-	case name == "int":
+	switch name {
+	case "int":
 		return "a whole number, without quotes"
-	case name == "bool":
+	case "bool":
 		return "true or false, without quotes"
-	case name == "[]string":
+	case "[]string":
 		return `a list such as ["a", "b"]`
-	case name == "string":
+	case "string":
 		return "text in quotes"
 	}
 	return "the kind of value that this setting takes"

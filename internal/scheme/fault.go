@@ -179,7 +179,9 @@ func (c *checker) at(id int, check, format string, args ...any) {
 }
 
 func (c *checker) report(row conllu.RowID, check, format string, args ...any) {
-	c.add(row, check, checks[check], fmt.Sprintf(format, args...))
+	if c.counts[check] < maxRepeats {
+		c.add(row, check, checks[check], fmt.Sprintf(format, args...))
+	}
 }
 
 // maxRepeats is how many faults of one check are reported in one sentence.

@@ -159,7 +159,9 @@ func (c *checker) feats(id conllu.RowID, feats string) {
 		if slices.Contains(names, name) {
 			c.report(id, "repeated-feature", "the feature %s is given twice", name)
 		}
-		names = append(names, name)
+		if len(names) < maxRepeats { // more than any word has; it keeps the time linear
+			names = append(names, name)
+		}
 		if !strings.Contains(values, ",") {
 			continue
 		}
