@@ -326,8 +326,11 @@ func (s *search) concordance(at location, sentence *conllu.Sentence, m query.Mat
 		open, shut = ansi.NewStyle().Underline(true).String(), ansi.ResetStyle
 	}
 	before, word, after := m.Concordance(sentence, open, shut)
+	if s.columns == 0 { // this may go to a spreadsheet
+		before, word, after = report.Inert(before), report.Inert(word), report.Inert(after)
+	}
 	if s.columns < 40 {
-		return report.Safe(at.label()) + "\t" + before + "\t" + word + "\t" + after + "\n"
+		return report.Inert(at.label()) + "\t" + before + "\t" + word + "\t" + after + "\n"
 	}
 	name := report.Safe(cmp.Or(at.SentID, at.String()))
 	if word = "[" + word + "]"; s.colour {
