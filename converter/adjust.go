@@ -24,6 +24,10 @@ func (s *sentence) adjustSD(lex lexicon) {
 			if other := w.head.dep("conj"); other != nil && other.id < w.id && other.isVerb() && w.head.in(intransitives) {
 				w.moveTo(other)
 			}
+		case "cc": // flavouring (and other chemicals)
+			if conjunct := w.head; conjunct.label == "conj" && w.id < conjunct.id && conjunct.head.id < w.id {
+				w.moveTo(conjunct.head)
+			}
 		case "pobj": // 4 - 7
 			if dash := s.at(w, -1); dash.label == "prep" && dash.head == w.head {
 				w.moveTo(dash)

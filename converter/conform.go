@@ -2,10 +2,71 @@ package converter
 
 import "strings"
 
-var udConform = step("ud:conform")
+var (
+	sdConform = step("sd:conform")
+	udConform = step("ud:conform")
+)
 
-// conform mends what the UD guidelines forbid and odd trees can lead to.
-func (s *sentence) conform() {
+// conformSD mends what SD forbids and odd trees, or the corrector, can lead to.
+func (s *sentence) conformSD() {
+	for w := range s.all() {
+		for isAuxiliaryLabel(w.head.label) && !mayModifyAuxiliary(w) {
+			w.attach(w.head.head, w.label, sdConform)
+		}
+	}
+	for w := range s.all() {
+		if w.label == "auxpass" {
+			markPassiveSubject(w.head)
+		}
+		if label := conformingSDLabel(w); label != w.label && !w.firm {
+			w.label, w.rule = label, sdConform
+		}
+	}
+}
+
+func isAuxiliaryLabel(label string) bool {
+	return label == "aux" || label == "auxpass" || label == "cop"
+}
+
+func mayModifyAuxiliary(w *word) bool {
+	switch w.label {
+	case "cc", "conj", "preconj", "mwe", "goeswith", "punct", "dep":
+		return true
+	}
+	return false
+}
+
+func conformingSDLabel(w *word) string {
+	switch {
+	case (w.label == "dobj" || w.label == "nn") && (w.tag == "IN" || w.tag == "TO") && w.has("pobj"):
+		return "prep"
+	case w.label == "nn" && w.has("possessive"):
+		return "poss"
+	case w.label == "dobj" && w.head.dep("dobj") != w:
+		return choose(w.isNoun(), "dep", "npadvmod")
+	case isPrepositionalComplement(w.label):
+		if w.laterSister(isPrepositionalComplement) != nil {
+			return choose(w.isAdverb() || w.tag == "DT", "advmod", "dep")
+		}
+	case w.isSubject() && !w.head.has("cop") && (w.laterSister(isSubjectLabel) != nil || w.head.subject() != w):
+		return choose(w.in(timeNouns), "tmod", "dep")
+	}
+	return w.label
+}
+
+func isPrepositionalComplement(label string) bool { return label == "pobj" || label == "pcomp" }
+
+// laterSister returns the first sister after w whose label passes the test, or nil.
+func (w *word) laterSister(test func(label string) bool) *word {
+	d := w.next
+	for d != nil && !test(d.label) {
+		d = d.next
+	}
+	return d
+}
+
+// conformUD mends what the UD guidelines forbid and odd trees can lead to.
+func (s *sentence) conformUD() {
 	for w := range s.all() {
 		for isFunctionLabel(w.head.label) && !mayModifyFunctionWord(w) {
 			w.attach(w.head.head, w.label, udConform)

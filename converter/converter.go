@@ -92,7 +92,7 @@ func (c *Converter) newJob() *job {
 }
 
 // revision counts the changes to the steps written in Go that alter their output.
-const revision = 1
+const revision = 2
 
 // Version identifies what c does, as in "ud-3fa1c09e". It changes with the
 // rules, the word lists and the learned data, but not with comments or layout.
@@ -153,8 +153,10 @@ func (j *job) convert(t *penn.Tree) error {
 		j.corrector.correct(&j.sentence)
 	}
 	if j.options.Scheme == UD {
-		j.conform()
+		j.conformUD()
 		j.attachPunctuation()
+	} else {
+		j.conformSD()
 	}
 	if j.options.Enhanced {
 		j.enhance()

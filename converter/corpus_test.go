@@ -16,6 +16,7 @@ import (
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/internal/files"
+	"rehang/internal/scheme"
 	"rehang/internal/testenv"
 )
 
@@ -64,6 +65,26 @@ func TestAccuracyOnGUM(t *testing.T) {
 		if words.LASFull.F1() < c.las || all.LASFull.F1() < c.withPunct || dep >= 0.7 {
 			t.Errorf("want LAS %v, with punctuation %v, and dep under 0.7%%", c.las, c.withPunct)
 		}
+	}
+}
+
+// The learned stage and odd brackets must not lead to what the scheme calls an error.
+func TestConvertedSDKeepsToItsScheme(t *testing.T) {
+	sd, err := scheme.Load(scheme.SD)
+	if err != nil {
+		t.Fatal(err)
+	}
+	trees, _ := gum(t, converter.SD, "train")
+	c, warnings := builtin(t, converter.Options{Scheme: converter.SD}), 0
+	for _, tree := range trees {
+		for _, fault := range sd.Check(convert(t, c, tree).Sentence) {
+			if warnings++; fault.Severity == scheme.Error {
+				t.Errorf("line %d: %v", tree.Line, fault)
+			}
+		}
+	}
+	if t.Logf("%d warnings in %d trees", warnings, len(trees)); warnings > 10 {
+		t.Error("want at most 10")
 	}
 }
 

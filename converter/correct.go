@@ -212,6 +212,8 @@ func isTaken(label string, w *word) bool {
 		return other != nil && other != w && !other.isOuter()
 	case "obj", "dobj":
 		return w.head.has(label)
+	case "pobj", "pcomp":
+		return !isPrepositionalComplement(w.label) && (w.head.has("pobj") || w.head.has("pcomp"))
 	case "expl":
 		return w.head.isVerb() && w.head.has("xcomp") // "it seems to work"
 	case "fixed", "mwe":

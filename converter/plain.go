@@ -57,7 +57,7 @@ func ToUD(s *conllu.Sentence) (guessed []int, err error) {
 		w.lists = lex.lists[w.lower]
 	}
 	work.toUD(lex)
-	work.conform()
+	work.conformUD()
 	work.attachPunctuation()
 	for w := range work.all() {
 		out := s.Word(w.id)

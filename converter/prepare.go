@@ -30,9 +30,11 @@ func (j *job) prepare(n *penn.Node) {
 	j.retagChildren(n)
 	switch cat := category(n); cat {
 	case "VP", "S":
+		separatePrepositions(n)
 		j.separateObject(n)
 		j.lowerSharedObject(n)
 	case "NP", "NML", "NX", "NAC", "WHNP":
+		separatePrepositions(n)
 		j.groupHyphenated(n)
 		j.groupGreeting(n)
 		j.groupInNominal(n)
@@ -57,10 +59,39 @@ func (j *job) recategorise(n *penn.Node) {
 		n.Label = "INTJ"
 	case cat == "ADVP" && first.Label == "IN" && first.Next == last && (last.Label == "DT" || last.Label == "NN" || last.Label == "NP"):
 		n.Label = "PP" + n.Label[len(cat):] // at all
+	case cat == "SBAR" && first.Next == last && j.takesClause(first, last):
+		n.Label = "PP" + n.Label[len(cat):]
+	case cat == "PP" && first.Label == "VBN" && first != last && n.Parent.First.Next != n:
+		n.Label = "S-PART" // based on this
+		j.wrap("VP", first, last)
 	case cat == "PP" && first.Label == "UH" && first.Next == last:
 		n.Label = category(last) // like, a lot
 	case cat == "ADJP" && first != last && last.Prev.Label == "HYPH" && j.wordOf(last).isNoun() && category(n.Parent) == "NP":
 		n.Label = "NML" // long-term
+	}
+}
+
+// takesClause reports whether a clause is the complement of a preposition: "wait for it to cool", "with prices rising".
+func (j *job) takesClause(preposition, clause *penn.Node) bool {
+	switch j.wordOf(preposition).lower {
+	case "for":
+		return tagged(clause, "-INF") && category(clause.Parent.Parent) != "ADJP" && category(clause.Parent.Prev) != "ADJP"
+	case "with":
+		return category(clause) == "S"
+	}
+	return false
+}
+
+// separatePrepositions gives the phrase above both halves of "[from May] [to June]" and of "came [up] [to me]".
+func separatePrepositions(n *penn.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		if cat := category(c); cat != "PP" && cat != "ADVP" || c.IsTag() || c.First.Next != c.Last || category(c.Last) != "PP" {
+			continue
+		}
+		if first, last := c.First, c.Last; category(first) == "PP" || category(n) == "VP" && (first.Label == "RP" || first.First == first.Last && first.First.Label == "RP") {
+			c.Unwrap()
+			c = last
+		}
 	}
 }
 

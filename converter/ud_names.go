@@ -39,7 +39,7 @@ func (s *sentence) nameStart(last *word) *word {
 		if before.label == "flat" && before.head.head == last {
 			before = before.head
 		}
-		part := before.label == "nn" && (before.isName() || before.tag == "FW") && last.dominates(before)
+		part := before.label == "nn" && before.rule.ud == "" && (before.isName() || before.tag == "FW") && last.dominates(before)
 		if !part || before.in(titles|nameNouns) || first.in(givenNames) && !before.in(givenNames) && len(before.form) > 2 && first != last {
 			return first
 		}
