@@ -58,6 +58,8 @@ var jobs = []job{
 
 	{name: "status", line: "status", stage: "worked"},
 	{name: "log", line: "log", stage: "worked"},
+	{name: "log-sentence", line: "log #1", stage: "worked"},
+	{name: "review", line: "review --as bob", stage: "worked"}, // the search, which finds nothing to show
 	{name: "export-auto", line: "export auto", stage: "worked"},
 	{name: "export-gold", line: "export gold", stage: "worked"},
 	{name: "write-back", line: "export gold --write-back source.conllu", stage: "worked", traits: writes},
@@ -93,7 +95,7 @@ var jobs = []job{
 }
 
 // onScreen are the commands that BenchmarkScreens and BenchmarkCrowd time.
-var onScreen = []string{"annotate", "adjudicate", "review", "edit", "serve"}
+var onScreen = []string{"annotate", "adjudicate", "edit", "serve"}
 
 func TestEveryCommandIsTimed(t *testing.T) {
 	for _, cmd := range newRoot(new(bool)).Commands() {

@@ -15,9 +15,11 @@ func TestOneCtrlCStopsACommandThatIsReading(t *testing.T) {
 	t.Parallel()
 	w := workplace{t, t.TempDir(), "rehang"}
 	writeFile(t, filepath.Join(w.dir, "a.conllu"), []byte(twoSentences))
+	w.run("init --language xx")
 	for _, line := range []string{
 		"eval - a.conllu", "agree a.conllu -", "agree --gold - a.conllu a.conllu", "profile -", "authors -", "suspects -",
 		"study groups - --by sex --author doc", "study mix --base - --add a.conllu",
+		"import -", "import --as ann -", "import --from text -", "invite ann -",
 	} {
 		cmd := w.command(line)
 		in, err := cmd.StdinPipe()

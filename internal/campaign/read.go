@@ -100,9 +100,9 @@ func (r *reader) read(ctx context.Context, in *input, path string) error {
 	if err != nil {
 		return err
 	}
-	defer f.Close() //nolint:errcheck // only read
 	hash := sha256.New()
-	src := io.TeeReader(f, hash)
+	src, stop := readAside(ctx, f, hash)
+	defer stop()
 	var parts iter.Seq[part]
 	switch in.format {
 	case files.Penn:
@@ -117,10 +117,25 @@ func (r *reader) read(ctx context.Context, in *input, path string) error {
 	}
 	file := &reading{reader: r, in: in, lineOfID: map[string]int{}}
 	err = parallel.Ordered(ctx, parts, file.goThrough, file.keep)
-	if in.Hash = shortHash(hash.Sum(nil)); len(file.refused) > 0 {
+	if len(file.refused) > 0 {
 		return file.refused
+	} else if err == nil {
+		in.Hash = shortHash(hash.Sum(nil))
 	}
 	return err
+}
+
+// readAside reads and closes f on a goroutine of its own, and copies it to sum.
+// What it returns fails as soon as ctx ends, though a pipe may never.
+func readAside(ctx context.Context, f io.ReadCloser, sum io.Writer) (src io.Reader, stop func()) {
+	r, w := io.Pipe()
+	go func() {
+		_, err := io.Copy(w, io.TeeReader(f, sum))
+		w.CloseWithError(cmp.Or(err, f.Close()))
+	}()
+	ctx, stop = context.WithCancel(ctx)
+	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	return r, stop
 }
 
 func readCoNLL(src io.Reader, name string) iter.Seq[part] {
