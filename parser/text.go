@@ -11,10 +11,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"rehang/conllu"
+	"rehang/internal/files"
 	"rehang/parser/internal/segment"
 )
 
@@ -35,6 +33,8 @@ const (
 	pieceBytes, tailBytes = 1 << 16, 1 << 10
 	// maxSentenceBytes is the most text that one sentence may hold.
 	maxSentenceBytes = 1 << 20
+	// endOfFile is Ctrl-Z, which Windows' copy command puts after the files that it joins.
+	endOfFile = '\x1a'
 )
 
 // ReadText yields the sentences of plain text, as words with no tags or trees.
@@ -47,7 +47,7 @@ func ReadText(src io.Reader, name string, opts TextOptions) iter.Seq2[*conllu.Se
 		if opts.Model != nil {
 			r.segmenter = opts.Model.segmenter
 		}
-		err := r.read(bufio.NewReader(transform.NewReader(src, encoding.BOMOverride(transform.Nop))))
+		err := r.read(bufio.NewReader(files.Decode(src)))
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(nil, fmt.Errorf("%s:%d: %w", name, r.line, err))
 		}
@@ -71,26 +71,28 @@ type textReader struct {
 
 func (r *textReader) read(src *bufio.Reader) error {
 	var (
-		last   rune
-		space  bool // white space follows the text
-		breaks int  // and holds so many line breaks
-		limit  = pieceBytes
+		returns int  // carriage returns, just before
+		space   bool // white space follows the text
+		breaks  int  // and holds so many line breaks
+		limit   = pieceBytes
 	)
 	for {
-		c, size, err := src.ReadRune()
+		c, _, err := src.ReadRune()
 		switch {
 		case errors.Is(err, io.EOF):
 			return r.flush(len(r.text))
 		case err != nil:
 			return err
-		case c == 0 || c == utf8.RuneError && size == 1:
-			return errors.New("this is not UTF-8 text: save the file as UTF-8")
-		case c == '\n' && last == '\r', c == '\ufeff':
+		case c == 0:
+			return files.ErrNotText
+		case c == '\ufeff':
+		case c == '\n' && returns > 0: // one line end, even if it was converted to Windows' twice
+			breaks, r.line = breaks-returns+1, r.line-returns+1
 		case c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028':
 			space, breaks, r.line = true, breaks+1, r.line+1
 		case c == '\f' || c == '\u2029':
 			space, breaks = true, breaks+2
-		case unicode.IsSpace(c):
+		case unicode.IsSpace(c) || c == endOfFile:
 			space = true
 		default:
 			if breaks > 1 || breaks == 1 && r.Lines {
@@ -102,7 +104,10 @@ func (r *textReader) read(src *bufio.Reader) error {
 			r.add(c, space)
 			space, breaks = false, 0
 		}
-		if last = c; len(r.text) >= limit {
+		if returns++; c != '\r' {
+			returns = 0
+		}
+		if len(r.text) >= limit {
 			if err := r.flush(len(r.text) - tailBytes); err != nil {
 				return err
 			}
@@ -136,7 +141,10 @@ func (r *textReader) flush(upTo int) error {
 			}
 			return nil
 		}
-		s.Line = r.firstLine + lines
+		if s.Line = r.firstLine + lines; len(s.Words) > conllu.MaxWords {
+			r.line = s.Line
+			return fmt.Errorf("a sentence has %d words, and the limit is %d: break it up", len(s.Words), conllu.MaxWords)
+		}
 		if r.count++; r.IDPrefix != "" {
 			s.SetMeta("sent_id", r.IDPrefix+strconv.Itoa(r.count))
 			slices.Reverse(s.Comments) // it goes before the text

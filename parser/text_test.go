@@ -47,6 +47,8 @@ func TestReadTextByUnicodesRules(t *testing.T) {
 		"clean":  text,
 		"BOM":    "\ufeff" + text + "\n",
 		"CRLF":   strings.ReplaceAll(text, "\n", "\r\n"),
+		"CRCRLF": strings.ReplaceAll(text, "\n", "\r\r\n"),
+		"Ctrl-Z": text + "\x1a",
 		"CR":     strings.ReplaceAll(text, "\n", "\r"),
 		"spaces": strings.ReplaceAll(text, " ", "\u00a0 "),
 		"UTF-16": must(encoding.UTF16(encoding.LittleEndian, encoding.UseBOM).NewEncoder().String(text)),
@@ -69,8 +71,9 @@ func TestReadTextRefuses(t *testing.T) {
 		"fine\ncaf\xe9":            "t.txt:2: this is not UTF-8 text",
 		"a\x00b\x00":               "t.txt:1: this is not UTF-8 text",
 		strings.Repeat("a", 3<<20): "t.txt:1: a sentence runs on for over a megabyte",
+		"one\n" + strings.Repeat("a ", conllu.MaxWords+1) + "\n\nthree": "t.txt:2: a sentence has 10001 words",
 	} {
-		if _, err := readText(text, parser.TextOptions{}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := readText(text, parser.TextOptions{Lines: true}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -98,7 +101,7 @@ func FuzzReadText(f *testing.F) {
 		f.Add(text, false)
 	}
 	solid := func(r rune) rune {
-		if unicode.IsSpace(r) || r == '\ufeff' {
+		if unicode.IsSpace(r) || r == '\ufeff' || r == '\x1a' {
 			return -1
 		}
 		return r
