@@ -3,6 +3,7 @@ package segment
 import (
 	"bytes"
 	"cmp"
+	"iter"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -31,7 +32,7 @@ type sample struct {
 // Learn returns the segmenter for sentences, on top of what start knows. It learns
 // from those that say how they were spelled, by "# text" or SpaceAfter.
 func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segmenter {
-	paragraphs := gather(sentences)
+	paragraphs := gather(sentences, opensParagraph)
 	if len(paragraphs) == 0 {
 		return start
 	}
@@ -45,13 +46,13 @@ func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segm
 	}
 
 	var words, inner, ends lessons
-	size := 0
-	for _, i := range rng.Perm(len(paragraphs)) {
-		m := paragraphs[i]
-		if size += len(m.text); size > mostBytes {
-			break
-		}
-		p := s.newPassage(string(m.text), seenTwice)
+	learnEnds := func(m *sample, p *passage) {
+		p.cutSentences(func(at int, g gap) bool {
+			ends.add(g.features, g.prior, m.opens[p.offsets[at]])
+			return m.opens[p.offsets[at]]
+		})
+	}
+	for m, p := range s.passages(paragraphs, rng) {
 		p.cutWords(func(at int, g gap) cut {
 			answer := m.cuts[p.offsets[at]]
 			if words.add(g.features, g.prior, answer != noCut); answer != noCut && !g.spaced {
@@ -59,10 +60,14 @@ func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segm
 			}
 			return answer
 		})
-		p.cutSentences(func(at int, g gap) bool {
-			ends.add(g.features, g.prior, m.opens[p.offsets[at]])
-			return m.opens[p.offsets[at]]
-		})
+		learnEnds(m, p)
+	}
+	// Text that has lost its paragraph breaks has ends that no paragraph shows, as after a heading.
+	if unbroken := gather(sentences, func(*conllu.Sentence) bool { return false }); len(unbroken) < len(paragraphs)/2 {
+		for m, p := range s.passages(unbroken, rng) {
+			p.cutWords(func(at int, _ gap) cut { return m.cuts[p.offsets[at]] })
+			learnEnds(m, p)
+		}
 	}
 	s.words, s.sentences = words.learn(start.words, rng), ends.learn(start.sentences, rng)
 	if s.inner = start.inner; slices.Contains(inner.answers, true) {
@@ -71,8 +76,21 @@ func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segm
 	return s
 }
 
-// gather joins sentences into paragraphs.
-func gather(sentences []*conllu.Sentence) []*sample {
+// passages yields samples at random, up to mostBytes of them, each ready to be cut.
+func (s *Segmenter) passages(samples []*sample, rng *rand.Rand) iter.Seq2[*sample, *passage] {
+	return func(yield func(*sample, *passage) bool) {
+		size := 0
+		for _, i := range rng.Perm(len(samples)) {
+			m := samples[i]
+			if size += len(m.text); size > mostBytes || !yield(m, s.newPassage(string(m.text), seenTwice)) {
+				return
+			}
+		}
+	}
+}
+
+// gather joins sentences into paragraphs, and begins a new one at each that opens.
+func gather(sentences []*conllu.Sentence, opens func(*conllu.Sentence) bool) []*sample {
 	var paragraphs []*sample
 	var m *sample
 	for _, s := range sentences {
@@ -81,12 +99,11 @@ func gather(sentences []*conllu.Sentence) []*sample {
 			m = nil
 			continue
 		}
-		_, newDoc := s.NewDoc()
-		if m == nil || newDoc || len(m.text) > paragraphBytes || slices.ContainsFunc(s.Comments, isNewPar) {
+		if m == nil || len(m.text) > paragraphBytes || opens(s) {
 			m = new(sample)
 			paragraphs = append(paragraphs, m)
 		}
-		opens := len(m.text)
+		start := len(m.text)
 		for id, token := range s.Surface() {
 			parts, kind := wordsOf(s, id), tokenCut
 			if strings.Join(parts, "") != token.Form {
@@ -101,8 +118,8 @@ func gather(sentences []*conllu.Sentence) []*sample {
 			}
 			spaces = spaces[1:]
 		}
-		if opens < len(m.text) {
-			m.opens[opens] = true
+		if start < len(m.text) {
+			m.opens[start] = true
 		}
 	}
 	for _, m := range paragraphs {
@@ -111,7 +128,10 @@ func gather(sentences []*conllu.Sentence) []*sample {
 	return paragraphs
 }
 
-func isNewPar(comment string) bool { return strings.HasPrefix(comment, "# newpar") }
+func opensParagraph(s *conllu.Sentence) bool {
+	_, newDoc := s.NewDoc()
+	return newDoc || slices.ContainsFunc(s.Comments, func(comment string) bool { return strings.HasPrefix(comment, "# newpar") })
+}
 
 // write adds text, which begins with the given cut. It never doubles a space.
 func (m *sample) write(text string, kind cut) {
