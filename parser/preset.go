@@ -52,6 +52,8 @@ type schedule struct {
 	batch   float64 // in words
 	rate    float64 // at its peak
 	dropout network.Dropout
+	grafted float32 // the share of the sentences that are given a phrase of another
+	hints   int     // classes of each hint
 }
 
 // The sizes of corpus, in words, for which the schedules were tuned.
@@ -71,18 +73,18 @@ type recipe struct {
 var recipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 3, Hidden: 64, Embed: 64, Arc: 64, Label: 64},
-		schedule{15, 200, 7e-3, network.Dropout{Unit: .1, Form: .35, Feature: .3}},
-		schedule{5, 600, 6e-3, network.Dropout{Unit: .03, Form: .3, Feature: .2}},
+		schedule{15, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48},
+		schedule{5, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 4, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{60, 300, 5e-3, network.Dropout{Unit: .3, Form: .45, Feature: .45, Input: .05}},
-		schedule{24, 800, 5e-3, network.Dropout{Unit: .15, Form: .35, Feature: .35, Input: .02}},
+		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112},
+		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112},
 	},
 	Best: {
-		"best", network.Size{Layers: 4, Hidden: 128, Embed: 96, Arc: 128, Label: 128},
-		schedule{160, 300, 4e-3, network.Dropout{Unit: .38, Form: .5, Feature: .5, Input: .1}},
-		schedule{70, 1000, 4.5e-3, network.Dropout{Unit: .3, Form: .45, Feature: .48, Input: .08}},
+		"best", network.Size{Layers: 5, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
+		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128},
+		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128},
 	},
 }
 
@@ -102,11 +104,14 @@ func (r *recipe) scheduleFor(words float64) schedule {
 		batch:  geometric(s.batch, l.batch, -1, 1.5),
 		rate:   geometric(s.rate, l.rate, 0, 1),
 		dropout: network.Dropout{
-			Unit:    linear(s.dropout.Unit, l.dropout.Unit),
 			Form:    linear(s.dropout.Form, l.dropout.Form),
 			Feature: linear(s.dropout.Feature, l.dropout.Feature),
 			Input:   linear(s.dropout.Input, l.dropout.Input),
+			Outer:   linear(s.dropout.Outer, l.dropout.Outer),
+			Inner:   linear(s.dropout.Inner, l.dropout.Inner),
 		},
+		grafted: linear(s.grafted, l.grafted),
+		hints:   l.hints,
 	}
 }
 
@@ -114,6 +119,7 @@ func (r *recipe) scheduleFor(words float64) schedule {
 // less that is new, from 0 to 1, the gentler it is, so that less is forgotten.
 func (s schedule) continued(novelty float64) schedule {
 	s.passes, s.rate = math.Ceil(s.passes/2), s.rate*min(math.Sqrt(novelty)/2, 1./3)
+	s.hints = 0 // their weights were not kept, and random ones would shake the rest
 	return s
 }
 

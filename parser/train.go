@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"rehang/conllu"
-	"rehang/parser/internal/hash"
 	"rehang/parser/internal/lemma"
 	"rehang/parser/internal/network"
 	"rehang/parser/internal/segment"
@@ -136,14 +135,6 @@ type training struct {
 	examples []example
 }
 
-type example struct {
-	network.Sentence
-	source *conllu.Sentence
-	weight float64 // the number of times that it is seen in a pass
-	owed   float64 // the fraction of a time that is carried to the next pass
-	held   bool    // back, for calibration
-}
-
 func (t *training) run(ctx context.Context) error {
 	m, recipe, words := t.model, &recipes[t.Preset], t.balance()
 	plan, size := recipe.scheduleFor(words), recipe.size
@@ -151,7 +142,10 @@ func (t *training) run(ctx context.Context) error {
 	if t.Start != nil {
 		plan, size, m.sharpness = plan.continued(t.novelty()), t.Start.net.Shape.Size, t.Start.sharpness
 	}
-	trainer := network.NewTrainer(m.classes.shape(size, m.lexicon), plan.dropout, t.rng, workersOr(t.Workers))
+	shape := m.classes.shape(size, m.lexicon)
+	shape.Hints = plan.hints
+	addHints(t.examples, plan.hints)
+	trainer := network.NewTrainer(shape, plan.dropout, t.rng, workersOr(t.Workers))
 	if t.Start != nil {
 		trainer.Inherit(t.Start.net, t.inheritance())
 	}
@@ -162,9 +156,9 @@ func (t *training) run(ctx context.Context) error {
 	if !slices.ContainsFunc(dev, hasHead) {
 		dev, calibrated, discount = t.holdBack(), passes-passes/5, heldBackDiscount
 	}
-	total := int(words) * passes
+	total, phrases := int(words)*passes, findPhrases(t.examples)
 	for pass := range passes {
-		batches, size := t.batches(int(plan.batch), pass >= calibrated)
+		batches, size := t.batches(plan, phrases, pass >= calibrated)
 		seen := 0
 		for _, batch := range batches {
 			if err := ctx.Err(); err != nil {
@@ -204,73 +198,6 @@ func (t *training) novelty() float64 {
 		return 1
 	}
 	return float64(len(sentences)) / float64(len(t.model.seen))
-}
-
-// balance scales the weights, and returns the number of words in a pass. A heavy
-// corpus takes a larger share of the pass, and only a light one shortens it.
-func (t *training) balance() float64 {
-	heaviest := 0.
-	for _, x := range t.examples {
-		heaviest = max(heaviest, x.weight)
-	}
-	var words, weighted float64
-	for _, x := range t.examples {
-		words += float64(len(x.Sentence)) * min(x.weight/min(heaviest, 1), 1)
-		weighted += float64(len(x.Sentence)) * (x.weight / heaviest)
-	}
-	for i := range t.examples {
-		x := &t.examples[i]
-		x.weight, x.owed = x.weight/heaviest*words/weighted, t.rng.Float64()
-	}
-	return words
-}
-
-// holdBack picks the sentences to calibrate on. Of the words that the network
-// meets for the first and only time, they have a twenty-fifth, or 3,000 if less.
-func (t *training) holdBack() []*conllu.Sentence {
-	copies := map[hash.Key]int{}
-	for _, x := range t.examples {
-		copies[fingerprint(x.source)]++
-	}
-	var fresh []*example
-	words := 0
-	for i := range t.examples {
-		if x := &t.examples[i]; copies[fingerprint(x.source)] == 1 && (t.Start == nil || !t.Start.Saw(x.source)) {
-			fresh, words = append(fresh, x), words+len(x.Sentence)
-		}
-	}
-	shuffle(t.rng, fresh)
-	var held []*conllu.Sentence
-	room := min(words/25, 3000)
-	for _, x := range fresh {
-		if len(x.Sentence) <= room {
-			x.held, held, room = true, append(held, x.source), room-len(x.Sentence)
-		}
-	}
-	return held
-}
-
-// batches returns one pass, as batches of sentences of similar length, and the
-// number of its words.
-func (t *training) batches(size int, withHeld bool) (batches [][]network.Sentence, words int) {
-	var sentences []network.Sentence
-	for i := range t.examples {
-		x := &t.examples[i]
-		if x.held && !withHeld {
-			continue
-		}
-		for x.owed += x.weight; x.owed >= 1; x.owed-- {
-			sentences, words = append(sentences, x.Sentence), words+len(x.Sentence)
-		}
-	}
-	shuffle(t.rng, sentences)
-	batches = network.Batches(sentences, func(s network.Sentence) int { return len(s) }, size)
-	shuffle(t.rng, batches)
-	return batches, words
-}
-
-func shuffle[T any](rng *rand.Rand, s []T) {
-	rng.Shuffle(len(s), func(i, j int) { s[i], s[j] = s[j], s[i] })
 }
 
 // inheritance says where the model's classes are in the network that it starts from.

@@ -8,7 +8,7 @@ import (
 	"rehang/parser/internal/mat"
 )
 
-// tagWeight is the weight of each tag in the loss, beside 1 for head and label.
+// tagWeight is the weight of each tag and hint in the loss, beside 1 for head and label.
 const tagWeight = 0.35
 
 // gradients holds what the backward pass adds to a batch. The gradient of a
@@ -87,12 +87,17 @@ func (s *learner) crossEntropy(scores []float32, answer int16, weight, scale flo
 }
 
 func (s *learner) tagLoss(scale float32) {
-	for set := range TagSets {
-		scores, d := s.tagPart(s.projection, set), s.tagPart(s.dProjection, set)
-		for row := s.first; row < s.end; row++ {
-			copy(d.Row(row), scores.Row(row))
-			s.crossEntropy(d.Row(row), s.words[row].Tags[set], tagWeight, scale)
+	learn := func(row int, part func(mat.Matrix, int) mat.Matrix, answers []int16) {
+		for set, answer := range answers {
+			if d := part(s.dProjection, set).Row(row); len(d) > 0 {
+				copy(d, part(s.projection, set).Row(row))
+				s.crossEntropy(d, answer, tagWeight, scale)
+			}
 		}
+	}
+	for row := s.first; row < s.end; row++ {
+		learn(row, s.tagPart, s.words[row].Tags[:])
+		learn(row, s.hintPart, s.words[row].Hints[:])
 	}
 }
 
@@ -110,11 +115,7 @@ func (s *learner) eachLabelled(visit func(word, head int)) {
 func (s *learner) labelLoss(scale float32) {
 	n := s.Label
 	s.own(s.features).Clear()
-	s.eachLabelled(func(word, head int) {
-		x := s.features.Row(word)
-		s.labelFeatures(x, word, head)
-		f32.Mul(x, x, s.noise.mask(labelSite, word, 2*n))
-	})
+	s.eachLabelled(func(word, head int) { s.labelFeatures(s.features.Row(word), word, head) })
 	s.linear(s.labelMap(), s.dLabels, s.features)
 	for row := s.first; row < s.end; row++ {
 		d := s.dLabels.Row(row)
@@ -128,7 +129,6 @@ func (s *learner) labelLoss(scale float32) {
 	t, slopes := s.temp[:n], s.temp[n:]
 	s.eachLabelled(func(word, head int) {
 		d := s.dFeatures.Row(word)
-		f32.Mul(d, d, s.noise.mask(labelSite, word, 2*n))
 		f32.Add(t, plain.Row(word)[:n], plain.Row(head)[n:])
 		mat.Slopes(slopes, t, 1, 0)
 		dSum, dProduct := d[:n], d[n:]

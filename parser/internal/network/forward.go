@@ -61,7 +61,7 @@ func (b *batch) load(sentences []Sentence) {
 	b.words, b.starts = b.words[:0], b.starts[:0]
 	for _, s := range sentences {
 		b.starts = append(b.starts, len(b.words))
-		b.words = append(b.words, Word{&root, [TagSets]int16{None, None, None}, None, None})
+		b.words = append(b.words, rootWord)
 		b.words = append(b.words, s...)
 	}
 	rows := len(b.words)
@@ -96,7 +96,7 @@ func (b *batch) load(sentences []Sentence) {
 			layer.before.Resize(rows, 2*b.Hidden)
 		}
 	}
-	b.projection.Resize(rows, b.tagColumn(TagSets))
+	b.projection.Resize(rows, b.projectionWidth())
 	b.slopes.Resize(rows, 2*b.Arc)
 	b.query.Resize(rows, b.Arc+distances)
 	b.squashed.Resize(rows, 2*b.Label)
@@ -235,9 +235,6 @@ func (s *shard) activate(row int) {
 	scale := float32(3 / math.Sqrt(float64(s.Arc))) // of the score, which the head's side bears
 	mat.Slopes(slopes[:s.Arc], arc[:s.Arc], 1, leak)
 	mat.Slopes(slopes[s.Arc:], arc[s.Arc:], scale, leak*scale)
-	if s.noise != nil {
-		f32.Mul(slopes, slopes, s.noise.mask(arcSite, row, len(slopes)))
-	}
 	f32.Mul(arc, arc, slopes)
 	f32.Tanh(s.squashed.Row(row), s.labelPart(s.projection).Row(row))
 }

@@ -10,7 +10,7 @@ import (
 	"rehang/parser/internal/mat"
 )
 
-var testShape = Shape{Size{Layers: 3, Hidden: 32, Embed: 32, Arc: 32, Label: 32}, 40, [TagSets]int{5, 0, 7}, 6}
+var testShape = Shape{Size{Layers: 3, Hidden: 32, Embed: 32, Arc: 32, Label: 32}, 40, [TagSets]int{5, 0, 7}, 6, 9}
 
 // randomBatch leaves some answers unknown.
 func randomBatch(rng *rand.Rand, lengths ...int) []Sentence {
@@ -23,7 +23,7 @@ func randomBatch(rng *rand.Rand, lengths ...int) []Sentence {
 			for k := range form.Features {
 				form.Features[k] = 12 + rng.Int32N(28)
 			}
-			s[i] = Word{form, [TagSets]int16{class(5), None, class(7)}, class(n + 1), class(6)}
+			s[i] = Word{form, [TagSets]int16{class(5), None, class(7)}, [HintSets]int16{class(9), class(9)}, class(n + 1), class(6)}
 			if w := &s[i]; w.Head == None || int(w.Head) == i+1 {
 				w.Head, w.Deprel = None, None
 			}
@@ -44,7 +44,7 @@ func trained(workers int, dropout Dropout) (*Trainer, []Sentence) {
 	return t, batch
 }
 
-var testDropout = Dropout{Unit: 0.2, Form: 0.1, Feature: 0.1, Input: 0.1}
+var testDropout = Dropout{Outer: 0.2, Inner: 0.1, Form: 0.1, Feature: 0.1, Input: 0.1}
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	tr, _ := trained(2, testDropout)
@@ -129,7 +129,7 @@ func TestEightBitsStayNearFloat32(t *testing.T) {
 	exact, rounded := &Pass{batch: batch{Shape: &tr.shape, weights: tr}}, tr.Freeze().NewPass()
 	exact.Run(sentences)
 	rounded.Run(sentences)
-	if d := farthest(exact.batch.projection, rounded.batch.projection); !(0 < d && d < 0.15) {
+	if d := farthest(rounded.batch.projection, exact.batch.projection); !(0 < d && d < 0.15) {
 		t.Errorf("the projections differ by %v", d)
 	}
 }

@@ -3,47 +3,39 @@ package network
 import "math/rand/v2"
 
 // Dropout gives the rates at which training hides things from the network.
+// Hiding units of the projections as well was found to do harm.
 type Dropout struct {
-	Unit    float32 // a unit of any layer
 	Form    float32 // a form, which becomes unknown; a rare one more often
 	Feature float32
 	Input   float32 // all of a word
+	Outer   float32 // a unit of the encoder's input or output
+	Inner   float32 // a unit between its layers
 }
-
-// The places that have a dropout mask, beside the layers' inputs.
-const (
-	arcSite = -1 - iota
-	labelSite
-)
 
 // poolSize is the number of different masks in a step.
 const poolSize = 1 << 12
 
 // noise is the randomness of one training step. A mask is a window on a shared
-// pool, found from its site and row alone: it costs nothing to make or to find
+// pool, found from its layer and row alone: it costs nothing to make or to find
 // again, and does not depend on which goroutine asks.
 type noise struct {
 	Dropout
-	salt        uint64
-	pool, zeros []float32
-	forms       []Form
+	layers              int
+	salt                uint64
+	outer, inner, zeros []float32
+	forms               []Form
 }
 
-// draw renews the masks, which are at most width long, and swaps the words'
-// forms for damaged copies.
-func (n *noise) draw(rng *rand.Rand, words []Word, width int) {
-	if n.pool == nil {
-		n.pool, n.zeros = make([]float32, poolSize+width), make([]float32, width)
-	}
+func newNoise(dropout Dropout, size Size) *noise {
+	pool := func() []float32 { return make([]float32, poolSize+2*max(size.Embed, size.Hidden)) }
+	return &noise{Dropout: dropout, layers: size.Layers, outer: pool(), inner: pool(), zeros: pool()}
+}
+
+// draw renews the masks, and swaps the words' forms for damaged copies.
+func (n *noise) draw(rng *rand.Rand, words []Word) {
 	n.salt = rng.Uint64()
-	values := [2]float32{0, 1 / (1 - n.Unit)}
-	for i := range n.pool {
-		kept := 0
-		if rng.Float32() >= n.Unit {
-			kept = 1
-		}
-		n.pool[i] = values[kept]
-	}
+	drawPool(rng, n.outer, n.Outer)
+	drawPool(rng, n.inner, n.Inner)
 	n.forms = append(n.forms[:0], make([]Form, len(words))...)
 	for i, w := range words {
 		if w.Form == &root {
@@ -63,11 +55,26 @@ func (n *noise) draw(rng *rand.Rand, words []Word, width int) {
 	}
 }
 
-// mask returns the factors by which dropout multiplies a row at a site.
-func (n *noise) mask(site, row, width int) []float32 {
-	h := rand.NewPCG(n.salt, uint64(site)<<32+uint64(row)).Uint64()
-	if site == 0 && float32(h>>40) < n.Input*(1<<24) {
-		return n.zeros[:width]
+func drawPool(rng *rand.Rand, pool []float32, rate float32) {
+	values := [2]float32{0, 1 / (1 - rate)}
+	for i := range pool {
+		kept := 0 // an index, so that there is no branch to mispredict
+		if rng.Float32() >= rate {
+			kept = 1
+		}
+		pool[i] = values[kept]
 	}
-	return n.pool[h%poolSize:][:width]
+}
+
+// mask returns the factors by which dropout multiplies a row of a layer's input,
+// or of the encoder's output.
+func (n *noise) mask(layer, row, width int) []float32 {
+	h, pool := rand.NewPCG(n.salt, uint64(layer)<<32+uint64(row)).Uint64(), n.inner
+	switch {
+	case layer == 0 && float32(h>>40) < n.Input*(1<<24):
+		pool = n.zeros
+	case layer == 0 || layer == n.layers:
+		pool = n.outer
+	}
+	return pool[h%poolSize:][:width]
 }

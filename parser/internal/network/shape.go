@@ -4,7 +4,7 @@
 //
 //	embedding of the form ‖ sum of the embeddings of its affixes and shape
 //	  → bidirectional LSTM layers, each with a residual link and layer norm
-//	  → one projection, cut into: dependent ‖ head ‖ label dependent ‖ label head ‖ tags
+//	  → one projection, cut into: dependent ‖ head ‖ label dependent ‖ label head ‖ tags ‖ hints
 //
 // Heads are scored biaffinely (Dozat and Manning 2017), with a term for the
 // distance. A label is read from the label projections of a word and its head.
@@ -21,6 +21,9 @@ const (
 	Features = 12
 	// TagSets is the number of tags predicted for a word.
 	TagSets = 3
+	// HintSets is the number of further tags that are learned only so that the
+	// encoder learns what they say. A Network has no weights for them.
+	HintSets = 2
 
 	// None marks a feature that is absent, or an answer that is not known.
 	None = -1
@@ -51,8 +54,11 @@ var root = Form{Row: rootRow, Features: [Features]int32{None, None, None, None, 
 type Word struct {
 	Form         *Form
 	Tags         [TagSets]int16
+	Hints        [HintSets]int16
 	Head, Deprel int16
 }
+
+var rootWord = Word{&root, [...]int16{None, None, None}, [...]int16{None, None}, None, None}
 
 // A Sentence has no entry for the root, so word i is at i-1.
 type Sentence []Word
@@ -73,6 +79,7 @@ type Shape struct {
 	Rows    int          // of the embedding table
 	Tags    [TagSets]int // classes in each
 	Deprels int
+	Hints   int // classes in each
 }
 
 // The network's linear maps are numbered: three for each LSTM layer, then the
@@ -94,7 +101,7 @@ func (s *Shape) maps() []dims {
 		maps = append(maps, dims{s.width(l), 2 * recurrent.out}, recurrent, recurrent)
 	}
 	return append(maps,
-		dims{s.width(s.Layers), s.tagColumn(TagSets)},
+		dims{s.width(s.Layers), s.projectionWidth()},
 		dims{s.Arc, s.Arc + distances},
 		dims{2 * s.Label, mat.Pad(s.Deprels)})
 }
@@ -113,17 +120,20 @@ func (s *Shape) tagColumn(set int) int {
 	for _, classes := range s.Tags[:set] {
 		column += classes
 	}
-	if set == TagSets {
-		return mat.Pad(column)
-	}
 	return column
 }
+
+func (s *Shape) projectionWidth() int { return mat.Pad(s.tagColumn(TagSets) + HintSets*s.Hints) }
 
 // The parts of the projection, or of its gradient.
 func (s *Shape) arcPart(m mat.Matrix) mat.Matrix   { return m.Columns(0, 2*s.Arc) }
 func (s *Shape) labelPart(m mat.Matrix) mat.Matrix { return m.Columns(2*s.Arc, 2*s.Label) }
 func (s *Shape) tagPart(m mat.Matrix, set int) mat.Matrix {
 	return m.Columns(s.tagColumn(set), s.Tags[set])
+}
+
+func (s *Shape) hintPart(m mat.Matrix, set int) mat.Matrix {
+	return m.Columns(s.tagColumn(TagSets)+set*s.Hints, s.Hints)
 }
 
 // distance returns the class of the distance from a word to a head.

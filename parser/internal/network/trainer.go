@@ -85,7 +85,7 @@ func NewTrainer(shape Shape, dropout Dropout, rng *rand.Rand, workers int) *Trai
 			t.blocks = append(t.blocks, block{index, first, mat.New(d.in+1, cols), mat.New(d.in+1, cols), 0})
 		}
 	}
-	t.batch = batch{Shape: &t.shape, weights: t, noise: &noise{Dropout: dropout}}
+	t.batch = batch{Shape: &t.shape, weights: t, noise: newNoise(dropout, shape.Size)}
 	t.gradients.dInputs = make([]mat.Matrix, shape.Layers+1)
 	for i := range t.workers {
 		t.workers[i] = worker{learner: learner{gradients: &t.gradients, maps: t.maps}, slots: map[int32]int{}}
@@ -113,7 +113,7 @@ func (t *Trainer) apply(index int, dst, src mat.Matrix, _ *[]byte) {
 // It returns their loss beforehand, as a mean over words.
 func (t *Trainer) Step(sentences []Sentence, rate float64) float64 {
 	t.batch.load(sentences)
-	t.batch.noise.draw(t.rng, t.batch.words, 2*max(t.shape.Hidden, t.shape.Embed, t.shape.Arc, t.shape.Label))
+	t.batch.noise.draw(t.rng, t.batch.words)
 	loss := t.propagate()
 
 	t.steps++
@@ -226,104 +226,20 @@ func (t *Trainer) embeddingGradient(w *worker, part, parts int) {
 	}
 }
 
-// A table holds the embeddings. A step touches only the rows that it used, yet
-// moves them as AdamW over the whole table would:
-//
-//   - Decay shrinks all rows alike, which layer norm undoes. So the rows are left
-//     alone, and later updates grow instead.
-//   - A row's mean square catches up on the steps that it missed.
-//   - A gradient acts at once, not over the steps that momentum would take.
-type table struct {
-	width  int
-	values []float32
-	scale  float64 // what decay has left of the values
-	states []rowState
-}
-
-type rowState struct {
-	square float32 // running mean square of the row's gradient
-	step   int32   // when it was last used
-}
-
-func newTable(shape Shape, rng *rand.Rand) table {
-	t := table{shape.Embed, make([]float32, shape.Rows*shape.Embed), 1, make([]rowState, shape.Rows)}
-	for i := range t.values {
-		t.values[i] = float32(0.02 * rng.NormFloat64())
-	}
-	return t
-}
-
-func (t *table) row(i int32) []float32 { return t.values[int(i)*t.width:][:t.width] }
-
-func (t *table) update(row int32, gradient []float32, step int, rate float64) {
-	state := &t.states[row]
-	square := float64(state.square)*math.Exp(math.Log(beta2)*float64(step-int(state.step))) +
-		(1-beta2)*float64(f32.SumOfSquares(gradient))/float64(t.width)
-	*state = rowState{float32(square), int32(step)}
-	f32.AddScaled(t.row(row), float32(-rate/(t.scale*math.Sqrt(square)+epsilon*t.scale*t.scale)), gradient)
-}
-
-// Freeze returns the network as it stands.
+// Freeze returns the network as it stands, less the hints.
 func (t *Trainer) Freeze() *Network {
-	data := make([]byte, 0, t.shape.DataSize())
-	for _, m := range t.maps {
-		data = append(data, mat.Quantize(m.weights.Slice(0, m.in)).Data...)
-		data = appendFloats(data, m.weights.Row(m.in))
+	shape := t.shape
+	shape.Hints = 0
+	data := make([]byte, 0, shape.DataSize())
+	for index, d := range shape.maps() {
+		weights := t.maps[index].weights.Columns(0, d.out)
+		data = append(data, mat.Quantize(weights.Slice(0, d.in)).Data...)
+		data = appendFloats(data, weights.Row(d.in))
 	}
 	decayed := make([]float32, t.table.width)
 	for row := range slices.Chunk(t.table.values, t.table.width) {
 		f32.Scale(decayed, row, float32(t.table.scale))
 		data = mat.QuantizeVector(data, decayed)
 	}
-	return newNetwork(t.shape, data)
-}
-
-// An Inheritance says where a new network's classes were in an old one:
-// an index, or None.
-type Inheritance struct {
-	Tags    [TagSets][]int
-	Deprels []int
-	Forms   []int32 // the rows that are for forms
-}
-
-// Inherit takes the weights of a network of the same Size, whose embeddings
-// become the first rows of the table. A new form begins as the unknown
-// one and a new feature as absent; a new class keeps its random start.
-func (t *Trainer) Inherit(old *Network, h Inheritance) {
-	clear(t.table.values)
-	for row := range int32(old.Shape.Rows) {
-		old.embed(t.table.row(row), 1, row)
-	}
-	for _, row := range h.Forms {
-		if int(row) >= old.Shape.Rows {
-			copy(t.table.row(row), t.table.row(UnknownRow))
-		}
-	}
-	for index, m := range t.maps {
-		from := old.expand(index)
-		move := func(first, oldFirst int, classes []int) {
-			for i := range from.Rows {
-				for class, oldClass := range classes {
-					if oldClass != None {
-						m.weights.Row(i)[first+class] = from.Row(i)[oldFirst+oldClass]
-					}
-				}
-			}
-		}
-		shared := m.out
-		switch index {
-		case t.shape.labelMap():
-			shared = 0
-			move(0, 0, h.Deprels)
-		case t.shape.projectionMap():
-			shared = t.shape.tagColumn(0)
-			for set, classes := range h.Tags {
-				move(t.shape.tagColumn(set), old.Shape.tagColumn(set), classes)
-			}
-		}
-		for i := range from.Rows {
-			copy(m.weights.Row(i)[:shared], from.Row(i))
-		}
-		m.pack(0, m.out)
-	}
+	return newNetwork(shape, data)
 }

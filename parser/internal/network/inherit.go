@@ -1,0 +1,51 @@
+package network
+
+// An Inheritance says where a new network's classes were in an old one:
+// an index, or None.
+type Inheritance struct {
+	Tags    [TagSets][]int
+	Deprels []int
+	Forms   []int32 // the rows that are for forms
+}
+
+// Inherit takes the weights of a network of the same Size, whose embeddings
+// become the first rows of the table. A new form begins as the unknown
+// one and a new feature as absent; a new class keeps its random start.
+func (t *Trainer) Inherit(old *Network, h Inheritance) {
+	clear(t.table.values)
+	for row := range int32(old.Shape.Rows) {
+		old.embed(t.table.row(row), 1, row)
+	}
+	for _, row := range h.Forms {
+		if int(row) >= old.Shape.Rows {
+			copy(t.table.row(row), t.table.row(UnknownRow))
+		}
+	}
+	for index, m := range t.maps {
+		from := old.expand(index)
+		move := func(first, oldFirst int, classes []int) {
+			for i := range from.Rows {
+				for class, oldClass := range classes {
+					if oldClass != None {
+						m.weights.Row(i)[first+class] = from.Row(i)[oldFirst+oldClass]
+					}
+				}
+			}
+		}
+		shared := m.out
+		switch index {
+		case t.shape.labelMap():
+			shared = 0
+			move(0, 0, h.Deprels)
+		case t.shape.projectionMap():
+			shared = t.shape.tagColumn(0)
+			for set, classes := range h.Tags {
+				move(t.shape.tagColumn(set), old.Shape.tagColumn(set), classes)
+			}
+		}
+		for i := range from.Rows {
+			copy(m.weights.Row(i)[:shared], from.Row(i))
+		}
+		m.pack(0, m.out)
+	}
+}
