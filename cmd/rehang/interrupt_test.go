@@ -17,7 +17,7 @@ func TestOneCtrlCStopsACommandThatIsReading(t *testing.T) {
 	writeFile(t, filepath.Join(w.dir, "a.conllu"), []byte(twoSentences))
 	w.run("init --language xx")
 	for _, line := range []string{
-		"eval - a.conllu", "agree a.conllu -", "agree --gold - a.conllu a.conllu", "profile -", "authors -", "suspects -",
+		"eval - a.conllu", "agree a.conllu -", "agree --gold - a.conllu a.conllu", "profile -", "authors -", "suspects -", "train -o m -",
 		"study groups - --by sex --author doc", "study mix --base - --add a.conllu",
 		"import -", "import --as ann -", "import --from text -", "invite ann -",
 	} {

@@ -12,6 +12,9 @@ import (
 	"rehang/parser"
 )
 
+// On fewer words than fairTest, a score may be out by five points or more.
+const fairTest = 300
+
 // trainProject is train with no file.
 func trainProject(cmd *cobra.Command, flags trainFlags) error {
 	if flags.output != "" || flags.dev != "" {
@@ -41,8 +44,13 @@ func trainProject(cmd *cobra.Command, flags trainFlags) error {
 		from = ", starting from the " + m.Start + " model"
 	}
 	say(cmd, "Trained model v%d on %s of gold in %v%s.", m.Number, sentences(m.Gold.Sentences), time.Since(began).Round(100*time.Millisecond), from)
-	if m.HeldOut.Words > 0 {
-		say(cmd, "On %s held out: UAS %.2f, LAS %.2f.", report.Count(m.HeldOut.Words, "word"), m.UAS, m.LAS)
+	switch held := report.Count(m.HeldOut.Words, "word"); {
+	case m.HeldOut.Words == 0:
+		say(cmd, "No gold is held out, so the model is untested.")
+	case m.HeldOut.Words < fairTest:
+		say(cmd, "On %s held out, too few to go by: UAS %.0f, LAS %.0f.", held, m.UAS, m.LAS)
+	default:
+		say(cmd, "On %s held out: UAS %.2f, LAS %.2f.", held, m.UAS, m.LAS)
 	}
 	if !m.Adopted {
 		say(cmd, "The model in use scores LAS %.2f there, and stays.", m.Against)
@@ -74,7 +82,13 @@ func parseProject(cmd *cobra.Command, flags parseFlags) error {
 	if bar.clear(); err != nil {
 		return err
 	}
-	say(cmd, "Parsed %s with the %s model.", sentences(done.Sentences), done.Version)
+	say(cmd, "Parsed %s with the %s model.", sentences(done.Sentences), report.Safe(done.Version))
+	if done.Current > 0 {
+		say(cmd, "Left %s that it has parsed already.", sentences(done.Current))
+	}
+	if done.Begun > 0 {
+		say(cmd, "Left %s that someone has begun or finished.", sentences(done.Begun))
+	}
 	if done.Imported > 0 {
 		say(cmd, "Left %s with trees from elsewhere; --replace takes those too.", sentences(done.Imported))
 	}

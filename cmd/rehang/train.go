@@ -61,15 +61,17 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 	if err := checkModelPath(flags.output); err != nil {
 		return err
 	}
-	corpora, err := readWeighted(args)
+	opts := parser.Options{Preset: flags.preset, Seed: flags.seed}
+	corpora, err := abandonable(cmd, func() (_ []parser.Corpus, err error) {
+		if flags.dev != "" {
+			if opts.Dev, err = readParsable(flags.dev); err != nil {
+				return nil, err
+			}
+		}
+		return readWeighted(args)
+	})
 	if err != nil {
 		return err
-	}
-	opts := parser.Options{Preset: flags.preset, Seed: flags.seed}
-	if flags.dev != "" {
-		if opts.Dev, err = readParsable(flags.dev); err != nil {
-			return err
-		}
 	}
 	if flags.start != "" {
 		if opts.Start, err = loadModel(flags.start); err != nil {

@@ -38,6 +38,7 @@ type Parsed struct {
 	Version   string
 	Sentences int // given a new proposal
 	Current   int // parsed by this model already
+	Begun     int // left to the people who have begun them
 	Imported  int // left for Replace
 	TooLong   int
 }
@@ -61,6 +62,7 @@ func (p *Project) Parse(ctx context.Context, opts ParseOptions) (*Parsed, error)
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
 	err := p.inStep(ctx, step, func(b *bulk) error {
 		untouched, done := b.Sentences.Where(func(s *store.Sentence) bool { return !begun(s) }), 0
+		result.Begun = len(b.Sentences) - len(untouched)
 		return b.change(ctx, untouched, func(records []*store.Record) ([]*store.Record, error) {
 			changed, err := p.reparse(ctx, records, opts, result)
 			if done += len(records); opts.Progress != nil {

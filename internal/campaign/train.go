@@ -179,6 +179,7 @@ func (p *Project) record(training *store.Model, model *parser.Model) error {
 		}
 	}
 	if err := p.db.Update(func(tx *store.Tx) error { return tx.PutModel(training) }); err != nil {
+		_ = os.Remove(p.path(modelFile(training))) // nothing names it
 		return err
 	}
 	adopted := slices.DeleteFunc(append(earlier, training), func(m *store.Model) bool { return !m.Adopted || m.Scheme != training.Scheme })
