@@ -92,13 +92,14 @@ func (r *Replacement) fill(ctx context.Context, src *bufio.Reader, name string) 
 		return r.Check(ctx, func(*Record) error { return nil }) // a dump may have been edited
 	}
 	if _, err = io.Copy(out, src); err != nil {
-		return r.cannot("copy it", err)
+		return r.cannot("copy it into the project", err)
 	}
 	if err := r.View(func(tx *Tx) error { return cmp.Or(tx.checkFormat(), tx.verifyPages()) }); err != nil {
 		return err
 	}
-	// A commit writes over the header that is not in use, which mends it.
-	return cmp.Or(ctx.Err(), r.Update(func(*Tx) error { return nil }))
+	// Two commits write both headers anew, which mends a damaged one.
+	nothing := func(*Tx) error { return nil }
+	return cmp.Or(ctx.Err(), r.Update(nothing), r.Update(nothing))
 }
 
 // emptyFile makes the replacement's file, open to the same people as the store.

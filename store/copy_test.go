@@ -94,23 +94,35 @@ func TestRestoringKeepsPermissionsAndStopsThoseAtWork(t *testing.T) {
 	}
 }
 
-func TestADamagedHeaderCostsAtMostTheLastSave(t *testing.T) {
-	for header := range 2 {
-		db := worked(t, 3)
+func TestADamagedHeaderCostsAStoreAtMostItsLastSaveAndABackupNothing(t *testing.T) {
+	for trial := range 4 {
+		db, at := worked(t, 3), trial%2*os.Getpagesize()+pageHead+20
+		for range trial / 2 { // so that each header has its turn at being the newer
+			must(t, edit(db, 1, "bob", "first"))
+		}
 		before := dump(t, db)
 		must(t, edit(db, 1, "bob", "last"))
 		after := dump(t, db)
+		var backup bytes.Buffer
+		must(t, db.Copy(&backup))
 		data, err := os.ReadFile(db.path)
 		must(t, err)
-		data[header*os.Getpagesize()+pageHead+20]++
+		data[at]++
+		backup.Bytes()[at]++
+
 		must(t, os.WriteFile(db.path, data, 0o666))
 		if _, err := Open(db.path, byLayer); !errors.Is(err, ErrDamaged) {
-			t.Errorf("header %d: got %v", header, err)
+			t.Errorf("trial %d: got %v", trial, err)
 		}
 		db, err = restore(t, db.path, string(data))
 		must(t, err)
 		if got := dump(t, db); got != before && got != after {
-			t.Errorf("header %d: got\n%s", header, got)
+			t.Errorf("trial %d: the store has\n%s", trial, got)
+		}
+		db, err = restore(t, db.path, backup.String())
+		must(t, err)
+		if got := dump(t, db); got != after {
+			t.Errorf("trial %d: the backup has\n%s", trial, got)
 		}
 	}
 }

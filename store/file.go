@@ -131,10 +131,12 @@ func (f *file) readHeaders() error {
 	mapping := f.bolt.Info()
 	f.pageSize, f.mapped = uint64(mapping.PageSize), unsafe.Slice(*(**byte)(unsafe.Pointer(&mapping.Data)), f.tx.Size())
 	for id := range uint64(2) {
-		switch h, ok := readHeader(f.mapped[id*f.pageSize:]); {
-		case ok && h.commit >= f.commit:
+		p := page(f.mapped[id*f.pageSize:])
+		h, ok := readHeader(p)
+		if ok && h.commit >= f.commit {
 			f.header = h
-		case !ok && !f.db.salvaging: // bbolt would go back a commit, and say nothing
+		}
+		if (!ok || p.id() != id) && !f.db.salvaging { // bbolt would go back a commit, and say nothing
 			return fmt.Errorf("%s: %w: one of its two headers has changed, so the last save may be lost; 'rehang restore %s' keeps all the rest",
 				f.db.name, ErrDamaged, f.db.path)
 		}

@@ -268,6 +268,7 @@ func TestEditorKeepsWhatItCannotSave(t *testing.T) {
 // start starts a command that the test may leave stopped.
 func (s site) start(line string) *exec.Cmd {
 	cmd := s.command(line)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // a job of its own, as under a shell
 	s.must(cmd.Start())
 	s.tb.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	return cmd

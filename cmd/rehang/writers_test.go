@@ -144,12 +144,12 @@ func (s site) contents() string {
 	return all.String()
 }
 
-func temporary(name string) bool { return strings.HasSuffix(name, ".tmp") || name == "rehang.db.new" }
+var temporary = regexp.MustCompile(`\.tmp$|\.new$|spool`).MatchString
 
-// litter returns the temporary files in the site.
+// litter returns the temporary files in the site that take up room.
 func (s site) litter() (names []string) {
 	s.must(fs.WalkDir(os.DirFS(s.dir), ".", func(path string, _ fs.DirEntry, err error) error {
-		if temporary(path) {
+		if info, err := os.Stat(s.path(path)); err == nil && info.Size() > 0 && temporary(path) {
 			names = append(names, path)
 		}
 		return err
