@@ -116,7 +116,7 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 		sentence := in.sentences[s.Sentence]
 		opts.Hits = append(opts.Hits, editor.Hit{
 			ID: in.ids[s.Sentence], Word: s.Word, Reason: s.Reason, Suspect: true,
-			Fix: s.Fix(sentence), Proposal: suspects.Describe(sentence, s.Head, s.Deprel),
+			Fix: s.Fix(sentence), Proposal: editor.Describe(sentence, s.Head, s.Deprel),
 		})
 	}
 	return in.edit(opts)
@@ -241,7 +241,8 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 			rows[i].File, rows[i].Line = in.files[s.Sentence], sentence.LineOf(conllu.NodeID{Word: s.Word})
 			place = fmt.Sprintf("%s:%d: %s", rows[i].File, rows[i].Line, place)
 		}
-		text, now, better := report.ExcerptAt(forms(sentence), s.Word, 6).Text(), suspects.Describe(sentence, w.Head, w.Deprel), suspects.Describe(sentence, s.Head, s.Deprel)
+		text := report.ExcerptAt(forms(sentence), s.Word, 6).Text()
+		now, better := editor.Describe(sentence, w.Head, w.Deprel), editor.Describe(sentence, s.Head, s.Deprel)
 		table.Add(place, s.Word, text, now, better, s.Reason, s.Score)
 		list.Add(strconv.Itoa(i+1)+".", place)
 		list.Add(nil, text)

@@ -7,14 +7,6 @@ import (
 	"rehang/conllu"
 )
 
-// Describe puts a reading into words: "det of soup", or "root".
-func Describe(s *conllu.Sentence, head int, deprel string) string {
-	if head == 0 {
-		return deprel
-	}
-	return deprel + " of " + s.Word(head).Form
-}
-
 // Fix returns a function that makes the suggested change to a later state of the
 // examined sentence, unless its words or that word's reading have changed.
 func (s Suspect) Fix(examined *conllu.Sentence) func(*conllu.Sentence) error {
