@@ -20,6 +20,7 @@ func TestOneCtrlCStopsACommandThatIsReading(t *testing.T) {
 		"eval - a.conllu", "agree a.conllu -", "agree --gold - a.conllu a.conllu", "profile -", "authors -", "suspects -", "train -o m -",
 		"study groups - --by sex --author doc", "study mix --base - --add a.conllu",
 		"import -", "import --as ann -", "import --from text -", "invite ann -",
+		"parse -", "view -", "validate -", "search a -", "rewrite ud1-to-ud2 -", "rewrite - a.conllu", "repair -", "convert -", "tregex NP -",
 	} {
 		cmd := w.command(line)
 		in, err := cmd.StdinPipe()

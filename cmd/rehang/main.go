@@ -14,6 +14,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"rehang/internal/files"
 )
 
 // Exit statuses.
@@ -75,6 +77,7 @@ func run() int {
 	// and a closed pipe must not skip the clearing up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
 	context.AfterFunc(ctx, stop)
+	files.WatchStdin(ctx)
 	suspendPolitely()
 
 	retrainAside()

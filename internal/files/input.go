@@ -3,6 +3,8 @@
 package files
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -97,10 +99,27 @@ func Name(path string) string {
 	return path
 }
 
+// openStdin opens standard input.
+var openStdin = func() io.ReadCloser { return io.NopCloser(os.Stdin) }
+
+// WatchStdin makes a read of standard input, even one that is waiting, fail with
+// the error of ctx once that ends. It is for main to call, before any [Open].
+func WatchStdin(ctx context.Context) {
+	openStdin = func() io.ReadCloser {
+		r, w := io.Pipe()
+		context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+		go func() {
+			_, err := io.Copy(w, os.Stdin)
+			w.CloseWithError(cmp.Or(ctx.Err(), err)) // Ctrl-C may have ended the pipe's writer too
+		}()
+		return r
+	}
+}
+
 // Open opens a file or standard input, decompressing a file named *.gz.
 func Open(path string) (io.ReadCloser, error) {
 	if path == Stdin {
-		return io.NopCloser(os.Stdin), nil
+		return openStdin(), nil
 	}
 	f, err := os.Open(path)
 	if err != nil {
