@@ -65,6 +65,7 @@ func TestJoinSheetsAsSpreadsheetsSaveThem(t *testing.T) {
 		"doc\tnote\tage_band\nd1\t\"a\" b\told\nd2\t5\"\tyoung\n":      "old|old|young",
 		"doc,age_band\nd1,old\nD1,young\n":                             `s:3: "D1" has the age_band "young" here and "old" on line 2`,
 		"\ufeffname,age_band\nZoe\u0308,old\n":                         "|old|",
+		"doc,name,age_band\nd1,Smith, J.,old\n":                        "s:2: this row has more cells than the header",
 		"doc,age_band\nd9,old\n":                                       "s:1: no column has ids",
 		"doc,age_band\nd1,\"old\nd2,young\n":                           "s:2: extraneous or missing",
 		"doc,age_band\nd1,o\x00l\x00d\n":                               "s:2: this is not UTF-8",

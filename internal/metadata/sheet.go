@@ -120,20 +120,31 @@ func (s *Sheet) add(line int, cells []string) {
 
 // Table finds the header, which is the first row that has one of the names
 // beside another cell, and returns it with the rows below. Rows above are titles.
-func (s *Sheet) Table(names ...string) (header Row, rows []Row, ok bool) {
-	for i, r := range s.Rows {
-		if r.Index(names...) >= 0 && len(slices.DeleteFunc(slices.Clone(r.Cells), func(c string) bool { return c == "" })) > 1 {
-			return r, s.Rows[i+1:], true
+// With no such row, the header has no cells. A row that goes on past the header
+// is an error, since its cells may all have slipped.
+func (s *Sheet) Table(names ...string) (header Row, rows []Row, err error) {
+	at := slices.IndexFunc(s.Rows, func(r Row) bool {
+		i := r.Index(names...)
+		return i >= 0 && (slices.ContainsFunc(r.Cells[:i], isSet) || slices.ContainsFunc(r.Cells[i+1:], isSet))
+	})
+	if at < 0 {
+		return Row{}, nil, nil
+	}
+	header, rows = s.Rows[at], s.Rows[at+1:]
+	for _, r := range rows {
+		if width := len(header.Cells); len(r.Cells) > width && slices.ContainsFunc(r.Cells[width:], isSet) {
+			return Row{}, nil, fmt.Errorf("%s:%d: this row has more cells than the header on line %d; name every column, and put quotation marks around a cell that holds %q",
+				s.Name, r.Line, header.Line, s.Separator)
 		}
 	}
-	return Row{}, nil, false
+	return header, rows, nil
 }
 
 // join overwrites values from the column named key, if the sheet has one.
 func (s *Sheet) join(values []string, corpus []*conllu.Sentence, docs []Document, key string) error {
-	header, rows, ok := s.Table(key)
-	if !ok {
-		return nil
+	header, rows, err := s.Table(key)
+	if header.Cells == nil {
+		return err
 	}
 	column := header.Index(key)
 	idColumn, ids := findIDs(header, rows, corpus, docs)

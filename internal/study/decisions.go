@@ -39,7 +39,10 @@ func OpenDecisions(path string, create bool) (*Decisions, error) {
 	if err != nil {
 		return nil, err
 	}
-	header, rows, _ := sheet.Table("author")
+	header, rows, err := sheet.Table("author")
+	if err != nil {
+		return nil, err
+	}
 	d := &Decisions{path, sheet, header.Index("author"), header.Index("label", "gender", "sex", "author_gender"), make(map[string]int)}
 	if d.label < 0 {
 		return nil, fmt.Errorf("%s:%d: it needs a header with the columns author and label", path, max(header.Line, 1))

@@ -83,7 +83,11 @@ func (l *NameList) add(sheet *metadata.Sheet) error {
 	// With no header, the columns are name, female, male, or else name, sex, count.
 	name, first, second, rows := 0, 1, 2, sheet.Rows
 	cells := 3 // the fewest that tell a sex from a count
-	if header, below, ok := sheet.Table("name", "first name", "firstname", "given name"); ok {
+	header, below, err := sheet.Table("name", "first name", "firstname", "given name")
+	if err != nil {
+		return err
+	}
+	if header.Cells != nil {
 		name, rows = header.Index("name", "first name", "firstname", "given name"), below
 		cells = 2
 		if first, second = header.Index(femaleWords...), header.Index(maleWords...); first < 0 || second < 0 {
