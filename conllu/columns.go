@@ -28,6 +28,7 @@ const (
 
 var columnNames = []string{"ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"}
 
+// String returns the column's name as the format has it, such as "DEPREL".
 func (c Column) String() string { return columnNames[c] }
 
 // MarshalText returns the column's name in lower case.

@@ -169,9 +169,3 @@ func (w *Word) takeSpacing(from *Word) {
 		w.Misc = withPair(w.Misc, name, from.MiscValue(name))
 	}
 }
-
-// Universal returns a label without its subtypes: "obl" for "obl:agent".
-func Universal(deprel string) string {
-	universal, _, _ := strings.Cut(deprel, ":")
-	return universal
-}

@@ -15,6 +15,7 @@ type RowID struct {
 // IsWord reports whether the row is a syntactic word.
 func (id RowID) IsWord() bool { return id.Empty == 0 && id.Last == 0 }
 
+// String returns the ID as a file has it: "7", "7-8" or "7.1".
 func (id RowID) String() string { return string(id.appendTo(nil)) }
 
 func (id RowID) appendTo(buf []byte) []byte {

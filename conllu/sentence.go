@@ -8,6 +8,12 @@
 // A sentence need not be a tree: heads may be unset, and there may be several
 // roots or a cycle. [Sentence.CheckTree] tells. Every head that is set is 0 or
 // the ID of a word.
+//
+// A [Reader] gives sentences or, for what can be read more than one way,
+// [Problems] with their lines. The edits, such as [Sentence.Attach],
+// [Sentence.Set], [Sentence.SplitWord] and [Join], check first and then change:
+// after an error the sentence is as it was, and a tree stays a tree. A sentence
+// may be read by several goroutines at once, but not while one edits it.
 package conllu
 
 import (
@@ -71,6 +77,7 @@ func ParseNodeID(text string) (NodeID, bool) {
 	return NodeID{word, empty}, ok && emptyOK && empty > 0
 }
 
+// String returns the ID as [ParseNodeID] reads it.
 func (id NodeID) String() string {
 	if id.Empty == 0 {
 		return strconv.Itoa(id.Word)
@@ -98,7 +105,14 @@ func number(text string) (n int, ok bool) {
 	return n, true
 }
 
-// Word returns the word with the given ID, counting from 1.
+// Universal returns a label without its subtypes: "obl" for "obl:agent".
+func Universal(deprel string) string {
+	universal, _, _ := strings.Cut(deprel, ":")
+	return universal
+}
+
+// Word returns the word with the given ID, counting from 1. It panics if there
+// is none, where [Sentence.Node] returns nil.
 func (s *Sentence) Word(id int) *Word { return &s.Words[id-1] }
 
 // Clone returns a copy that can be edited without changing s.

@@ -47,6 +47,7 @@ func redeclare(comment string, layout *Columns) string {
 
 func declaration(layout *Columns) string { return "# " + columnsKey + " = " + layout.String() }
 
+// String returns what [Sentence.AppendTo] appends.
 func (s *Sentence) String() string { return string(s.AppendTo(make([]byte, 0, 4096))) }
 
 // A Writer writes sentences to a file. Call Flush when done.

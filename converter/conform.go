@@ -44,11 +44,9 @@ func conformingSDLabel(w *word) string {
 		return "poss"
 	case w.label == "dobj" && w.head.dep("dobj") != w:
 		return choose(w.isNoun(), "dep", "npadvmod")
-	case isPrepositionalComplement(w.label):
-		if w.laterSister(isPrepositionalComplement) != nil {
-			return choose(w.isAdverb() || w.tag == "DT", "advmod", "dep")
-		}
-	case w.isSubject() && !w.head.has("cop") && (w.laterSister(isSubjectLabel) != nil || w.head.subject() != w):
+	case isPrepositionalComplement(w.label) && w.hasLaterSister(isPrepositionalComplement):
+		return choose(w.isAdverb() || w.tag == "DT", "advmod", "dep")
+	case w.isSubject() && !w.head.has("cop") && (w.hasLaterSister(isSubjectLabel) || w.head.subject() != w):
 		return choose(w.in(timeNouns), "tmod", "dep")
 	}
 	return w.label
@@ -56,13 +54,12 @@ func conformingSDLabel(w *word) string {
 
 func isPrepositionalComplement(label string) bool { return label == "pobj" || label == "pcomp" }
 
-// laterSister returns the first sister after w whose label passes the test, or nil.
-func (w *word) laterSister(test func(label string) bool) *word {
+func (w *word) hasLaterSister(test func(label string) bool) bool {
 	d := w.next
 	for d != nil && !test(d.label) {
 		d = d.next
 	}
-	return d
+	return d != nil
 }
 
 // conformUD mends what the UD guidelines forbid and odd trees can lead to.
@@ -73,7 +70,7 @@ func (s *sentence) conformUD() {
 		}
 	}
 	for w := range s.all() {
-		for label := conformingLabel(w); label != w.label; label = conformingLabel(w) {
+		for label := conformingUDLabel(w); label != w.label; label = conformingUDLabel(w) {
 			w.label, w.rule, w.guessed = label, udConform, true
 		}
 	}
@@ -97,7 +94,7 @@ func mayModifyFunctionWord(w *word) bool {
 	return false
 }
 
-func conformingLabel(w *word) string {
+func conformingUDLabel(w *word) string {
 	nominal := w.isNoun() || w.tag == "CD" || w.tag == "PRP"
 	switch {
 	case !fitsDirection(w.label, w):

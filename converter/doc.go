@@ -10,7 +10,8 @@
 //  3. Find heads (label.go), by the Tregex patterns of rules/heads.rules.
 //  4. Label (label.go), by those of rules/labels.rules. That gives SD, from
 //     which UD is derived (ud.go); [ToUD] does the same with no Penn tree.
-//  5. Correct (correct.go), with what [Learn] took from gold trees.
+//  5. Correct (correct.go), with what [Learn] took from gold trees, and mend
+//     what the scheme forbids (conform.go).
 //  6. Enhance (enhance.go), on request: long-distance arcs in DEPS.
 //
 // Every arc knows the rule that made it, so [Converter.Feedback] can say which

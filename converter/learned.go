@@ -86,11 +86,12 @@ func (l *Learned) Save(path string) error {
 
 // LoadLearned reads a file that [Learned.Save] wrote.
 func LoadLearned(path string) (*Learned, error) {
-	data, err := os.ReadFile(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	l, err := decodeLearned(data)
+	defer f.Close() //nolint:errcheck // only read
+	l, err := decodeLearned(f)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -99,9 +100,9 @@ func LoadLearned(path string) (*Learned, error) {
 
 var errNotLearned = errors.New("not a converter's learned data, or damaged: learn it again")
 
-func decodeLearned(data []byte) (*Learned, error) {
+func decodeLearned(r io.Reader) (*Learned, error) {
 	const maxSize = 16 * weightCount
-	z, err := gzip.NewReader(bytes.NewReader(data))
+	z, err := gzip.NewReader(r)
 	if err != nil {
 		return nil, errNotLearned
 	}
@@ -139,6 +140,6 @@ func embedded(scheme Scheme) func() (*Learned, error) {
 		if err != nil {
 			return nil, err
 		}
-		return decodeLearned(data)
+		return decodeLearned(bytes.NewReader(data))
 	})
 }

@@ -132,8 +132,9 @@ func (g *grammar) lexicon() (lexicon, error) {
 }
 
 // inflections returns the forms of a verb. An irregular one comes with its
-// past forms: "take/took/taken"; "going/" stands for that form alone. Where spelling could go two ways both are
-// given, since a form that does not exist does no harm.
+// other forms: "take/took/taken"; "going/" stands for that form alone. Where
+// spelling could go two ways both are given, since a form that does not exist
+// does no harm.
 func inflections(verb string) []string {
 	forms := strings.Split(verb, "/")
 	base := forms[0]

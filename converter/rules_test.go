@@ -109,6 +109,27 @@ func TestWrittenRulesAreTheBuiltinOnes(t *testing.T) {
 	}
 }
 
+func TestRuleFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = "# house rules\nrule dearly tmod\n    ADVP << dearly\n"
+	want, err := withRules(clean)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for _, text := range []string{"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")} {
+		if err := os.WriteFile(filepath.Join(dir, "MY.RULES"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		rules, err := converter.ReadRules(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := converter.New(converter.Options{Scheme: converter.SD, Rules: rules}); err != nil || got.Version() != want.Version() {
+			t.Errorf("%q gives other rules (%v)", text, err)
+		}
+	}
+}
+
 func FuzzRules(f *testing.F) {
 	f.Add("list a b {noun} /c/\nverbs d e/f go/\nadd a g\nrule h i firm ud=j before=adverb\n  {a} < {d}\nhead k last\n  __\ndrop subject")
 	tree := parse(f, gaveUp)

@@ -219,3 +219,10 @@ func isPunctuation(tag string) bool {
 	}
 	return false
 }
+
+func choose(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -75,6 +75,14 @@ func TestHugeTrees(t *testing.T) {
 	}
 }
 
+func TestTheLargestTreeCanBeReadBack(t *testing.T) {
+	tree := parse(t, "(NP "+strings.Repeat("(NN a)", penn.MaxWords)+")")
+	s := convert(t, builtin(t, converter.Options{Enhanced: true}), tree).Sentence
+	if _, err := conllu.Parse(s.String()); err != nil {
+		t.Error(err)
+	}
+}
+
 // Real trees are damaged at random, so that each step meets what it half expects.
 func TestDamagedTrees(t *testing.T) {
 	cases := append(readCases(t, "constructions.txt"), readCases(t, "long-distance.txt")...)

@@ -77,13 +77,6 @@ func isAddressee(w *word) bool {
 	return verb.in(addressingVerbs) && !verb.has("iobj") && (isPerson || verb.has("ccomp") || verb.has("xcomp"))
 }
 
-func choose(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
-}
-
 func (s *sentence) prepositionalLabel(w *word) string {
 	if !w.head.isAdjective() && modifiesNominal(w) {
 		return "nmod"

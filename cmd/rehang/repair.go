@@ -95,6 +95,10 @@ func repairFiles(cmd *cobra.Command, b *bulkChange, repair rewrite.Repair) error
 	if kinds != nil {
 		summary += ": " + strings.Join(kinds, ", ")
 	}
-	say(cmd, "%s %s.", map[bool]string{true: "This would repair", false: "Repaired"}[b.dryRun], summary)
+	if b.dryRun {
+		say(cmd, "This would repair %s.", summary)
+	} else {
+		say(cmd, "Repaired %s.", summary)
+	}
 	return nil
 }

@@ -86,7 +86,11 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	if err := r.files(cmd); err != nil {
 		return err
 	}
-	say(cmd, "%s %s of %s.", map[bool]string{true: "This would change", false: "Changed"}[r.dryRun], report.Int(r.changed), sentences(r.total))
+	verb := "Changed"
+	if r.dryRun {
+		verb = "This would change"
+	}
+	say(cmd, "%s %s of %s.", verb, report.Int(r.changed), sentences(r.total))
 	if r.guessed > 0 {
 		say(cmd, "%s had to be guessed; in a project they are queued for review.", report.Count(r.guessed, "arc"))
 	}

@@ -43,9 +43,7 @@ func (src *treeSource) open(cmd *cobra.Command, args []string) (err error) {
 	if err := cmp.Or(onlyInProject(cmd, "gold", "as"), checkStdin(args)); err != nil {
 		return err
 	}
-	if src.paths, err = files.Expand(args, files.CoNLLU); err == nil && len(src.paths) == 0 {
-		return fmt.Errorf("%s: there is no CoNLL file in it", args[0])
-	}
+	src.paths, err = files.Expand(args, files.CoNLLU)
 	return err
 }
 

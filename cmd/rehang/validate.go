@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/conllu"
 	"rehang/internal/editor"
 	"rehang/internal/report"
 	"rehang/internal/rewrite"
@@ -129,7 +128,7 @@ func (v *validation) check(ctx context.Context, sc *scheme.Scheme, w io.Writer) 
 	}
 	if v.src.project != nil {
 		err = v.src.eachInProject(ctx, func(t editor.Tree) error {
-			if !slices.ContainsFunc(t.Sentence.Words, func(w conllu.Word) bool { return w.Head != conllu.NoHead }) {
+			if !t.Sentence.HasHeads() {
 				v.unbegun++
 				return nil
 			}

@@ -43,7 +43,12 @@ func (p *Pattern) Key(text string) (Key, error) {
 func (c *compiler) key() func(*state) string {
 	if c.sees("{") {
 		whether := c.filterPlan(c.scope, filter{true, c.block(c.clause)})
-		return func(st *state) string { return map[bool]string{true: "Yes", false: "No"}[whether.exists(st)] }
+		return func(st *state) string {
+			if whether.exists(st) {
+				return "Yes"
+			}
+			return "No"
+		}
 	}
 	first := c.name("a key such as X.lemma")
 	if arrow := c.eatAny("->", "<->"); arrow != "" {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -71,28 +72,15 @@ func (p *Pattern) Matches(s *conllu.Sentence) iter.Seq[Match] {
 	return func(yield func(Match) bool) { _ = p.Each(s, yield) }
 }
 
-// Words returns the IDs of the words in any match, in order, or nil if there
-// is no match. A match that binds no word, as of a request that is only about
-// comments, stands for word 1.
-func (p *Pattern) Words(s *conllu.Sentence) []int {
-	var ids []int
+// Involves reports whether a word is in some match. A match that binds no word,
+// as of a request that is only about comments, stands for word 1.
+func (p *Pattern) Involves(s *conllu.Sentence, word int) bool {
 	for m := range p.Matches(s) {
-		for _, id := range m {
-			if at, known := slices.BinarySearch(ids, id); id > 0 && !known {
-				ids = slices.Insert(ids, at, id)
-			}
-		}
-		if ids == nil {
-			ids = []int{}
-		}
-		if len(ids) == len(s.Words) {
-			break
+		if slices.Contains(m, word) || word == 1 && cmp.Or(m...) == 0 {
+			return true
 		}
 	}
-	if ids != nil && len(ids) == 0 {
-		return []int{1}
-	}
-	return ids
+	return false
 }
 
 // A way says where the candidates for a node are. Later ways give fewer.

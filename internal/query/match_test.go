@@ -189,10 +189,12 @@ func TestKeys(t *testing.T) {
 	}
 }
 
-func TestWords(t *testing.T) {
+func TestInvolves(t *testing.T) {
 	p := compile(t, `pattern { X -[det|case]-> Y; X [upos=NOUN, lemma=re".*"] } without { Y [form=a] }`)
-	if got := fmt.Sprint(p.Words(sentence(t, sample))); got != "[1 3 7 9]" {
-		t.Errorf("got %s", got)
+	for word := 1; word <= 10; word++ {
+		if got := p.Involves(sentence(t, sample), word); got != slices.Contains([]int{1, 3, 7, 9}, word) {
+			t.Errorf("word %d: got %v", word, got)
+		}
 	}
 }
 
@@ -242,7 +244,7 @@ func BenchmarkLoaded(b *testing.B) {
 	p := compile(b, `pattern { V -[nsubj]-> S; V -[obj]-> O } without { O [PronType] }`)
 	testenv.InG(b, func() {
 		for _, s := range sentences {
-			p.Words(s)
+			p.Involves(s, 1)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -188,6 +189,24 @@ func TestRepairLeavesValidTreebanksAloneAndMendsTheirPunctuation(t *testing.T) {
 			repair.Apply(s)
 			if left := scheme.MisplacedPunctuation(s); left != nil || s.CheckTree() != nil {
 				t.Errorf("%s: marks %v are still misplaced in %s", name, left, s.ID())
+			}
+		}
+	}
+}
+
+// Each of these took minutes when a step was cubic.
+func TestLongTangledSentences(t *testing.T) {
+	labels := strings.Fields("punct punct nn dobj prep pobj conj cc neg nsubjpass mwe appos")
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, head := range []func(id int) int{func(int) int { return 1 }, func(id int) int { return 1 + random.IntN(id-1) }} {
+		s := tree("a/X/0/root")
+		for id := 2; id <= 4000; id++ {
+			s.Words = append(s.Words, conllu.Word{Form: "a", XPOS: "NN", Head: head(id), Deprel: labels[random.IntN(len(labels))]})
+		}
+		for _, name := range []string{"sd-to-ud", "ud1-to-ud2"} {
+			rewritten := s.Clone()
+			if _, err := must(Load(name)).Apply(rewritten); err != nil || rewritten.CheckTree() != nil {
+				t.Errorf("%s: %v, %v", name, err, rewritten.CheckTree())
 			}
 		}
 	}

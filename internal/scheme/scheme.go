@@ -96,7 +96,7 @@ func (sc *Scheme) Constructions() []Label {
 func (sc *Scheme) ConstructionsAt(s *conllu.Sentence, word int) []Label {
 	var found []Label
 	for _, c := range sc.constructions {
-		if c.pattern != nil && slices.Contains(c.pattern.Words(s), word) {
+		if c.pattern != nil && c.pattern.Involves(s, word) {
 			found = append(found, c.Label)
 		}
 	}

@@ -126,6 +126,14 @@ func TestCheckWhileAnnotating(t *testing.T) {
 	}
 }
 
+func TestOneCheckIsReportedOnlySoOften(t *testing.T) {
+	s := build(t, "a X 0 root; b X 1 dobj")
+	s.Word(1).Misc = strings.Repeat("|", 1<<20)
+	if got, want := summary(load(t, UD).Check(s)), strings.Repeat("1:empty-misc? ", maxRepeats)+"2:unknown-udeprel"; got != want {
+		t.Errorf("got %.200q", got)
+	}
+}
+
 const houseRules = `
 extends = "ud"
 subtypes = "listed"
