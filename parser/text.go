@@ -32,7 +32,7 @@ const (
 	// for its last tailBytes, which lack their context.
 	pieceBytes, tailBytes = 1 << 16, 1 << 10
 	// maxSentenceBytes is the most text that one sentence may hold.
-	maxSentenceBytes = 1 << 20
+	maxSentenceBytes = 1 << 18
 	// endOfFile is Ctrl-Z, which Windows' copy command puts after the files that it joins.
 	endOfFile = '\x1a'
 )
@@ -112,7 +112,7 @@ func (r *textReader) read(src *bufio.Reader) error {
 				return err
 			}
 			if limit = max(2*len(r.text), pieceBytes); len(r.text) >= maxSentenceBytes {
-				return errors.New("a sentence runs on for over a megabyte: check that this is plain text, and break it up")
+				return errors.New("a sentence runs on for over 256 KiB: check that this is plain text, and break it up")
 			}
 		}
 	}

@@ -70,7 +70,7 @@ func TestReadTextRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"fine\ncaf\xe9":            "t.txt:2: this is not UTF-8 text",
 		"a\x00b\x00":               "t.txt:1: this is not UTF-8 text",
-		strings.Repeat("a", 3<<20): "t.txt:1: a sentence runs on for over a megabyte",
+		strings.Repeat("a", 3<<20): "t.txt:1: a sentence runs on for over 256 KiB",
 		"one\n" + strings.Repeat("a ", conllu.MaxWords+1) + "\n\nthree": "t.txt:2: a sentence has 10001 words",
 	} {
 		if _, err := readText(text, parser.TextOptions{Lines: true}); err == nil || !strings.HasPrefix(err.Error(), want) {
