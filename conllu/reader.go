@@ -91,16 +91,22 @@ func Parse(text string) (*Sentence, error) { return (*Columns)(nil).Parse(text) 
 
 // Parse reads the first sentence of text, in the layout c.
 func (c *Columns) Parse(text string) (*Sentence, error) {
-	r := Reader{name: "sentence", lines: lines{rest: text}, columns: c, ends: make([]int, 0, len(standard.order))}
-	r.s.Words = make([]Word, 0, min(strings.Count(text, "\n"), MaxWords))
-	s, err := r.read()
-	if errors.Is(err, io.EOF) {
-		return nil, errors.New("no sentence")
-	}
-	if err != nil {
+	s := &Sentence{Words: make([]Word, 0, min(strings.Count(text, "\n"), MaxWords))}
+	if err := c.ParseInto(s, text); err != nil {
 		return nil, err
 	}
-	return new(*s), nil
+	return s, nil
+}
+
+// ParseInto is Parse into the memory of s, for going through many sentences.
+// After an error, s holds nothing of use.
+func (c *Columns) ParseInto(s *Sentence, text string) error {
+	r := Reader{name: "sentence", lines: lines{rest: text}, columns: c, ends: make([]int, 0, len(standard.order)), s: *s}
+	_, err := r.read()
+	if *s = r.s; errors.Is(err, io.EOF) {
+		return errors.New("no sentence")
+	}
+	return err
 }
 
 // All yields the sentences in order. At the first refusal it stops yielding

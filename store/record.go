@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 
 	"rehang/conllu"
 )
@@ -122,10 +123,27 @@ func (r *Record) Tree(seq Seq) *conllu.Sentence {
 func (r *Record) TreeOf(rev *Revision) *conllu.Sentence {
 	s, err := rev.Tree()
 	if err != nil {
-		r.err = cmp.Or(r.err, fmt.Errorf("%w: revision %d cannot be read: %w", ErrDamaged, rev.Seq, err))
-		return new(conllu.Sentence)
+		return r.unreadable(rev, err)
 	}
 	return s
+}
+
+var scratchTrees = sync.Pool{New: func() any { return new(conllu.Sentence) }}
+
+// Skim is TreeOf for a tree that is needed only until done is called. Its memory
+// is used again, which spares the collector. Its strings last.
+func (r *Record) Skim(rev *Revision) (tree *conllu.Sentence, done func()) {
+	tree = scratchTrees.Get().(*conllu.Sentence)
+	layout, err := rev.layout()
+	if err = cmp.Or(err, layout.ParseInto(tree, rev.Text)); err != nil {
+		return r.unreadable(rev, err), func() {}
+	}
+	return tree, func() { scratchTrees.Put(tree) }
+}
+
+func (r *Record) unreadable(rev *Revision, err error) *conllu.Sentence {
+	r.err = cmp.Or(r.err, fmt.Errorf("%w: revision %d cannot be read: %w", ErrDamaged, rev.Seq, err))
+	return new(conllu.Sentence)
 }
 
 // Err returns the first failure to read a revision or a tree. Every save reports it too.

@@ -49,14 +49,18 @@ func (r *Revision) SetTree(s *conllu.Sentence) {
 
 // Tree parses the content of the revision.
 func (r *Revision) Tree() (*conllu.Sentence, error) {
-	if r.Columns == "" {
-		return conllu.Parse(r.Text)
-	}
-	layout, err := conllu.ParseColumns(r.Columns)
+	layout, err := r.layout()
 	if err != nil {
 		return nil, err
 	}
 	return layout.Parse(r.Text)
+}
+
+func (r *Revision) layout() (*conllu.Columns, error) {
+	if r.Columns == "" {
+		return nil, nil
+	}
+	return conllu.ParseColumns(r.Columns)
 }
 
 func (r *Revision) code(c *codec) {

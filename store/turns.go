@@ -15,6 +15,7 @@ const (
 func (db *DB) inTurns(n int, read func(tx *Tx, i int) error) (err error) {
 	for i := 0; i < n && err == nil; {
 		err = db.View(func(tx *Tx) error {
+			tx.file.readAhead()
 			for start := time.Now(); i < n; {
 				if err := read(tx, i); err != nil {
 					return err
@@ -44,6 +45,7 @@ func (db *DB) chunks(b bucket, over span) iter.Seq2[[]stored, error] {
 
 func (db *DB) firstChunk(b bucket, over span) ([]stored, error) {
 	return Get(db, func(tx *Tx) (part []stored, err error) {
+		tx.file.readAhead()
 		err = tx.scan(b, over, func(key, value string) (bool, error) {
 			part = append(part, stored{key, value})
 			return len(part) < chunk, nil

@@ -223,7 +223,9 @@ func (m *merging) findMoved(ctx context.Context, inputs []*input) error {
 // keys returns the key of one revision of each sentence.
 func (p *Project) keys(ctx context.Context, sentences store.Sentences, choose func(*store.Record) *store.Revision) ([]agreement.Key, error) {
 	return gatherChosen(ctx, p, sentences, choose, func(r *store.Record, rev *store.Revision) agreement.Key {
-		return agreement.KeyOf(r.TreeOf(rev))
+		tree, done := r.Skim(rev)
+		defer done()
+		return agreement.KeyOf(tree)
 	})
 }
 

@@ -20,8 +20,7 @@ func (s *Session) Trees(ctx context.Context, since editor.Version, shelved func(
 	})
 	// So few at a time leave a core for the keys.
 	for few := range slices.Chunk(wanted, runLength*max(1, parallel.Cores()-1)) {
-		err := mapTrees(ctx, s.p, s.viewer, few, func(t editor.Tree) (editor.Tree, error) { return t, nil },
-			func(t editor.Tree) error { visit(t); return nil })
+		err := mapTrees(ctx, s.p, s.viewer, few, keepTree, func(t editor.Tree) error { visit(t); return nil })
 		if err != nil {
 			return since, forEditor(err)
 		}

@@ -43,12 +43,13 @@ func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) e
 	}
 	v := viewer{name: rw.Author}
 	return streamChosen(ctx, p, rw.covered(snap.Sentences), v.visible, func(r *store.Record, rev *store.Revision) (*Preview, error) {
-		before := p.asSeen(r, v, rev)
-		after := before.Clone()
-		if _, err := rw.apply(r, after); err != nil || rewrite.Same(before, after) {
+		before, done := r.Skim(rev)
+		defer done()
+		after, _, err := rw.apply(r, p.asSeen(r, v, before))
+		if after == nil {
 			return nil, err
 		}
-		return &Preview{editor.ID(r.ID), nameOf(&r.Sentence), before, after}, nil
+		return &Preview{editor.ID(r.ID), nameOf(&r.Sentence), before.Clone(), after}, nil
 	}, func(change *Preview) error {
 		if change == nil {
 			return nil
@@ -61,16 +62,19 @@ func (rw Rewrite) covered(corpus store.Sentences) store.Sentences {
 	return slices.DeleteFunc(slices.Clone(corpus), func(s store.Packed) bool { return rw.Only != nil && !rw.Only[editor.ID(s.ID)] })
 }
 
-func (rw Rewrite) apply(r *store.Record, tree *conllu.Sentence) ([]int, error) {
-	wasTree := tree.CheckTree() == nil
-	guessed, err := rw.Apply(tree)
-	if err == nil && wasTree {
-		err = tree.CheckTree()
+// apply returns what the rewrite makes of a tree, or nil if that is the same.
+func (rw Rewrite) apply(r *store.Record, tree *conllu.Sentence) (after *conllu.Sentence, guessed []int, err error) {
+	after = tree.Clone()
+	if guessed, err = rw.Apply(after); err == nil && rewrite.Same(tree, after) {
+		return nil, guessed, nil
+	}
+	if err == nil && tree.CheckTree() == nil {
+		err = after.CheckTree()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("sentence %s: %w", nameOf(&r.Sentence), err)
+		return nil, nil, fmt.Errorf("sentence %s: %w", nameOf(&r.Sentence), err)
 	}
-	return guessed, nil
+	return after, guessed, nil
 }
 
 // Rewritten says what a rewrite did.
@@ -134,13 +138,11 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 	changed, err = p.carry(r, rw.Author, summary, func(rev *store.Revision) (*conllu.Sentence, error) {
 		i := slices.IndexFunc(done, func(d rewritten) bool { return d.from.Text == rev.Text && d.from.Columns == rev.Columns })
 		if i < 0 {
-			before := r.TreeOf(rev)
-			tree := before.Clone()
-			guessed, err := rw.apply(r, tree)
+			before, release := r.Skim(rev)
+			defer release()
+			tree, guessed, err := rw.apply(r, before)
 			if err != nil {
 				return nil, err
-			} else if rewrite.Same(before, tree) {
-				tree = nil
 			}
 			i, done = len(done), append(done, rewritten{rev, tree, guessed})
 		}

@@ -194,7 +194,7 @@ func (s *Session) Peek(id editor.ID) (*conllu.Sentence, error) {
 	if err != nil {
 		return nil, forEditor(err)
 	}
-	tree := s.p.asSeen(r, s.viewer, s.viewer.visible(r))
+	tree := s.p.asSeen(r, s.viewer, r.TreeOf(s.viewer.visible(r)))
 	return tree, r.Err()
 }
 

@@ -132,14 +132,13 @@ func (v viewer) visible(r *store.Record) *store.Revision {
 
 func (v viewer) seesGold(s *store.Sentence) bool { return len(s.Gold) > 0 && !v.hidden(s) }
 
-// asSeen returns the tree of what is visible to v: a bare one, if they have yet
-// to begin it from scratch.
-func (p *Project) asSeen(r *store.Record, v viewer, visible *store.Revision) *conllu.Sentence {
-	tree := r.TreeOf(visible)
+// asSeen makes the tree of what is visible to v bare, if they have yet to begin
+// it from scratch, and returns it.
+func (p *Project) asSeen(r *store.Record, v viewer, visible *conllu.Sentence) *conllu.Sentence {
 	if r.Layer(v.name).Latest == 0 && fromScratch(r, v.name) {
-		p.strip(tree)
+		p.strip(visible)
 	}
-	return tree
+	return visible
 }
 
 // latestProposal returns the auto layer's latest revision.

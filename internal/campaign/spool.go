@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"unsafe"
 
 	"rehang/store"
 )
@@ -64,5 +65,5 @@ func (s *spool) get(place spooled) (string, error) {
 	if _, err := s.file.ReadAt(text, place.at); err != nil {
 		return "", spoolError(s.file.Name(), err)
 	}
-	return string(text), nil
+	return unsafe.String(unsafe.SliceData(text), len(text)), nil // nothing else has it
 }
