@@ -30,13 +30,13 @@ type trait uint8
 
 const (
 	writes trait = 1 << iota // it changes its project, so it gets a copy
-	parses                   // it takes 20 s at ten times EWT, which -short leaves out
-	trains                   // it takes minutes on EWT, so -short has it only on the small corpus
+	slow                     // it takes over ten seconds at ten times EWT, where -short leaves it out
+	trains                   // it takes minutes on EWT, and -short leaves it out everywhere
 )
 
 // wantedOn reports whether this run has time for a job with these traits.
 func (t trait) wantedOn(c corpus) bool {
-	return !testing.Short() || (t&trains == 0 || c == corpora[0]) && (t&parses == 0 || c.copies == 1)
+	return !testing.Short() || t&trains == 0 && (t&slow == 0 || c.copies == 1)
 }
 
 var jobs = []job{
@@ -45,15 +45,15 @@ var jobs = []job{
 	{name: "import", line: "import ../a.conllu", stage: "empty", traits: writes},
 	{name: "import-gold", line: "import --gold ../a.conllu", stage: "empty", traits: writes},
 	{name: "import-penn", line: "import ../a.ptb", stage: "empty", traits: writes},
-	{name: "import-text", line: "import ../a.txt", stage: "empty", traits: writes | parses},
+	{name: "import-text", line: "import ../a.txt", stage: "empty", traits: writes | slow},
 	{name: "import-changed", line: "import source.conllu", stage: "imported", traits: writes, before: changeSource},
 	{name: "import-as", line: "import --as ann ../b.conllu", stage: "imported", traits: writes},
 	{name: "assign", line: "assign ann bob cyd --double 20", stage: "imported", traits: writes},
-	{name: "parse-project", line: "parse --replace --model english", stage: "imported", traits: writes | parses},
+	{name: "parse-project", line: "parse --replace --model english", stage: "imported", traits: writes | slow},
 	{name: "undo", line: "undo", stage: "begun", traits: writes},
 	{name: "invite", line: "invite cyd ../key.pub", stage: "empty", traits: writes},
-	{name: "feedback", line: "feedback", stage: "corrected"},
-	{name: "relearn", line: "relearn", stage: "corrected", traits: writes | parses},
+	{name: "feedback", line: "feedback", stage: "corrected", traits: slow},
+	{name: "relearn", line: "relearn", stage: "corrected", traits: writes | slow},
 	{name: "reconvert", line: "reconvert", stage: "converted", traits: writes},
 
 	{name: "status", line: "status", stage: "worked"},
@@ -69,23 +69,23 @@ var jobs = []job{
 	{name: "train-project", line: "train --preset quick --fresh", stage: "worked", traits: writes | trains},
 	{name: "check", line: "check", stage: "worked"},
 	{name: "backup", line: "backup ../copy.db", stage: "worked"},
-	{name: "dump", line: "backup --text ../copy.jsonl", stage: "worked"},
+	{name: "dump", line: "backup --text ../copy.jsonl", stage: "worked", traits: slow},
 	{name: "restore", line: "restore ../copy.db", stage: "empty", traits: writes, before: backUp("copy.db")},
-	{name: "restore-dump", line: "restore ../copy.jsonl", stage: "empty", traits: writes, before: backUp("copy.jsonl", "--text")},
+	{name: "restore-dump", line: "restore ../copy.jsonl", stage: "empty", traits: writes | slow, before: backUp("copy.jsonl", "--text")},
 
 	{name: "view", line: "view a.conllu"},
 	{name: "convert", line: "convert a.ptb"},
 	{name: "tregex", line: "tregex --count NP<PP a.ptb"},
 	{name: "train", line: "train --preset quick -o a.model a.conllu", traits: trains},
-	{name: "parse", line: "parse a.conllu", traits: parses},
-	{name: "parse-text", line: "parse a.txt", traits: parses},
+	{name: "parse", line: "parse a.conllu", traits: slow},
+	{name: "parse-text", line: "parse a.txt", traits: slow},
 	{name: "eval", line: "eval a.conllu b.conllu"},
 	{name: "agree", line: "agree a.conllu b.conllu"},
 	{name: "validate", line: "validate --level 2 a.conllu"},
 	{name: "repair", line: "repair a.conllu"},
 	{name: "search", line: "search --count deprel=nsubj a.conllu"},
 	{name: "rewrite", line: "rewrite titles.grs a.conllu"},
-	{name: "suspects-no-parser", line: "suspects --no-parser a.conllu", traits: parses},
+	{name: "suspects-no-parser", line: "suspects --no-parser a.conllu", traits: slow},
 	{name: "suspects", line: "suspects a.conllu", traits: trains},
 	{name: "profile", line: "profile a.conllu b.conllu"},
 	{name: "profile-report", line: "profile a.conllu b.conllu -o report"},

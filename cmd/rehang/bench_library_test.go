@@ -60,7 +60,7 @@ var calls = []struct {
 			return err
 		})
 	}},
-	{"parser-parse", parses, func(b *testing.B, be *bench) func() error {
+	{"parser-parse", slow, func(b *testing.B, be *bench) func() error {
 		sentences := be.sentences("a.conllu")
 		model, err := parser.English()
 		be.must(err)

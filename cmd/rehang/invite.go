@@ -28,7 +28,7 @@ key or a role, edit that file: a running server follows it within seconds.`,
 			if err := p.Admit(name, isNew); err != nil {
 				return err
 			}
-			keys, err := abandonable(cmd, func() (string, error) { return files.ReadText(args[1]) })
+			keys, err := files.ReadText(args[1])
 			if err != nil {
 				return err
 			}

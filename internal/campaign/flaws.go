@@ -3,6 +3,7 @@ package campaign
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -26,19 +27,21 @@ func firstFlaw(s *conllu.Sentence, treeErr error) (line int, flaw string) {
 		default:
 			continue
 		}
-		return s.LineOf(conllu.NodeID{Word: i + 1}), fmt.Sprintf("word %d %q %s", i+1, s.Words[i].Form, flaw)
+		return s.LineOf(conllu.NodeID{Word: i + 1}), fmt.Sprintf("word %d %.40q %s", i+1, s.Words[i].Form, flaw)
 	}
 	return 0, ""
 }
 
 func repeatsAFeature(feats string) bool {
-	for feats != "" {
-		var item string
-		item, feats, _ = strings.Cut(feats, "|")
-		name := item[:strings.IndexByte(item, '=')+1]
-		if at := strings.Index(feats, name); name != "" && (at == 0 || at > 0 && feats[at-1] == '|') {
-			return true
+	if !strings.Contains(feats, "|") {
+		return false
+	}
+	names := make([]string, 0, 16)
+	for item := range strings.SplitSeq(feats, "|") {
+		if name, _, named := strings.Cut(item, "="); named {
+			names = append(names, name)
 		}
 	}
-	return false
+	slices.Sort(names)
+	return len(slices.Compact(names)) < len(names)
 }

@@ -56,6 +56,19 @@ func TestOneBadFileImportsNothing(t *testing.T) {
 	f.wantLayer("auto")
 }
 
+func TestFlawsAreKeptAndListed(t *testing.T) {
+	withFeats := func(text, feats string) string { return strings.Replace(block(text), "X\t_\t_", "X\t_\t"+feats, 1) }
+	text := withFeats(owls, "A=1|Case=Nom|B=2|Case=Acc") + withFeats(frogs, "Case=Nom|OldCase=Acc") + block(owls) + block("s3 Bees/0/root hum/0/root")
+	f := newFixture(t)
+	result, err := f.loadText("f", text, ImportOptions{})
+	f.must(err)
+	var lines []int
+	for _, w := range result.Flawed {
+		lines = append(lines, w.Line)
+	}
+	f.want("lines", lines, []int{2, 9, 15})
+}
+
 func TestSameFileAddsNothingButSameTextDoes(t *testing.T) {
 	f := newFixture(t, owls)
 	f.want("already", len(f.load("corpus.conllu", ImportOptions{}, owls).Already), 1)

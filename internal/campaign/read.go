@@ -100,9 +100,9 @@ func (r *reader) read(ctx context.Context, in *input, path string) error {
 	if err != nil {
 		return err
 	}
+	defer f.Close() //nolint:errcheck // only read
 	hash := sha256.New()
-	src, stop := readAside(ctx, f, hash)
-	defer stop()
+	src := io.TeeReader(f, hash)
 	var parts iter.Seq[part]
 	switch in.format {
 	case files.Penn:
@@ -123,19 +123,6 @@ func (r *reader) read(ctx context.Context, in *input, path string) error {
 		in.Hash = shortHash(hash.Sum(nil))
 	}
 	return err
-}
-
-// readAside reads and closes f on a goroutine of its own, and copies it to sum.
-// What it returns fails as soon as ctx ends, though a pipe may never.
-func readAside(ctx context.Context, f io.ReadCloser, sum io.Writer) (src io.Reader, stop func()) {
-	r, w := io.Pipe()
-	go func() {
-		_, err := io.Copy(w, io.TeeReader(f, sum))
-		w.CloseWithError(cmp.Or(err, f.Close()))
-	}()
-	ctx, stop = context.WithCancel(ctx)
-	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	return r, stop
 }
 
 func readCoNLL(src io.Reader, name string) iter.Seq[part] {
