@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"maps"
 	"slices"
 
 	"rehang/conllu"
 	"rehang/converter/penn"
+	"rehang/internal/parallel"
 )
 
 // A Correction is a converted tree that people have checked.
@@ -57,55 +59,79 @@ type Change struct {
 	To        string `json:"to"`   // gold's
 	OtherHead bool   `json:"other_head"`
 	Count     int    `json:"count"`
-	// The first example: an index into the corrections, and a word's ID.
-	Correction int `json:"correction"`
-	Word       int `json:"word"`
+	// The first example: gold's sent_id, and a word's ID and form.
+	SentID string `json:"sent_id"`
+	Word   int    `json:"word"`
+	Form   string `json:"form"`
 }
 
-// Feedback converts the trees again, and compares both results with the gold.
-func (c *Converter) Feedback(ctx context.Context, corrections []Correction) (*Feedback, error) {
-	f := &Feedback{Total: Row{Name: "all"}}
-	byRule, byLabel := rows{}, rows{}
-	var words, depBefore, depNow uint32
-	for i, co := range corrections {
-		now, err := c.Convert(co.Tree)
-		if err = cmp.Or(ctx.Err(), err); err != nil && !errors.Is(err, ErrNoWords) {
-			return nil, err
-		}
-		if err != nil || len(co.Auto.Words) != len(now.Rules) || len(co.Gold.Words) != len(now.Rules) {
-			f.Skipped++
-			continue
-		}
-		f.Sentences++
-		for k := range co.Gold.Words {
-			gold, was, is := &co.Gold.Words[k], &co.Auto.Words[k], &now.Sentence.Words[k]
-			words, depBefore, depNow = words+1, depBefore+bit(was.Deprel == "dep"), depNow+bit(is.Deprel == "dep")
-			if gold.Deprel == "punct" {
-				continue
-			}
-			name := choose(sameArc(was, is), now.Rules[k], EarlierRule)
-			if len(co.Rules) == len(now.Rules) {
-				name = co.Rules[k]
-			}
-			for _, row := range [...]*Row{&f.Total, byRule.named(name), byLabel.named(was.Deprel)} {
-				if row.Arcs++; !sameArc(was, gold) {
-					row.add(Change{was.Deprel, gold.Deprel, was.Head != gold.Head, 1, i, k + 1})
-					row.Fixed += int(bit(sameArc(is, gold)))
-				}
-			}
-			if sameArc(was, gold) && !sameArc(is, gold) {
-				f.Total.Broken++
-				byRule.named(now.Rules[k]).Broken++
-				byLabel.named(was.Deprel).Broken++
+// Feedback converts the trees again, on all cores, and compares both results with
+// the gold. It holds only a few corrections at a time.
+func (c *Converter) Feedback(ctx context.Context, corrections iter.Seq2[Correction, error]) (*Feedback, error) {
+	type task struct {
+		Correction
+		now Result // empty if the tree has no words
+		err error
+	}
+	tasks := func(yield func(task) bool) {
+		corrections(func(co Correction, err error) bool { return yield(task{Correction: co, err: err}) })
+	}
+	f := &review{Feedback: Feedback{Total: Row{Name: "all"}}, byRule: rows{}, byLabel: rows{}}
+	err := parallel.Ordered(ctx, tasks, func(t task) (task, error) {
+		if t.err == nil {
+			if t.now, t.err = c.Convert(t.Tree); errors.Is(t.err, ErrNoWords) {
+				t.now, t.err = Result{}, nil
 			}
 		}
+		return t, t.err
+	}, func(t task) error { f.add(t.Correction, t.now); return nil })
+	if err != nil {
+		return nil, err
 	}
 	f.Total.sort()
-	f.ByRule, f.ByLabel = byRule.sorted(), byLabel.sorted()
-	if words > 0 {
-		f.DepBefore, f.DepNow = 100*float64(depBefore)/float64(words), 100*float64(depNow)/float64(words)
+	f.ByRule, f.ByLabel = f.byRule.sorted(), f.byLabel.sorted()
+	if f.words > 0 {
+		f.DepBefore, f.DepNow = 100*float64(f.depBefore)/float64(f.words), 100*float64(f.depNow)/float64(f.words)
 	}
-	return f, nil
+	return &f.Feedback, nil
+}
+
+// A review is Feedback in the making.
+type review struct {
+	Feedback
+	byRule, byLabel          rows
+	words, depBefore, depNow uint32
+}
+
+func (f *review) add(co Correction, now Result) {
+	if len(co.Auto.Words) != len(now.Rules) || len(co.Gold.Words) != len(now.Rules) {
+		f.Skipped++
+		return
+	}
+	f.Sentences++
+	id := co.Gold.ID()
+	for k := range co.Gold.Words {
+		gold, was, is := &co.Gold.Words[k], &co.Auto.Words[k], &now.Sentence.Words[k]
+		f.words, f.depBefore, f.depNow = f.words+1, f.depBefore+bit(was.Deprel == "dep"), f.depNow+bit(is.Deprel == "dep")
+		if gold.Deprel == "punct" {
+			continue
+		}
+		name := choose(sameArc(was, is), now.Rules[k], EarlierRule)
+		if len(co.Rules) == len(now.Rules) {
+			name = co.Rules[k]
+		}
+		for _, row := range [...]*Row{&f.Total, f.byRule.named(name), f.byLabel.named(was.Deprel)} {
+			if row.Arcs++; !sameArc(was, gold) {
+				row.add(Change{was.Deprel, gold.Deprel, was.Head != gold.Head, 1, id, k + 1, gold.Form})
+				row.Fixed += int(bit(sameArc(is, gold)))
+			}
+		}
+		if sameArc(was, gold) && !sameArc(is, gold) {
+			f.Total.Broken++
+			f.byRule.named(now.Rules[k]).Broken++
+			f.byLabel.named(was.Deprel).Broken++
+		}
+	}
 }
 
 func sameArc(a, b *conllu.Word) bool { return a.Head == b.Head && a.Deprel == b.Deprel }

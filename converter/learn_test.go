@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"rehang/agreement"
 	"rehang/converter"
 )
 
@@ -122,7 +123,7 @@ func TestFeedbackCountsFixedAndBroken(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f, err := c.Feedback(context.Background(), corrections)
+	f, err := c.Feedback(context.Background(), agreement.Seq(corrections))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,7 +141,7 @@ advmod 7 7 7 0
 vmod 7 7 0 0
 aux 7 0 0 7
 `
-	if change := f.ByRule[0].Changes[0]; got != want || change != (converter.Change{From: "vmod", To: "xcomp", Count: 7, Word: 5}) {
+	if change := f.ByRule[0].Changes[0]; got != want || change != (converter.Change{From: "vmod", To: "xcomp", Count: 7, Word: 5, Form: corrections[1].Gold.Words[4].Form}) {
 		t.Errorf("got\n%s%+v", got, change)
 	}
 }

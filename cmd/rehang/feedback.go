@@ -24,7 +24,7 @@ and how many right arcs they would break. Punctuation does not count.`,
 		Example: "  rehang feedback\n  rehang feedback --rules draft.rules",
 		Args:    cobra.NoArgs,
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
-			f, corrections, err := p.Feedback(cmd.Context(), name, rules)
+			f, err := p.Feedback(cmd.Context(), name, rules)
 			if err != nil {
 				return err
 			}
@@ -35,8 +35,8 @@ and how many right arcs they would break. Punctuation does not count.`,
 			}
 			r.Say("These rules fix %s of those, and break %s. The share of dep goes from %.2f%% to %.2f%%.",
 				report.Int(f.Total.Fixed), report.Count(f.Total.Broken, "right arc"), f.DepBefore, f.DepNow)
-			r.Table(feedbackTable("Rule", f.ByRule, corrections))
-			r.Table(feedbackTable("Label", f.ByLabel, corrections))
+			r.Table(feedbackTable("Rule", f.ByRule))
+			r.Table(feedbackTable("Label", f.ByLabel))
 			return out.print(cmd, r, f)
 		}),
 	}
@@ -46,7 +46,7 @@ and how many right arcs they would break. Punctuation does not count.`,
 	return cmd
 }
 
-func feedbackTable(by string, rows []converter.Row, corrections []converter.Correction) *report.Table {
+func feedbackTable(by string, rows []converter.Row) *report.Table {
 	t := report.NewTable("By "+strings.ToLower(by), by, "Arcs", "Corrected", "Fixed", "Broken", "Commonest correction", "As in")
 	t.Brief = 15
 	for _, row := range rows {
@@ -58,8 +58,7 @@ func feedbackTable(by string, rows []converter.Row, corrections []converter.Corr
 			} else if c.OtherHead {
 				commonest += ", another head"
 			}
-			gold := corrections[c.Correction].Gold
-			example = fmt.Sprintf("%s %q", gold.ID(), gold.Word(c.Word).Form)
+			example = fmt.Sprintf("%s %q", c.SentID, c.Form)
 		}
 		if row.Corrected+row.Broken > 0 {
 			t.Add(row.Name, row.Arcs, row.Corrected, row.Fixed, row.Broken, commonest, example)

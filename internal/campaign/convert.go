@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -130,46 +131,47 @@ func (p *Project) Reconvert(ctx context.Context, author string) (changed int, ve
 	return step.Sentences, c.Version(), err
 }
 
-// corrections returns the gold sentences that have a Penn tree and that name may
-// see. Auto is nil for those that did not start as the converter's.
-func (p *Project) corrections(ctx context.Context, name string) ([]converter.Correction, error) {
-	snap, err := p.db.Snapshot()
-	if err != nil {
-		return nil, err
-	}
-	settled := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed && !blind(s, name) })
-	all, err := gather(ctx, p, settled, func(r *store.Record) (c converter.Correction) {
+// corrections yields the gold sentences that have a Penn tree and that name may
+// see. With converted it yields only those that started as the converter's, and
+// with that start.
+func (p *Project) corrections(ctx context.Context, name string, converted bool) iter.Seq2[converter.Correction, error] {
+	correctionOf := func(r *store.Record) (c converter.Correction, _ error) {
 		start := r.Revision(proposal(r, ""))
-		if c.Tree = pennOf(r, start); c.Tree == nil {
-			return c
+		if converted && start.Source != converterSource {
+			return c, nil
 		}
-		if c.Gold = r.TreeOf(gold(r)); start.Source == converterSource {
-			c.Auto, c.Rules = r.TreeOf(start), start.Rules
+		if c.Tree = pennOf(r, start); c.Tree != nil {
+			if c.Gold = r.TreeOf(gold(r)); converted {
+				c.Auto, c.Rules = r.TreeOf(start), start.Rules
+			}
 		}
-		return c
-	})
-	all = slices.DeleteFunc(all, func(c converter.Correction) bool { return c.Tree == nil })
-	if err == nil && len(all) == 0 {
-		err = errors.New("no sentence that came from a Penn tree has gold yet")
+		return c, nil
 	}
-	return all, err
+	return sequence(func(use func(converter.Correction) error) error {
+		settled, err := p.sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })
+		if err != nil {
+			return err
+		}
+		none := errors.New("no sentence that came from a Penn tree has gold yet")
+		err = stream(ctx, p, settled, correctionOf, func(c converter.Correction) error {
+			if c.Tree == nil {
+				return nil
+			}
+			none = nil
+			return use(c)
+		})
+		return cmp.Or(err, none)
+	})
 }
 
 // Feedback says what people corrected in the converter's trees, and how the
-// project's rules, or those at another path, would do now. It returns the
-// corrections that its examples point into.
-func (p *Project) Feedback(ctx context.Context, name, rules string) (*converter.Feedback, []converter.Correction, error) {
+// project's rules, or those at another path, would do now.
+func (p *Project) Feedback(ctx context.Context, name, rules string) (*converter.Feedback, error) {
 	c, err := p.converter(rules)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	corrections, err := p.corrections(ctx, name)
-	if err != nil {
-		return nil, nil, err
-	}
-	corrections = slices.DeleteFunc(corrections, func(c converter.Correction) bool { return c.Auto == nil })
-	feedback, err := c.Feedback(ctx, corrections)
-	return feedback, corrections, err
+	return c.Feedback(ctx, p.corrections(ctx, name, true))
 }
 
 // Relearn learns the converter's xcomp verbs and corrector from the project's
@@ -179,13 +181,12 @@ func (p *Project) Relearn(ctx context.Context) (*converter.Learned, error) {
 	if err != nil {
 		return nil, err
 	}
-	corrections, err := p.corrections(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	examples := make([]converter.Example, len(corrections))
-	for i, c := range corrections {
-		examples[i] = converter.Example{Tree: c.Tree, Gold: c.Gold}
+	var examples []converter.Example
+	for c, err := range p.corrections(ctx, "", false) {
+		if err != nil {
+			return nil, err
+		}
+		examples = append(examples, converter.Example{Tree: c.Tree, Gold: c.Gold})
 	}
 	learned, err := converter.Learn(ctx, o, examples)
 	if err != nil {
