@@ -62,6 +62,7 @@ type grammar struct {
 	heads, labels []*rule
 	lists         map[string][]string
 	listSource    map[string]*statement
+	expanded      map[string][]string // what items has returned
 }
 
 // readGrammar applies overrides to the built-in files. One that has the name of
@@ -75,7 +76,7 @@ func readGrammar(overrides []RuleFile) (*grammar, error) {
 			extra = append(extra, f)
 		}
 	}
-	g := &grammar{lists: map[string][]string{}, listSource: map[string]*statement{}}
+	g := &grammar{lists: map[string][]string{}, listSource: map[string]*statement{}, expanded: map[string][]string{}}
 	for i, f := range append(base, extra...) {
 		statements, err := f.statements()
 		if err != nil {

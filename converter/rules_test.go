@@ -1,6 +1,7 @@
 package converter_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -127,6 +128,19 @@ func TestRuleFilesAsPeopleSaveThem(t *testing.T) {
 		if got, err := converter.New(converter.Options{Scheme: converter.SD, Rules: rules}); err != nil || got.Version() != want.Version() {
 			t.Errorf("%q gives other rules (%v)", text, err)
 		}
+	}
+}
+
+func TestListsThatDoubleAreExpandedOnce(t *testing.T) {
+	text := "rule a x\n  {l60}\nlist l0\n"
+	for i := range 60 {
+		text += fmt.Sprintf("list l%d {l%d} {l%[2]d}\n", i+1, i)
+	}
+	if _, err := withRules(text); err != nil {
+		t.Error(err)
+	}
+	if _, err := withRules(text + "add l0 owl"); err == nil || !strings.Contains(err.Error(), "has over 200000 items") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -21,6 +21,7 @@ type ruleset struct {
 var listReference = regexp.MustCompile(`(\\[pP])?\{(\pL[\pL\d_-]*)\}`)
 
 // items returns the items of a list, with those of the lists that it includes.
+// No list may change after the first call.
 func (g *grammar) items(name string, within []string) ([]string, error) {
 	if g.listSource[name] == nil {
 		return nil, fmt.Errorf("there is no list named %s: define one with \"list %[1]s WORD...\"", name)
@@ -28,7 +29,10 @@ func (g *grammar) items(name string, within []string) ([]string, error) {
 	if slices.Contains(within, name) {
 		return nil, fmt.Errorf("the list %s includes itself", name)
 	}
-	var all []string
+	all, known := g.expanded[name]
+	if known {
+		return all, nil
+	}
 	for _, item := range g.lists[name] {
 		if len(item) < 3 || item[0] != '{' || item[len(item)-1] != '}' {
 			all = append(all, item)
@@ -42,6 +46,7 @@ func (g *grammar) items(name string, within []string) ([]string, error) {
 			return nil, fmt.Errorf("the list %s has over %d items", name, maxListItems)
 		}
 	}
+	g.expanded[name] = all
 	return all, nil
 }
 

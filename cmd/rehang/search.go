@@ -3,24 +3,19 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"rehang/conllu"
-	"rehang/internal/draw"
 	"rehang/internal/editor"
 	"rehang/internal/query"
 	"rehang/internal/report"
-	"rehang/internal/scheme"
 )
 
 type search struct {
@@ -200,165 +195,4 @@ func (s *search) writeTally(w io.Writer, total query.Tally) error {
 	}
 	table.Note = describeTally(total)
 	return table.WriteText(w)
-}
-
-// A hit is the matches in one sentence, in the form that is to be written.
-type hit struct {
-	at       location
-	matches  int
-	text     string
-	sentence *conllu.Sentence // for --conllu, or in place of a text too long to wait in memory
-	records  []matchRecord
-}
-
-// maxWaiting is the most words that the text of a hit may have.
-const maxWaiting = 10_000
-
-type matchRecord struct {
-	location
-	Text  string                `json:"text"`
-	Nodes map[string]nodeRecord `json:"nodes"`
-}
-
-type nodeRecord struct {
-	Word int    `json:"word"`
-	Form string `json:"form,omitempty"`
-}
-
-var errEnough = errors.New("the limit is reached")
-
-func (s *search) writeHits(ctx context.Context, w io.Writer) (total query.Tally, err error) {
-	out, records := conllu.NewWriter(w), []matchRecord{}
-	err = mapTrees(ctx, &s.src, s.find, func(h hit) (err error) {
-		total.Add(query.Tally{Matches: h.matches, Sentences: 1})
-		records = append(records, h.records...)
-		switch {
-		case s.conllu:
-			err = out.Write(h.sentence)
-		case h.sentence != nil:
-			matches, _ := s.pattern.All(h.sentence) // as find did, with no error
-			err = s.show(w, h.at, h.sentence, matches)
-		default:
-			_, err = io.WriteString(w, h.text)
-		}
-		if err == nil && total.Sentences == s.limit {
-			return errEnough
-		}
-		return err
-	})
-	if err != nil && !errors.Is(err, errEnough) {
-		return total, err
-	}
-	if s.json {
-		return total, report.JSON(w, records)
-	}
-	return total, out.Flush()
-}
-
-func (s *search) find(at location, sentence *conllu.Sentence) (hit, bool, error) {
-	matches, err := s.pattern.All(sentence)
-	if len(matches) == 0 || err != nil {
-		return hit{}, false, err
-	}
-	h := hit{at: at, matches: len(matches)}
-	switch {
-	case s.json:
-		text := sentence.Text()
-		for _, m := range matches {
-			h.records = append(h.records, matchRecord{at, text, s.nodes(sentence, m)})
-		}
-	case s.conllu || len(matches)*len(sentence.Words) > maxWaiting:
-		h.sentence = sentence.Clone()
-	default:
-		var text strings.Builder
-		err = s.show(&text, at, sentence, matches)
-		h.text = text.String()
-	}
-	return h, true, err
-}
-
-// show writes a line for each match and, with --trees, the tree.
-func (s *search) show(w io.Writer, at location, sentence *conllu.Sentence, matches []query.Match) error {
-	line, safe := s.concordance, safeForms(sentence)
-	if s.trees {
-		line = func(at location, sentence *conllu.Sentence, m query.Match) string {
-			return report.Safe(at.String()+": "+s.describe(sentence, m)) + "\n"
-		}
-	}
-	for _, m := range matches {
-		if _, err := io.WriteString(w, line(at, safe, m)); err != nil {
-			return err
-		}
-	}
-	if !s.trees {
-		return nil
-	}
-	_, err := w.Write(draw.Print(sentence, draw.PrintOptions{Colour: s.colour}))
-	return err
-}
-
-func (s *search) nodes(sentence *conllu.Sentence, m query.Match) map[string]nodeRecord {
-	nodes := map[string]nodeRecord{}
-	for i, name := range s.pattern.Nodes() {
-		if nodes[name] = (nodeRecord{}); m[i] > 0 {
-			nodes[name] = nodeRecord{m[i], sentence.Word(m[i]).Form}
-		}
-	}
-	return nodes
-}
-
-// describe says which word each node stands for.
-func (s *search) describe(sentence *conllu.Sentence, m query.Match) string {
-	parts := s.pattern.Nodes()
-	for i, id := range m {
-		if parts[i] += fmt.Sprintf(" = %d", id); id > 0 {
-			parts[i] += " " + sentence.Word(id).Form
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), "the sentence matches")
-}
-
-// concordance returns a match's line: cut to fit, with the words in one column,
-// for a terminal, and otherwise whole, with tabs between its parts.
-func (s *search) concordance(at location, sentence *conllu.Sentence, m query.Match) string {
-	open, shut := "[", "]"
-	if s.colour {
-		open, shut = ansi.NewStyle().Underline(true).String(), ansi.ResetStyle
-	}
-	before, word, after := m.Concordance(sentence, open, shut)
-	if s.columns == 0 { // this may go to a spreadsheet
-		before, word, after = report.Inert(before), report.Inert(word), report.Inert(after)
-	}
-	if s.columns < 40 {
-		return report.Inert(at.label()) + "\t" + before + "\t" + word + "\t" + after + "\n"
-	}
-	name := report.Safe(cmp.Or(at.SentID, at.String()))
-	if word = "[" + word + "]"; s.colour {
-		word = ansi.NewStyle().Bold().ForegroundColor(ansi.Blue).Styled(word[1 : len(word)-1])
-	}
-	nameWidth := min(24, s.columns/4)
-	line := keepEnd(name, nameWidth) + " " + keepEnd(before, (s.columns-nameWidth)*2/5) + "  " + word + "  " + after
-	return ansi.Truncate(line, s.columns-1, "…") + "\n"
-}
-
-// safeForms returns s, or a copy if some form holds what a terminal would obey.
-func safeForms(s *conllu.Sentence) *conllu.Sentence {
-	safe := s
-	for i := range s.Words {
-		if form := s.Words[i].Form; !scheme.IsPlain(form) {
-			if safe == s {
-				safe = s.Clone()
-			}
-			safe.Words[i].Form = report.Safe(form)
-		}
-	}
-	return safe
-}
-
-// keepEnd returns the end of text, against the right edge of a column.
-func keepEnd(text string, width int) string {
-	if excess := ansi.StringWidth(text) - width; excess > 0 {
-		text = ansi.TruncateLeft(text, excess+1, "…")
-	}
-	return strings.Repeat(" ", max(0, width-ansi.StringWidth(text))) + text
 }

@@ -57,6 +57,6 @@
 // pattern at each node is worked out once, so the time is at most the size of
 // the pattern times the square of the size of the tree, however many ways
 // there are to match. Each name or variable that a later part refers back to
-// can multiply that by the size of the tree, so such work has a limit, past
-// which [Matcher.Err] reports [ErrTooCostly].
+// can multiply that by the size of the tree. The work on one tree has a limit,
+// past which [Matcher.Err] reports [ErrTooCostly].
 package tregex

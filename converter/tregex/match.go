@@ -9,7 +9,10 @@ import (
 )
 
 // ErrTooCostly is the error of a match that was given up.
-var ErrTooCostly = errors.New("the pattern takes too long on this tree: refer back to fewer names, or simplify its look-around")
+var ErrTooCostly = errors.New("the pattern takes too long on this tree: use nearer relations, refer back to fewer names, or simplify its look-around")
+
+// maxVisits is how many nodes the relations may lead to on one tree: a second or so.
+const maxVisits = 1 << 27
 
 // Many is the count that stands for itself and all greater ones.
 const Many = math.MaxInt64
@@ -24,6 +27,7 @@ type Matcher struct {
 	heads   HeadFinder
 	tree    *penn.Tree
 	err     error
+	visits  int
 
 	symbols symbols
 	byNode  []*symbol
@@ -51,7 +55,7 @@ func (p *Pattern) Matcher(heads HeadFinder) *Matcher {
 // Reset turns to a tree. It must be called before matching, and again after
 // the tree is changed.
 func (m *Matcher) Reset(t *penn.Tree) {
-	m.tree, m.err, m.work = t, nil, 0
+	m.tree, m.err, m.work, m.visits = t, nil, 0, 0
 	m.symbols.trim()
 	m.byNode = grown(m.byNode[:0], t.Size())
 	m.HeadsChanged()
@@ -142,6 +146,10 @@ func (m *Matcher) countConstraint(c *constraint, a *penn.Node, enough bool) (way
 	case related:
 		for b := c.first(m, a); b != nil; b = c.next(m, a, b) {
 			if ways = plus(ways, m.count(c.target, b, enough)); c.next == nil || enough && ways > 0 {
+				break
+			}
+			if m.visits++; m.visits > maxVisits {
+				m.err = ErrTooCostly
 				break
 			}
 		}

@@ -160,7 +160,8 @@ func sisters() relation {
 			}
 			return skip(a, a.Parent.First)
 		},
-		next: func(_ *Matcher, a, b *penn.Node) *penn.Node { return skip(a, b.Next) },
+		next:  func(_ *Matcher, a, b *penn.Node) *penn.Node { return skip(a, b.Next) },
+		reach: far, // each sister leads back to all the others
 	}
 }
 

@@ -2,6 +2,7 @@ package tregex
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"rehang/converter/penn"
@@ -15,6 +16,9 @@ func (m *Matcher) CountAll(t *penn.Tree) (ways int64, err error) {
 	}
 	return ways, m.Err()
 }
+
+// maxShown bounds the output for one tree, which waits in memory for its turn.
+const maxShown = 16 << 20
 
 // A Printer appends to out a node at which the pattern matches.
 type Printer func(out []byte, t *penn.Tree, n *penn.Node, matches []Match) []byte
@@ -35,9 +39,13 @@ func (p *Pattern) Search(ctx context.Context, r *penn.Reader, w io.Writer, show 
 				return out, err
 			}
 			m.Reset(t)
+			limit := len(out) + maxShown
 			for n := range t.Root.All() {
 				if matches := m.Matches(n); len(matches) > 0 {
 					out = show(out, t, n, matches)
+				}
+				if len(out) > limit {
+					return out, fmt.Errorf("the matches in this tree come to over %d MiB of text: count them, or narrow the pattern", maxShown>>20)
 				}
 			}
 			return out, m.Err()

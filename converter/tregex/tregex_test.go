@@ -3,6 +3,7 @@ package tregex_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -153,6 +154,20 @@ func TestTooManyBackReferencesAreGivenUp(t *testing.T) {
 	tree := parse(t, "(S "+strings.Repeat("(X (Y b)) ", 50)+")")
 	if _, err := p.Matcher(nil).CountAll(tree); !errors.Is(err, tregex.ErrTooCostly) {
 		t.Errorf("got %v, want ErrTooCostly", err)
+	}
+}
+
+func TestTheLargestTreesAreSearchedInBounds(t *testing.T) {
+	flat := "(S " + strings.Repeat("(X (Y b)) ", penn.MaxWords) + ")"
+	whole := func(out []byte, t *penn.Tree, _ *penn.Node, _ []tregex.Match) []byte { return t.Root.AppendTo(out) }
+	for pattern, want := range map[string]string{`S << b`: "<nil>", `__ .. __`: "takes too long", `X`: "over 16 MiB"} {
+		p, err := tregex.Compile(pattern)
+		if err == nil {
+			_, err = p.Search(t.Context(), penn.NewReader(strings.NewReader(flat), "f"), io.Discard, whole)
+		}
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v, want %s", pattern, err, want)
+		}
 	}
 }
 

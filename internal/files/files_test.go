@@ -157,9 +157,9 @@ func TestMistakesInTOMLAreToldInPlainWords(t *testing.T) {
 		"\nnmae = 'a'":           `f:2: there is no setting "nmae"`,
 		"\nname = “a”":           `f:2: '“' (U+201C) can stand only between straight quotes`,
 		"name\u00a0= 'a'":        `f:1: '\u00a0' (U+00A0) can stand only`,
-		`every = "10"`:           `f:1: "10" is not a whole number`,
-		`mix = "é"`:              `f:1: "é" is not a list`,
-		"name = 1":               "f:1: 1 is not text in quotes",
+		`every = "10"`:           "f:1: this value should be a whole number",
+		`mix = "é"`:              "f:1: this value should be a list",
+		"name = 1":               "f:1: this value should be text in quotes",
 		"name = 'a\n":            "f:1: ",
 		"name = 'a'\nname = 'b'": "f:2: ",
 	} {

@@ -84,7 +84,7 @@ func describeTOML(bad *toml.DecodeError, text string) string {
 		return fmt.Sprintf("%q (%[1]U) can stand only between straight quotes; a word processor may have put it there", r)
 	}
 	if m := regexp.MustCompile(`^cannot decode TOML .* type (\S+)$`).FindStringSubmatch(message); m != nil {
-		return fmt.Sprintf("%.40s is not %s", found, describeType(m[1]))
+		return "this value should be " + describeType(m[1])
 	}
 	return message
 }
@@ -100,5 +100,5 @@ func describeType(name string) string {
 	case "string":
 		return "text in quotes"
 	}
-	return "the kind of value that this setting takes"
+	return "of another kind"
 }
