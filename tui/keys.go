@@ -119,6 +119,8 @@ func commands() []section {
 			{"penn", keys("B"), 0, "The Penn tree, and the converter's rule behind each arc", (*Editor).showPenn},
 			{"reorder", keys("|"), 0, "Reverse right-to-left text, if your terminal does not", func(e *Editor) error { return toggle(&e.face.Reorder) }},
 			{"help", keys("?"), anywhere, "Help", (*Editor).showHelp},
+		}},
+		{"Quitting and saving", []command{
 			{"quit", keys("q"), anywhere, "Quit; every edit is already saved", (*Editor).quit},
 			{"interrupt", keys("ctrl+c"), urgent, "Quit from anywhere", func(e *Editor) error { e.leaving = true; return nil }},
 			{"reapply", keys("ctrl+o"), urgent, "After a conflict: make your edits again, over the other change", func(e *Editor) error { return e.unblock(e.Reapply) }},

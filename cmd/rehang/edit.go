@@ -44,7 +44,7 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 			return editFiles(cmd, args, id, opts)
 		},
 	}
-	cmd.Flags().StringVar(&schemeName, "scheme", scheme.UD, "the labels and rules: ud, sd, open or a scheme `FILE`")
+	cmd.Flags().StringVar(&schemeName, "scheme", scheme.UD, "the `SCHEME` of labels and rules: ud, sd, open or a file")
 	cmd.Flags().StringVar(&model, "model", "", "take alternatives and doubts from this `MODEL`, not from the built-in English one or counts")
 	cmd.Flags().StringVar(&id, "id", "", "begin at the sentence with this `SENT_ID`")
 	return cmd
