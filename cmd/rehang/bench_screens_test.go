@@ -151,7 +151,13 @@ func typeStint(t *terminal.Terminal) (all []time.Duration) {
 	return all
 }
 
-const stints = 100
+// stints returns how many are typed for one figure.
+func stints() int {
+	if testing.Short() {
+		return 10
+	}
+	return 100
+}
 
 // timeKeys types from when the precedents are there.
 func timeKeys(b *testing.B, w workplace, line string) {
@@ -160,7 +166,7 @@ func timeKeys(b *testing.B, w workplace, line string) {
 	awaitIndex(t)
 	var all []time.Duration
 	for b.Loop() {
-		for range stints {
+		for range stints() {
 			all = append(all, typeStint(t)...)
 		}
 	}
@@ -207,7 +213,7 @@ func timeTrainingKeys(b *testing.B, w workplace, line string) {
 			}
 		}
 		began := time.Now()
-		for n := 0; n < stints && training(); n++ {
+		for n := 0; n < stints() && training(); n++ {
 			all = append(all, typeStint(t)...)
 		}
 		wall += time.Since(began)
