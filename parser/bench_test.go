@@ -118,11 +118,14 @@ func (j judgement) report(b *testing.B) {
 	b.ReportMetric(j.doubted, "%errors-doubted")
 }
 
-// fromRawText scores a model on the text of gold, in its paragraphs.
-func fromRawText(tb testing.TB, m *parser.Model, gold []*conllu.Sentence) *agreement.Evaluation {
+// The comments at which raw text gets a blank line.
+const paragraphs, documents = "# new", "# newdoc"
+
+// fromRawText scores a model on the text of gold, broken into paragraphs or documents.
+func fromRawText(tb testing.TB, m *parser.Model, gold []*conllu.Sentence, breaks string) *agreement.Evaluation {
 	var text strings.Builder
 	for _, s := range gold {
-		if slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, "# new") }) {
+		if slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, breaks) }) {
 			text.WriteString("\n\n")
 		}
 		if text.WriteString(s.Text()); s.Words[len(s.Words)-1].SpaceAfter() {
@@ -142,13 +145,15 @@ func BenchmarkEnglish(b *testing.B) {
 		testenv.InG(b, func() { must(m.Score(b.Context(), dev)) })
 		judge(b, m, dev).report(b)
 	})
-	b.Run("text", func(b *testing.B) {
-		var e *agreement.Evaluation
-		testenv.InG(b, func() { e = fromRawText(b, m, dev) })
-		b.ReportMetric(e.LAS.F1(), "LAS")
-		b.ReportMetric(e.Segments.F1(), "words-F1")
-		b.ReportMetric(e.Sentences.F1(), "sentences-F1")
-	})
+	for name, breaks := range map[string]string{"paragraphs": paragraphs, "documents": documents} {
+		b.Run(name, func(b *testing.B) {
+			var e *agreement.Evaluation
+			testenv.InG(b, func() { e = fromRawText(b, m, dev, breaks) })
+			b.ReportMetric(e.LAS.F1(), "LAS")
+			b.ReportMetric(e.Segments.F1(), "words-F1")
+			b.ReportMetric(e.Sentences.F1(), "sentences-F1")
+		})
+	}
 	b.Run("analyze", func(b *testing.B) { // what the editor asks of a sentence of 25 words
 		s := dev[slices.IndexFunc(dev, func(s *conllu.Sentence) bool { return len(s.Words) == 25 })]
 		for b.Loop() {

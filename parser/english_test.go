@@ -21,10 +21,12 @@ func TestEnglishStillFitsTheCode(t *testing.T) {
 
 func TestEnglishOnEWT(t *testing.T) {
 	m, dev := must(parser.English()), shared(t, "ewt/dev")
-	if j := judge(t, m, dev); j.las < 86.9 || j.calibration > 2.5 || j.doubted < 68 {
+	if j := judge(t, m, dev); j.las < 87 || j.calibration > 2.5 || j.doubted < 68 {
 		t.Errorf("from words: %+v", j)
 	}
-	if e := fromRawText(t, m, dev); e.LAS.F1() < 83 || e.Segments.F1() < 98.8 || e.Sentences.F1() < 80 {
-		t.Errorf("from text: LAS %.2f, words %.2f, sentences %.2f", e.LAS.F1(), e.Segments.F1(), e.Sentences.F1())
+	for _, breaks := range []string{paragraphs, documents} {
+		if e := fromRawText(t, m, dev, breaks); e.LAS.F1() < 83 || e.Segments.F1() < 98.8 || e.Sentences.F1() < 80 {
+			t.Errorf("from text broken at %q: LAS %.2f, words %.2f, sentences %.2f", breaks, e.LAS.F1(), e.Segments.F1(), e.Sentences.F1())
+		}
 	}
 }
