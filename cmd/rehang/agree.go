@@ -49,11 +49,11 @@ after seeing another's tree do not raise the figures.`,
   rehang agree --confusion conj/parataxis ann.conllu bob.conllu`,
 		RunE: f.run,
 	}
-	cmd.Flags().StringSliceVar(&f.by, "by", nil, "break down by `KEY`: label, or any metadata such as genre")
+	cmd.Flags().StringSliceVar(&f.by, "by", nil, "break down by `KEY`: label, pair, or any metadata such as genre")
 	cmd.Flags().StringArrayVar(&f.confusion, "confusion", nil, "list the sentences in which two labels were confused: `A/B`, or A for all of its confusions")
 	cmd.Flags().StringVar(&f.gold, "gold", "", "also score each annotator against `FILE`")
 	cmd.Flags().StringVar(&f.start, "start", "", "measure anchoring to the trees in `FILE`, which all annotators began from")
-	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "seed of the bootstrap")
+	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "seed `N` for the bootstrap")
 	cmd.Flags().BoolVar(&f.project.Current, "current", false, "in a project, take each person's latest finished revision")
 	asFlag(cmd, &f.project.Viewer, viewerUsage)
 	selectionFlags(cmd, &f.project.Selection)

@@ -54,7 +54,7 @@ side by side, and each is tested against the first by a paired bootstrap.`,
 	cmd.Flags().BoolVar(&f.NoSubtypes, "no-subtypes", false, "cut labels at the colon in the tables by relation and label")
 	cmd.Flags().StringSliceVar(&f.by, "by", nil, "break down by `KEY`: relation, label (whatever the head), upos, length (of the sentence), arc (its length), or any metadata")
 	cmd.Flags().StringVar(&f.normalize, "normalize", "", "first rewrite both sides by `RULES`: a file of Grew rules, or a built-in name")
-	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "seed of the bootstrap")
+	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "seed `N` for the bootstrap")
 	f.meta.add(cmd)
 	f.report.add(cmd)
 	return cmd

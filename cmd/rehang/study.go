@@ -43,8 +43,8 @@ type studyFlags struct {
 }
 
 func (f *studyFlags) add(cmd *cobra.Command) {
-	cmd.Flags().TextVar(&f.runner.Preset, "preset", parser.Quick, "how long to train: `quick`, standard or best")
-	cmd.Flags().Uint64Var(&f.runner.Seed, "seed", 1, "seed of every random draw")
+	cmd.Flags().TextVar(&f.runner.Preset, "preset", parser.Quick, "how long to train: `NAME` is quick, standard or best")
+	cmd.Flags().Uint64Var(&f.runner.Seed, "seed", 1, "seed `N` for every random draw")
 	cmd.Flags().Var(&f.runner.Shard, "shard", "do only one of N shares of the trainings, from 1/N to N/N")
 	f.meta.add(cmd)
 	f.report.add(cmd)
@@ -180,9 +180,9 @@ With no file, it studies the project's gold.`,
 	flags.StringVar(&opts.By, "by", "", "the metadata `KEY` whose values are the groups")
 	flags.StringVar(&opts.Author, "author", "", "the metadata `KEY` that names a sentence's author; doc takes each document for one")
 	flags.StringSliceVar(&opts.Values, "values", nil, "the `GROUPS` to compare, such as F,M (default all)")
-	flags.IntVar(&opts.Splits, "splits", 5, "how many random 90:10 splits into training and test authors")
-	flags.IntVar(&opts.Folds, "folds", 5, "how many folds of each training part; each is left out in turn")
-	flags.StringVar(&match, "match", "nearest", "balance with the `nearest` sentence in length, or the longest within 25%")
+	flags.IntVar(&opts.Splits, "splits", 5, "split the authors `N` times at random, 90:10 for training and testing")
+	flags.IntVar(&opts.Folds, "folds", 5, "cut each training part into `N` folds, and leave each out in turn")
+	flags.StringVar(&match, "match", "nearest", "`HOW` to balance: with the nearest sentence in length, or the longest within 25%")
 	flags.BoolVar(&opts.OmitPunct, "omit-punct", false, "leave punctuation out of lengths; it is still scored")
 	flags.BoolVar(&opts.Shuffle, "shuffle", false, "as a control, deal the groups out to the authors at random")
 	project.add(cmd)
