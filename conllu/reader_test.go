@@ -243,7 +243,10 @@ func FuzzReader(f *testing.F) {
 		}
 		r, tidied := conllu.NewReader(bytes.NewReader(data), "f"), false
 		r.Report = func(conllu.Problem) { tidied = true }
-		for s := range r.All() {
+		for s, err := range r.All() {
+			if err != nil {
+				t.Fatal(err)
+			}
 			_ = s.CheckTree() // panics on a head that is no word
 		}
 		if !tidied && once != string(data) {

@@ -235,7 +235,8 @@ func (r *Reader) restOfLine() (string, error) {
 	var line []byte
 	for len(line) <= MaxBytes {
 		window, err := r.window()
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return "", err
 		}
 		end := bytes.IndexAny(window, "\n\r")
@@ -243,7 +244,7 @@ func (r *Reader) restOfLine() (string, error) {
 			window = window[:end]
 		}
 		line = append(line, window...)
-		if r.discard(len(window)); end >= 0 || err != nil {
+		if r.discard(len(window)); end >= 0 || last {
 			return string(bytes.TrimSpace(line)), nil
 		}
 	}

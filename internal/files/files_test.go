@@ -154,7 +154,7 @@ func TestReadTextAsPeopleSaveIt(t *testing.T) {
 
 func TestMistakesInTOMLAreToldInPlainWords(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nnmae = 'a'":           `f:2: there is no setting "nmae"`,
+		"\ntitle = 'a'":          `f:2: there is no setting "title"`,
 		"\nname = “a”":           `f:2: '“' (U+201C) can stand only between straight quotes`,
 		"name\u00a0= 'a'":        `f:1: '\u00a0' (U+00A0) can stand only`,
 		`every = "10"`:           "f:1: this value should be a whole number",
