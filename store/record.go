@@ -161,7 +161,7 @@ func (r *Record) Append(rev *Revision) Seq {
 
 // Record returns a sentence, filled, or ErrNotFound.
 func (tx *Tx) Record(id ID) (*Record, error) {
-	p, err := tx.Packed(id)
+	p, err := tx.packed(id)
 	if err != nil {
 		return nil, err
 	}

@@ -89,8 +89,8 @@ func (all Sentences) Around(order Order) (below, above Order) {
 	return below, above
 }
 
-// Packed returns a sentence, retired or not, or ErrNotFound.
-func (tx *Tx) Packed(id ID) (Packed, error) {
+// packed returns a sentence, retired or not, or ErrNotFound.
+func (tx *Tx) packed(id ID) (Packed, error) {
 	data, found, err := tx.get(sentenceBucket, key(id))
 	if err != nil || !found {
 		return Packed{}, cmp.Or(err, ErrNotFound)
@@ -102,7 +102,7 @@ func (tx *Tx) Packed(id ID) (Packed, error) {
 func (db *DB) Sentences(ids []ID) (Sentences, error) {
 	all := make(Sentences, len(ids))
 	return all, db.inTurns(len(ids), func(tx *Tx, i int) (err error) {
-		all[i], err = tx.Packed(ids[i])
+		all[i], err = tx.packed(ids[i])
 		return err
 	})
 }
@@ -171,7 +171,7 @@ func (db *DB) catchUp(all Sentences, version Seq) (*Snapshot, int, error) {
 			}
 			newer = make(Sentences, len(ids))
 			for i := 0; i < len(ids) && err == nil; i++ {
-				newer[i], err = tx.Packed(ids[i])
+				newer[i], err = tx.packed(ids[i])
 			}
 			if err == nil {
 				total, err = tx.Count(Total)

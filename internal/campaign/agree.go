@@ -50,7 +50,7 @@ func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(editor
 	if err != nil {
 		return nil, err
 	}
-	itemsOf := func(r *store.Record) ([]agreement.Item, error) { return p.itemsOf(r, opts), nil }
+	itemsOf := func(r *store.Record) []agreement.Item { return p.itemsOf(r, opts) }
 	return sequence(func(use func(agreement.Item) error) error {
 		i := -1
 		return stream(ctx, p, picked, itemsOf, func(items []agreement.Item) error {

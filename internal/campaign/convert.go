@@ -135,17 +135,17 @@ func (p *Project) Reconvert(ctx context.Context, author string) (changed int, ve
 // see. With converted it yields only those that started as the converter's, and
 // with that start.
 func (p *Project) corrections(ctx context.Context, name string, converted bool) iter.Seq2[converter.Correction, error] {
-	correctionOf := func(r *store.Record) (c converter.Correction, _ error) {
+	correctionOf := func(r *store.Record) (c converter.Correction) {
 		start := r.Revision(proposal(r, ""))
 		if converted && start.Source != converterSource {
-			return c, nil
+			return c
 		}
 		if c.Tree = pennOf(r, start); c.Tree != nil {
 			if c.Gold = r.TreeOf(gold(r)); converted {
 				c.Auto, c.Rules = r.TreeOf(start), start.Rules
 			}
 		}
-		return c, nil
+		return c
 	}
 	return sequence(func(use func(converter.Correction) error) error {
 		settled, err := p.sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })

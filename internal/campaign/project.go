@@ -6,26 +6,24 @@
 // annotator, and gold (decisions). verdict.go derives the gold from them,
 // sight.go says what each person may see, and index.go derives the queues and
 // counts. One person's work goes through a [Session]; a change to many
-// sentences is a step (bulk.go), which has one undo.
+// sentences is a step (bulk.go), which has one undo. Long jobs go through the
+// corpus on all cores and in bounded memory (stream.go). An import reads its files
+// (read.go), and then merges them (merge.go) or delivers them as work (importwork.go).
 package campaign
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"rehang/internal/editor"
-	"rehang/internal/files"
 	"rehang/internal/scheme"
 	"rehang/store"
 )
@@ -65,97 +63,6 @@ type Project struct {
 	model   loadedModel
 	english atomic.Pointer[verdictOnText]
 	shelf   editor.Shelf // for all its editors
-}
-
-// Init makes a project in dir, creating dir if need be. A rehang.toml that is
-// there already, as in a fresh clone, is kept.
-func Init(dir, schemeName, language string) (*Project, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return nil, err
-	}
-	path := filepath.Join(dir, storeFile)
-	if _, err := os.Stat(path); err == nil {
-		return nil, fmt.Errorf("%s is a project already", dir)
-	}
-	if _, err := scheme.Load(schemeName); err != nil {
-		return nil, err
-	}
-	if !scheme.IsBuiltIn(schemeName) {
-		schemeName = relative(dir, schemeName)
-	}
-	for _, sub := range []string{modelsDir, backupsDir, store.LockDir} {
-		if err := os.MkdirAll(filepath.Join(dir, sub), 0o777); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := os.Stat(filepath.Join(dir, settingsFile)); errors.Is(err, fs.ErrNotExist) {
-		if err := writeText(filepath.Join(dir, settingsFile), newSettings(schemeName, language)); err != nil {
-			return nil, err
-		}
-	}
-	if err := ignoreInGit(dir); err != nil {
-		return nil, err
-	}
-	db, err := store.Create(path, index)
-	if err != nil {
-		return nil, err
-	}
-	if err := db.Update(func(tx *store.Tx) error { tx.SetMark(identityMark, rand.Text()[:8]); return nil }); err != nil {
-		return nil, err
-	}
-	if err := shareWithGroup(dir, storeFile, modelsDir, backupsDir, store.LockDir); err != nil {
-		return nil, err
-	}
-	return Open(dir)
-}
-
-// ignoreInGit adds what does not belong in git to the folder's .gitignore.
-func ignoreInGit(dir string) error {
-	path := filepath.Join(dir, ".gitignore")
-	old, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	text := string(old)
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += "\n"
-	}
-	for _, line := range []string{storeFile, modelsDir + "/", backupsDir + "/", store.LockDir + "/"} {
-		if !slices.Contains(strings.Fields(text), line) {
-			text += line + "\n"
-		}
-	}
-	return writeText(path, text)
-}
-
-// shareWithGroup lets dir's group write the named things in it, if the group
-// may write dir itself. Whatever each member's umask, they can then all work.
-func shareWithGroup(dir string, names ...string) error {
-	const groupWrite = 0o020
-	if info, err := os.Stat(dir); err != nil || info.Mode()&groupWrite == 0 {
-		return err
-	}
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		info, err := os.Stat(path)
-		if err != nil {
-			return err
-		}
-		if mode := info.Mode() | info.Mode()&0o700>>3; mode != info.Mode() {
-			if err := os.Chmod(path, mode); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func writeText(path, text string) error {
-	return files.Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, text)
-		return err
-	})
 }
 
 // Find returns the folder of the project that dir is in, as git would.
@@ -238,12 +145,12 @@ func (p *Project) followColumns() error {
 	}
 	var overturned []store.ID
 	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
-	err = stream(context.Background(), p, compared, func(r *store.Record) (id store.ID, _ error) {
+	err = stream(context.Background(), p, compared, func(r *store.Record) (id store.ID) {
 		gold, disputed := r.Gold, r.Disputed
 		if p.settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
 			id = r.ID
 		}
-		return id, nil
+		return id
 	}, appendTo(&overturned))
 	// Should this stop half way, whoever opens the project next goes on.
 	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id store.ID) bool { return id == 0 }), batchSize) {

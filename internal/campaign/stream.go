@@ -18,9 +18,9 @@ const runLength = 256
 
 // stream calls work, on all cores, with each sentence's record, and use with the
 // results in order.
-func stream[T any](ctx context.Context, p *Project, sentences store.Sentences, work func(*store.Record) (T, error), use func(T) error) error {
+func stream[T any](ctx context.Context, p *Project, sentences store.Sentences, work func(*store.Record) T, use func(T) error) error {
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	return streamChosen(ctx, p, sentences, fill, func(r *store.Record, _ *store.Revision) (T, error) { return work(r) }, use)
+	return streamChosen(ctx, p, sentences, fill, func(r *store.Record, _ *store.Revision) (T, error) { return work(r), nil }, use)
 }
 
 // streamChosen is stream for work that needs one revision of each sentence. Only
@@ -78,7 +78,7 @@ func treeOf(r *store.Record, rev *store.Revision) (*conllu.Sentence, error) {
 // gather returns what pick makes of each sentence's record, in order.
 func gather[T any](ctx context.Context, p *Project, sentences store.Sentences, pick func(*store.Record) T) ([]T, error) {
 	all := make([]T, 0, len(sentences))
-	err := stream(ctx, p, sentences, func(r *store.Record) (T, error) { return pick(r), nil }, appendTo(&all))
+	err := stream(ctx, p, sentences, pick, appendTo(&all))
 	return all, err
 }
 
