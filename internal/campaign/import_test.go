@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"rehang/conllu"
 	"rehang/internal/testenv"
 )
 
@@ -154,4 +155,15 @@ func TestAnotherTextUnderTheSameNameIsAdded(t *testing.T) {
 	f := newFixture(t, owls)
 	f.load("corpus.conllu", ImportOptions{}, "s1 Cats/2/nsubj purr/0/root")
 	f.wantLayer("auto", owls, "s1 Cats/2/nsubj purr/0/root")
+}
+
+func TestAnExportDeclaresTheColumnsOfAllItsFilesOnce(t *testing.T) {
+	f := newFixture(t, owls)
+	_, err := f.loadText("plus.conllu", "# global.columns = ID FORM HEAD DEPREL MY:NE\n1\tFrogs\t0\troot\tO\n\n", ImportOptions{})
+	f.must(err)
+	text := f.exported("auto")
+	all, err := conllu.ReadAll(strings.NewReader(text), "export")
+	f.must(err)
+	f.want("first line, columns, value", []any{strings.HasPrefix(text, "# global.columns"), all[0].Columns.Extra(), all[1].Words[0].Extra},
+		[]any{true, []string{"MY:NE"}, []string{"O"}})
 }

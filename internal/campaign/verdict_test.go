@@ -203,3 +203,17 @@ func TestUncertainOrderPutsTheMostDoubtfulFirst(t *testing.T) {
 		ann.finish(text)
 	}
 }
+
+func TestAnnotatingAnotherColumnDisputesWhatDiffersInIt(t *testing.T) {
+	f := newFixture(t, owls, frogs)
+	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+	for name, text := range map[string]string{"ann": owls, "bob": owlsWithLemmas} {
+		f.sit(name).finish(text)
+		f.sit(name).finish(frogs)
+	}
+	f.wantCounts(2, 0, 0)
+	f.must(writeText(f.path(settingsFile), `columns = ["lemma", "head", "deprel"]`))
+	f.must(f.loadSettings())
+	f.must(f.followColumns())
+	f.wantCounts(1, 1, 0)
+}
