@@ -57,7 +57,7 @@ func init() {
 
 func (s site) with(variable, value, line string) *exec.Cmd {
 	cmd := s.command(line)
-	cmd.Env = append(cmd.Env, variable+"="+value)
+	cmd.Env = append(cmd.Env, variable+"="+value, "HOME="+s.dir) // where an editor may put what it cannot save
 	return cmd
 }
 

@@ -3,7 +3,6 @@ package campaign
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,15 +21,13 @@ type Restoration struct {
 // Restore puts a backup or a dump in the place of the store of the project in
 // dir, which need not be sound. With no project there, it makes one.
 func Restore(ctx context.Context, dir, backup string) (Restoration, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
 	var done Restoration
 	src, err := files.Open(backup)
 	if err != nil {
 		return done, err
 	}
 	defer src.Close() //nolint:errcheck // only read
-	replacement, err := store.Prepare(ctx, filepath.Join(dir, storeFile), index, interruptible(ctx, src), files.Name(backup))
+	replacement, err := store.Prepare(ctx, filepath.Join(dir, storeFile), index, src, files.Name(backup))
 	if err != nil {
 		return done, err
 	}
@@ -60,17 +57,6 @@ func Restore(ctx context.Context, dir, backup string) (Restoration, error) {
 	}
 	done.Aside = aside
 	return done, nil
-}
-
-// interruptible returns a reader that stops waiting, as for a pipe, when ctx ends.
-func interruptible(ctx context.Context, src io.Reader) io.Reader {
-	r, w := io.Pipe()
-	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(w, src)
-		w.CloseWithError(err)
-	}()
-	return r
 }
 
 // restoreSettings gives a project with no settings those of a backup. Its own
