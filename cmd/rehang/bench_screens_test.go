@@ -52,7 +52,7 @@ func press(t *terminal.Terminal, key string) time.Duration {
 
 // awaitIndex waits until the editor has its precedents, which the sentence list needs too.
 func awaitIndex(t *terminal.Terminal) {
-	t.Sees(" 1 of ")
+	t.Await(regexp.MustCompile(` · \d+ of \d+ `).MatchString)
 	t.Type("o")
 	t.Sees(" found ")
 	t.Type("\x1b")
