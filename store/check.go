@@ -34,7 +34,7 @@ func (db *DB) Check(ctx context.Context, verify func(*Record) error) error {
 				return err
 			}
 			derived.add(db, records)
-			return db.checkRecords(records, verify)
+			return db.checkRecords(records, s.committed, verify)
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -55,7 +55,8 @@ type survey struct {
 	version   Seq
 	marks     map[string]string
 	sentences []stored
-	steps     []*Step // those that were committed
+	steps     []*Step      // those that were committed
+	committed map[int]bool // their numbers, and 0
 	models    []*Model
 	counts    map[Counter]Tally
 	derived   uint64 // the sum of the checksums of the lists
@@ -66,7 +67,7 @@ type stored struct{ key, value string }
 
 // survey verifies every page on its way.
 func (tx *Tx) survey() (s *survey, err error) {
-	s = &survey{marks: map[string]string{}}
+	s = &survey{marks: map[string]string{}, committed: map[int]bool{0: true}}
 	if s.version, err = tx.Version(); err != nil {
 		return nil, err
 	}
@@ -91,6 +92,9 @@ func (tx *Tx) survey() (s *survey, err error) {
 	if s.steps, err = tx.Steps(); err != nil {
 		return nil, err
 	}
+	for _, step := range s.steps {
+		s.committed[step.Number] = true
+	}
 	if s.models, err = tx.Models(); err != nil {
 		return nil, err
 	}
@@ -111,9 +115,9 @@ func (db *DB) loadWhole(part []stored) ([]*Record, error) {
 	return db.Read(sentences, func(_ int, r *Record) { r.FillHistory() })
 }
 
-func (db *DB) checkRecords(records []*Record, verify func(*Record) error) error {
+func (db *DB) checkRecords(records []*Record, committed map[int]bool, verify func(*Record) error) error {
 	for _, r := range records {
-		err := checkHistory(r)
+		err := checkHistory(r, committed)
 		if err == nil && !r.Retired {
 			err = verify(r)
 		}
@@ -125,7 +129,7 @@ func (db *DB) checkRecords(records []*Record, verify func(*Record) error) error 
 }
 
 // checkHistory verifies a record that has its whole history.
-func checkHistory(r *Record) error {
+func checkHistory(r *Record, committed map[int]bool) error {
 	known := map[Seq]bool{0: true}
 	readable := map[[2]string]bool{} // finishing and undoing repeat a tree
 	for _, seq := range r.History {
@@ -133,7 +137,7 @@ func checkHistory(r *Record) error {
 		if rev == nil || r.err != nil {
 			return fmt.Errorf("revision %d cannot be read", seq)
 		}
-		if rev.Sentence != r.ID || !known[rev.Parent] || known[rev.Seq] {
+		if rev.Sentence != r.ID || !known[rev.Parent] || known[rev.Seq] || !committed[rev.Step] {
 			return fmt.Errorf("revision %d is out of place in the history of sentence %d", rev.Seq, r.ID)
 		}
 		if content := [2]string{rev.Columns, rev.Text}; !readable[content] {

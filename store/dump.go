@@ -35,10 +35,10 @@ func (db *DB) Dump(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	d := &dumper{survey: s, db: db, committed: map[int]bool{0: true}}
+	d := &dumper{survey: s, db: db}
 	var rest []line
 	for _, step := range s.steps {
-		d.committed[step.Number], rest = true, append(rest, line{Step: step})
+		rest = append(rest, line{Step: step})
 	}
 	for _, model := range s.models {
 		rest = append(rest, line{Model: model})
@@ -72,8 +72,7 @@ func writeLines(w io.Writer, lines ...line) error {
 // A dumper writes the records that were there, and visible, at the time of a survey.
 type dumper struct {
 	*survey
-	db        *DB
-	committed map[int]bool // the steps of the survey, and 0
+	db *DB
 }
 
 // A part is a chunk of a bucket, or the failure to read it.
