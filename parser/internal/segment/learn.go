@@ -70,7 +70,7 @@ func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segm
 		}
 	}
 	s.words, s.sentences = words.learn(start.words, rng), ends.learn(start.sentences, rng)
-	if s.inner = start.inner; slices.Contains(inner.answers, true) {
+	if s.inner = start.inner; slices.ContainsFunc(inner, func(l lesson) bool { return l.answer }) {
 		s.inner = inner.learn(start.inner, rng)
 	}
 	return s

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 )
 
 // weights are a logistic classifier's, one signed byte for each hash of a
@@ -30,44 +31,45 @@ func logistic(odds float32) float32 { return float32(1 / (1 + math.Exp(float64(-
 
 // lessons are the gaps that one classifier learns from. All have the same number
 // of features.
-type lessons struct {
+type lessons []lesson
+
+type lesson struct {
 	features []uint32
-	priors   []float32
-	answers  []bool
+	prior    float32
+	answer   bool
 }
 
 func (l *lessons) add(features []uint32, prior float32, answer bool) {
-	l.features, l.priors, l.answers = append(l.features, features...), append(l.priors, prior), append(l.answers, answer)
+	*l = append(*l, lesson{slices.Clone(features), prior, answer})
 }
 
 // learn runs AdaGrad from the weights in start. Each time it hides some of a
 // gap's features, so that the sparse ones do not leave the general ones untaught.
-func (l *lessons) learn(start weights, rng *rand.Rand) weights {
-	if len(l.answers) == 0 {
+func (l lessons) learn(start weights, rng *rand.Rand) weights {
+	if len(l) == 0 {
 		return start
 	}
 	const passes, rate = 4, 0.2
 	type weight struct{ value, squares float32 }
 	// In a larger table, a hash finds the same old weight again.
-	table := make([]weight, max(len(start), 1<<min(max(bits.Len(uint(len(l.features)/4)), 12), 18)))
+	table := make([]weight, max(len(start), 1<<min(max(bits.Len(uint(len(l)*len(l[0].features)/4)), 12), 18)))
 	for i := range table {
 		table[i].squares = 0.1
 		if len(start) > 0 {
 			table[i] = weight{float32(int8(start[i%len(start)])) * weightStep, 4}
 		}
 	}
-	width, mask := len(l.features)/len(l.answers), uint32(len(table)-1)
-	order := rng.Perm(len(l.answers))
+	mask, order := uint32(len(table)-1), rng.Perm(len(l))
 	for range passes {
 		for _, i := range order {
-			features, shown := l.features[i*width:][:width], rng.Uint64()|rng.Uint64()
+			features, shown := l[i].features, rng.Uint64()|rng.Uint64()
 			var sum float32
 			for k, f := range features {
 				sum += table[f&mask].value * float32(shown>>k&1)
 			}
 			const shownShare = 0.75
-			miss := logistic(l.priors[i] + sum/shownShare)
-			if l.answers[i] {
+			miss := logistic(l[i].prior + sum/shownShare)
+			if l[i].answer {
 				miss--
 			}
 			if miss*miss < 1e-5 {
