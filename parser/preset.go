@@ -48,7 +48,7 @@ func (p *Preset) UnmarshalText(name []byte) (err error) {
 
 // A schedule says how to train on one corpus.
 type schedule struct {
-	passes  float64
+	passes  float64 // rounded once it is fitted to a corpus
 	batch   float64 // in words
 	rate    float64 // at its peak
 	dropout network.Dropout
@@ -73,8 +73,8 @@ type recipe struct {
 var recipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 3, Hidden: 64, Embed: 64, Arc: 64, Label: 64},
-		schedule{15, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48},
-		schedule{5, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48},
+		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48},
+		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 4, Hidden: 96, Embed: 96, Arc: 96, Label: 96},

@@ -35,7 +35,7 @@ none, on the project's gold. Unset columns and unattached words are not learned
 from. FILE:5 shows each sentence of that file five times as often as the others.
 
 The presets suit themselves to the size of the corpus. On 200,000 words and one
-core, quick takes 40 seconds, standard six minutes and best half an hour.`,
+core, quick takes half a minute, standard six minutes and best 35.`,
 		Example: `  rehang train --preset quick -o ewt.model train.conllu
   rehang train -o mixed.model --dev dev.conllu news.conllu web.conllu:5
   rehang train -o tuned.model --start ewt.model corrected.conllu
