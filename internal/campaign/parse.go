@@ -26,7 +26,6 @@ type ParseOptions struct {
 	Model   *parser.Model // by default the one in use
 	Version string        // of Model
 	Replace bool          // also take imported and converted trees
-	Workers int
 
 	Progress func(done, total int)
 
@@ -110,7 +109,7 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Par
 			changed = append(changed, r)
 		}
 	}
-	if err := opts.Model.Parse(ctx, parsed, parser.ParseOptions{Workers: opts.Workers}); err != nil {
+	if err := opts.Model.Parse(ctx, parsed, parser.ParseOptions{}); err != nil {
 		return nil, err
 	}
 	for i, r := range due {
