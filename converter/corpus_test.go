@@ -15,8 +15,8 @@ import (
 	"rehang/conllu"
 	"rehang/converter"
 	"rehang/converter/penn"
+	"rehang/corpus/scheme"
 	"rehang/internal/files"
-	"rehang/internal/scheme"
 	"rehang/internal/testenv"
 )
 

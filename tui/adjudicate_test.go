@@ -8,9 +8,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )

@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/sample"
 	"rehang/internal/testenv"

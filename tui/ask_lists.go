@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
+	"rehang/editor"
 )
 
 // This file has the commands that list sentences, revisions and notes.

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/parser"
 )
 

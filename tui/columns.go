@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"rehang/conllu"
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
 )
 
 // A column is one of those to the right of the words.

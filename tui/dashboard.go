@@ -9,8 +9,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/campaign"
+	"rehang/editor"
 )
 
 // A Dashboard shows where a project stands, and opens the editor on what any of

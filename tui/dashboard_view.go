@@ -8,9 +8,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
 	"rehang/internal/report"
 )
 

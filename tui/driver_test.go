@@ -13,9 +13,9 @@ import (
 	"github.com/charmbracelet/x/vt"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
-	"rehang/internal/editor/plain"
-	"rehang/internal/scheme"
+	"rehang/corpus/scheme"
+	"rehang/editor"
+	"rehang/editor/plain"
 )
 
 func TestMain(m *testing.M) {

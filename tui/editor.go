@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
 )
 
 // An Editor is the screen for annotating, adjudicating and reviewing.

@@ -14,9 +14,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
+	"rehang/corpus/scheme"
+	"rehang/editor"
 	"rehang/internal/sample"
-	"rehang/internal/scheme"
 	"rehang/internal/testenv"
 	"rehang/parser"
 )

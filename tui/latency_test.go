@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 	"rehang/parser"

@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"rehang/corpus/study"
 	"rehang/internal/report"
-	"rehang/internal/study"
 )
 
 // Names is the screen on which a person labels the authors that name lists do not.

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"rehang/internal/study"
+	"rehang/corpus/study"
 )
 
 func TestNamesSavesEachDecisionAndResumes(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"rehang/internal/scheme"
+	"rehang/corpus/scheme"
 )
 
 // A pager is the mode that shows a page of text.

@@ -9,9 +9,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
+	"rehang/corpus/scheme"
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
-	"rehang/internal/scheme"
 )
 
 // drawPanel draws what is known of the word under the cursor, or the list of

@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"rehang/internal/editor"
+	"rehang/editor"
 )
 
 // A picker is the mode that asks for a line of text, a choice from a list, or both.

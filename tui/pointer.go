@@ -9,7 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/parser"
 )
 

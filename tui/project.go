@@ -7,8 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/campaign"
+	"rehang/editor"
 )
 
 // A projectEditor is an Editor with the sitting that it is for.

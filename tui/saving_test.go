@@ -13,7 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"rehang/internal/editor"
+	"rehang/editor"
 )
 
 // A faulty corpus fails to save while it has an error to give.

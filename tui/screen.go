@@ -10,8 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/conllu"
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
 )
 
 // The sizes at which the layout changes.

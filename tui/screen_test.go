@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )

@@ -1,8 +1,8 @@
 package tui
 
 import (
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
 )
 
 // The styles use the terminal's own colours, and none carries a meaning that

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"rehang/conllu"
+	"rehang/editor"
 	"rehang/internal/draw"
-	"rehang/internal/editor"
 )
 
 // A view is the tree to draw: the sheet's, or one that a mode is previewing.

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/campaign"
+	"rehang/editor"
 	"rehang/internal/testenv"
 )
 

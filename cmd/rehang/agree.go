@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/agreement"
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
+	"rehang/corpus/metadata"
 	"rehang/internal/files"
-	"rehang/internal/metadata"
 )
 
 type itemSeq = iter.Seq2[agreement.Item, error]

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/campaign"
+	"rehang/editor"
 	"rehang/tui"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/conllu"
+	"rehang/corpus/study"
 	"rehang/internal/files"
 	"rehang/internal/report"
-	"rehang/internal/study"
 	"rehang/tui"
 )
 

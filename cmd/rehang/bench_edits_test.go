@@ -10,9 +10,9 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"rehang/agreement"
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )

@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
+	"rehang/corpus/rewrite"
 	"rehang/internal/files"
 	"rehang/internal/report"
-	"rehang/internal/rewrite"
 )
 
 // A bulkChange is what rewrite and repair share: where the result goes.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
 	"rehang/internal/files"
 	"rehang/internal/report"
 )

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
-	"rehang/internal/demo"
-	"rehang/internal/editor"
+	"rehang/campaign"
+	"rehang/cmd/rehang/internal/demo"
+	"rehang/editor"
 	"rehang/internal/report"
 )
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/editor"
-	"rehang/internal/editor/plain"
+	"rehang/corpus/scheme"
+	"rehang/editor"
+	"rehang/editor/plain"
 	"rehang/internal/files"
-	"rehang/internal/scheme"
 	"rehang/parser"
 	"rehang/tui"
 )

@@ -11,10 +11,10 @@ import (
 
 	"rehang/agreement"
 	"rehang/conllu"
+	"rehang/corpus/metadata"
+	"rehang/corpus/rewrite"
 	"rehang/internal/files"
-	"rehang/internal/metadata"
 	"rehang/internal/report"
-	"rehang/internal/rewrite"
 )
 
 // The breakdowns of eval that are not metadata.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
 	"rehang/internal/files"
 	"rehang/internal/report"
 )

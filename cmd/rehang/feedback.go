@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/converter"
-	"rehang/internal/campaign"
 	"rehang/internal/report"
 )
 

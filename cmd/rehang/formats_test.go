@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/sample"
 	"rehang/internal/testenv"

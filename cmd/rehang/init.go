@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
 )
 
 func newInit() *cobra.Command {

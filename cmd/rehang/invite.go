@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
 	"rehang/internal/files"
-	"rehang/internal/serve"
+	"rehang/tui/serve"
 )
 
 func newInvite() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"rehang/corpus/study"
 	"rehang/internal/files"
-	"rehang/internal/study"
 )
 
 type profileFlags struct {

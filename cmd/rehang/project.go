@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
 	"rehang/internal/report"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
+	"rehang/corpus/rewrite"
 	"rehang/internal/report"
-	"rehang/internal/rewrite"
 )
 
 func newRepair() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/metadata"
+	"rehang/corpus/metadata"
 	"rehang/internal/report"
 )
 

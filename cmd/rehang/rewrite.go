@@ -11,14 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/corpus/query"
+	"rehang/corpus/rewrite"
+	"rehang/corpus/scheme"
+	"rehang/editor"
 	"rehang/internal/files"
-	"rehang/internal/query"
 	"rehang/internal/report"
-	"rehang/internal/rewrite"
-	"rehang/internal/scheme"
 )
 
 type rewriting struct {

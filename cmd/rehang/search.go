@@ -13,8 +13,8 @@ import (
 	"golang.org/x/term"
 
 	"rehang/conllu"
-	"rehang/internal/editor"
-	"rehang/internal/query"
+	"rehang/corpus/query"
+	"rehang/editor"
 	"rehang/internal/report"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
+	"rehang/corpus/query"
+	"rehang/corpus/scheme"
 	"rehang/internal/draw"
-	"rehang/internal/query"
 	"rehang/internal/report"
-	"rehang/internal/scheme"
 )
 
 // A hit is the matches in one sentence, in the form that is to be written.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/serve"
+	"rehang/tui/serve"
 )
 
 func newServe() *cobra.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/conllu"
+	"rehang/corpus/study"
 	"rehang/internal/report"
-	"rehang/internal/study"
 	"rehang/parser"
 )
 

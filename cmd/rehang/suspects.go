@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
-	"rehang/internal/editor/plain"
+	"rehang/corpus/scheme"
+	"rehang/corpus/suspects"
+	"rehang/editor"
+	"rehang/editor/plain"
 	"rehang/internal/files"
 	"rehang/internal/report"
-	"rehang/internal/scheme"
-	"rehang/internal/suspects"
 	"rehang/parser"
 )
 

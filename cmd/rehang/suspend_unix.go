@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
 )
 
 // suspendPolitely makes Ctrl-Z wait until the process has let go of the store,

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/internal/campaign"
-	"rehang/internal/editor"
+	"rehang/corpus/scheme"
+	"rehang/editor"
 	"rehang/internal/files"
-	"rehang/internal/scheme"
 	"rehang/internal/stream"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/campaign"
+	"rehang/campaign"
 )
 
 func newUndo() *cobra.Command {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/internal/editor"
+	"rehang/corpus/rewrite"
+	"rehang/corpus/scheme"
+	"rehang/editor"
 	"rehang/internal/report"
-	"rehang/internal/rewrite"
-	"rehang/internal/scheme"
 )
 
 type validation struct {

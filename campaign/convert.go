@@ -1,0 +1,199 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"rehang/converter"
+	"rehang/converter/penn"
+	"rehang/corpus/scheme"
+	"rehang/editor"
+	"rehang/store"
+)
+
+// converterOptions returns the project's scheme and rule overrides. rules, if
+// given, is a path that stands in for the one in the settings.
+func (p *Project) converterOptions(rules string) (o converter.Options, err error) {
+	if o.Scheme = converter.UD; p.Scheme.Base == scheme.SD {
+		o.Scheme = converter.SD
+	}
+	if rules == "" && p.Settings.Converter.Rules != "" {
+		rules = p.path(p.Settings.Converter.Rules)
+	}
+	if rules != "" {
+		o.Rules, err = converter.ReadRules(rules)
+	}
+	return o, err
+}
+
+func (p *Project) learnedFile(o converter.Options) string {
+	return p.path(fmt.Sprintf("%s/converter-%s.learned", modelsDir, o.Scheme))
+}
+
+// converter returns the project's converter, with what it has relearned.
+func (p *Project) converter(rules string) (*converter.Converter, error) {
+	o, err := p.converterOptions(rules)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(p.learnedFile(o)); !errors.Is(err, fs.ErrNotExist) {
+		if o.Learned, err = converter.LoadLearned(p.learnedFile(o)); err != nil {
+			return nil, fmt.Errorf("%w; 'rehang relearn' makes it anew", err)
+		}
+	}
+	return converter.New(o)
+}
+
+// readPenn converts the trees of a file.
+func (r *reader) readPenn(in *input, src io.Reader, prefix string) (iter.Seq[part], error) {
+	c, err := r.converter()
+	if err != nil {
+		return nil, err
+	}
+	in.template.Source, in.template.Version = converterSource, c.Version()
+	trees := func(yield func(*penn.Tree, error) bool) {
+		for file := penn.NewReader(src, in.name); ; {
+			if t, err := file.Read(); errors.Is(err, io.EOF) || !yield(t, err) {
+				return
+			}
+		}
+	}
+	return inParts(trees, func(t *penn.Tree) (found, error) {
+		result, err := c.Convert(t)
+		if errors.Is(err, converter.ErrNoWords) {
+			return found{}, nil
+		} else if err != nil {
+			return found{}, fmt.Errorf("%s:%d: %w", in.name, t.Line, err)
+		}
+		result.Sentence.Comments = slices.Insert(result.Sentence.Comments, 0, fmt.Sprint("# sent_id = ", prefix, t.Number))
+		return found{result.Sentence, t.String(), result.Rules}, nil
+	}), nil
+}
+
+// explain adds to a task the Penn trees that its start came from.
+func explain(t *editor.Task, start *store.Revision) {
+	for text := range strings.Lines(start.Penn) {
+		if tree, err := penn.Parse(text); err == nil {
+			t.Penn += tree.Indented(76) + "\n"
+		}
+	}
+	if t.Penn = strings.TrimRight(t.Penn, "\n"); len(start.Rules) == len(t.Start.Words) {
+		t.Rules = start.Rules
+	}
+}
+
+// pennOf returns the Penn tree of a whole sentence, or nil.
+func pennOf(r *store.Record, rev *store.Revision) *penn.Tree {
+	if rev.Penn == "" || len(r.From) > 0 {
+		return nil
+	}
+	tree, _ := penn.Parse(rev.Penn) // it was written by the same package
+	return tree
+}
+
+// Reconvert converts again, with the present rules, the sentences that nobody
+// has begun. It returns how many trees changed, and the converter's version.
+func (p *Project) Reconvert(ctx context.Context, author string) (changed int, version string, err error) {
+	c, err := p.converter("")
+	if err != nil {
+		return 0, "", err
+	}
+	step := &store.Step{Name: "reconvert with " + c.Version(), Author: author}
+	err = p.inStep(ctx, step, func(b *bulk) error {
+		return b.change(ctx, b.Sentences, each(ctx, func(r *store.Record) (bool, error) {
+			old := r.Revision(r.Layer(autoLayer).Latest)
+			if begun(&r.Sentence) || old.Source != converterSource {
+				return false, nil
+			}
+			tree := pennOf(r, old)
+			if tree == nil {
+				return false, nil
+			}
+			result, err := c.Convert(tree)
+			if err != nil {
+				return false, fmt.Errorf("sentence %s: %w", nameOf(&r.Sentence), err)
+			}
+			result.Sentence.Comments = r.TreeOf(old).Comments
+			rev := p.revision(result.Sentence, author, editor.Bulk, "")
+			rev.Source, rev.Version, rev.Penn, rev.Rules = converterSource, c.Version(), old.Penn, result.Rules
+			propose(r, rev, result.Sentence)
+			return rev.Text != old.Text, nil
+		}))
+	})
+	return step.Sentences, c.Version(), err
+}
+
+// corrections yields the gold sentences that have a Penn tree and that name may
+// see. With converted it yields only those that started as the converter's, and
+// with that start.
+func (p *Project) corrections(ctx context.Context, name string, converted bool) iter.Seq2[converter.Correction, error] {
+	correctionOf := func(r *store.Record) (c converter.Correction) {
+		start := r.Revision(proposal(r, ""))
+		if converted && start.Source != converterSource {
+			return c
+		}
+		if c.Tree = pennOf(r, start); c.Tree != nil {
+			if c.Gold = r.TreeOf(gold(r)); converted {
+				c.Auto, c.Rules = r.TreeOf(start), start.Rules
+			}
+		}
+		return c
+	}
+	return sequence(func(use func(converter.Correction) error) error {
+		settled, err := p.sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })
+		if err != nil {
+			return err
+		}
+		none := errors.New("no sentence that came from a Penn tree has gold yet")
+		err = stream(ctx, p, settled, correctionOf, func(c converter.Correction) error {
+			if c.Tree == nil {
+				return nil
+			}
+			none = nil
+			return use(c)
+		})
+		return cmp.Or(err, none)
+	})
+}
+
+// Feedback says what people corrected in the converter's trees, and how the
+// project's rules, or those at another path, would do now.
+func (p *Project) Feedback(ctx context.Context, name, rules string) (*converter.Feedback, error) {
+	c, err := p.converter(rules)
+	if err != nil {
+		return nil, err
+	}
+	return c.Feedback(ctx, p.corrections(ctx, name, true))
+}
+
+// Relearn learns the converter's xcomp verbs and corrector from the project's
+// gold, for use in later conversions.
+func (p *Project) Relearn(ctx context.Context) (*converter.Learned, error) {
+	o, err := p.converterOptions("")
+	if err != nil {
+		return nil, err
+	}
+	var examples []converter.Example
+	for c, err := range p.corrections(ctx, "", false) {
+		if err != nil {
+			return nil, err
+		}
+		examples = append(examples, converter.Example{Tree: c.Tree, Gold: c.Gold})
+	}
+	learned, err := converter.Learn(ctx, o, examples)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(p.path(modelsDir), 0o777); err != nil {
+		return nil, err
+	}
+	return learned, learned.Save(p.learnedFile(o))
+}

@@ -1,0 +1,190 @@
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"rehang/conllu"
+	"rehang/editor"
+	"rehang/store"
+)
+
+// An Event is a line of the log: a step, a revision or a note.
+type Event struct {
+	Time     time.Time `json:"time"`
+	Author   string    `json:"author"`
+	Step     int       `json:"step,omitempty"`
+	Sentence string    `json:"sentence,omitempty"`
+	Layer    string    `json:"layer,omitempty"`
+	State    string    `json:"state,omitempty"` // of a revision, draft or finished; of a step, undone
+	Summary  string    `json:"summary"`
+	Changes  []string  `json:"changes,omitempty"` // in one sentence's log, from the revision before
+}
+
+func eventOf(s *store.Sentence, rev *store.Revision) Event {
+	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: summaryOf(rev)}
+	if rev.Finished {
+		e.State = stateNames[editor.Finished]
+	} else if isPerson(rev.Layer) || rev.Layer == goldLayer {
+		e.State = stateNames[editor.Draft]
+	}
+	if e.Summary == e.State {
+		e.Summary = ""
+	}
+	return e
+}
+
+// summaryOf says what a revision did or, of a proposal, where it came from.
+func summaryOf(rev *store.Revision) string {
+	if (rev.Layer == autoLayer || rev.Layer == fileLayer) && (rev.Summary == "" || rev.Summary == parsedSummary) {
+		return "from " + describeSource(rev)
+	}
+	return rev.Summary
+}
+
+// Log returns the latest steps and edits that name may see, newest first.
+func (p *Project) Log(name string, limit int) ([]Event, error) {
+	events, err := p.latestEdits(name, limit)
+	if err != nil {
+		return nil, err
+	}
+	steps, err := store.Get(p.db, (*store.Tx).Steps)
+	undone := undoneSteps(steps)
+	for _, step := range slices.Backward(steps) {
+		e := Event{Time: step.Time, Author: step.Author, Step: step.Number, Summary: fmt.Sprintf("%s (sentences: %d)", step.Name, step.Sentences)}
+		if undone[step.Number] {
+			e.State = "undone"
+		}
+		events = append(events, e)
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return b.Time.Compare(a.Time) })
+	return events[:min(limit, len(events))], err
+}
+
+// latestEdits returns up to limit edits that name may see, newest first.
+func (p *Project) latestEdits(name string, limit int) ([]Event, error) {
+	events := []Event{}
+	err := p.edits(func(s *store.Sentence, rev *store.Revision) bool {
+		if rev.Layer == name || !blind(s, name) {
+			events = append(events, eventOf(s, rev))
+		}
+		return len(events) < limit
+	})
+	return events, err
+}
+
+// edits calls visit with the revisions that are part of no step, newest first and
+// each with its sentence as it is now, until it returns false.
+func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error {
+	for edits, err := range p.db.Edits() {
+		if err != nil {
+			return err
+		}
+		ids := make([]store.ID, len(edits))
+		for i, rev := range edits {
+			ids[i] = rev.Sentence
+		}
+		sentences, err := p.db.Sentences(ids)
+		if err != nil {
+			return err
+		}
+		for i, s := range sentences.All() {
+			if !visit(s, edits[i]) {
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// Find returns the sentences that have a sent_id, or for "#N" the one with that ID.
+func (p *Project) Find(sentID string) ([]editor.ID, error) {
+	snap, err := p.db.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	var ids []editor.ID
+	for _, s := range slices.Concat(snap.Sentences, snap.Retired).All() {
+		if (s.SentID == sentID || numberOf(s.ID) == sentID) && (!s.Retired || len(ids) == 0) {
+			ids = append(ids, editor.ID(s.ID))
+		}
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("there is no sentence %q", sentID)
+	}
+	return ids, nil
+}
+
+// SentenceLog returns all that name may see of the history of the sentences
+// with a sent_id, oldest first.
+func (p *Project) SentenceLog(name, sentID string) ([]Event, error) {
+	ids, err := p.Find(sentID)
+	events := []Event{}
+	for i := 0; i < len(ids) && err == nil; i++ {
+		var more []Event
+		more, err = p.sentenceLog(viewer{name: name}, ids[i])
+		events = append(events, more...)
+	}
+	return events, err
+}
+
+func (p *Project) sentenceLog(v viewer, id editor.ID) ([]Event, error) {
+	return store.Get(p.db, func(tx *store.Tx) ([]Event, error) {
+		r, err := tx.Record(store.ID(id))
+		if err != nil {
+			return nil, err
+		}
+		var events []Event
+		seen := map[store.Seq]*conllu.Sentence{}
+		for _, rev := range v.history(r) {
+			e := eventOf(&r.Sentence, rev)
+			seen[rev.Seq] = r.TreeOf(rev)
+			if before := seen[max(rev.Parent, rev.Start)]; before != nil {
+				e.Changes = Differences(before, seen[rev.Seq])
+			}
+			events = append(events, e)
+		}
+		notes, err := v.notes(tx, r)
+		for _, n := range notes {
+			summary := [...]string{editor.Flag: "flag", editor.Resolve: "resolved", editor.Ruling: "ruling", editor.Dismiss: "no error", editor.Withdraw: "flag withdrawn"}[n.Kind]
+			if n.Word > 0 {
+				summary += fmt.Sprint(" at word ", n.Word)
+			}
+			if n.Text != "" {
+				summary += ": " + n.Text
+			}
+			events = append(events, Event{Time: n.Time, Author: n.Author, Sentence: nameOf(&r.Sentence), Summary: summary})
+		}
+		slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
+		return events, cmp.Or(err, r.Err())
+	})
+}
+
+// Differences describes, a word a line, how one tree of a sentence differs from another.
+func Differences(before, after *conllu.Sentence) []string {
+	if !before.SameWords(after) {
+		return []string{fmt.Sprintf("words: %d → %d: %s", len(before.Words), len(after.Words), after.Spell())}
+	}
+	var lines []string
+	show := func(w *conllu.Word, c conllu.Column) string {
+		if value := w.Get(c); value != "" {
+			return value
+		}
+		return "_"
+	}
+	for i := range after.Words {
+		was, is := &before.Words[i], &after.Words[i]
+		line := ""
+		for _, c := range allColumns {
+			if was.Get(c) != is.Get(c) && (c != conllu.Deps || line == "") {
+				line += fmt.Sprintf(", %v %s → %s", c, show(was, c), show(is, c))
+			}
+		}
+		if line != "" {
+			lines = append(lines, fmt.Sprintf("%d %s:%s", i+1, is.Form, line[1:]))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,58 @@
+package campaign
+
+import (
+	"context"
+	"slices"
+
+	"rehang/editor"
+	"rehang/internal/parallel"
+	"rehang/store"
+)
+
+// Trees implements [editor.Corpus].
+func (s *Session) Trees(ctx context.Context, since editor.Version, shelved func(editor.ID, editor.Version) bool, visit func(editor.Tree)) (editor.Version, error) {
+	snap, err := s.p.changesSince(store.Seq(since))
+	if err != nil {
+		return since, forEditor(err)
+	}
+	wanted := snap.Sentences.Where(func(sentence *store.Sentence) bool {
+		return !shelved(editor.ID(sentence.ID), s.viewer.edition(sentence))
+	})
+	// So few at a time leave a core for the keys.
+	for few := range slices.Chunk(wanted, runLength*max(1, parallel.Cores()-1)) {
+		err := mapTrees(ctx, s.p, s.viewer, few, keepTree, func(t editor.Tree) error { visit(t); return nil })
+		if err != nil {
+			return since, forEditor(err)
+		}
+	}
+	return editor.Version(snap.Version), nil
+}
+
+// changesSince returns the sentences that have been saved since a version,
+// retired ones too, or for 0 those of the corpus.
+func (p *Project) changesSince(since store.Seq) (*store.Snapshot, error) {
+	if since == 0 {
+		return p.db.Snapshot()
+	}
+	snap, err := p.db.Since(since)
+	if err == nil {
+		snap.Sentences = slices.Concat(snap.Sentences, snap.Retired)
+	}
+	return snap, err
+}
+
+// edition returns the [editor.Tree.Edition] of what is visible to v. That is
+// the sentence's version if v sees what an annotator with no part in it does:
+// the gold, or if there is none the proposal.
+func (v viewer) edition(s *store.Sentence) editor.Version {
+	common := !v.hidden(s)
+	if len(s.Gold) == 0 {
+		own := s.Layer(v.name)
+		assignment, _ := s.Assignment(v.name)
+		common = own.Start == 0 && own.Latest == 0 && !assignment.Scratch && (v.hidden(s) || !begun(s))
+	}
+	if !common || s.Retired {
+		return 0
+	}
+	return editor.Version(s.Version)
+}

@@ -1,0 +1,216 @@
+// Package campaign is the workflow of a treebank project: who works on what,
+// who may see what, what counts as gold, and when to retrain. Commands and
+// screens call it; only it knows the store.
+//
+// A sentence has layers: auto (imported, converted or parsed), one for each
+// annotator, and gold (decisions). verdict.go derives the gold from them,
+// sight.go says what each person may see, and index.go derives the queues and
+// counts. One person's work goes through a [Session]; a change to many
+// sentences is a step (bulk.go), which has one undo. Long jobs go through the
+// corpus on all cores and in bounded memory (stream.go). An import reads its files
+// (read.go), and then merges them (merge.go) or delivers them as work (importwork.go).
+package campaign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"rehang/corpus/scheme"
+	"rehang/editor"
+	"rehang/store"
+)
+
+// What a project's folder holds.
+const (
+	settingsFile = "rehang.toml"
+	storeFile    = "rehang.db"
+	modelsDir    = "models"
+	backupsDir   = "backups"
+)
+
+// The marks that a project keeps in its store.
+const (
+	identityMark = "identity" // tells this project's stamps from another's
+	columnsMark  = "columns"  // the annotated columns under which the verdicts were reached
+	plusMark     = "plus"     // set once any CoNLL-U Plus has been imported
+	schemeMark   = "scheme"   // the scheme that the trees are in
+	pendingMark  = "pending"  // set until rehang.toml says so too
+)
+
+// ErrNoProject means that there is no project in a folder or above it.
+var ErrNoProject = errors.New("there is no project here or in any folder above; make one with 'rehang init'")
+
+// A Project is a folder with settings, a store and models. It holds no file
+// open, and is safe for concurrent use.
+type Project struct {
+	Dir      string
+	Settings Settings
+	Scheme   *scheme.Scheme
+
+	db           *store.DB
+	now          func() time.Time
+	settingsRead string // the text that Settings came from
+
+	mu      sync.Mutex
+	model   loadedModel
+	english atomic.Pointer[verdictOnText]
+	shelf   editor.Shelf // for all its editors
+}
+
+// Find returns the folder of the project that dir is in, as git would.
+func Find(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	for {
+		if _, err := os.Stat(filepath.Join(dir, settingsFile)); err == nil {
+			return dir, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", ErrNoProject
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// Open opens the project that dir is in. It reads no sentence, unless the
+// annotated columns have been changed since the project was last open.
+func Open(dir string) (*Project, error) {
+	dir, err := Find(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Dir: dir, now: time.Now}
+	if err := p.loadSettings(); err != nil {
+		return nil, err
+	}
+	path := p.path(storeFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is missing; bring it back with 'rehang restore', or start afresh with 'rehang init'", path)
+	}
+	if p.db, err = store.Open(path, index); err != nil {
+		return nil, err
+	}
+	return p, errors.Join(p.followScheme(), p.followColumns())
+}
+
+// schemeMarks returns the marks with which a step changes the scheme.
+func schemeMarks(name string) map[string]string {
+	return map[string]string{schemeMark: name, pendingMark: "yes"}
+}
+
+// followScheme keeps the store and rehang.toml in step. After a change of scheme
+// or a restore the store leads, so that a crash between the two leaves nothing
+// half done. Otherwise the settings do.
+func (p *Project) followScheme() error {
+	stored, err := p.mark(schemeMark)
+	if err != nil {
+		return err
+	}
+	pending, err := p.mark(pendingMark)
+	if err != nil || pending == "" && stored == p.Settings.Scheme {
+		return err
+	}
+	if pending != "" && stored != p.Settings.Scheme {
+		if err := p.setScheme(stored); err != nil {
+			return err
+		}
+	}
+	return p.db.Update(func(tx *store.Tx) error {
+		tx.SetMark(schemeMark, p.Settings.Scheme)
+		tx.SetMark(pendingMark, "")
+		return nil
+	})
+}
+
+// followColumns reaches every verdict again if the annotated columns, which
+// decide disputes, are not those under which they were reached.
+func (p *Project) followColumns() error {
+	want := fmt.Sprint(p.Settings.Columns)
+	if have, err := p.mark(columnsMark); err != nil || have == want {
+		return err
+	}
+	snap, err := p.db.Snapshot()
+	if err != nil {
+		return err
+	}
+	var overturned []store.ID
+	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
+	err = stream(context.Background(), p, compared, func(r *store.Record) (id store.ID) {
+		gold, disputed := r.Gold, r.Disputed
+		if p.settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
+			id = r.ID
+		}
+		return id
+	}, appendTo(&overturned))
+	// Should this stop half way, whoever opens the project next goes on.
+	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id store.ID) bool { return id == 0 }), batchSize) {
+		if err == nil {
+			err = p.db.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) })
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return p.db.Update(func(tx *store.Tx) error { tx.SetMark(columnsMark, want); return nil })
+}
+
+func (p *Project) settleAll(tx *store.Tx, ids []store.ID) error {
+	for _, id := range ids {
+		r, err := tx.Record(id)
+		if err != nil {
+			return err
+		}
+		if err := p.save(tx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Project) mark(name string) (string, error) {
+	return store.Get(p.db, func(tx *store.Tx) (string, error) { return tx.Mark(name) })
+}
+
+// save saves a sentence with its new verdict.
+func (p *Project) save(tx *store.Tx, r *store.Record) error {
+	p.settle(r)
+	return tx.Save(r)
+}
+
+// path returns where a name that is relative to the project points.
+func (p *Project) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(p.Dir, filepath.FromSlash(name))
+}
+
+// relative names a file from dir, the same way however it was spelled.
+func relative(dir, path string) string {
+	resolve := func(path string) string {
+		if abs, err := filepath.Abs(path); err == nil {
+			path = abs
+		}
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
+		return path
+	}
+	if rel, err := filepath.Rel(resolve(dir), resolve(path)); err == nil {
+		return filepath.ToSlash(rel)
+	}
+	return resolve(path)
+}
+
+// PrivateDir returns the project's folder for locks and keys.
+func (p *Project) PrivateDir() string { return p.path(store.LockDir) }

@@ -1,0 +1,222 @@
+package campaign
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"rehang/editor"
+	"rehang/store"
+)
+
+// A claim tells other editors that a sentence is open, so that two people with
+// no assignments do not begin the same one. It is a file lock: it saves nothing,
+// and a crash releases it.
+type claim struct {
+	id     store.ID
+	unlock func()
+}
+
+func (c *claim) release() {
+	if c.unlock != nil {
+		c.unlock()
+	}
+	*c = claim{}
+}
+
+// take claims a sentence in place of the last one, and reports whether nobody
+// else has it open. The caller holds s.mu.
+func (s *Session) take(id store.ID) bool {
+	if s.claim.id == id {
+		return true
+	}
+	name := "open-" + strconv.FormatUint(uint64(id), 10)
+	unlock, err := s.p.db.TryLock(name)
+	if err != nil {
+		return !errors.Is(err, store.ErrBusy)
+	}
+	s.claim.release()
+	s.claim = claim{id, func() {
+		_ = os.Remove(s.p.path(filepath.Join(store.LockDir, name))) // a file left behind claims nothing
+		unlock()
+	}}
+	return true
+}
+
+// hasAssignments reports whether name was ever given work.
+func hasAssignments(tx *store.Tx, name string) (bool, error) {
+	counts, err := tx.Counts()
+	for c := range counts {
+		if c.What == countAssigned && c.Person == name {
+			return true, err
+		}
+	}
+	return false, err
+}
+
+// Queue implements [editor.Corpus].
+func (s *Session) Queue() ([]editor.Entry, error) {
+	list := s.workQueue
+	if s.layer == goldLayer {
+		list = s.reviewQueue
+	}
+	queue, err := list()
+	return queue, forEditor(err)
+}
+
+// listed returns the sentences on a list, in corpus order.
+func (p *Project) listed(list string) ([]store.ID, error) {
+	entries, err := p.db.List(list)
+	ids := make([]store.ID, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	return ids, err
+}
+
+// workQueue lists an annotator's assignments or, with none, the whole corpus.
+func (s *Session) workQueue() ([]editor.Entry, error) {
+	assigned, err := store.Get(s.p.db, func(tx *store.Tx) (bool, error) { return hasAssignments(tx, s.layer) })
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.p.db.List(workList(s.layer))
+	if err == nil && !assigned {
+		marks := make(map[store.ID]uint8, len(entries))
+		for _, e := range entries {
+			marks[e.ID] = e.Mark
+		}
+		entries, err = s.p.db.List(store.All)
+		for i, e := range entries {
+			entries[i].Mark = marks[e.ID]
+		}
+	}
+	return forQueue(entries), err
+}
+
+func forQueue(entries []store.Entry) []editor.Entry {
+	queue := make([]editor.Entry, len(entries))
+	for i, e := range entries {
+		queue[i] = editor.Entry{ID: editor.ID(e.ID), State: editor.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0}
+	}
+	return queue
+}
+
+// reviewQueue lists what waits for an adjudicator, and what they decided in this
+// sitting, so that they can go back to it.
+func (s *Session) reviewQueue() ([]editor.Entry, error) {
+	entries, err := s.p.db.List(reviewList)
+	if err != nil {
+		return nil, err
+	}
+	// The list says all that is needed, except of what they have opened or annotate.
+	own, err := s.p.listed(workList(s.viewer.name))
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(own)
+	ids := s.decided()
+	entries = slices.DeleteFunc(entries, func(e store.Entry) bool {
+		_, isOwn := slices.BinarySearch(own, e.ID)
+		if isOwn {
+			ids[e.ID] = true
+		}
+		return ids[e.ID]
+	})
+	sentences, err := s.p.db.Sentences(slices.Sorted(maps.Keys(ids)))
+	if err != nil {
+		return nil, err
+	}
+	for _, sentence := range sentences.All() {
+		if !sentence.Retired && !blind(sentence, s.viewer.name) {
+			entries = append(entries, store.Entry{ID: sentence.ID, Mark: reviewMark(sentence), Place: sentence.Place()})
+		}
+	}
+	slices.SortFunc(entries, func(a, b store.Entry) int { return cmp.Compare(a.Place, b.Place) })
+	return forQueue(entries), nil
+}
+
+// decided returns the sentences of this sitting that an adjudicator has worked on.
+func (s *Session) decided() map[store.ID]bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ids := map[store.ID]bool{}
+	for id, b := range s.opened {
+		if b.latest != 0 {
+			ids[id] = true
+		}
+	}
+	return ids
+}
+
+// Next implements [editor.Corpus].
+func (s *Session) Next(after editor.ID) (editor.ID, error) {
+	next, err := store.Get(s.p.db, func(tx *store.Tx) (store.ID, error) { return s.next(tx, store.ID(after)) })
+	if err == nil && next == 0 {
+		err = editor.ErrDone
+	}
+	return editor.ID(next), forEditor(err)
+}
+
+func (s *Session) next(tx *store.Tx, after store.ID) (store.ID, error) {
+	var from *store.Sentence
+	var err error
+	if after != 0 {
+		if from, err = tx.Sentence(after); err != nil {
+			return 0, err
+		}
+	}
+	unclaimed := func(id store.ID) bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return s.take(id)
+	}
+	if s.layer == goldLayer {
+		return s.pick(tx, reviewList, from, func(id store.ID) bool {
+			sentence, err := tx.Sentence(id)
+			return err != nil || !blind(sentence, s.viewer.name) && unclaimed(id) // Open reports the error
+		})
+	}
+	own, err := s.pick(tx, todoList(s.layer), from, func(store.ID) bool { return true })
+	if err != nil {
+		return 0, err
+	}
+	// With no assignment, one's own drafts come first on arriving, and then last.
+	if assigned, err := hasAssignments(tx, s.layer); err != nil || assigned || own != 0 && after == 0 {
+		return own, err
+	}
+	if free, err := s.pick(tx, freeList, from, unclaimed); err != nil || free != 0 {
+		return free, err
+	}
+	return own, nil
+}
+
+// pick returns the first sentence of a list, other than from, that is acceptable:
+// in a project that asks for it the most uncertain, or else the first after from,
+// wrapping around. It returns 0 if there is none.
+func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptable func(store.ID) bool) (store.ID, error) {
+	var found store.ID
+	try := func(e store.Entry) bool {
+		if (from == nil || e.ID != from.ID) && acceptable(e.ID) {
+			found = e.ID
+		}
+		return found == 0
+	}
+	if s.p.Settings.Order == uncertainOrder {
+		for doubt := math.MaxUint8; doubt > 0; doubt-- {
+			if err := tx.List(doubtList(list, doubt), nil, try); err != nil || found != 0 {
+				return found, err
+			}
+		}
+	}
+	if err := tx.List(list, from, try); err != nil || found != 0 || from == nil {
+		return found, err
+	}
+	err := tx.List(list, nil, try)
+	return found, err
+}

@@ -1,0 +1,95 @@
+package campaign
+
+import (
+	"fmt"
+	"slices"
+
+	"rehang/editor"
+	"rehang/store"
+)
+
+// Save implements [editor.Corpus].
+func (s *Session) Save(c editor.Change) error {
+	rev := s.p.revision(c.Sentence, s.viewer.name, c.Action, c.Summary)
+	rev.Finished = c.Finished
+	if _, err := rev.Tree(); err != nil {
+		return fmt.Errorf("not saved, as it could not be read back: %w", err)
+	}
+	if err := c.Sentence.CheckTree(); c.Finished && err != nil {
+		return fmt.Errorf("only a tree can be finished: %w", err)
+	}
+	s.mu.Lock()
+	opened, wasOpened := s.opened[store.ID(c.ID)]
+	s.mu.Unlock()
+
+	var r *store.Record
+	err := s.p.db.Update(func(tx *store.Tx) (err error) {
+		if r, err = s.record(tx, c.ID); err != nil {
+			return err
+		}
+		if !wasOpened {
+			opened = s.basis(r)
+		}
+		if err := s.checkBasis(r, opened, c.Finished); err != nil {
+			return err
+		}
+		opened.unseen = opened.unseen && c.Action == editor.Undo || c.Finished && !r.Layer(s.layer).Seen
+		if err := s.write(tx, r, opened, rev); err != nil {
+			return err
+		}
+		return s.p.save(tx, r)
+	})
+	if err != nil {
+		return forEditor(err)
+	}
+	// The readings stay those that were on the screen.
+	opened.start, opened.latest = r.Layer(s.layer).Start, r.Layer(s.layer).Latest
+	s.mu.Lock()
+	s.opened[r.ID] = opened
+	s.mu.Unlock()
+	return nil
+}
+
+// checkBasis returns ErrConflict if what the person was looking at has changed.
+// A fresher parse is no conflict: their work goes on from the one they had.
+func (s *Session) checkBasis(r *store.Record, opened basis, finishing bool) error {
+	now := s.basis(r)
+	start := r.Revision(now.start)
+	rewritten := now.latest == 0 && now.start != opened.start && start.Step != 0 && start.Summary != parsedSummary
+	if now.latest != opened.latest || rewritten || finishing && !slices.Equal(now.readings, opened.readings) {
+		return editor.ErrConflict
+	}
+	return nil
+}
+
+// write adds rev to the session's layer.
+func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.Revision) error {
+	own := r.Layer(s.layer)
+	undo := editor.Action(rev.Action) == editor.Undo
+	if own.Latest == 0 {
+		own.Start = opened.start
+	}
+	if undo && stateOf(own) == editor.Finished {
+		// Finishing is undone: the revision that stood before stands again.
+		finish := r.Revision(own.Finished)
+		if own.Blind == own.Finished && (opened.unseen || !own.Seen) {
+			own.Blind, own.Seen = finish.Replaces, false
+		}
+		own.Finished = finish.Replaces
+		if s.layer == goldLayer {
+			if err := s.reopenThread(tx, r, finish); err != nil {
+				return err
+			}
+		}
+	}
+	r.SetLayer(own)
+	standing := r.Revision(own.Finished)
+	advance(r, s.layer, opened.start, rev)
+	switch {
+	case undo && rev.Finished && standing != nil:
+		rev.Replaces = standing.Replaces // the same finish again, not a further one
+	case rev.Finished && s.layer == goldLayer && len(r.Flags) > 0:
+		return addNote(tx, r, store.Note{Kind: uint8(editor.Resolve), Author: rev.Author, Time: rev.Time, Text: rev.Summary}, true)
+	}
+	return nil
+}

@@ -1,0 +1,332 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rehang/conllu"
+	"rehang/editor"
+	"rehang/store"
+)
+
+// Split implements [editor.Corpus].
+func (s *Session) Split(id editor.ID, before int) (editor.ID, error) {
+	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
+		r, err := s.record(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		model := s.shownTree(r)
+		return &resegmenting{
+			name: "split " + nameOf(&r.Sentence), old: []*store.Record{r}, parts: 2,
+			cut: func(trees []*conllu.Sentence) ([]*conllu.Sentence, error) {
+				first, second, err := conllu.SplitLike(trees[0], model, before-1)
+				return []*conllu.Sentence{first, second}, err
+			},
+			place: func(_, word int) (int, int) {
+				if word < before {
+					return 0, word
+				}
+				return 1, word - before + 1
+			},
+		}, nil
+	})
+}
+
+// Join implements [editor.Corpus].
+func (s *Session) Join(id editor.ID) (editor.ID, error) {
+	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
+		first, err := s.record(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		next, err := neighbour(first, tx.After)
+		if err != nil || next == 0 {
+			return nil, cmp.Or(err, errors.New("this is the last sentence of its document"))
+		}
+		second, err := s.record(tx, next)
+		if err != nil {
+			return nil, err
+		}
+		length := len(s.shownTree(first).Words)
+		return &resegmenting{
+			name: fmt.Sprintf("join %s and %s", nameOf(&first.Sentence), nameOf(&second.Sentence)),
+			old:  []*store.Record{first, second}, parts: 1,
+			cut: func(trees []*conllu.Sentence) ([]*conllu.Sentence, error) {
+				whole, err := conllu.Join(trees[0], trees[1])
+				return []*conllu.Sentence{whole}, err
+			},
+			place: func(from, word int) (int, int) {
+				if word == 0 {
+					return 0, 0
+				}
+				return 0, word + from*length
+			},
+		}, nil
+	})
+}
+
+// A resegmenting replaces neighbouring sentences with others of the same text,
+// in all layers at once.
+type resegmenting struct {
+	name  string
+	old   []*store.Record
+	parts int
+	cut   func(old []*conllu.Sentence) ([]*conllu.Sentence, error)
+	place func(from, word int) (part, newWord int) // where a word of old[from] goes
+}
+
+func (s *Session) resegment(plan func(*store.Tx) (*resegmenting, error)) (editor.ID, error) {
+	var first store.ID
+	err := s.p.db.Update(func(tx *store.Tx) error {
+		job, err := plan(tx)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(job.old, func(r *store.Record) bool { return practises(&r.Sentence, s.viewer.name) }) {
+			return errors.New("practice sentences cannot be split or joined")
+		}
+		parts, err := job.newSentences(tx)
+		if err != nil {
+			return err
+		}
+		if err := s.carryLayers(job, parts); err != nil {
+			return err
+		}
+		return tx.InStep(&store.Step{Name: job.name, Author: s.viewer.name, Time: s.p.now()}, func() error {
+			err := s.replace(tx, job, parts)
+			first = parts[0].ID
+			return err
+		})
+	})
+	return editor.ID(first), forEditor(err)
+}
+
+// newSentences returns the parts, in the old sentences' place and with their
+// assignments, but with no layers yet.
+func (job *resegmenting) newSentences(tx *store.Tx) ([]*store.Record, error) {
+	first, last := job.old[0], job.old[len(job.old)-1]
+	var high store.Order
+	if next, err := tx.After(&last.Sentence); err != nil {
+		return nil, err
+	} else if next != nil {
+		high = next.Order
+	}
+	orders := append([]store.Order{first.Order}, store.Between(first.Order, high, job.parts-1)...)
+	parts := make([]*store.Record, job.parts)
+	for i := range parts {
+		part := &store.Record{Sentence: store.Sentence{Order: orders[i], File: first.File, Doc: first.Doc, Doubt: first.Doubt}}
+		for _, r := range job.old {
+			part.From = append(part.From, r.ID)
+			for _, a := range r.Assigned {
+				if _, has := part.Assignment(a.Name); !has {
+					part.Assigned = append(part.Assigned, a)
+				}
+			}
+		}
+		parts[i] = part
+	}
+	return parts, nil
+}
+
+// carryLayers gives the parts every layer of the old sentences. Each keeps its
+// own arcs, and finished work comes back as a draft.
+func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
+	// carry cuts one tree of each old sentence into a revision for each part.
+	carry := func(pick func(*store.Record) *conllu.Sentence, add func(*store.Record, *store.Revision, *conllu.Sentence)) error {
+		var trees []*conllu.Sentence
+		for _, r := range job.old {
+			if trees = append(trees, pick(r)); r.Err() != nil {
+				return r.Err()
+			}
+		}
+		cut, err := job.cut(trees)
+		for i := 0; i < len(parts) && err == nil; i++ {
+			add(parts[i], s.p.revision(cut[i], s.viewer.name, editor.Bulk, job.name), cut[i])
+		}
+		return err
+	}
+	if !slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Imported == 0 }) {
+		err := carry(func(r *store.Record) *conllu.Sentence { return r.Tree(r.Imported) },
+			func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
+				rev.Layer = fileLayer
+				part.Imported = part.Append(rev)
+			})
+		if err != nil {
+			return err
+		}
+	}
+	source := job.old[0].Revision(proposal(job.old[0], ""))
+	var pennTrees []string
+	for _, r := range job.old {
+		pennTrees = append(pennTrees, r.Revision(proposal(r, "")).Penn)
+	}
+	err := carry(func(r *store.Record) *conllu.Sentence { return r.Tree(proposal(r, "")) },
+		func(part *store.Record, rev *store.Revision, tree *conllu.Sentence) {
+			rev.Source, rev.Version, rev.Penn = source.Source, source.Version, strings.TrimSpace(strings.Join(pennTrees, "\n"))
+			propose(part, rev, tree)
+		})
+	for _, name := range job.layers() {
+		if err != nil {
+			break
+		}
+		err = carry(func(r *store.Record) *conllu.Sentence { return s.p.layerTree(r, name) }, func(part *store.Record, rev *store.Revision, tree *conllu.Sentence) {
+			rev.Finished = name == fileLayer && tree.CheckTree() == nil // nobody would finish it again
+			advance(part, name, part.Layer(autoLayer).Latest, rev)
+			l := part.Layer(name)
+			l.Seen = slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Layer(name).Seen })
+			part.SetLayer(l)
+		})
+	}
+	return err
+}
+
+// layerTree returns what a layer has of a sentence or, if nothing, what it would
+// start from: for an annotator, never another's work.
+func (p *Project) layerTree(r *store.Record, name string) *conllu.Sentence {
+	switch own := r.Layer(name); {
+	case own.Latest != 0:
+		return r.Tree(own.Latest)
+	case name == goldLayer:
+		return r.TreeOf(latest(r))
+	}
+	tree := r.Tree(proposal(r, name))
+	if fromScratch(r, name) {
+		p.strip(tree)
+	}
+	return tree
+}
+
+// layers returns the layers, other than auto, that any old sentence has.
+func (job *resegmenting) layers() []string {
+	var names []string
+	for _, r := range job.old {
+		for _, l := range r.Layers {
+			if l.Name != autoLayer && !slices.Contains(names, l.Name) {
+				names = append(names, l.Name)
+			}
+		}
+	}
+	return names
+}
+
+// replace retires the old sentences, and saves the parts with their notes and flags.
+func (s *Session) replace(tx *store.Tx, job *resegmenting, parts []*store.Record) error {
+	notes := make([][]store.Note, len(parts))
+	for from, r := range job.old {
+		all, err := tx.Notes(r.ID)
+		if err != nil {
+			return err
+		}
+		for _, n := range all {
+			var i int
+			i, n.Word = job.place(from, n.Word)
+			notes[i] = append(notes[i], n)
+			if slices.Contains(r.Flags, n.Author) && !slices.Contains(parts[i].Flags, n.Author) {
+				parts[i].Flags = append(parts[i].Flags, n.Author)
+			}
+		}
+		for _, word := range r.Guessed {
+			i, word := job.place(from, word)
+			parts[i].Guessed = append(parts[i].Guessed, word)
+		}
+		r.Retired = true
+		if err := tx.Save(r); err != nil {
+			return err
+		}
+	}
+	for i, part := range parts {
+		if err := tx.Save(part); err != nil {
+			return err
+		}
+		for _, n := range notes[i] {
+			n.Sentence = part.ID
+			if err := tx.AddNote(n); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// segmented reports whether a sentence came of this person's own split or join.
+func (s *Session) segmented(r *store.Record) (bool, error) {
+	if len(r.From) == 0 {
+		return false, nil
+	}
+	return r.Revision(r.History[0]).Author == s.viewer.name, r.Err()
+}
+
+// Unsegment implements [editor.Corpus].
+func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
+	var before int
+	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) {
+		r, err := s.record(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		if own, err := s.segmented(r); !own {
+			return nil, cmp.Or(err, errors.New("this sentence was not made by a split or a join of yours"))
+		}
+		before, err = s.splitPlace(tx, r)
+		return r, err
+	})
+	if err == nil {
+		_, err = s.p.Undo(context.Background(), r.Step, s.viewer.name)
+	}
+	if err != nil {
+		return 0, forEditor(err)
+	}
+	// Should this fail, only the redo is lost.
+	_ = s.p.db.Update(func(tx *store.Tx) error {
+		tx.SetMark(s.undoneMark(r.From[0]), fmt.Sprint(before, s.p.now().UnixMilli()))
+		return nil
+	})
+	return editor.ID(r.From[0]), nil
+}
+
+// splitPlace returns the word before which a part's sentence was split, or 0 if it came of a join.
+func (s *Session) splitPlace(tx *store.Tx, part *store.Record) (int, error) {
+	if len(part.From) > 1 {
+		return 0, nil
+	}
+	whole, err := tx.Record(part.From[0])
+	if err != nil {
+		return 0, err
+	}
+	words := len(s.shownTree(part).Words)
+	if part.Order != whole.Order { // it is the second
+		words = len(s.shownTree(whole).Words) - words
+	}
+	return words + 1, nil
+}
+
+// shownTree returns the tree by whose words the person says where to split.
+func (s *Session) shownTree(r *store.Record) *conllu.Sentence {
+	if s.layer == goldLayer {
+		return r.TreeOf(latest(r))
+	}
+	return s.p.ownTree(r, s.viewer)
+}
+
+// undoneMark names the mark that holds an [editor.Undone] of this person's.
+func (s *Session) undoneMark(id store.ID) string {
+	return fmt.Sprintf("undone %d %s", id, s.viewer.name)
+}
+
+// undone returns the last split or join of a sentence that this person took back, or nil.
+func (s *Session) undone(tx *store.Tx, id store.ID) (*editor.Undone, error) {
+	mark, err := tx.Mark(s.undoneMark(id))
+	if err != nil || mark == "" {
+		return nil, err
+	}
+	var before int
+	var millis int64
+	_, err = fmt.Sscan(mark, &before, &millis)
+	return &editor.Undone{Before: before, Time: time.UnixMilli(millis)}, err
+}

@@ -1,0 +1,157 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rehang/conllu"
+	"rehang/corpus/metadata"
+	"rehang/store"
+)
+
+// A Selection picks some of a project's sentences. The zero value picks all.
+type Selection struct {
+	Batch string
+	Where []string // each KEY=VALUE[,VALUE...], over the sentences' metadata
+}
+
+// proposals returns the sentences' latest auto trees.
+func (p *Project) proposals(ctx context.Context, sentences store.Sentences) ([]*conllu.Sentence, error) {
+	return gatherChosen(ctx, p, sentences, latestProposal, (*store.Record).TreeOf)
+}
+
+// comments returns each sentence with nothing but its comments, which is all
+// that metadata needs.
+func (p *Project) comments(ctx context.Context, sentences store.Sentences) ([]*conllu.Sentence, error) {
+	return gatherChosen(ctx, p, sentences, latestProposal, func(_ *store.Record, rev *store.Revision) *conllu.Sentence {
+		end := 0
+		for line := range strings.Lines(rev.Text) {
+			if line[0] != '#' {
+				break
+			}
+			end += len(line)
+		}
+		if end == 0 {
+			return new(conllu.Sentence)
+		}
+		return &conllu.Sentence{Comments: strings.Split(strings.Clone(rev.Text[:end-1]), "\n")}
+	})
+}
+
+// genres returns each sentence's genre; "" where it has none.
+func genres(comments []*conllu.Sentence) []string {
+	values, err := metadata.Source{}.Values(comments, metadata.Genre)
+	if err != nil {
+		return make([]string, len(comments))
+	}
+	return values
+}
+
+// filter returns the sentences of a whole corpus that sel picks.
+func (p *Project) filter(ctx context.Context, corpus store.Sentences, sel Selection) (store.Sentences, error) {
+	picked := corpus
+	if len(sel.Where) > 0 {
+		comments, err := p.comments(ctx, corpus)
+		if err != nil {
+			return nil, err
+		}
+		if picked, err = meeting(sel.Where, corpus, comments); err != nil {
+			return nil, err
+		}
+	}
+	if sel.Batch == "" {
+		return picked, nil
+	}
+	selected := func(s *store.Sentence) bool { return inBatch(s, sel.Batch) }
+	if picked = picked.Where(selected); len(picked) == 0 && len(corpus.Where(selected)) == 0 {
+		return nil, errors.New("there is no batch " + sel.Batch + "; 'rehang status' lists them")
+	}
+	return picked, nil
+}
+
+// meeting returns the sentences whose comments meet all the conditions.
+func meeting(conditions []string, corpus store.Sentences, comments []*conllu.Sentence) (store.Sentences, error) {
+	picked := slices.Clone(corpus)
+	for _, condition := range conditions {
+		key, wanted, ok := strings.Cut(condition, "=")
+		if !ok {
+			return nil, fmt.Errorf("%q is not of the form KEY=VALUE", condition)
+		}
+		values, err := metadata.Source{}.Values(comments, strings.TrimSpace(key))
+		if err != nil {
+			return nil, err
+		}
+		accepted := append(strings.Split(wanted, ","), wanted)
+		meets := func(value string) bool {
+			return slices.ContainsFunc(accepted, func(v string) bool { return strings.TrimSpace(v) == value })
+		}
+		if !slices.ContainsFunc(values, meets) {
+			others := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(values))), func(v string) bool { return v == "" })
+			return nil, fmt.Errorf("no sentence has %s; the values are %.200s", condition, strings.Join(others, ", "))
+		}
+		for i, value := range values {
+			if !meets(value) {
+				picked[i].ID = 0
+			}
+		}
+	}
+	return slices.DeleteFunc(picked, func(s store.Packed) bool { return s.ID == 0 }), nil
+}
+
+func inBatch(s *store.Sentence, batch string) bool {
+	return slices.ContainsFunc(s.Assigned, func(a store.Assignment) bool { return a.Batch == batch })
+}
+
+// A document is sentences that stay together.
+type document struct {
+	sentences store.Sentences
+	words     int
+	genre     string
+}
+
+func (d *document) add(s store.Packed) {
+	d.sentences, d.words = append(d.sentences, s), d.words+s.Words
+}
+
+// documents groups the picked sentences of a corpus by document. A sentence
+// that is in none is a document of its own.
+func (p *Project) documents(ctx context.Context, corpus, picked store.Sentences) ([]*document, error) {
+	comments, err := p.comments(ctx, corpus)
+	if err != nil {
+		return nil, err
+	}
+	genre := genres(comments)
+	var docs []*document
+	start := 0
+	for _, end := range fileEnds(corpus) {
+		for _, span := range metadata.Documents(comments[start:end]) {
+			doc := &document{genre: genre[start+span.Start]}
+			for _, s := range corpus[start+span.Start : start+span.End] {
+				if len(picked) > 0 && picked[0].ID == s.ID {
+					doc.add(s)
+					picked = picked[1:]
+				}
+			}
+			if len(doc.sentences) > 0 {
+				docs = append(docs, doc)
+			}
+		}
+		start = end
+	}
+	return docs, nil
+}
+
+// fileEnds returns where each run of sentences from one file ends.
+func fileEnds(corpus store.Sentences) (ends []int) {
+	file := ""
+	for i, s := range corpus.All() {
+		if i > 0 && s.File != file {
+			ends = append(ends, i)
+		}
+		file = s.File
+	}
+	return append(ends, len(corpus))
+}

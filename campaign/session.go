@@ -1,0 +1,220 @@
+package campaign
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"rehang/conllu"
+	"rehang/editor"
+	"rehang/store"
+)
+
+// A Session is one person's sitting at the editor: the project as an
+// [editor.Corpus]. An annotator writes to their own layer, and an adjudicator
+// to the gold. Close it when done.
+type Session struct {
+	p      *Project
+	viewer viewer
+	layer  string
+
+	rulings atomic.Pointer[rulings]
+
+	mu     sync.Mutex
+	opened map[store.ID]basis
+	claim  claim
+}
+
+// A basis is what a sentence stood on when the person last opened or saved it.
+type basis struct {
+	start, latest store.Seq
+	readings      []store.Seq
+	unseen        bool // they have just finished it blind, and have not looked since
+}
+
+// Session begins a sitting. Check a name that a person typed with Admit first.
+func (p *Project) Session(name string, role Role) *Session {
+	s := &Session{p: p, viewer: viewer{name, role == Annotator}, layer: name, opened: map[store.ID]basis{}}
+	if role == Adjudicator {
+		s.layer = goldLayer
+	}
+	return s
+}
+
+// Close gives up the sentence that the person has open.
+func (s *Session) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.claim.release()
+}
+
+// forEditor translates the store's errors into the editor's.
+func forEditor(err error) error {
+	if errors.Is(err, store.ErrBusy) {
+		return editor.ErrBusy
+	}
+	return err
+}
+
+var errGone = errors.New("this sentence has been split, joined or withdrawn by someone else")
+
+// record returns a sentence that the person may work on.
+func (s *Session) record(tx *store.Tx, id editor.ID) (*store.Record, error) {
+	if scheme, err := tx.Mark(schemeMark); err != nil {
+		return nil, err
+	} else if scheme != s.p.Settings.Scheme {
+		return nil, fmt.Errorf("the project's scheme is now %s; quit, and open it again", scheme)
+	}
+	r, err := tx.Record(store.ID(id))
+	switch {
+	case err != nil:
+		return nil, err
+	case r.Retired:
+		return nil, errGone
+	case s.layer == goldLayer && blind(&r.Sentence, s.viewer.name):
+		return nil, fmt.Errorf("%s is an annotator of this sentence, and cannot adjudicate it until all have finished", s.viewer.name)
+	}
+	return r, nil
+}
+
+func (s *Session) basis(r *store.Record) basis {
+	b := basis{start: s.viewer.start(r), latest: r.Layer(s.layer).Latest}
+	if s.layer == goldLayer {
+		b.start = proposal(r, goldLayer)
+		for _, l := range readings(&r.Sentence) {
+			b.readings = append(b.readings, l.Finished)
+		}
+	}
+	return b
+}
+
+// Open implements [editor.Corpus].
+func (s *Session) Open(id editor.ID) (*editor.Task, error) {
+	var r *store.Record
+	task, err := store.Get(s.p.db, func(tx *store.Tx) (task *editor.Task, err error) {
+		if r, err = s.record(tx, id); err != nil {
+			return nil, err
+		}
+		return s.task(tx, r)
+	})
+	if err != nil {
+		return nil, forEditor(err)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := s.basis(r)
+	b.unseen = s.opened[r.ID].unseen
+	s.opened[r.ID] = b
+	s.take(r.ID)
+	return task, r.Err()
+}
+
+func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
+	own, start := r.Layer(s.layer), r.Revision(s.basis(r).start)
+	t := &editor.Task{
+		ID:     editor.ID(r.ID),
+		State:  stateOf(own),
+		Source: describeSource(start),
+		Blind:  s.viewer.hidden(&r.Sentence),
+	}
+	if rev := gold(r); rev != nil && !t.Blind {
+		t.Gold = r.TreeOf(rev)
+	}
+	if s.layer == goldLayer {
+		s.lay(t, r)
+	} else {
+		t.Start, t.Sentence, t.Scratch = s.p.startTree(r, s.viewer), s.p.ownTree(r, s.viewer), fromScratch(r, s.layer)
+	}
+	if !t.Scratch {
+		explain(t, start)
+	}
+	for rev := r.Revision(own.Latest); rev != nil; rev = r.Revision(rev.Parent) {
+		if t.Own = append(t.Own, forHistory(r, rev)); editor.Action(rev.Action) == editor.Bulk {
+			break
+		}
+	}
+	slices.Reverse(t.Own)
+	var err error
+	if t.Segment, err = s.segmented(r); err != nil {
+		return nil, err
+	}
+	if t.Undone, err = s.undone(tx, r.ID); err != nil {
+		return nil, err
+	}
+	if t.Notes, err = s.viewer.notes(tx, r); err != nil {
+		return nil, err
+	}
+	if t.Rulings, err = s.currentRulings(tx); err != nil {
+		return nil, err
+	}
+	if t.Before, err = neighbour(r, tx.Before); err != nil {
+		return nil, err
+	}
+	t.After, err = neighbour(r, tx.After)
+	return t, err
+}
+
+// lay sets out a sentence for an adjudicator.
+func (s *Session) lay(t *editor.Task, r *store.Record) {
+	t.Start = r.Tree(proposal(r, goldLayer))
+	for _, l := range readings(&r.Sentence) {
+		t.Readings = append(t.Readings, editor.Reading{Name: l.Name, Sentence: r.Tree(l.Finished)})
+	}
+	switch own := r.Layer(goldLayer); {
+	case own.Latest != 0:
+		t.Sentence = r.Tree(own.Latest)
+	case t.Gold != nil:
+		t.Sentence = t.Gold
+	case len(t.Readings) == 0:
+		t.Sentence = r.TreeOf(latest(r))
+	}
+	t.State = reviewState(&r.Sentence)
+}
+
+func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, error)) (editor.ID, error) {
+	other, err := find(&r.Sentence)
+	if err != nil || other == nil || other.File != r.File || other.Doc != r.Doc {
+		return 0, err
+	}
+	return editor.ID(other.ID), nil
+}
+
+func forHistory(r *store.Record, rev *store.Revision) editor.Revision {
+	return editor.Revision{
+		Layer: rev.Layer, Author: rev.Author, Time: rev.Time, Sentence: r.TreeOf(rev),
+		Action: editor.Action(rev.Action), Finished: rev.Finished, Summary: summaryOf(rev),
+	}
+}
+
+// Peek implements [editor.Corpus].
+func (s *Session) Peek(id editor.ID) (*conllu.Sentence, error) {
+	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) { return tx.Record(store.ID(id)) })
+	if err != nil {
+		return nil, forEditor(err)
+	}
+	tree := s.p.asSeen(r, s.viewer, r.TreeOf(s.viewer.visible(r)))
+	return tree, r.Err()
+}
+
+// History implements [editor.Corpus].
+func (s *Session) History(id editor.ID) ([]editor.Revision, error) {
+	s.mu.Lock()
+	if b, ok := s.opened[store.ID(id)]; ok {
+		b.unseen = false
+		s.opened[store.ID(id)] = b
+	}
+	s.mu.Unlock()
+	history, err := store.Get(s.p.db, func(tx *store.Tx) (history []editor.Revision, _ error) {
+		r, err := tx.Record(store.ID(id))
+		if err != nil {
+			return nil, err
+		}
+		for _, rev := range s.viewer.history(r) {
+			history = append(history, forHistory(r, rev))
+		}
+		return history, r.Err()
+	})
+	return history, forEditor(err)
+}

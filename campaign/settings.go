@@ -1,0 +1,220 @@
+package campaign
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"rehang/conllu"
+	"rehang/corpus/scheme"
+	"rehang/internal/files"
+	"rehang/parser"
+)
+
+// Settings is a project's rehang.toml.
+type Settings struct {
+	Scheme   string          `toml:"scheme"` // ud, sd, open, or a file
+	Language string          `toml:"language"`
+	Columns  []conllu.Column `toml:"-"` // those that the project annotates
+	Order    string          `toml:"order"`
+
+	Train     TrainSettings       `toml:"train"`
+	Converter ConverterSettings   `toml:"converter"`
+	Keys      map[string][]string `toml:"keys"`
+	People    map[string]Person   `toml:"people"`
+}
+
+// TrainSettings says how the project's parser is trained.
+type TrainSettings struct {
+	Preset  parser.Preset `toml:"preset"`
+	HeldOut int           `toml:"held_out"` // percent of the gold
+	Every   int           `toml:"every"`    // new gold sentences between trainings in the background; 0 for none
+	Mix     []string      `toml:"mix"`      // FILE[:WEIGHT]
+	Never   []string      `toml:"never"`    // files whose sentences are never trained on
+}
+
+// ConverterSettings says how the project converts Penn trees.
+type ConverterSettings struct {
+	Rules string `toml:"rules"` // a file or folder of rules that override the built-in ones
+}
+
+// A Person is someone who may come in over SSH.
+type Person struct {
+	Role Role     `toml:"role"`
+	Keys []string `toml:"keys"` // lines as in authorized_keys
+}
+
+// A Role is what a person does.
+type Role string
+
+// The roles.
+const (
+	Annotator   Role = "annotator"
+	Adjudicator Role = "adjudicator"
+)
+
+// The working orders.
+const (
+	corpusOrder    = "corpus"
+	uncertainOrder = "uncertain"
+)
+
+const settingsTemplate = `# The settings of this rehang project. Paths are relative to this file.
+
+# The labels: "ud", "sd", "open" (those in the data), or a scheme file.
+%s
+
+# The built-in model is used only for "en", or with none for text that it knows.
+%s
+
+# The columns that are annotated: they are always shown, they decide disputes,
+# and they are all that the parser writes. Other columns are carried along.
+columns = ["upos", "head", "deprel"]
+
+# "corpus", or "uncertain" for the sentences that teach the parser most first.
+order = "corpus"
+
+[train]
+preset = "standard"
+held_out = 10 # percent of the gold on which new models are judged
+every = 100   # the editor retrains after this many new gold sentences; 0 for never
+mix = []      # other treebanks to learn from, as "FILE" or "FILE:WEIGHT"
+never = []    # files whose sentences are never trained on
+`
+
+func newSettings(schemeName, language string) string {
+	return fmt.Sprintf(settingsTemplate, setting("scheme", schemeName), setting("language", language))
+}
+
+func setting(key, value string) string {
+	quoted, _ := json.Marshal(value) // a string always encodes, and as one of TOML's
+	return key + " = " + string(quoted)
+}
+
+func (p *Project) settingsText() (string, error) { return files.ReadText(p.path(settingsFile)) }
+
+// Outdated reports whether rehang.toml has changed since the project was opened.
+func (p *Project) Outdated() bool {
+	text, err := p.settingsText()
+	return err != nil || text != p.settingsRead
+}
+
+func (p *Project) loadSettings() (err error) {
+	if p.settingsRead, err = p.settingsText(); err != nil {
+		return err
+	}
+	if p.Settings, err = parseSettings(p.path(settingsFile), p.settingsRead); err != nil {
+		return err
+	}
+	name := p.Settings.Scheme
+	if !scheme.IsBuiltIn(name) {
+		if info, err := os.Stat(p.path(name)); err != nil || info.IsDir() {
+			return fmt.Errorf(`%s:%d: the scheme is "ud", "sd", "open" or a file, and there is no file %q`,
+				p.path(settingsFile), lineOf(p.settingsRead, "scheme"), name)
+		}
+		name = p.path(name)
+	}
+	p.Scheme, err = scheme.Load(name)
+	return err
+}
+
+// parseSettings reads the text of a settings file, which errors call name.
+func parseSettings(name, text string) (Settings, error) {
+	file := struct {
+		Settings
+		Columns []string `toml:"columns"`
+	}{
+		Settings{Scheme: "ud", Order: corpusOrder, Train: TrainSettings{HeldOut: 10, Every: 100}},
+		[]string{"upos", "head", "deprel"},
+	}
+	if err := files.DecodeTOML(name, text, &file); err != nil {
+		return Settings{}, err
+	}
+	if near, err := file.complete(file.Columns); err != nil {
+		return Settings{}, fmt.Errorf("%s:%d: %w", name, lineOf(text, near), err)
+	}
+	return file.Settings, nil
+}
+
+// lineOf returns the number of the first line that begins in a given way, or 1.
+func lineOf(text, start string) int {
+	lines := strings.Split(text, "\n")
+	return 1 + max(0, slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), start) }))
+}
+
+// complete checks the settings, and adds the columns of the given names. With an
+// error it returns how the line at fault begins.
+func (s *Settings) complete(columns []string) (near string, _ error) {
+	for _, name := range columns {
+		var c conllu.Column
+		if err := c.UnmarshalText([]byte(name)); err != nil {
+			return "columns", err
+		}
+		if c != conllu.ID && c != conllu.Form { // the words always count
+			s.Columns = append(s.Columns, c)
+		}
+	}
+	slices.Sort(s.Columns)
+	switch s.Columns = slices.Compact(s.Columns); {
+	case !slices.Contains(s.Columns, conllu.Head) || !slices.Contains(s.Columns, conllu.Deprel):
+		return "columns", errors.New(`columns must include "head" and "deprel"`)
+	case s.Order != corpusOrder && s.Order != uncertainOrder:
+		return "order", fmt.Errorf("order is %q or %q, not %q", corpusOrder, uncertainOrder, s.Order)
+	case s.Train.HeldOut < 0 || s.Train.HeldOut > 50:
+		return "held_out", fmt.Errorf("held_out is a percentage from 0 to 50, not %d", s.Train.HeldOut)
+	case s.Train.Every < 0:
+		return "every", fmt.Errorf("every is a number of sentences, or 0 for never, not %d", s.Train.Every)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.People)) {
+		if err := checkName(name); err != nil {
+			return "[people", err
+		}
+		if role := s.People[name].Role; role != Annotator && role != Adjudicator {
+			return "[people." + name, fmt.Errorf("%s's role must be %q or %q", name, Annotator, Adjudicator)
+		}
+	}
+	return "", nil
+}
+
+// setScheme changes the scheme in rehang.toml, and nothing else there.
+func (p *Project) setScheme(name string) error {
+	text, err := p.settingsText()
+	if err != nil {
+		return err
+	}
+	if at := regexp.MustCompile(`(?m)^[ \t]*scheme[ \t]*=[^\r\n]*`).FindStringIndex(text); at != nil {
+		text = text[:at[0]] + setting("scheme", name) + text[at[1]:]
+	} else {
+		text = setting("scheme", name) + "\n" + text
+	}
+	if err := writeText(p.path(settingsFile), text); err != nil {
+		return err
+	}
+	return p.loadSettings()
+}
+
+// AddPerson adds someone to rehang.toml, after all that is there.
+func (p *Project) AddPerson(name string, person Person) error {
+	if _, known := p.Settings.People[name]; known {
+		return fmt.Errorf("%s is in %s already; change their role or keys there", name, settingsFile)
+	}
+	table, err := toml.Marshal(map[string]map[string]Person{"people": {name: person}})
+	if err != nil {
+		return err
+	}
+	text := p.settingsRead + "\n" + strings.TrimPrefix(string(table), "[people]\n")
+	if _, err := parseSettings(p.path(settingsFile), text); err != nil {
+		return err
+	}
+	if err := writeText(p.path(settingsFile), text); err != nil {
+		return err
+	}
+	return p.loadSettings()
+}

@@ -1,0 +1,156 @@
+package campaign
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"rehang/conllu"
+	"rehang/editor"
+)
+
+// everythingShown goes down every route by which name can be shown a tree or a
+// note, and returns it all as text.
+func (f fixture) everythingShown(name string) string {
+	ctx, id := f.t.Context(), f.id("s1")
+	var all strings.Builder
+	show := func(route string, values ...any) { fmt.Fprintln(&all, route, values) }
+	for _, role := range []Role{Annotator, Adjudicator} {
+		s := f.Session(name, role)
+		if t, err := s.Open(id); err == nil {
+			show("open", short(t.Sentence), short(t.Start), short(t.Gold), t.Notes)
+			for _, r := range t.Readings {
+				show("reading", short(r.Sentence))
+			}
+		}
+		peeked, err := s.Peek(id)
+		f.must(err)
+		show("peek", short(peeked))
+		history, err := s.History(id)
+		f.must(err)
+		for _, rev := range history {
+			show("history", short(rev.Sentence), rev.Summary)
+		}
+		_, err = s.Trees(ctx, 0, nothingShelved, func(t editor.Tree) { show("precedents", short(t.Sentence)) })
+		f.must(err)
+		s.Close()
+	}
+	f.must(f.Trees(ctx, name, func(t editor.Tree) error { show("search", short(t.Sentence)); return nil }))
+	rename := Rewrite{Author: name, Apply: func(s *conllu.Sentence) ([]int, error) { s.Word(2).Lemma = "x"; return nil, nil }}
+	f.must(f.Preview(ctx, rename, func(p Preview) error { show("preview", short(p.Before)); return nil }))
+	items, err := f.Items(ctx, AgreeOptions{Viewer: name})
+	f.must(err)
+	for item, err := range items {
+		f.must(err)
+		for _, a := range item.Annotations {
+			show("agree", short(a.Sentence), short(item.Gold))
+		}
+	}
+	events, err := f.SentenceLog(name, "s1")
+	f.must(err)
+	recent, err := f.Log(name, 100)
+	f.must(err)
+	show("log", events, recent)
+	for _, kind := range []editor.NoteKind{editor.Flag, editor.Ruling} {
+		remarks, err := f.Remarks(name, kind)
+		f.must(err)
+		show("remarks", remarks)
+	}
+	export, err := f.ExportAssigned(ctx, name, Selection{})
+	f.must(err)
+	f.must(export.Write(ctx, &all))
+	return all.String()
+}
+
+func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
+	secretly := func(s sitter) {
+		tree, err := conllu.Parse(block(owlsAsVoc))
+		s.f.must(err)
+		s.f.must(s.Save(editor.Change{ID: s.f.id("s1"), Sentence: tree, Action: editor.Finish, Finished: true, Summary: "made it vocative"}))
+		s.note("s1", editor.Flag, "vocative, surely")
+		s.note("s1", editor.Resolve, "")
+	}
+	for name, setUp := range map[string]func(fixture){
+		"doubled": func(f fixture) {
+			f.assign(AssignOptions{Double: 100}, "ann", "bob")
+			secretly(f.sit("ann"))
+		},
+		"doubled later": func(f fixture) {
+			secretly(f.sit("ann"))
+			f.load("corpus.conllu", ImportOptions{}, owlsAsVoc) // her gold has come back as the source file
+			f.assign(AssignOptions{Again: true}, "bob")
+		},
+		"practice": func(f fixture) {
+			secretly(f.sit("lead"))
+			f.sit("lead").note("s1", editor.Ruling, "owls are vocative")
+			f.assign(AssignOptions{Practice: true}, "bob")
+		},
+		"finished, while a third has not": func(f fixture) {
+			f.assign(AssignOptions{Everyone: true}, "ann", "bob", "cyd")
+			secretly(f.sit("ann"))
+			f.sit("bob").finish(owls)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, owls)
+			setUp(f)
+			if shown := f.everythingShown("bob"); strings.Contains(shown, "vocative") {
+				t.Errorf("bob was shown:\n%s", shown)
+			}
+			f.sit("bob").finish(owls)
+			f.sit("cyd").finish(owls)
+			if shown := f.everythingShown("bob"); !strings.Contains(shown, "vocative") {
+				t.Errorf("with all finished, bob was shown only:\n%s", shown)
+			}
+		})
+	}
+}
+
+func TestFromScratchHidesTheProposalToo(t *testing.T) {
+	f := newFixture(t, owlsAsVoc)
+	f.assign(AssignOptions{Scratch: 100}, "bob")
+	if shown := f.everythingShown("bob"); strings.Contains(shown, "vocative") {
+		t.Errorf("bob was shown:\n%s", shown)
+	}
+}
+
+func TestImportedGoldIsNotTheStartOfPractice(t *testing.T) {
+	f := newFixture(t)
+	f.load("gold.conllu", ImportOptions{Gold: true}, owls)
+	f.assign(AssignOptions{Practice: true}, "bob")
+	bob := f.sit("bob")
+	f.want("start", short(bob.open("s1").Sentence), "s1 Owls hoot")
+	bob.finish(owlsAsObj)
+	f.wantCounts(1, 0, 0)
+	f.wantLayer("latest", owls)
+	f.want("gold to review against", short(bob.open("s1").Gold), owls)
+}
+
+func TestAgreementUsesWhatWasFinishedBlind(t *testing.T) {
+	f := newFixture(t, owls)
+	f.assign(AssignOptions{Double: 100}, "ann", "bob")
+	bobs := func(current bool) string {
+		items, err := f.Items(t.Context(), AgreeOptions{Current: current})
+		f.must(err)
+		var trees string
+		for item, err := range items {
+			f.must(err)
+			trees += short(item.Annotations[1].Sentence)
+		}
+		return trees
+	}
+	f.sit("ann").finish(owls)
+	bob := f.sit("bob")
+	bob.open("s1")
+	bob.finish(owlsAsVoc)
+	bob.undo(owlsAsVoc) // a slip of the finger, taken back before looking
+	bob.finish(owlsAsObj)
+	f.want("blind", bobs(false), owlsAsObj)
+
+	_, err := bob.History(f.id("s1"))
+	f.must(err)
+	bob.undo(owlsAsObj)
+	bob.finish(owls)
+	f.want("blind, after seeing ann's", bobs(false), owlsAsObj)
+	f.want("current", bobs(true), owls)
+}

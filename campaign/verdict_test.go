@@ -1,0 +1,219 @@
+package campaign
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"rehang/editor"
+	"rehang/store"
+)
+
+func TestLookingSavesNothing(t *testing.T) {
+	f := newFixture(t, owls)
+	before, err := f.db.Snapshot()
+	f.must(err)
+	f.sit("ann").open("s1")
+	after, err := f.db.Snapshot()
+	f.must(err)
+	f.want("version", after.Version, before.Version)
+}
+
+func TestOneFinishedUnflaggedAnnotationIsGold(t *testing.T) {
+	f := newFixture(t, owlsAsObj, frogs)
+	ann := f.sit("ann")
+	ann.draft(owls)
+	f.wantLayer("gold")
+	f.wantLayer("latest", owls, frogs)
+	ann.finish(owls)
+	f.wantLayer("gold", owls)
+
+	ann.draft(owlsAsVoc)
+	f.wantLayer("gold", owls) // it stands until the draft is finished
+	f.wantLayer("latest", owlsAsVoc, frogs)
+
+	ann.note("s1", editor.Flag, "really?")
+	f.wantCounts(0, 0, 1)
+	ann.note("s1", editor.Resolve, "")
+	f.wantCounts(1, 0, 0)
+}
+
+func TestOnlyATreeCanBeFinished(t *testing.T) {
+	f := newFixture(t, owls)
+	if err := f.sit("ann").try("s1 Owls/0/root hoot/0/root", editor.Finish, true); err == nil {
+		t.Error("two roots were finished")
+	}
+	f.wantLayer("latest", owls)
+}
+
+func TestDisputeDecisionAndContradiction(t *testing.T) {
+	f := newFixture(t, owls, frogs)
+	f.assign(AssignOptions{Double: 100}, "ann", "bob")
+	ann, bob, lead := f.sit("ann"), f.sit("bob"), f.sit("lead")
+	ann.finish(owls)
+	ann.finish(frogs)
+	f.wantCounts(0, 0, 0)
+	bob.finish(owlsAsObj)
+	bob.finish(frogs)
+	f.wantCounts(1, 1, 0)
+
+	task := lead.open("s1")
+	f.want("readings", []string{task.Readings[0].Name, short(task.Readings[1].Sentence)}, []string{"ann", owlsAsObj})
+	lead.finish(owls)
+	f.wantCounts(2, 0, 0)
+
+	bob.finish(owlsAsObj) // nothing new
+	f.wantCounts(2, 0, 0)
+	bob.finish(owlsAsVoc)
+	f.wantCounts(2, 1, 0)
+	f.wantLayer("gold", owls, frogs)
+	if err := lead.try(owls, editor.Finish, true); !errors.Is(err, editor.ErrConflict) {
+		t.Errorf("deciding over a reading that was not on the screen: got %v", err)
+	}
+	bob.finish(owls)
+	f.wantCounts(2, 0, 0)
+}
+
+func TestUndoingADecisionReopensTheDisputeAndItsFlag(t *testing.T) {
+	f := newFixture(t, owls)
+	ann, lead := f.sit("ann"), f.sit("lead")
+	ann.finish(owlsAsObj)
+	ann.note("s1", editor.Flag, "unsure")
+	lead.finish(owls)
+	f.wantCounts(1, 0, 0)
+	lead.undo(owls)
+	f.wantCounts(0, 0, 1)
+}
+
+func TestUndoingAFinishRestoresTheOneBefore(t *testing.T) {
+	f := newFixture(t, owls)
+	ann := f.sit("ann")
+	ann.finish(owls)
+	ann.draft(owlsAsObj)
+	ann.finish(owlsAsObj)
+	ann.undo(owlsAsObj)
+	f.wantLayer("ann", owls)
+	f.must(ann.try(owls, editor.Undo, true))
+	f.wantLayer("ann", owls)
+	ann.undo(owls)
+	f.wantLayer("ann")
+	f.want("revisions to rebuild undo from", len(f.sit("ann").open("s1").Own), 6)
+}
+
+func TestCarriedColumnsDoNotDisputeAndAreMerged(t *testing.T) {
+	f := newFixture(t, owls)
+	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+	f.sit("ann").finish("s1 Owls/2/nsubj/owl hoot/0/root")
+	f.sit("bob").finish("s1 Owls/2/nsubj hoot/0/root/hoot")
+	f.wantLayer("gold", "s1 Owls/2/nsubj/owl hoot/0/root/hoot")
+
+	path := f.path(settingsFile)
+	text, err := os.ReadFile(path)
+	f.must(err)
+	f.must(os.WriteFile(path, []byte(strings.Replace(string(text), `"upos",`, `"lemma",`, 1)), 0o666))
+	reopened, err := Open(f.Dir)
+	f.must(err)
+	f.Settings = reopened.Settings
+	f.wantCounts(0, 1, 0)
+}
+
+func TestSecondWindowConflictsUntilItLooksAgain(t *testing.T) {
+	f := newFixture(t, owls)
+	one, two := f.sit("ann"), f.sit("ann")
+	one.open("s1")
+	two.open("s1")
+	one.draft(owlsAsObj)
+	if err := two.try(owlsAsVoc, editor.Edit, false); !errors.Is(err, editor.ErrConflict) {
+		t.Fatalf("got %v", err)
+	}
+	two.open("s1")
+	two.draft(owlsAsVoc)
+	f.wantLayer("latest", owlsAsVoc)
+}
+
+func TestUnassignedPeopleTakeDifferentSentences(t *testing.T) {
+	f := newFixture(t, owls, frogs, bees)
+	next := func(s sitter, after editor.ID) editor.ID {
+		id, err := s.Next(after)
+		if !errors.Is(err, editor.ErrDone) {
+			f.must(err)
+		}
+		return id
+	}
+	ann, bob := f.sit("ann"), f.sit("bob")
+	f.want("first", []editor.ID{next(ann, 0), next(bob, 0)}, []editor.ID{f.id("s1"), f.id("s2")})
+	ann.finish(owls)
+	f.want("past bob's", next(ann, f.id("s1")), f.id("s3"))
+	ann.finish(bees)
+	f.want("while bob has the last", next(ann, f.id("s3")), 0)
+	bob.Close()
+	f.want("once he leaves", next(ann, f.id("s3")), f.id("s2"))
+}
+
+func TestNearNamesAreRefused(t *testing.T) {
+	f := newFixture(t, owls, frogs)
+	f.assign(AssignOptions{}, "maria", "ann1")
+	for name, admitted := range map[string]bool{
+		"maria": true, "bob": true, "ann2": true, "mario rossi": true,
+		"Maria": false, "mraia": false, "mara": false, "mariah": false, "Gold": false, "": false, "a\x1bb": false,
+	} {
+		f.want(name, f.Admit(name, false) == nil, admitted)
+	}
+	f.want("mariah, said to be new", f.Admit("mariah", true), nil)
+}
+
+func TestSettingsErrorsNameTheLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"scheme = 'ud'\nschme = 1\n":       `2: there is no setting "schme"`,
+		"\n\ncolumns = ['upos']\n":         `3: columns must include "head" and "deprel"`,
+		"\ncolumns = ['head', 'label']\n":  `2: "label" is not a column`,
+		"[train]\nheld_out = 'ten'\n":      "2: ",
+		"[train]\npreset = 'slow'\n":       "2: ",
+		"\n[people.ann]\nrole = 'queen'\n": "2: ann's role must be",
+	} {
+		if _, err := parseSettings("f", text); err == nil || !strings.HasPrefix(err.Error(), "f:"+want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestARulingReachesThoseAtWork(t *testing.T) {
+	f := newFixture(t, owls, frogs)
+	ann := f.sit("ann")
+	f.want("rulings before", len(ann.open("s2").Rulings), 0)
+	f.sit("lead").note("s1", editor.Ruling, "birds are subjects")
+	f.want("ruling", ann.open("s2").Rulings[0].Text, "birds are subjects")
+}
+
+func TestUncertainOrderPutsTheMostDoubtfulFirst(t *testing.T) {
+	f := newFixture(t, owls, frogs, bees, "s4 Cats/2/nsubj purr/0/root")
+	f.Settings.Order = uncertainOrder
+	f.must(f.inStep(t.Context(), new(store.Step), func(b *bulk) error {
+		return b.change(t.Context(), b.Sentences, each(t.Context(), func(r *store.Record) (bool, error) {
+			r.Doubt = map[string]uint8{"s2": 9, "s3": 200, "s4": 9}[r.SentID]
+			return true, nil
+		}))
+	}))
+	ann := f.sit("ann")
+	for _, text := range []string{bees, frogs, "s4 Cats/2/nsubj purr/0/root", owls} {
+		next, err := ann.Next(0)
+		f.must(err)
+		f.want("next", next, f.id(text[:2]))
+		ann.finish(text)
+	}
+}
+
+func TestAnnotatingAnotherColumnDisputesWhatDiffersInIt(t *testing.T) {
+	f := newFixture(t, owls, frogs)
+	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+	for name, text := range map[string]string{"ann": owls, "bob": owlsWithLemmas} {
+		f.sit(name).finish(text)
+		f.sit(name).finish(frogs)
+	}
+	f.wantCounts(2, 0, 0)
+	f.must(writeText(f.path(settingsFile), `columns = ["lemma", "head", "deprel"]`))
+	f.must(f.loadSettings())
+	f.must(f.followColumns())
+	f.wantCounts(1, 1, 0)
+}

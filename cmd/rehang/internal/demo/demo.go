@@ -1,0 +1,80 @@
+// Package demo sets the sample corpus up as a project, and stands in for the
+// people who would work on it. All its trees are model-labelled.
+package demo
+
+import (
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+
+	"rehang/campaign"
+	"rehang/conllu"
+	"rehang/editor"
+	"rehang/internal/files"
+	"rehang/internal/sample"
+)
+
+// The people of the demo.
+const (
+	You       = "you"
+	Colleague = "sample-colleague"
+	Lead      = "sample-lead"
+)
+
+// Files that WriteFiles makes.
+const (
+	TextFile      = "text.conllu"
+	ColleagueFile = "colleague.conllu"
+	LaterFile     = "later.conllu"
+)
+
+// later is how many sentences are kept back for the retrained parser.
+const later = 4
+
+// WriteFiles puts the sample's files in dir: its words, for the built-in model
+// to parse; a colleague's finished work on them; and a little more text.
+func WriteFiles(dir string) error {
+	text, second := sample.Gold(), sample.Second()
+	for _, s := range text {
+		for i := range s.Words {
+			w := &s.Words[i]
+			w.UPOS, w.Head, w.Deprel = "", conllu.NoHead, ""
+		}
+	}
+	n := len(text) - later
+	var errs []error
+	for name, sentences := range map[string][]*conllu.Sentence{TextFile: text[:n], ColleagueFile: second[:n], LaterFile: text[n:]} {
+		errs = append(errs, files.Write(filepath.Join(dir, name), func(w io.Writer) error { return conllu.WriteAll(w, sentences) }))
+	}
+	return errors.Join(errs...)
+}
+
+// Work does what waits for someone, through the calls that the editor makes,
+// and always reaches the sample's right tree. It returns how many sentences it
+// finished, and how many words it corrected.
+func Work(ctx context.Context, p *campaign.Project, name string, role campaign.Role) (sentences, words int, err error) {
+	right := map[string]*conllu.Sentence{}
+	for _, s := range sample.Gold() {
+		right[s.ID()] = s
+	}
+	s := p.Session(name, role)
+	defer s.Close()
+	for id := editor.ID(0); ctx.Err() == nil; sentences++ {
+		if id, err = s.Next(id); errors.Is(err, editor.ErrDone) {
+			return sentences, words, nil
+		} else if err != nil {
+			return 0, 0, err
+		}
+		task, err := s.Open(id)
+		if err != nil {
+			return 0, 0, err
+		}
+		tree := right[task.Start.ID()]
+		words += len(campaign.Differences(task.Start, tree))
+		if err := s.Save(editor.Change{ID: id, Sentence: tree, Action: editor.Finish, Finished: true}); err != nil {
+			return 0, 0, err
+		}
+	}
+	return 0, 0, ctx.Err()
+}

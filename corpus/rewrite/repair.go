@@ -1,0 +1,275 @@
+package rewrite
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"rehang/conllu"
+	"rehang/corpus/scheme"
+)
+
+// A Kind is a sort of fault that needs no judgement to mend.
+type Kind string
+
+// The kinds, in the order in which they are mended.
+const (
+	Format      Kind = "format"      // stray spaces, Unicode form, empty items in MISC, the order of DEPS
+	Features    Kind = "features"    // their order, and repeats
+	Text        Kind = "text"        // the text comment and SpaceAfter
+	Root        Kind = "root"        // the label of the root
+	Goeswith    Kind = "goeswith"    // the columns that UD wants on the parts of a split word
+	Punctuation Kind = "punctuation" // marks that cross an arc or have dependents
+	IDs         Kind = "ids"         // missing, repeated and malformed sent_ids; see [Namer]
+)
+
+// Kinds lists every kind.
+var Kinds = []Kind{Format, Features, Text, Root, Goeswith, Punctuation, IDs}
+
+var repairable = strings.Fields(`empty-column empty-misc empty-text invalid-sent-id leading-whitespace leaf-punct
+	missing-empty-line missing-sent-id missing-spaceafter missing-text non-unique-sent-id non-unix-newline
+	nospaceafter-yes pseudo-empty-line punct-causes-nonproj punct-is-nonproj repeated-deps repeated-feature-value
+	repeated-whitespace spaceafter-empty-node spaceafter-mwt-node spaceafter-value text-extra-chars
+	text-form-mismatch text-trailing-whitespace trailing-whitespace unicode-normalization unsorted-deps
+	unsorted-deps-2 unsorted-feature-values unsorted-features 0-is-not-root goeswith-feats goeswith-lemma
+	goeswith-missing-typo goeswith-upos`)
+
+// Repairs reports whether a [Repair] mends the faults that a check finds.
+func Repairs(check string) bool { return slices.Contains(repairable, check) }
+
+// A Repair mends sentences. A valid sentence stays as it is, unless
+// AllPunctuation is set.
+type Repair struct {
+	Kinds          []Kind
+	Scheme         *scheme.Scheme
+	AllPunctuation bool // reattach every mark by UD's rule, in any scheme
+}
+
+// Apply mends s in place, and returns the kinds of fault that it had.
+func (r Repair) Apply(s *conllu.Sentence) []Kind {
+	var mended []Kind
+	before := s.Clone()
+	for _, kind := range Kinds {
+		if !slices.Contains(r.Kinds, kind) {
+			continue
+		}
+		if r.mend(kind, s); !Same(s, before) {
+			mended, before = append(mended, kind), s.Clone()
+		}
+	}
+	return mended
+}
+
+// Same reports whether two annotations of the same words would be written alike.
+func Same(a, b *conllu.Sentence) bool {
+	same := func(x, y *conllu.Word) bool {
+		return x.Head == y.Head && x.Deprel == y.Deprel && x.Deps == y.Deps && x.Form == y.Form && x.Lemma == y.Lemma &&
+			x.UPOS == y.UPOS && x.XPOS == y.XPOS && x.Feats == y.Feats && x.Misc == y.Misc
+	}
+	for i := range a.Words {
+		if !same(&a.Words[i], &b.Words[i]) {
+			return false
+		}
+	}
+	return slices.Equal(a.Comments, b.Comments) &&
+		slices.EqualFunc(a.Tokens, b.Tokens, func(x, y conllu.Multiword) bool { return same(&x.Word, &y.Word) }) &&
+		slices.EqualFunc(a.Empty, b.Empty, func(x, y conllu.EmptyNode) bool { return same(&x.Word, &y.Word) })
+}
+
+func (r Repair) mend(kind Kind, s *conllu.Sentence) {
+	switch base := r.Scheme.Base; {
+	case kind == Format:
+		mendFormat(s)
+	case kind == Features && base == scheme.UD:
+		for _, w := range s.Nodes() {
+			// The order of values that have no names may have a meaning.
+			if strings.ContainsAny(w.Feats, "|,") && strings.Count(w.Feats, "=") > strings.Count(w.Feats, "|") {
+				w.Feats = conllu.SortFeats(w.Feats)
+			}
+		}
+	case kind == Text:
+		mendSpaceMarks(s)
+		mendText(s)
+	case kind == Root && base != scheme.Open && s.CheckTree() == nil:
+		if root := s.Root(); conllu.Universal(s.Word(root).Deprel) != "root" {
+			s.SetArc(root, 0, "root")
+		}
+	case kind == Goeswith && base == scheme.UD:
+		mendGoeswith(s)
+	case kind == Punctuation && (base == scheme.UD || r.AllPunctuation) && s.CheckTree() == nil:
+		mendPunctuation(s, r.AllPunctuation)
+	}
+}
+
+func mendFormat(s *conllu.Sentence) {
+	for i, comment := range s.Comments {
+		s.Comments[i] = norm.NFC.String(comment)
+	}
+	for _, w := range s.Rows() {
+		for _, column := range [...]*string{&w.Form, &w.Lemma, &w.UPOS, &w.XPOS, &w.Feats, &w.Deprel, &w.Deps, &w.Misc} {
+			if scheme.IsPlain(*column) {
+				continue
+			}
+			if tidy := tidySpaces(norm.NFC.String(*column)); tidy != "" || column != &w.Form {
+				*column = tidy
+			}
+		}
+		if strings.Contains(w.Misc, "||") || strings.Trim(w.Misc, "|") != w.Misc {
+			w.Misc = strings.Join(strings.FieldsFunc(w.Misc, func(r rune) bool { return r == '|' }), "|")
+		}
+	}
+	s.SortDeps()
+}
+
+// mendGoeswith moves the morphology of a split word to its first part, where
+// the parts are in order. Typo=Yes is left out of a sentence with no features.
+func mendGoeswith(s *conllu.Sentence) {
+	hasFeats := slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.Feats != "" })
+	first := 0
+	for i := range s.Words {
+		part := &s.Words[i]
+		if part.Deprel != "goeswith" || part.Head != first || first == 0 {
+			first = i + 1
+			continue
+		}
+		whole := s.Word(first)
+		if part.Lemma != "" || part.Feats != "" || part.UPOS != "X" || hasFeats && whole.Feat("Typo") == "" {
+			if s.Goeswith(i+1) == nil && !hasFeats {
+				whole.Feats = ""
+			}
+		}
+	}
+}
+
+// tidySpaces trims text, and leaves only the first of several spaces in a row.
+func tidySpaces(text string) string {
+	previous := false
+	return strings.Map(func(r rune) rune {
+		repeated := previous && unicode.IsSpace(r)
+		if previous = unicode.IsSpace(r); repeated {
+			return -1
+		}
+		return r
+	}, strings.TrimSpace(text))
+}
+
+// setMisc sets an attribute whose name and value are known to be sound.
+func setMisc(w *conllu.Word, name, value string) {
+	if w.MiscValue(name) != value {
+		_ = w.SetMisc(name, value)
+	}
+}
+
+// mendSpaceMarks leaves SpaceAfter=No only where it can stand, and in that spelling.
+func mendSpaceMarks(s *conllu.Sentence) {
+	for id, w := range s.Rows() {
+		if !strings.Contains(w.Misc, "SpaceAfter") {
+			continue
+		}
+		closed := !w.SpaceAfter() || w.MiscValue("NoSpaceAfter") == "Yes"
+		setMisc(w, "NoSpaceAfter", "")
+		t := s.TokenOf(id.Word)
+		if !closed || id.Empty > 0 || id.IsWord() && t != nil {
+			setMisc(w, "SpaceAfter", "")
+		}
+		switch {
+		case !closed || id.Empty > 0:
+		case !id.IsWord() || t == nil:
+			setMisc(w, "SpaceAfter", "No")
+		case id.Word == t.Last:
+			setMisc(&t.Word, "SpaceAfter", "No")
+		}
+	}
+}
+
+// mendText makes the text and the tokens agree. If they differ only in spaces
+// the text is right. If not, the tokens are, and the old text is kept as text_orig.
+func mendText(s *conllu.Sentence) {
+	text, _ := s.Meta("text")
+	rest := text
+	tokens, marks := make([]*conllu.Word, 0, len(s.Words)), make([]string, 0, len(s.Words))
+	for _, w := range s.Surface() {
+		after, ok := strings.CutPrefix(rest, w.Form)
+		if !ok {
+			rest = w.Form
+			break
+		}
+		rest = strings.TrimLeftFunc(after, unicode.IsSpace)
+		tokens, marks = append(tokens, w), append(marks, "")
+		if len(rest) == len(after) {
+			marks[len(marks)-1] = "No"
+		}
+	}
+	if rest != "" {
+		if _, kept := s.Meta("text_orig"); text != "" && !kept {
+			s.SetMeta("text_orig", text)
+		}
+		s.SetMeta("text", s.Spell())
+		return
+	}
+	for i, w := range tokens[:len(tokens)-1] { // the text cannot tell what follows the last
+		setMisc(w, "SpaceAfter", marks[i])
+	}
+	for i, comment := range s.Comments {
+		if key, _ := conllu.SplitComment(comment); key == "text" {
+			s.Comments[i] = strings.TrimRightFunc(comment, unicode.IsSpace)
+		}
+	}
+}
+
+// A Namer gives each sentence of a corpus, in order, a sent_id of its own. The
+// zero value is ready to use.
+type Namer struct {
+	taken    map[string]bool
+	repeats  map[string]int // the last number put after each stem
+	lastSeen string         // the last id that a sentence came with
+}
+
+// Name mends the sent_id of the next sentence, and reports whether it had to.
+// Spaces become underscores, and a repeated id gets "-2", "-3" and so on.
+// A missing id repeats the one before it, or at first is the file's name and a number.
+func (n *Namer) Name(file string, s *conllu.Sentence) bool {
+	if n.taken == nil {
+		n.taken, n.repeats = map[string]bool{}, map[string]int{}
+	}
+	given := s.ID()
+	stem := strings.Join(strings.Fields(given), "_")
+	switch {
+	case stem != "":
+		stem = strings.Clone(stem)
+		n.lastSeen = stem
+	case n.lastSeen != "":
+		stem = n.lastSeen
+	default:
+		stem, _, _ = strings.Cut(strings.Join(strings.Fields(filepath.Base(file)), "_"), ".")
+		if !n.taken[stem] {
+			n.taken[stem], n.repeats[stem] = true, -1
+		}
+	}
+	id := stem
+	for n.taken[id] {
+		n.repeats[stem]++
+		id = fmt.Sprintf("%s-%d", stem, n.repeats[stem]+1)
+	}
+	n.taken[id] = true
+	at := slices.IndexFunc(s.Comments, hasKey("sent_id"))
+	if id == given && strings.HasSuffix(s.Comments[at], id) {
+		return false
+	}
+	if text := slices.IndexFunc(s.Comments, hasKey("text")); at < 0 && text >= 0 {
+		s.Comments = slices.Insert(s.Comments, text, "# sent_id")
+	}
+	s.SetMeta("sent_id", id)
+	return true
+}
+
+func hasKey(key string) func(comment string) bool {
+	return func(comment string) bool {
+		k, _ := conllu.SplitComment(comment)
+		return k == key
+	}
+}

@@ -1,0 +1,81 @@
+package editor
+
+import (
+	"rehang/conllu"
+	"rehang/corpus/scheme"
+	"rehang/parser"
+)
+
+// A Role is what a person is doing in the editor.
+type Role int
+
+// The roles.
+const (
+	Annotating   Role = iota
+	Adjudicating      // settling the differences between Task.Readings
+	Reviewing         // comparing one's own work with Task.Gold
+)
+
+// Options say who is working, by what rules, and where they begin.
+type Options struct {
+	Name    string
+	Role    Role
+	Scheme  *scheme.Scheme  // required
+	Columns []conllu.Column // those annotated; by default UPOS, head and label
+	Rulings []Note          // shown as guidelines beside their label or word
+
+	// Model returns the parser and a name for it, or nil if there is none.
+	// It is called in the background, at the start and then every few seconds,
+	// so it may be slow but should keep what it has loaded. It may be nil.
+	Model func() (*parser.Model, string, error)
+
+	// Shelf, if set, is shared with the other sessions on the same sentences,
+	// which saves all but the first the time and memory of an index.
+	Shelf *Shelf
+
+	// Hits, if there are any, are visited instead of the queue. Title names them.
+	Hits  []Hit
+	Title string
+	// At and Word say where to begin; 0 is the first hit or unfinished sentence.
+	At   ID
+	Word int
+
+	Files     bool // the corpus is plain files: they have no gold, and their columns are fixed
+	HideNames bool // adjudicate without knowing whose reading is whose
+
+	// Warnings, if set, is asked every few seconds for all that the corpus has
+	// had to say so far. The newest is shown.
+	Warnings func() []string
+
+	// Keys rebinds commands: the name of a command, and its keys.
+	Keys map[string][]string
+
+	// RescueDir is where Close writes the edits that could not be saved.
+	// By default it is the current folder; failing that, the home or the temporary one.
+	RescueDir string
+}
+
+// EnglishFor returns the built-in model if it knows most of the words of a
+// sample, and otherwise nil.
+func EnglishFor(sample []*conllu.Sentence) (*parser.Model, error) {
+	const most = 0.6
+	model, err := parser.English()
+	if err != nil || model.Coverage(sample) < most {
+		return nil, err
+	}
+	return model, nil
+}
+
+// A Hit is a word to look at, and why.
+type Hit struct {
+	ID     ID
+	Word   int // 0 for the whole sentence
+	Reason string
+
+	// Fix, if set, makes the change that Proposal describes. It is given a copy of
+	// the sentence as it then stands, and must refuse one that it no longer fits.
+	Fix      func(*conllu.Sentence) error
+	Proposal string
+	// Suspect means that the hit can be dismissed for good, with a Dismiss note.
+	Suspect bool
+}
