@@ -68,25 +68,23 @@ type Change struct {
 // Feedback converts the trees again, on all cores, and compares both results with
 // the gold. It holds only a few corrections at a time.
 func (c *Converter) Feedback(ctx context.Context, corrections iter.Seq2[Correction, error]) (*Feedback, error) {
-	type task struct {
+	type converted struct {
 		Correction
 		now Result // empty if the tree has no words
-		err error
 	}
-	tasks := func(yield func(task) bool) {
-		corrections(func(co Correction, err error) bool { return yield(task{Correction: co, err: err}) })
+	convert := func(co Correction) (converted, error) {
+		now, err := c.Convert(co.Tree)
+		if errors.Is(err, ErrNoWords) {
+			return converted{Correction: co}, nil
+		}
+		return converted{co, now}, err
 	}
 	f := &review{Feedback: Feedback{Total: Row{Name: "all"}}, byRule: rows{}, byLabel: rows{}}
-	err := parallel.Ordered(ctx, tasks, func(t task) (task, error) {
-		if t.err == nil {
-			if t.now, t.err = c.Convert(t.Tree); errors.Is(t.err, ErrNoWords) {
-				t.now, t.err = Result{}, nil
-			}
+	for t, err := range parallel.Map(ctx, corrections, convert) {
+		if err != nil {
+			return nil, err
 		}
-		return t, t.err
-	}, func(t task) error { f.add(t.Correction, t.now); return nil })
-	if err != nil {
-		return nil, err
+		f.add(t.Correction, t.now)
 	}
 	f.Total.sort()
 	f.ByRule, f.ByLabel = f.byRule.sorted(), f.byLabel.sorted()

@@ -4,8 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
 	"sync"
+
+	"rehang/internal/parallel"
 )
 
 // A Worker appends to out what it has to say about a tree. The tree's memory
@@ -24,7 +25,6 @@ type batch struct {
 	trees []span
 	out   []byte
 	err   error // what stopped the work, after out
-	done  chan struct{}
 }
 
 type span struct {
@@ -36,61 +36,35 @@ type span struct {
 // their output to w in the order of the input. Memory does not grow with the
 // input. After an error, w has the output for all trees before the fault.
 func (r *Reader) Stream(ctx context.Context, w io.Writer, newWorker func() Worker) error {
-	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
-	free := make(chan *batch, 2*workers+1)
-	for range cap(free) {
-		free <- &batch{done: make(chan struct{}, 1)}
+	type worker struct {
+		work Worker
+		tree Tree
 	}
-	todo, ordered := make(chan *batch, cap(free)), make(chan *batch, cap(free))
-
-	var running sync.WaitGroup
-	defer running.Wait()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-
-	// Nobody waits for this goroutine: it may be stuck in a read from a pipe.
-	go r.fill(ctx, free, todo, ordered)
-	for range workers {
-		work := newWorker()
-		running.Go(func() {
-			var t Tree
-			for b, ok := receive(ctx, todo); ok; b, ok = receive(ctx, todo) {
-				r.run(b, &t, work)
-				b.done <- struct{}{}
-			}
-		})
+	idle := make(chan *worker, min(parallel.Cores(), maxWorkers))
+	for range cap(idle) {
+		idle <- &worker{work: newWorker()}
 	}
-	for b, ok := receive(ctx, ordered); ok; b, ok = receive(ctx, ordered) {
-		if _, ok := receive(ctx, b.done); !ok {
-			break
-		}
-		if _, err := w.Write(b.out); err != nil {
+	return parallel.Ordered(ctx, parallel.Ahead(ctx, r.batches), func(b *batch) (*batch, error) {
+		worker := <-idle
+		r.run(b, &worker.tree, worker.work)
+		idle <- worker
+		return b, nil
+	}, func(b *batch) error {
+		defer spareBatches.Put(b)
+		if _, err := w.Write(b.out); err != nil || errors.Is(b.err, io.EOF) {
 			return err
 		}
-		if errors.Is(b.err, io.EOF) {
-			return nil
-		} else if b.err != nil {
-			return b.err
-		}
-		free <- b
-	}
-	return ctx.Err()
+		return b.err
+	})
 }
 
-func receive[T any](ctx context.Context, c <-chan T) (v T, ok bool) {
-	select {
-	case v = <-c:
-		return v, ctx.Err() == nil
-	case <-ctx.Done():
-		return v, false
-	}
-}
+var spareBatches = sync.Pool{New: func() any { return new(batch) }}
 
-// fill reads trees into batches, up to the end of the input or an error.
-func (r *Reader) fill(ctx context.Context, free <-chan *batch, todo, ordered chan<- *batch) {
-	for b, ok := receive(ctx, free); ok; b, ok = receive(ctx, free) {
+// batches yields the text of the trees, up to the end of the input or an error.
+func (r *Reader) batches(yield func(*batch) bool) {
+	for err := error(nil); err == nil; {
+		b := spareBatches.Get().(*batch)
 		b.text, b.trees = b.text[:0], b.trees[:0]
-		var err error
 		for err == nil && len(b.text) < batchBytes {
 			var at place
 			if b.text, at, err = r.scan(b.text); err == nil {
@@ -98,9 +72,7 @@ func (r *Reader) fill(ctx context.Context, free <-chan *batch, todo, ordered cha
 			}
 		}
 		b.err = err
-		ordered <- b
-		todo <- b
-		if err != nil {
+		if !yield(b) {
 			return
 		}
 	}

@@ -4,10 +4,10 @@ package stream
 
 import (
 	"context"
-	"runtime"
 
 	"rehang/conllu"
 	"rehang/internal/files"
+	"rehang/internal/parallel"
 )
 
 // partSize is a few milliseconds of work: enough to hide the handing over, and
@@ -23,45 +23,8 @@ func Parts[T any](ctx context.Context, path string, work func(*conllu.Reader) T,
 		return err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-
-	// The queue keeps the parts in order, and its size bounds the work in hand.
-	queue := make(chan chan T, 2*runtime.GOMAXPROCS(0))
-	go func() {
-		defer close(queue)
-		for part := range conllu.NewReader(f, files.Name(path)).Parts(partSize) {
-			result := make(chan T, 1)
-			select {
-			case queue <- result:
-				go func() { result <- work(part) }()
-			case <-ctx.Done():
-				return
-			}
-		}
-	}()
-	for {
-		result, more, err := receive(ctx, queue)
-		if !more {
-			return err
-		}
-		value, _, err := receive(ctx, result)
-		if err == nil {
-			err = collect(value)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// receive waits for a value, but not past an interruption: standard input may never end.
-func receive[T any](ctx context.Context, c <-chan T) (value T, ok bool, err error) {
-	select {
-	case value, ok = <-c:
-	case <-ctx.Done():
-	}
-	return value, ok, ctx.Err()
+	parts := parallel.Ahead(ctx, conllu.NewReader(f, files.Name(path)).Parts(partSize))
+	return parallel.Ordered(ctx, parts, func(r *conllu.Reader) (T, error) { return work(r), nil }, collect)
 }
 
 // Map calls work, on all cores, with each sentence of the files, and collect
