@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rehang/conllu"
+	"rehang/internal/match"
 )
 
 // Values of node.head and node.other that are not indexes.
@@ -39,27 +39,6 @@ type side struct {
 // Its memory is reused from one passage to the next.
 type alignment struct{ a, b side }
 
-// letters returns a form without its spaces. It is never empty.
-func letters(form string) string {
-	for i := range len(form) {
-		if c := form[i]; c == ' ' || c >= 0xc2 && c <= 0xe3 { // could begin a space
-			form = strings.Map(dropSpace, form)
-			break
-		}
-	}
-	if form == "" {
-		return "_"
-	}
-	return form
-}
-
-func dropSpace(r rune) rune {
-	if unicode.Is(unicode.Zs, r) {
-		return -1
-	}
-	return r
-}
-
 // lay sets out the sentences along their characters or, with byWord, along a
 // line on which each word takes one place.
 func (d *side) lay(sentences []*conllu.Sentence, byWord bool) {
@@ -71,7 +50,7 @@ func (d *side) lay(sentences []*conllu.Sentence, byWord bool) {
 			words := s.Words[id.Word-1 : max(id.Word, id.Last)]
 			width := len(words)
 			if !byWord {
-				width = len(letters(token.Form))
+				width = len(match.Letters(token.Form))
 			}
 			place := span{at, at + width}
 			d.tokens, at = append(d.tokens, place), place.end
@@ -98,7 +77,7 @@ func index(first, id int) int {
 // alignPair aligns two versions of a sentence, and reports whether they have
 // the same characters. If they do not, the alignment means nothing.
 func (l *alignment) alignPair(a, b *conllu.Sentence) bool {
-	if !a.SameWords(b) && spelling(a) != spelling(b) && surface(a) != surface(b) {
+	if !a.SameWords(b) && (match.Masked(a) || match.Spelling(a) != match.Spelling(b) && match.Surface(a) != match.Surface(b)) {
 		return false
 	}
 	l.align([]*conllu.Sentence{a}, []*conllu.Sentence{b})
@@ -118,7 +97,7 @@ func (l *alignment) align(a, b []*conllu.Sentence) {
 		}
 		return
 	}
-	if single && surface(a[0]) != surface(b[0]) {
+	if single && match.Surface(a[0]) != match.Surface(b[0]) {
 		// Only their words agree: one side lacks a multiword token.
 		a, b = []*conllu.Sentence{{Words: a[0].Words}}, []*conllu.Sentence{{Words: b[0].Words}}
 	}
@@ -178,7 +157,7 @@ func (l *alignment) alignMultiword(i, j int) (int, int) {
 // It breaks ties as the UD scorer does, towards the earliest words.
 func (l *alignment) alignForms(i0, i1, j0, j1 int) {
 	same := func(i, j int) bool {
-		return strings.EqualFold(letters(l.a.nodes[i0+i].Form), letters(l.b.nodes[j0+j].Form))
+		return strings.EqualFold(match.Letters(l.a.nodes[i0+i].Form), match.Letters(l.b.nodes[j0+j].Form))
 	}
 	n, m := i1-i0, j1-j0
 	if n*m > 1<<24 {

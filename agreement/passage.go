@@ -3,8 +3,10 @@ package agreement
 import (
 	"cmp"
 	"iter"
+	"slices"
 
 	"rehang/conllu"
+	"rehang/internal/match"
 )
 
 // A passage is the shortest run of sentences that has the same characters in
@@ -17,7 +19,7 @@ func passages(a, b iter.Seq2[*conllu.Sentence, error], visit func(passage)) erro
 	var x, y feed
 	defer x.start(a)()
 	defer y.start(b)()
-	for sameText(x.text, y.text) {
+	for sameText(x.text, y.text) && hasText(x.held) {
 		visit(passage{x.held, y.held})
 		x.held, y.held = x.held[:0], y.held[:0]
 	}
@@ -28,6 +30,11 @@ func passages(a, b iter.Seq2[*conllu.Sentence, error], visit func(passage)) erro
 	}
 	salvage(x.held, y.held, visit)
 	return nil
+}
+
+// hasText reports whether sentences can be known by their characters.
+func hasText(sentences []*conllu.Sentence) bool {
+	return slices.ContainsFunc(sentences, func(s *conllu.Sentence) bool { return !match.Masked(s) })
 }
 
 // A feed reads a corpus one sentence at a time.
@@ -56,7 +63,7 @@ func (f *feed) text() string {
 	if !f.read() {
 		return ""
 	}
-	return surface(f.held[len(f.held)-1])
+	return match.Surface(f.held[len(f.held)-1])
 }
 
 func (f *feed) drain() {
@@ -102,14 +109,14 @@ func salvage(a, b []*conllu.Sentence, visit func(passage)) {
 				return ""
 			}
 			*at++
-			return surface(corpus[*at-1])
+			return match.Surface(corpus[*at-1])
 		}
 	}
 	for i, j := 0, 0; i < len(a); {
 		endA, endB := i, j
 		if partner[i] >= 0 {
 			j, endA, endB = partner[i], i+1, partner[i]+1
-		} else if !sameText(from(a, usedA, &endA), from(b, usedB, &endB)) {
+		} else if !sameText(from(a, usedA, &endA), from(b, usedB, &endB)) || !hasText(a[i:endA]) {
 			visit(passage{a: a[i : i+1]})
 			i++
 			continue
