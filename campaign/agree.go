@@ -10,8 +10,8 @@ import (
 	"rehang/agreement"
 	"rehang/conllu"
 	"rehang/corpus/metadata"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // The groups that are not metadata.
@@ -32,11 +32,11 @@ type AgreeOptions struct {
 // or with a gold that is not theirs alone. Each is grouped by batch, genre and
 // week. They are read anew each time, as they were when Items was called.
 func (p *Project) Items(ctx context.Context, opts AgreeOptions) (iter.Seq2[agreement.Item, error], error) {
-	return p.items(ctx, opts, func(editor.ID, agreement.Item) {})
+	return p.items(ctx, opts, func(treebank.ID, agreement.Item) {})
 }
 
 // items is Items, and tells note the sentence that each is of.
-func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(editor.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
+func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(treebank.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
 	snap, err := p.db.Snapshot()
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(editor
 						item.Groups[key] = column[i]
 					}
 				}
-				note(editor.ID(picked[i].ID), item)
+				note(picked[i].ID, item)
 				if err := use(item); err != nil {
 					return err
 				}

@@ -5,9 +5,9 @@ import (
 
 	"rehang/agreement"
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // An input is a file that has been read whole, so that a fault anywhere in it
@@ -37,13 +37,13 @@ type arrival struct {
 	isTree  bool
 	renamed bool // its ID is not the one in its text
 
-	to    store.ID    // the sentence that it is of, if the project has it,
+	to    treebank.ID // the sentence that it is of, if the project has it,
 	order store.Order // or else the place for a new one
 }
 
 func (in *input) newRevision(text, columns string) *store.Revision {
 	rev := in.template
-	rev.Text, rev.Columns, rev.Action = text, columns, uint8(editor.Bulk)
+	rev.Text, rev.Columns, rev.Action = text, columns, treebank.Bulk
 	return &rev
 }
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"rehang/internal/parallel"
-	"rehang/store"
+	"rehang/treebank"
 )
 
 // RetrainCommand is a command line that calls [Project.Retrain] on the project
@@ -40,7 +40,7 @@ func (p *Project) RetrainAside(ctx context.Context) error {
 	if err = cmd.Wait(); err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	for _, known := range []error{ErrTraining, store.ErrBusy} {
+	for _, known := range []error{ErrTraining, treebank.ErrBusy} {
 		if strings.Contains(said.String(), known.Error()) {
 			return known
 		}

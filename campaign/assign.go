@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // AssignOptions says what work to give out, and how.
@@ -45,7 +46,7 @@ func (p *Project) Assign(ctx context.Context, opts AssignOptions) (*Assigned, er
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	a := &assigning{AssignOptions: opts, teams: map[store.ID][]store.Assignment{}, result: &Assigned{Each: map[string]store.Tally{}}}
+	a := &assigning{AssignOptions: opts, teams: map[treebank.ID][]store.Assignment{}, result: &Assigned{Each: map[string]store.Tally{}}}
 	step := &store.Step{Name: "assign " + strings.Join(opts.Names, " "), Author: opts.Author, Assigns: true}
 	err := p.inStep(ctx, step, func(b *bulk) error {
 		picked, err := p.filter(ctx, b.Sentences, Selection{Where: opts.Where})
@@ -100,7 +101,7 @@ func (o *AssignOptions) check() error {
 // An assigning is the state of one Assign.
 type assigning struct {
 	AssignOptions
-	teams  map[store.ID][]store.Assignment // who is to be added to each sentence
+	teams  map[treebank.ID][]store.Assignment // who is to be added to each sentence
 	result *Assigned
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"rehang/internal/parallel"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A changer changes records in memory and returns those to be saved. It is
@@ -22,7 +23,7 @@ type bulk struct {
 	*store.Snapshot
 	p       *Project
 	staging *store.Staging
-	redo    map[store.ID]changer
+	redo    map[treebank.ID]changer
 	marks   map[string]string
 	planned int         // sentences
 	last    store.Order // of the corpus, as planned
@@ -37,7 +38,7 @@ func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*bulk)
 		return err
 	}
 	defer staging.Close()
-	b := &bulk{p: p, staging: staging, redo: map[store.ID]changer{}, marks: map[string]string{}}
+	b := &bulk{p: p, staging: staging, redo: map[treebank.ID]changer{}, marks: map[string]string{}}
 	if b.Snapshot, err = p.db.Snapshot(); err != nil {
 		return err
 	}
@@ -114,7 +115,7 @@ func (b *bulk) stage(ctx context.Context, records []*store.Record) error {
 }
 
 // finish plans again for the few sentences that were saved since the snapshot.
-func (b *bulk) finish(tx *store.Tx, since []store.ID) error {
+func (b *bulk) finish(tx *store.Tx, since []treebank.ID) error {
 	for _, id := range since {
 		if change := b.redo[id]; change != nil {
 			if err := b.changeNow(tx, id, change); err != nil {
@@ -129,7 +130,7 @@ func (b *bulk) finish(tx *store.Tx, since []store.ID) error {
 	return nil
 }
 
-func (b *bulk) changeNow(tx *store.Tx, id store.ID, change changer) error {
+func (b *bulk) changeNow(tx *store.Tx, id treebank.ID, change changer) error {
 	r, err := tx.Record(id)
 	if err != nil || r.Retired {
 		return err

@@ -15,8 +15,8 @@ import (
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/corpus/scheme"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // converterOptions returns the project's scheme and rule overrides. rules, if
@@ -79,7 +79,7 @@ func (r *reader) readPenn(in *input, src io.Reader, prefix string) (iter.Seq[par
 }
 
 // explain adds to a task the Penn trees that its start came from.
-func explain(t *editor.Task, start *store.Revision) {
+func explain(t *treebank.Task, start *store.Revision) {
 	for text := range strings.Lines(start.Penn) {
 		if tree, err := penn.Parse(text); err == nil {
 			t.Penn += tree.Indented(76) + "\n"
@@ -122,7 +122,7 @@ func (p *Project) Reconvert(ctx context.Context, author string) (changed int, ve
 				return false, fmt.Errorf("sentence %s: %w", nameOf(&r.Sentence), err)
 			}
 			result.Sentence.Comments = r.TreeOf(old).Comments
-			rev := p.revision(result.Sentence, author, editor.Bulk, "")
+			rev := p.revision(result.Sentence, author, treebank.Bulk, "")
 			rev.Source, rev.Version, rev.Penn, rev.Rules = converterSource, c.Version(), old.Penn, result.Rules
 			propose(r, rev, result.Sentence)
 			return rev.Text != old.Text, nil

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"rehang/conllu"
-	"rehang/editor"
+	"rehang/treebank"
 )
 
 // A fixture is a project under test.
@@ -103,7 +103,7 @@ func (f fixture) assign(opts AssignOptions, names ...string) *Assigned {
 	return result
 }
 
-func (f fixture) id(sentID string) editor.ID {
+func (f fixture) id(sentID string) treebank.ID {
 	f.t.Helper()
 	ids, err := f.Find(sentID)
 	f.must(err)
@@ -126,26 +126,26 @@ func (f fixture) sit(name string) sitter {
 	return sitter{s, f}
 }
 
-func (s sitter) open(sentID string) *editor.Task {
+func (s sitter) open(sentID string) *treebank.Task {
 	s.f.t.Helper()
 	task, err := s.Open(s.f.id(sentID))
 	s.f.must(err)
 	return task
 }
 
-func (s sitter) try(text string, action editor.Action, finished bool) error {
+func (s sitter) try(text string, action treebank.Action, finished bool) error {
 	tree, err := conllu.Parse(block(text))
 	s.f.must(err)
-	return s.Save(editor.Change{ID: s.f.id(tree.ID()), Sentence: tree, Action: action, Finished: finished})
+	return s.Save(treebank.Change{ID: s.f.id(tree.ID()), Sentence: tree, Action: action, Finished: finished})
 }
 
-func (s sitter) draft(text string)  { s.f.t.Helper(); s.f.must(s.try(text, editor.Edit, false)) }
-func (s sitter) finish(text string) { s.f.t.Helper(); s.f.must(s.try(text, editor.Finish, true)) }
-func (s sitter) undo(text string)   { s.f.t.Helper(); s.f.must(s.try(text, editor.Undo, false)) }
+func (s sitter) draft(text string)  { s.f.t.Helper(); s.f.must(s.try(text, treebank.Edit, false)) }
+func (s sitter) finish(text string) { s.f.t.Helper(); s.f.must(s.try(text, treebank.Finish, true)) }
+func (s sitter) undo(text string)   { s.f.t.Helper(); s.f.must(s.try(text, treebank.Undo, false)) }
 
-func (s sitter) note(sentID string, kind editor.NoteKind, text string) {
+func (s sitter) note(sentID string, kind treebank.NoteKind, text string) {
 	s.f.t.Helper()
-	s.f.must(s.Note(s.f.id(sentID), editor.Note{Kind: kind, Text: text}))
+	s.f.must(s.Note(s.f.id(sentID), treebank.Note{Kind: kind, Text: text}))
 }
 
 func (f fixture) wantLayer(layer string, want ...string) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // everything returns all that a project has to show.
@@ -35,7 +35,7 @@ func TestAnyStepsAreUndoneExactly(t *testing.T) {
 	f.sit("ann").finish(tree(0))
 	f.sit("bob").finish(tree(0))
 	f.sit("bob").draft(tree(1))
-	f.sit("ann").note("s2", editor.Flag, "hm")
+	f.sit("ann").note("s2", treebank.Flag, "hm")
 
 	var before []string // each step that stands
 	for op := range 80 {

@@ -8,8 +8,8 @@ import (
 
 	"rehang/agreement"
 	"rehang/corpus/rewrite"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A delivering adds trees to an annotator's layer, or to the gold.
@@ -95,7 +95,7 @@ func (w *delivering) listUnmatched(arrivals []*arrival) error {
 
 // address finds the sentence that each delivery is of: by its stamp, or else by
 // matching. It returns those that are to get one, and which.
-func (w *delivering) address(ctx context.Context) (store.Sentences, map[store.ID]*delivery, error) {
+func (w *delivering) address(ctx context.Context) (store.Sentences, map[treebank.ID]*delivery, error) {
 	loose, err := w.followStamps()
 	if err != nil {
 		return nil, nil, err
@@ -111,7 +111,7 @@ func (w *delivering) address(ctx context.Context) (store.Sentences, map[store.ID
 			}
 		}
 	}
-	bySentence := map[store.ID]*delivery{}
+	bySentence := map[treebank.ID]*delivery{}
 	for i := range w.deliveries {
 		switch d := &w.deliveries[i]; {
 		case d.to == 0 || d.refusal != "":
@@ -127,7 +127,7 @@ func (w *delivering) address(ctx context.Context) (store.Sentences, map[store.ID
 // followStamps addresses the deliveries that have this project's stamp, and returns the rest.
 func (w *delivering) followStamps() (loose []*arrival, _ error) {
 	identity, err := w.p.mark(identityMark)
-	retired := make(map[store.ID]bool, len(w.Sentences))
+	retired := make(map[treebank.ID]bool, len(w.Sentences))
 	for _, s := range slices.Concat(w.Sentences, w.Retired) {
 		retired[s.ID] = s.Retired
 	}
@@ -184,7 +184,7 @@ func (w *delivering) newRecord(a *arrival) (*store.Record, error) {
 		return nil, err
 	}
 	w.p.strip(bare)
-	auto := w.p.revision(bare, w.opts.Author, editor.Bulk, "")
+	auto := w.p.revision(bare, w.opts.Author, treebank.Bulk, "")
 	auto.Source, auto.Penn = rev.Source, rev.Penn
 	r := a.newRecord(auto)
 	r.File = "" // the file is someone's work, and not a source to merge with
@@ -212,7 +212,7 @@ func (w *delivering) deliver(r *store.Record, d *delivery) (bool, error) {
 	case w.opts.Gold && !rev.Finished:
 		d.refusal = "it is not a tree, and cannot be gold"
 		return false, nil
-	case d.stamp != nil && d.stamp.untouched && (d.stamp.state != stateNames[editor.Finished] || now != nil && now.Finished):
+	case d.stamp != nil && d.stamp.untouched && (d.stamp.state != stateNames[treebank.Finished] || now != nil && now.Finished):
 		return false, nil // not looked at, or only a copy of what was finished here
 	case now != nil && now.Text == rev.Text && now.Finished == rev.Finished && (!w.opts.Gold || !r.Disputed):
 		return false, nil
@@ -244,7 +244,7 @@ func (w *delivering) mayBeOlder(r *store.Record, d *delivery) string {
 	case !largelySame(d.Tokens, text) || !aboutAsLong(d.Tokens, text):
 		return fmt.Sprintf("its text is not that of the sentence that its stamp names, %.60q", here.Text())
 	case now.Seq == d.stamp.revision,
-		!begun && now.Summary == parsedSummary,
+		!begun && now.Kind == treebank.Parsed,
 		converted != 0 && now.Step == converted && now.Parent == d.stamp.revision:
 		return ""
 	}

@@ -3,8 +3,8 @@ package campaign
 import (
 	"strconv"
 
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // The lists. On the review list and the work lists, entries have a mark.
@@ -28,7 +28,7 @@ func enqueue(s *store.Sentence, list string, mark uint8, in store.Index) {
 
 const flaggedBit = 0x80
 
-func markOf(state editor.State, flagged bool) uint8 {
+func markOf(state treebank.State, flagged bool) uint8 {
 	if flagged {
 		return uint8(state) | flaggedBit
 	}
@@ -97,35 +97,35 @@ func indexWork(s *store.Sentence, name string, in store.Index) {
 	}
 	state := stateOf(own)
 	in.OnList(workList(name), markOf(state, viewer{name: name}.flagged(s)))
-	if state != editor.Finished {
+	if state != treebank.Finished {
 		enqueue(s, todoList(name), 0, in)
 	}
 	count(countAssigned, assigned)
 	count(countFinished, own.Finished != 0)
-	count(countDraft, state == editor.Draft)
+	count(countDraft, state == treebank.Draft)
 	count(countTodo, assigned && own.Finished == 0)
 }
 
-func stateOf(l store.Layer) editor.State {
+func stateOf(l store.Layer) treebank.State {
 	switch l.Latest {
 	case 0:
-		return editor.Untouched
+		return treebank.Untouched
 	case l.Finished:
-		return editor.Finished
+		return treebank.Finished
 	}
-	return editor.Draft
+	return treebank.Draft
 }
 
 func needsReview(s *store.Sentence) bool {
-	return s.Disputed || len(s.Flags) > 0 || len(s.Guessed) > 0 || stateOf(s.Layer(goldLayer)) == editor.Draft
+	return s.Disputed || len(s.Flags) > 0 || len(s.Guessed) > 0 || stateOf(s.Layer(goldLayer)) == treebank.Draft
 }
 
 // reviewState is a sentence's state for an adjudicator: a decision that needs
 // another look is a draft again.
-func reviewState(s *store.Sentence) editor.State {
+func reviewState(s *store.Sentence) treebank.State {
 	state := stateOf(s.Layer(goldLayer))
-	if state == editor.Finished && needsReview(s) {
-		return editor.Draft
+	if state == treebank.Finished && needsReview(s) {
+		return treebank.Draft
 	}
 	return state
 }

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // revision returns a revision that is in no layer yet.
-func (p *Project) revision(tree *conllu.Sentence, author string, action editor.Action, summary string) *store.Revision {
-	rev := &store.Revision{Author: author, Time: p.now(), Action: uint8(action), Summary: summary}
+func (p *Project) revision(tree *conllu.Sentence, author string, action treebank.Action, summary string) *store.Revision {
+	rev := &store.Revision{Author: author, Time: p.now(), Action: action, Summary: summary}
 	rev.SetTree(tree)
 	return rev
 }
@@ -69,12 +69,12 @@ func (p *Project) carry(r *store.Record, author, summary string, change func(*st
 		if tree == nil {
 			continue
 		}
-		rev := p.revision(tree, author, editor.Bulk, summary)
+		rev := p.revision(tree, author, treebank.Bulk, summary)
 		if rev.Text == old.Text {
 			continue
 		}
 		rev.Layer, rev.Parent, rev.Start, rev.Finished = old.Layer, seq, old.Start, old.Finished
-		rev.Source, rev.Version, rev.Penn = old.Source, old.Version, old.Penn
+		rev.Kind, rev.Source, rev.Version, rev.Penn = treebank.Rewritten, old.Source, old.Version, old.Penn
 		moved[seq] = r.Append(rev)
 	}
 	for i := range r.Layers {

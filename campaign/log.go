@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // An Event is a line of the log: a step, a revision or a note.
@@ -26,9 +26,9 @@ type Event struct {
 func eventOf(s *store.Sentence, rev *store.Revision) Event {
 	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: summaryOf(rev)}
 	if rev.Finished {
-		e.State = stateNames[editor.Finished]
+		e.State = stateNames[treebank.Finished]
 	} else if isPerson(rev.Layer) || rev.Layer == goldLayer {
-		e.State = stateNames[editor.Draft]
+		e.State = stateNames[treebank.Draft]
 	}
 	if e.Summary == e.State {
 		e.Summary = ""
@@ -38,7 +38,7 @@ func eventOf(s *store.Sentence, rev *store.Revision) Event {
 
 // summaryOf says what a revision did or, of a proposal, where it came from.
 func summaryOf(rev *store.Revision) string {
-	if (rev.Layer == autoLayer || rev.Layer == fileLayer) && (rev.Summary == "" || rev.Summary == parsedSummary) {
+	if (rev.Layer == autoLayer || rev.Layer == fileLayer) && (rev.Summary == "" || rev.Kind == treebank.Parsed) {
 		return "from " + describeSource(rev)
 	}
 	return rev.Summary
@@ -82,7 +82,7 @@ func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error
 		if err != nil {
 			return err
 		}
-		ids := make([]store.ID, len(edits))
+		ids := make([]treebank.ID, len(edits))
 		for i, rev := range edits {
 			ids[i] = rev.Sentence
 		}
@@ -100,15 +100,15 @@ func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error
 }
 
 // Find returns the sentences that have a sent_id, or for "#N" the one with that ID.
-func (p *Project) Find(sentID string) ([]editor.ID, error) {
+func (p *Project) Find(sentID string) ([]treebank.ID, error) {
 	snap, err := p.db.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	var ids []editor.ID
+	var ids []treebank.ID
 	for _, s := range slices.Concat(snap.Sentences, snap.Retired).All() {
 		if (s.SentID == sentID || numberOf(s.ID) == sentID) && (!s.Retired || len(ids) == 0) {
-			ids = append(ids, editor.ID(s.ID))
+			ids = append(ids, s.ID)
 		}
 	}
 	if len(ids) == 0 {
@@ -130,9 +130,9 @@ func (p *Project) SentenceLog(name, sentID string) ([]Event, error) {
 	return events, err
 }
 
-func (p *Project) sentenceLog(v viewer, id editor.ID) ([]Event, error) {
+func (p *Project) sentenceLog(v viewer, id treebank.ID) ([]Event, error) {
 	return store.Get(p.db, func(tx *store.Tx) ([]Event, error) {
-		r, err := tx.Record(store.ID(id))
+		r, err := tx.Record(id)
 		if err != nil {
 			return nil, err
 		}
@@ -148,7 +148,7 @@ func (p *Project) sentenceLog(v viewer, id editor.ID) ([]Event, error) {
 		}
 		notes, err := v.notes(tx, r)
 		for _, n := range notes {
-			summary := [...]string{editor.Flag: "flag", editor.Resolve: "resolved", editor.Ruling: "ruling", editor.Dismiss: "no error", editor.Withdraw: "flag withdrawn"}[n.Kind]
+			summary := [...]string{treebank.Flag: "flag", treebank.Resolve: "resolved", treebank.Ruling: "ruling", treebank.Dismiss: "no error", treebank.Withdraw: "flag withdrawn"}[n.Kind]
 			if n.Word > 0 {
 				summary += fmt.Sprint(" at word ", n.Word)
 			}

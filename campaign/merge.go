@@ -9,6 +9,7 @@ import (
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A merging takes files into the auto layer. New ones are added. In one that has
@@ -18,7 +19,7 @@ type merging struct {
 	*bulk
 	result *Imported
 	byFile map[string]store.Sentences // in corpus order, retired ones too
-	fates  map[store.ID]*fate
+	fates  map[treebank.ID]*fate
 	left   store.Sentences // those that earlier imports found gone from their file
 }
 
@@ -33,7 +34,7 @@ type fate struct {
 }
 
 func newMerging(b *bulk, result *Imported) *merging {
-	m := &merging{bulk: b, result: result, byFile: map[string]store.Sentences{}, fates: map[store.ID]*fate{}}
+	m := &merging{bulk: b, result: result, byFile: map[string]store.Sentences{}, fates: map[treebank.ID]*fate{}}
 	all := slices.Concat(b.Sentences, b.Retired)
 	all.Sort()
 	for i, s := range all.All() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"rehang/editor"
+	"rehang/treebank"
 )
 
 func (f fixture) loadAll(texts map[string][]string) *Imported {
@@ -119,7 +119,7 @@ func TestLogIsFilledWithWhatOneMaySee(t *testing.T) {
 	f := newFixture(t, owls, frogs)
 	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
 	f.sit("ann").finish(owls)
-	f.must(f.sit("bob").try(frogs, editor.Edit, false))
+	f.must(f.sit("bob").try(frogs, treebank.Edit, false))
 	events, err := f.Log("ann", 1)
 	f.must(err)
 	f.want("the latest", events[0].Layer, "ann")

@@ -12,6 +12,7 @@ import (
 	"rehang/editor"
 	"rehang/parser"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // What an auto revision's Source is when it does not name a file.
@@ -132,7 +133,7 @@ func (p *Project) someText(ctx context.Context) ([]*conllu.Sentence, error) {
 	if err != nil {
 		return nil, err
 	}
-	var some []store.ID
+	var some []treebank.ID
 	for i := 0; i < len(ids); i += len(ids)/sampleSize + 1 {
 		some = append(some, ids[i])
 	}

@@ -7,15 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"rehang/internal/parallel"
-
 	"rehang/conllu"
-	"rehang/editor"
+	"rehang/internal/parallel"
 	"rehang/parser"
 	"rehang/store"
+	"rehang/treebank"
 )
-
-const parsedSummary = "parsed"
 
 // ErrNoModel means that a project has no model that suits it.
 var ErrNoModel = errors.New("the project has no model yet: 'rehang train' makes one from its gold, or name one with --model")
@@ -114,7 +111,8 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Par
 	}
 	for i, r := range due {
 		p.takeParse(old[i], parsed[i], givenTags(r))
-		rev := p.revision(old[i], opts.Author, editor.Bulk, parsedSummary)
+		rev := p.revision(old[i], opts.Author, treebank.Bulk, "parsed")
+		rev.Kind = treebank.Parsed
 		rev.Source, rev.Version, rev.Penn = parserSource, opts.Version, r.Revision(r.Layer(autoLayer).Latest).Penn
 		propose(r, rev, old[i])
 	}

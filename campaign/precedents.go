@@ -4,28 +4,28 @@ import (
 	"context"
 	"slices"
 
-	"rehang/editor"
 	"rehang/internal/parallel"
 	"rehang/store"
+	"rehang/treebank"
 )
 
-// Trees implements [editor.Corpus].
-func (s *Session) Trees(ctx context.Context, since editor.Version, shelved func(editor.ID, editor.Version) bool, visit func(editor.Tree)) (editor.Version, error) {
+// Trees implements the editor's Corpus.
+func (s *Session) Trees(ctx context.Context, since treebank.Version, shelved func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error) {
 	snap, err := s.p.changesSince(store.Seq(since))
 	if err != nil {
-		return since, forEditor(err)
+		return since, err
 	}
 	wanted := snap.Sentences.Where(func(sentence *store.Sentence) bool {
-		return !shelved(editor.ID(sentence.ID), s.viewer.edition(sentence))
+		return !shelved(sentence.ID, s.viewer.edition(sentence))
 	})
 	// So few at a time leave a core for the keys.
 	for few := range slices.Chunk(wanted, runLength*max(1, parallel.Cores()-1)) {
-		err := mapTrees(ctx, s.p, s.viewer, few, keepTree, func(t editor.Tree) error { visit(t); return nil })
+		err := mapTrees(ctx, s.p, s.viewer, few, keepTree, func(t treebank.Tree) error { visit(t); return nil })
 		if err != nil {
-			return since, forEditor(err)
+			return since, err
 		}
 	}
-	return editor.Version(snap.Version), nil
+	return treebank.Version(snap.Version), nil
 }
 
 // changesSince returns the sentences that have been saved since a version,
@@ -41,10 +41,10 @@ func (p *Project) changesSince(since store.Seq) (*store.Snapshot, error) {
 	return snap, err
 }
 
-// edition returns the [editor.Tree.Edition] of what is visible to v. That is
+// edition returns the [treebank.Tree.Edition] of what is visible to v. That is
 // the sentence's version if v sees what an annotator with no part in it does:
 // the gold, or if there is none the proposal.
-func (v viewer) edition(s *store.Sentence) editor.Version {
+func (v viewer) edition(s *store.Sentence) treebank.Version {
 	common := !v.hidden(s)
 	if len(s.Gold) == 0 {
 		own := s.Layer(v.name)
@@ -54,5 +54,5 @@ func (v viewer) edition(s *store.Sentence) editor.Version {
 	if !common || s.Retired {
 		return 0
 	}
-	return editor.Version(s.Version)
+	return treebank.Version(s.Version)
 }

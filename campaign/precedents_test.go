@@ -4,19 +4,19 @@ import (
 	"fmt"
 	"testing"
 
-	"rehang/editor"
+	"rehang/treebank"
 )
 
-func nothingShelved(editor.ID, editor.Version) bool { return false }
+func nothingShelved(treebank.ID, treebank.Version) bool { return false }
 
 // Editors share the trees of one edition, so it must be the same for all who are told of it.
 func TestAnEditionIsOneTreeForEveryone(t *testing.T) {
 	f := newFixture(t, owls)
-	trees := map[editor.Version]string{}
+	trees := map[treebank.Version]string{}
 	check := func(stage string, sharing int) {
 		t.Helper()
 		for _, name := range []string{"ann", "bob", "cyd", "lead"} {
-			_, err := f.sit(name).Trees(t.Context(), 0, nothingShelved, func(tree editor.Tree) {
+			_, err := f.sit(name).Trees(t.Context(), 0, nothingShelved, func(tree treebank.Tree) {
 				if tree.Edition == 0 {
 					return
 				}

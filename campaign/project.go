@@ -26,6 +26,7 @@ import (
 	"rehang/corpus/scheme"
 	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // What a project's folder holds.
@@ -143,9 +144,9 @@ func (p *Project) followColumns() error {
 	if err != nil {
 		return err
 	}
-	var overturned []store.ID
+	var overturned []treebank.ID
 	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
-	err = stream(context.Background(), p, compared, func(r *store.Record) (id store.ID) {
+	err = stream(context.Background(), p, compared, func(r *store.Record) (id treebank.ID) {
 		gold, disputed := r.Gold, r.Disputed
 		if p.settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
 			id = r.ID
@@ -153,7 +154,7 @@ func (p *Project) followColumns() error {
 		return id
 	}, appendTo(&overturned))
 	// Should this stop half way, whoever opens the project next goes on.
-	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id store.ID) bool { return id == 0 }), batchSize) {
+	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id treebank.ID) bool { return id == 0 }), batchSize) {
 		if err == nil {
 			err = p.db.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) })
 		}
@@ -164,7 +165,7 @@ func (p *Project) followColumns() error {
 	return p.db.Update(func(tx *store.Tx) error { tx.SetMark(columnsMark, want); return nil })
 }
 
-func (p *Project) settleAll(tx *store.Tx, ids []store.ID) error {
+func (p *Project) settleAll(tx *store.Tx, ids []treebank.ID) error {
 	for _, id := range ids {
 		r, err := tx.Record(id)
 		if err != nil {

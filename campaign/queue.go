@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strconv"
 
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A claim tells other editors that a sentence is open, so that two people with
 // no assignments do not begin the same one. It is a file lock: it saves nothing,
 // and a crash releases it.
 type claim struct {
-	id     store.ID
+	id     treebank.ID
 	unlock func()
 }
 
@@ -31,14 +31,14 @@ func (c *claim) release() {
 
 // take claims a sentence in place of the last one, and reports whether nobody
 // else has it open. The caller holds s.mu.
-func (s *Session) take(id store.ID) bool {
+func (s *Session) take(id treebank.ID) bool {
 	if s.claim.id == id {
 		return true
 	}
 	name := "open-" + strconv.FormatUint(uint64(id), 10)
 	unlock, err := s.p.db.TryLock(name)
 	if err != nil {
-		return !errors.Is(err, store.ErrBusy)
+		return !errors.Is(err, treebank.ErrBusy)
 	}
 	s.claim.release()
 	s.claim = claim{id, func() {
@@ -59,20 +59,20 @@ func hasAssignments(tx *store.Tx, name string) (bool, error) {
 	return false, err
 }
 
-// Queue implements [editor.Corpus].
-func (s *Session) Queue() ([]editor.Entry, error) {
+// Queue implements the editor's Corpus.
+func (s *Session) Queue() ([]treebank.Entry, error) {
 	list := s.workQueue
 	if s.layer == goldLayer {
 		list = s.reviewQueue
 	}
 	queue, err := list()
-	return queue, forEditor(err)
+	return queue, err
 }
 
 // listed returns the sentences on a list, in corpus order.
-func (p *Project) listed(list string) ([]store.ID, error) {
+func (p *Project) listed(list string) ([]treebank.ID, error) {
 	entries, err := p.db.List(list)
-	ids := make([]store.ID, len(entries))
+	ids := make([]treebank.ID, len(entries))
 	for i, e := range entries {
 		ids[i] = e.ID
 	}
@@ -80,14 +80,14 @@ func (p *Project) listed(list string) ([]store.ID, error) {
 }
 
 // workQueue lists an annotator's assignments or, with none, the whole corpus.
-func (s *Session) workQueue() ([]editor.Entry, error) {
+func (s *Session) workQueue() ([]treebank.Entry, error) {
 	assigned, err := store.Get(s.p.db, func(tx *store.Tx) (bool, error) { return hasAssignments(tx, s.layer) })
 	if err != nil {
 		return nil, err
 	}
 	entries, err := s.p.db.List(workList(s.layer))
 	if err == nil && !assigned {
-		marks := make(map[store.ID]uint8, len(entries))
+		marks := make(map[treebank.ID]uint8, len(entries))
 		for _, e := range entries {
 			marks[e.ID] = e.Mark
 		}
@@ -99,17 +99,17 @@ func (s *Session) workQueue() ([]editor.Entry, error) {
 	return forQueue(entries), err
 }
 
-func forQueue(entries []store.Entry) []editor.Entry {
-	queue := make([]editor.Entry, len(entries))
+func forQueue(entries []store.Entry) []treebank.Entry {
+	queue := make([]treebank.Entry, len(entries))
 	for i, e := range entries {
-		queue[i] = editor.Entry{ID: editor.ID(e.ID), State: editor.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0}
+		queue[i] = treebank.Entry{ID: e.ID, State: treebank.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0}
 	}
 	return queue
 }
 
 // reviewQueue lists what waits for an adjudicator, and what they decided in this
 // sitting, so that they can go back to it.
-func (s *Session) reviewQueue() ([]editor.Entry, error) {
+func (s *Session) reviewQueue() ([]treebank.Entry, error) {
 	entries, err := s.p.db.List(reviewList)
 	if err != nil {
 		return nil, err
@@ -142,10 +142,10 @@ func (s *Session) reviewQueue() ([]editor.Entry, error) {
 }
 
 // decided returns the sentences of this sitting that an adjudicator has worked on.
-func (s *Session) decided() map[store.ID]bool {
+func (s *Session) decided() map[treebank.ID]bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	ids := map[store.ID]bool{}
+	ids := map[treebank.ID]bool{}
 	for id, b := range s.opened {
 		if b.latest != 0 {
 			ids[id] = true
@@ -154,16 +154,16 @@ func (s *Session) decided() map[store.ID]bool {
 	return ids
 }
 
-// Next implements [editor.Corpus].
-func (s *Session) Next(after editor.ID) (editor.ID, error) {
-	next, err := store.Get(s.p.db, func(tx *store.Tx) (store.ID, error) { return s.next(tx, store.ID(after)) })
+// Next implements the editor's Corpus.
+func (s *Session) Next(after treebank.ID) (treebank.ID, error) {
+	next, err := store.Get(s.p.db, func(tx *store.Tx) (treebank.ID, error) { return s.next(tx, after) })
 	if err == nil && next == 0 {
-		err = editor.ErrDone
+		err = treebank.ErrDone
 	}
-	return editor.ID(next), forEditor(err)
+	return next, err
 }
 
-func (s *Session) next(tx *store.Tx, after store.ID) (store.ID, error) {
+func (s *Session) next(tx *store.Tx, after treebank.ID) (treebank.ID, error) {
 	var from *store.Sentence
 	var err error
 	if after != 0 {
@@ -171,18 +171,18 @@ func (s *Session) next(tx *store.Tx, after store.ID) (store.ID, error) {
 			return 0, err
 		}
 	}
-	unclaimed := func(id store.ID) bool {
+	unclaimed := func(id treebank.ID) bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		return s.take(id)
 	}
 	if s.layer == goldLayer {
-		return s.pick(tx, reviewList, from, func(id store.ID) bool {
+		return s.pick(tx, reviewList, from, func(id treebank.ID) bool {
 			sentence, err := tx.Sentence(id)
 			return err != nil || !blind(sentence, s.viewer.name) && unclaimed(id) // Open reports the error
 		})
 	}
-	own, err := s.pick(tx, todoList(s.layer), from, func(store.ID) bool { return true })
+	own, err := s.pick(tx, todoList(s.layer), from, func(treebank.ID) bool { return true })
 	if err != nil {
 		return 0, err
 	}
@@ -199,8 +199,8 @@ func (s *Session) next(tx *store.Tx, after store.ID) (store.ID, error) {
 // pick returns the first sentence of a list, other than from, that is acceptable:
 // in a project that asks for it the most uncertain, or else the first after from,
 // wrapping around. It returns 0 if there is none.
-func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptable func(store.ID) bool) (store.ID, error) {
-	var found store.ID
+func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptable func(treebank.ID) bool) (treebank.ID, error) {
+	var found treebank.ID
 	try := func(e store.Entry) bool {
 		if (from == nil || e.ID != from.ID) && acceptable(e.ID) {
 			found = e.ID

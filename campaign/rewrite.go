@@ -11,9 +11,9 @@ import (
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
-	"rehang/editor"
 	"rehang/internal/parallel"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A Rewrite is a change to be made to every tree of a project.
@@ -23,13 +23,13 @@ type Rewrite struct {
 	// Apply changes a tree in place, and returns the words whose arcs it had to
 	// guess. It must be safe for concurrent use, and leave a tree a tree.
 	Apply  func(*conllu.Sentence) (guessed []int, err error)
-	Scheme string             // the scheme that the trees are in afterwards, if that changes
-	Only   map[editor.ID]bool // if not nil, the sentences to change
+	Scheme string               // the scheme that the trees are in afterwards, if that changes
+	Only   map[treebank.ID]bool // if not nil, the sentences to change
 }
 
 // A Preview is what a rewrite would do to a sentence.
 type Preview struct {
-	ID            editor.ID
+	ID            treebank.ID
 	Name          string
 	Before, After *conllu.Sentence
 }
@@ -49,7 +49,7 @@ func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) e
 		if after == nil {
 			return nil, err
 		}
-		return &Preview{editor.ID(r.ID), nameOf(&r.Sentence), before.Clone(), after}, nil
+		return &Preview{r.ID, nameOf(&r.Sentence), before.Clone(), after}, nil
 	}, func(change *Preview) error {
 		if change == nil {
 			return nil
@@ -59,7 +59,7 @@ func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) e
 }
 
 func (rw Rewrite) covered(corpus store.Sentences) store.Sentences {
-	return slices.DeleteFunc(slices.Clone(corpus), func(s store.Packed) bool { return rw.Only != nil && !rw.Only[editor.ID(s.ID)] })
+	return slices.DeleteFunc(slices.Clone(corpus), func(s store.Packed) bool { return rw.Only != nil && !rw.Only[s.ID] })
 }
 
 // apply returns what the rewrite makes of a tree, or nil if that is the same.
@@ -96,7 +96,7 @@ func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 		step.Scheme, step.Rules = p.Settings.Scheme, rw.Name
 	}
 	var mu sync.Mutex
-	guesses := map[store.ID]int{}
+	guesses := map[treebank.ID]int{}
 	err := p.inStep(ctx, step, func(b *bulk) error {
 		if rw.Scheme != "" {
 			maps.Copy(b.marks, schemeMarks(rw.Scheme))

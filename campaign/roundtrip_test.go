@@ -9,7 +9,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
-	"rehang/editor"
+	"rehang/treebank"
 )
 
 // Tests of what happens to work as it goes out to files and other tools, and back.
@@ -253,7 +253,7 @@ func TestPracticeIsScoredOnlyAgainstGold(t *testing.T) {
 		f.must(err)
 		pilot, _ := agreed.Batch("pilot")
 		f.want("LAS, overall and in the pilot", []any{agreed.LAS, pilot.LAS}, []any{100, 100})
-		f.must(f.sit("cyd").try(owlsAsObj, editor.Finish, true))
+		f.must(f.sit("cyd").try(owlsAsObj, treebank.Finish, true))
 	}
 	agreed, err := f.Agreed(t.Context(), AgreeOptions{Selection: Selection{Batch: "training"}})
 	f.must(err)

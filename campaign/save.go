@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
-// Save implements [editor.Corpus].
-func (s *Session) Save(c editor.Change) error {
+// Save implements the editor's Corpus.
+func (s *Session) Save(c treebank.Change) error {
 	rev := s.p.revision(c.Sentence, s.viewer.name, c.Action, c.Summary)
-	rev.Finished = c.Finished
+	rev.Finished, rev.Kind, rev.Word = c.Finished, c.Kind, c.Word
 	if _, err := rev.Tree(); err != nil {
 		return fmt.Errorf("not saved, as it could not be read back: %w", err)
 	}
@@ -19,7 +19,7 @@ func (s *Session) Save(c editor.Change) error {
 		return fmt.Errorf("only a tree can be finished: %w", err)
 	}
 	s.mu.Lock()
-	opened, wasOpened := s.opened[store.ID(c.ID)]
+	opened, wasOpened := s.opened[c.ID]
 	s.mu.Unlock()
 
 	var r *store.Record
@@ -33,14 +33,14 @@ func (s *Session) Save(c editor.Change) error {
 		if err := s.checkBasis(r, opened, c.Finished); err != nil {
 			return err
 		}
-		opened.unseen = opened.unseen && c.Action == editor.Undo || c.Finished && !r.Layer(s.layer).Seen
+		opened.unseen = opened.unseen && c.Action == treebank.Undo || c.Finished && !r.Layer(s.layer).Seen
 		if err := s.write(tx, r, opened, rev); err != nil {
 			return err
 		}
 		return s.p.save(tx, r)
 	})
 	if err != nil {
-		return forEditor(err)
+		return err
 	}
 	// The readings stay those that were on the screen.
 	opened.start, opened.latest = r.Layer(s.layer).Start, r.Layer(s.layer).Latest
@@ -55,9 +55,9 @@ func (s *Session) Save(c editor.Change) error {
 func (s *Session) checkBasis(r *store.Record, opened basis, finishing bool) error {
 	now := s.basis(r)
 	start := r.Revision(now.start)
-	rewritten := now.latest == 0 && now.start != opened.start && start.Step != 0 && start.Summary != parsedSummary
+	rewritten := now.latest == 0 && now.start != opened.start && start.Step != 0 && start.Kind != treebank.Parsed
 	if now.latest != opened.latest || rewritten || finishing && !slices.Equal(now.readings, opened.readings) {
-		return editor.ErrConflict
+		return treebank.ErrConflict
 	}
 	return nil
 }
@@ -65,11 +65,11 @@ func (s *Session) checkBasis(r *store.Record, opened basis, finishing bool) erro
 // write adds rev to the session's layer.
 func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.Revision) error {
 	own := r.Layer(s.layer)
-	undo := editor.Action(rev.Action) == editor.Undo
+	undo := rev.Action == treebank.Undo
 	if own.Latest == 0 {
 		own.Start = opened.start
 	}
-	if undo && stateOf(own) == editor.Finished {
+	if undo && stateOf(own) == treebank.Finished {
 		// Finishing is undone: the revision that stood before stands again.
 		finish := r.Revision(own.Finished)
 		if own.Blind == own.Finished && (opened.unseen || !own.Seen) {
@@ -89,7 +89,7 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 	case undo && rev.Finished && standing != nil:
 		rev.Replaces = standing.Replaces // the same finish again, not a further one
 	case rev.Finished && s.layer == goldLayer && len(r.Flags) > 0:
-		return addNote(tx, r, store.Note{Kind: uint8(editor.Resolve), Author: rev.Author, Time: rev.Time, Text: rev.Summary}, true)
+		return addNote(tx, r, treebank.Note{Kind: treebank.Resolve, Author: rev.Author, Time: rev.Time, Text: rev.Summary}, true)
 	}
 	return nil
 }

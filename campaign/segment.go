@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
-// Split implements [editor.Corpus].
-func (s *Session) Split(id editor.ID, before int) (editor.ID, error) {
+// Split implements the editor's Corpus.
+func (s *Session) Split(id treebank.ID, before int) (treebank.ID, error) {
 	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
 		r, err := s.record(tx, id)
 		if err != nil {
@@ -38,8 +38,8 @@ func (s *Session) Split(id editor.ID, before int) (editor.ID, error) {
 	})
 }
 
-// Join implements [editor.Corpus].
-func (s *Session) Join(id editor.ID) (editor.ID, error) {
+// Join implements the editor's Corpus.
+func (s *Session) Join(id treebank.ID) (treebank.ID, error) {
 	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
 		first, err := s.record(tx, id)
 		if err != nil {
@@ -81,8 +81,8 @@ type resegmenting struct {
 	place func(from, word int) (part, newWord int) // where a word of old[from] goes
 }
 
-func (s *Session) resegment(plan func(*store.Tx) (*resegmenting, error)) (editor.ID, error) {
-	var first store.ID
+func (s *Session) resegment(plan func(*store.Tx) (*resegmenting, error)) (treebank.ID, error) {
+	var first treebank.ID
 	err := s.p.db.Update(func(tx *store.Tx) error {
 		job, err := plan(tx)
 		if err != nil {
@@ -104,7 +104,7 @@ func (s *Session) resegment(plan func(*store.Tx) (*resegmenting, error)) (editor
 			return err
 		})
 	})
-	return editor.ID(first), forEditor(err)
+	return first, err
 }
 
 // newSentences returns the parts, in the old sentences' place and with their
@@ -147,7 +147,7 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 		}
 		cut, err := job.cut(trees)
 		for i := 0; i < len(parts) && err == nil; i++ {
-			add(parts[i], s.p.revision(cut[i], s.viewer.name, editor.Bulk, job.name), cut[i])
+			add(parts[i], s.p.revision(cut[i], s.viewer.name, treebank.Bulk, job.name), cut[i])
 		}
 		return err
 	}
@@ -245,8 +245,7 @@ func (s *Session) replace(tx *store.Tx, job *resegmenting, parts []*store.Record
 			return err
 		}
 		for _, n := range notes[i] {
-			n.Sentence = part.ID
-			if err := tx.AddNote(n); err != nil {
+			if err := tx.AddNote(part.ID, n.Note); err != nil {
 				return err
 			}
 		}
@@ -262,8 +261,8 @@ func (s *Session) segmented(r *store.Record) (bool, error) {
 	return r.Revision(r.History[0]).Author == s.viewer.name, r.Err()
 }
 
-// Unsegment implements [editor.Corpus].
-func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
+// Unsegment implements the editor's Corpus.
+func (s *Session) Unsegment(id treebank.ID) (treebank.ID, error) {
 	var before int
 	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) {
 		r, err := s.record(tx, id)
@@ -280,14 +279,14 @@ func (s *Session) Unsegment(id editor.ID) (editor.ID, error) {
 		_, err = s.p.Undo(context.Background(), r.Step, s.viewer.name)
 	}
 	if err != nil {
-		return 0, forEditor(err)
+		return 0, err
 	}
 	// Should this fail, only the redo is lost.
 	_ = s.p.db.Update(func(tx *store.Tx) error {
 		tx.SetMark(s.undoneMark(r.From[0]), fmt.Sprint(before, s.p.now().UnixMilli()))
 		return nil
 	})
-	return editor.ID(r.From[0]), nil
+	return r.From[0], nil
 }
 
 // splitPlace returns the word before which a part's sentence was split, or 0 if it came of a join.
@@ -314,13 +313,13 @@ func (s *Session) shownTree(r *store.Record) *conllu.Sentence {
 	return s.p.ownTree(r, s.viewer)
 }
 
-// undoneMark names the mark that holds an [editor.Undone] of this person's.
-func (s *Session) undoneMark(id store.ID) string {
+// undoneMark names the mark that holds an [treebank.Undone] of this person's.
+func (s *Session) undoneMark(id treebank.ID) string {
 	return fmt.Sprintf("undone %d %s", id, s.viewer.name)
 }
 
 // undone returns the last split or join of a sentence that this person took back, or nil.
-func (s *Session) undone(tx *store.Tx, id store.ID) (*editor.Undone, error) {
+func (s *Session) undone(tx *store.Tx, id treebank.ID) (*treebank.Undone, error) {
 	mark, err := tx.Mark(s.undoneMark(id))
 	if err != nil || mark == "" {
 		return nil, err
@@ -328,5 +327,5 @@ func (s *Session) undone(tx *store.Tx, id store.ID) (*editor.Undone, error) {
 	var before int
 	var millis int64
 	_, err = fmt.Sscan(mark, &before, &millis)
-	return &editor.Undone{Before: before, Time: time.UnixMilli(millis)}, err
+	return &treebank.Undone{Before: before, Time: time.UnixMilli(millis)}, err
 }

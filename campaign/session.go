@@ -8,12 +8,12 @@ import (
 	"sync/atomic"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A Session is one person's sitting at the editor: the project as an
-// [editor.Corpus]. An annotator writes to their own layer, and an adjudicator
+// editor's Corpus. An annotator writes to their own layer, and an adjudicator
 // to the gold. Close it when done.
 type Session struct {
 	p      *Project
@@ -23,7 +23,7 @@ type Session struct {
 	rulings atomic.Pointer[rulings]
 
 	mu     sync.Mutex
-	opened map[store.ID]basis
+	opened map[treebank.ID]basis
 	claim  claim
 }
 
@@ -36,7 +36,7 @@ type basis struct {
 
 // Session begins a sitting. Check a name that a person typed with Admit first.
 func (p *Project) Session(name string, role Role) *Session {
-	s := &Session{p: p, viewer: viewer{name, role == Annotator}, layer: name, opened: map[store.ID]basis{}}
+	s := &Session{p: p, viewer: viewer{name, role == Annotator}, layer: name, opened: map[treebank.ID]basis{}}
 	if role == Adjudicator {
 		s.layer = goldLayer
 	}
@@ -50,24 +50,16 @@ func (s *Session) Close() {
 	s.claim.release()
 }
 
-// forEditor translates the store's errors into the editor's.
-func forEditor(err error) error {
-	if errors.Is(err, store.ErrBusy) {
-		return editor.ErrBusy
-	}
-	return err
-}
-
 var errGone = errors.New("this sentence has been split, joined or withdrawn by someone else")
 
 // record returns a sentence that the person may work on.
-func (s *Session) record(tx *store.Tx, id editor.ID) (*store.Record, error) {
+func (s *Session) record(tx *store.Tx, id treebank.ID) (*store.Record, error) {
 	if scheme, err := tx.Mark(schemeMark); err != nil {
 		return nil, err
 	} else if scheme != s.p.Settings.Scheme {
 		return nil, fmt.Errorf("the project's scheme is now %s; quit, and open it again", scheme)
 	}
-	r, err := tx.Record(store.ID(id))
+	r, err := tx.Record(id)
 	switch {
 	case err != nil:
 		return nil, err
@@ -90,17 +82,17 @@ func (s *Session) basis(r *store.Record) basis {
 	return b
 }
 
-// Open implements [editor.Corpus].
-func (s *Session) Open(id editor.ID) (*editor.Task, error) {
+// Open implements the editor's Corpus.
+func (s *Session) Open(id treebank.ID) (*treebank.Task, error) {
 	var r *store.Record
-	task, err := store.Get(s.p.db, func(tx *store.Tx) (task *editor.Task, err error) {
+	task, err := store.Get(s.p.db, func(tx *store.Tx) (task *treebank.Task, err error) {
 		if r, err = s.record(tx, id); err != nil {
 			return nil, err
 		}
 		return s.task(tx, r)
 	})
 	if err != nil {
-		return nil, forEditor(err)
+		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -111,10 +103,10 @@ func (s *Session) Open(id editor.ID) (*editor.Task, error) {
 	return task, r.Err()
 }
 
-func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
+func (s *Session) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 	own, start := r.Layer(s.layer), r.Revision(s.basis(r).start)
-	t := &editor.Task{
-		ID:     editor.ID(r.ID),
+	t := &treebank.Task{
+		ID:     r.ID,
 		State:  stateOf(own),
 		Source: describeSource(start),
 		Blind:  s.viewer.hidden(&r.Sentence),
@@ -131,7 +123,7 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
 		explain(t, start)
 	}
 	for rev := r.Revision(own.Latest); rev != nil; rev = r.Revision(rev.Parent) {
-		if t.Own = append(t.Own, forHistory(r, rev)); editor.Action(rev.Action) == editor.Bulk {
+		if t.Own = append(t.Own, forHistory(r, rev)); rev.Action == treebank.Bulk {
 			break
 		}
 	}
@@ -157,10 +149,10 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*editor.Task, error) {
 }
 
 // lay sets out a sentence for an adjudicator.
-func (s *Session) lay(t *editor.Task, r *store.Record) {
+func (s *Session) lay(t *treebank.Task, r *store.Record) {
 	t.Start = r.Tree(proposal(r, goldLayer))
 	for _, l := range readings(&r.Sentence) {
-		t.Readings = append(t.Readings, editor.Reading{Name: l.Name, Sentence: r.Tree(l.Finished)})
+		t.Readings = append(t.Readings, treebank.Annotation{Name: l.Name, Sentence: r.Tree(l.Finished)})
 	}
 	switch own := r.Layer(goldLayer); {
 	case own.Latest != 0:
@@ -173,41 +165,41 @@ func (s *Session) lay(t *editor.Task, r *store.Record) {
 	t.State = reviewState(&r.Sentence)
 }
 
-func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, error)) (editor.ID, error) {
+func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, error)) (treebank.ID, error) {
 	other, err := find(&r.Sentence)
 	if err != nil || other == nil || other.File != r.File || other.Doc != r.Doc {
 		return 0, err
 	}
-	return editor.ID(other.ID), nil
+	return other.ID, nil
 }
 
-func forHistory(r *store.Record, rev *store.Revision) editor.Revision {
-	return editor.Revision{
+func forHistory(r *store.Record, rev *store.Revision) treebank.Revision {
+	return treebank.Revision{
 		Layer: rev.Layer, Author: rev.Author, Time: rev.Time, Sentence: r.TreeOf(rev),
-		Action: editor.Action(rev.Action), Finished: rev.Finished, Summary: summaryOf(rev),
+		Action: rev.Action, Kind: rev.Kind, Word: rev.Word, Finished: rev.Finished, Summary: summaryOf(rev),
 	}
 }
 
-// Peek implements [editor.Corpus].
-func (s *Session) Peek(id editor.ID) (*conllu.Sentence, error) {
-	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) { return tx.Record(store.ID(id)) })
+// Peek implements the editor's Corpus.
+func (s *Session) Peek(id treebank.ID) (*conllu.Sentence, error) {
+	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) { return tx.Record(id) })
 	if err != nil {
-		return nil, forEditor(err)
+		return nil, err
 	}
 	tree := s.p.asSeen(r, s.viewer, r.TreeOf(s.viewer.visible(r)))
 	return tree, r.Err()
 }
 
-// History implements [editor.Corpus].
-func (s *Session) History(id editor.ID) ([]editor.Revision, error) {
+// History implements the editor's Corpus.
+func (s *Session) History(id treebank.ID) ([]treebank.Revision, error) {
 	s.mu.Lock()
-	if b, ok := s.opened[store.ID(id)]; ok {
+	if b, ok := s.opened[id]; ok {
 		b.unseen = false
-		s.opened[store.ID(id)] = b
+		s.opened[id] = b
 	}
 	s.mu.Unlock()
-	history, err := store.Get(s.p.db, func(tx *store.Tx) (history []editor.Revision, _ error) {
-		r, err := tx.Record(store.ID(id))
+	history, err := store.Get(s.p.db, func(tx *store.Tx) (history []treebank.Revision, _ error) {
+		r, err := tx.Record(id)
 		if err != nil {
 			return nil, err
 		}
@@ -216,5 +208,5 @@ func (s *Session) History(id editor.ID) ([]editor.Revision, error) {
 		}
 		return history, r.Err()
 	})
-	return history, forEditor(err)
+	return history, err
 }

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"rehang/conllu"
-	"rehang/editor"
+	"rehang/treebank"
 )
 
 // everythingShown goes down every route by which name can be shown a tree or a
@@ -31,11 +31,11 @@ func (f fixture) everythingShown(name string) string {
 		for _, rev := range history {
 			show("history", short(rev.Sentence), rev.Summary)
 		}
-		_, err = s.Trees(ctx, 0, nothingShelved, func(t editor.Tree) { show("precedents", short(t.Sentence)) })
+		_, err = s.Trees(ctx, 0, nothingShelved, func(t treebank.Tree) { show("precedents", short(t.Sentence)) })
 		f.must(err)
 		s.Close()
 	}
-	f.must(f.Trees(ctx, name, func(t editor.Tree) error { show("search", short(t.Sentence)); return nil }))
+	f.must(f.Trees(ctx, name, func(t treebank.Tree) error { show("search", short(t.Sentence)); return nil }))
 	rename := Rewrite{Author: name, Apply: func(s *conllu.Sentence) ([]int, error) { s.Word(2).Lemma = "x"; return nil, nil }}
 	f.must(f.Preview(ctx, rename, func(p Preview) error { show("preview", short(p.Before)); return nil }))
 	items, err := f.Items(ctx, AgreeOptions{Viewer: name})
@@ -51,7 +51,7 @@ func (f fixture) everythingShown(name string) string {
 	recent, err := f.Log(name, 100)
 	f.must(err)
 	show("log", events, recent)
-	for _, kind := range []editor.NoteKind{editor.Flag, editor.Ruling} {
+	for _, kind := range []treebank.NoteKind{treebank.Flag, treebank.Ruling} {
 		remarks, err := f.Remarks(name, kind)
 		f.must(err)
 		show("remarks", remarks)
@@ -66,9 +66,9 @@ func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
 	secretly := func(s sitter) {
 		tree, err := conllu.Parse(block(owlsAsVoc))
 		s.f.must(err)
-		s.f.must(s.Save(editor.Change{ID: s.f.id("s1"), Sentence: tree, Action: editor.Finish, Finished: true, Summary: "made it vocative"}))
-		s.note("s1", editor.Flag, "vocative, surely")
-		s.note("s1", editor.Resolve, "")
+		s.f.must(s.Save(treebank.Change{ID: s.f.id("s1"), Sentence: tree, Action: treebank.Finish, Finished: true, Summary: "made it vocative"}))
+		s.note("s1", treebank.Flag, "vocative, surely")
+		s.note("s1", treebank.Resolve, "")
 	}
 	for name, setUp := range map[string]func(fixture){
 		"doubled": func(f fixture) {
@@ -82,7 +82,7 @@ func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
 		},
 		"practice": func(f fixture) {
 			secretly(f.sit("lead"))
-			f.sit("lead").note("s1", editor.Ruling, "owls are vocative")
+			f.sit("lead").note("s1", treebank.Ruling, "owls are vocative")
 			f.assign(AssignOptions{Practice: true}, "bob")
 		},
 		"finished, while a third has not": func(f fixture) {

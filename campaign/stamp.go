@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A stamp is two comments that "export assigned" puts on a sentence, so that
@@ -20,7 +20,7 @@ import (
 //	# rehang_state = untouched
 type stamp struct {
 	project  string
-	sentence store.ID
+	sentence treebank.ID
 	revision store.Seq
 	digest   uint32 // of the rows as they were exported
 	name     string // for whom
@@ -34,7 +34,7 @@ const (
 	stateKey = "rehang_state"
 )
 
-var stateNames = [...]string{editor.Untouched: "untouched", editor.Draft: "draft", editor.Finished: "finished"}
+var stateNames = [...]string{treebank.Untouched: "untouched", treebank.Draft: "draft", treebank.Finished: "finished"}
 
 func (st stamp) putOn(s *conllu.Sentence) {
 	s.SetMeta(stampKey, fmt.Sprintf("%s %d %d %08x %q", st.project, st.sentence, st.revision, st.digest, st.name))
@@ -59,7 +59,7 @@ func (r *reader) takeOwnStamp(s *conllu.Sentence) (*stamp, error) {
 		return nil, fmt.Errorf("it was exported for %s, not %s; --force takes it all the same", st.name, r.opts.As)
 	}
 	state, _ := s.Meta(stateKey)
-	st.state = strings.Clone(cmp.Or(strings.ToLower(state), stateNames[editor.Untouched]))
+	st.state = strings.Clone(cmp.Or(strings.ToLower(state), stateNames[treebank.Untouched]))
 	st.untouched = st.digest == r.digest(s)
 	s.DeleteMeta(stampKey)
 	s.DeleteMeta(stateKey)

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // Status is where a project stands. Unless it says words, it counts sentences.
@@ -167,7 +167,7 @@ func (p *Project) Paces() (Paces, error) {
 		}
 		a, _ := s.Assignment(rev.Author)
 		e := edit{time: rev.Time, batch: a.Batch}
-		if editor.Action(rev.Action) == editor.Finish && rev.Replaces == 0 {
+		if rev.Action == treebank.Finish && rev.Replaces == 0 {
 			e.words = s.Words
 		}
 		next[rev.Author] = e

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 func relabel(from, to string) Rewrite {
@@ -41,7 +41,7 @@ func TestRewriteCarriesEveryLayerAndHasOneUndo(t *testing.T) {
 	f.wantCounts(2, 0, 0)
 	f.wantLayer("ann", "s1 Owls/2/csubj hoot/0/root", "s2 Frogs/2/csubj croak/0/root")
 	f.want("backups", len(Backups(f.Dir)), 1)
-	if err := bob.try(bees, editor.Finish, true); !errors.Is(err, editor.ErrConflict) {
+	if err := bob.try(bees, treebank.Finish, true); !errors.Is(err, treebank.ErrConflict) {
 		t.Errorf("finishing the tree from before the rewrite: got %v", err)
 	}
 
@@ -86,14 +86,14 @@ func TestSplitAndJoinGoOverAllLayers(t *testing.T) {
 	f.assign(AssignOptions{Double: 100}, "ann", "bob")
 	ann, bob := f.sit("ann"), f.sit("bob")
 	bob.finish(bobs)
-	f.must(bob.Note(f.id("s1"), editor.Note{Word: 3, Text: "which frogs?"}))
+	f.must(bob.Note(f.id("s1"), treebank.Note{Word: 3, Text: "which frogs?"}))
 
 	first, err := ann.Split(f.id("s1"), 3)
 	f.must(err)
 	f.wantLayer("auto", "s1a Owls/2/nsubj hoot/0/root", "s1b frogs/2/nsubj croak/0/root", bees)
 	f.wantLayer("bob")
 	task := bob.open("s1b")
-	f.want("bob's second part", []any{short(task.Sentence), task.State, task.Notes[0].Word}, []any{"s1b frogs/2/obj croak/0/root", editor.Draft, 1})
+	f.want("bob's second part", []any{short(task.Sentence), task.State, task.Notes[0].Word}, []any{"s1b frogs/2/obj croak/0/root", treebank.Draft, 1})
 	queue, err := ann.Queue()
 	f.must(err)
 	f.want("ann's queue", len(queue), 3)
@@ -184,7 +184,7 @@ func TestBackupAndDumpRestoreTheWholeHistory(t *testing.T) {
 	f := newFixture(t, owlsAsObj, frogs)
 	ann := f.sit("ann")
 	ann.finish(owls)
-	ann.note("s2", editor.Flag, "hm")
+	ann.note("s2", treebank.Flag, "hm")
 	_, err := f.Rewrite(t.Context(), relabel("nsubj", "csubj"))
 	f.must(err)
 	f.must(f.db.Update(func(tx *store.Tx) error { return tx.PutModel(&store.Model{}) }))

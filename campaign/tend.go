@@ -9,6 +9,7 @@ import (
 
 	"rehang/parser"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // Tend looks after the project while people work, until ctx ends. Once they
@@ -44,7 +45,7 @@ func (t *tending) look(ctx context.Context) error {
 			return nil
 		}
 		err := do()
-		if passing := errors.Is(err, context.Canceled) || errors.Is(err, store.ErrBusy) || errors.Is(err, ErrTraining); passing {
+		if passing := errors.Is(err, context.Canceled) || errors.Is(err, treebank.ErrBusy) || errors.Is(err, ErrTraining); passing {
 			return nil
 		}
 		t.failed[job] = err != nil

@@ -13,6 +13,7 @@ import (
 	"rehang/internal/files"
 	"rehang/parser"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // ErrTraining means that the project's one trainer is at work already.
@@ -30,7 +31,7 @@ type TrainOptions struct {
 // recorded. One that is interrupted leaves nothing behind.
 func (p *Project) Train(ctx context.Context, opts TrainOptions) (*store.Model, error) {
 	unlock, err := p.db.TryLock("train")
-	if errors.Is(err, store.ErrBusy) {
+	if errors.Is(err, treebank.ErrBusy) {
 		return nil, ErrTraining
 	} else if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // Undone says what taking back a step did.
@@ -28,7 +29,7 @@ func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, 
 	if err != nil {
 		return Undone{}, err
 	}
-	u := &undoing{p: p, step: step, leftAlone: map[store.ID]string{}}
+	u := &undoing{p: p, step: step, leftAlone: map[treebank.ID]string{}}
 	if u.priors, err = p.db.Priors(step.Number); err != nil {
 		return Undone{}, err
 	}
@@ -50,10 +51,10 @@ type undoing struct {
 	p          *Project
 	step       *store.Step
 	priors     store.Sentences // in order of ID
-	reassigned map[store.ID]bool
+	reassigned map[treebank.ID]bool
 
 	mu        sync.Mutex
-	leftAlone map[store.ID]string
+	leftAlone map[treebank.ID]string
 }
 
 // marks returns what the undo sets in the store.
@@ -110,7 +111,7 @@ func (u *undoing) plan(ctx context.Context, b *bulk) error {
 
 // findReassigned notes the sentences that later assignments have changed.
 func (u *undoing) findReassigned(standing []*store.Step) error {
-	u.reassigned = map[store.ID]bool{}
+	u.reassigned = map[treebank.ID]bool{}
 	for _, later := range standing {
 		if u.step.Assigns && later.Assigns && later.Version > u.step.Version {
 			priors, err := u.p.db.Priors(later.Number)
@@ -219,4 +220,4 @@ func nameOf(s *store.Sentence) string {
 	return numberOf(s.ID)
 }
 
-func numberOf(id store.ID) string { return "#" + strconv.FormatUint(uint64(id), 10) }
+func numberOf(id treebank.ID) string { return "#" + strconv.FormatUint(uint64(id), 10) }

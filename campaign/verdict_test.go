@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"rehang/editor"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 func TestLookingSavesNothing(t *testing.T) {
@@ -33,15 +33,15 @@ func TestOneFinishedUnflaggedAnnotationIsGold(t *testing.T) {
 	f.wantLayer("gold", owls) // it stands until the draft is finished
 	f.wantLayer("latest", owlsAsVoc, frogs)
 
-	ann.note("s1", editor.Flag, "really?")
+	ann.note("s1", treebank.Flag, "really?")
 	f.wantCounts(0, 0, 1)
-	ann.note("s1", editor.Resolve, "")
+	ann.note("s1", treebank.Resolve, "")
 	f.wantCounts(1, 0, 0)
 }
 
 func TestOnlyATreeCanBeFinished(t *testing.T) {
 	f := newFixture(t, owls)
-	if err := f.sit("ann").try("s1 Owls/0/root hoot/0/root", editor.Finish, true); err == nil {
+	if err := f.sit("ann").try("s1 Owls/0/root hoot/0/root", treebank.Finish, true); err == nil {
 		t.Error("two roots were finished")
 	}
 	f.wantLayer("latest", owls)
@@ -68,7 +68,7 @@ func TestDisputeDecisionAndContradiction(t *testing.T) {
 	bob.finish(owlsAsVoc)
 	f.wantCounts(2, 1, 0)
 	f.wantLayer("gold", owls, frogs)
-	if err := lead.try(owls, editor.Finish, true); !errors.Is(err, editor.ErrConflict) {
+	if err := lead.try(owls, treebank.Finish, true); !errors.Is(err, treebank.ErrConflict) {
 		t.Errorf("deciding over a reading that was not on the screen: got %v", err)
 	}
 	bob.finish(owls)
@@ -79,7 +79,7 @@ func TestUndoingADecisionReopensTheDisputeAndItsFlag(t *testing.T) {
 	f := newFixture(t, owls)
 	ann, lead := f.sit("ann"), f.sit("lead")
 	ann.finish(owlsAsObj)
-	ann.note("s1", editor.Flag, "unsure")
+	ann.note("s1", treebank.Flag, "unsure")
 	lead.finish(owls)
 	f.wantCounts(1, 0, 0)
 	lead.undo(owls)
@@ -94,7 +94,7 @@ func TestUndoingAFinishRestoresTheOneBefore(t *testing.T) {
 	ann.finish(owlsAsObj)
 	ann.undo(owlsAsObj)
 	f.wantLayer("ann", owls)
-	f.must(ann.try(owls, editor.Undo, true))
+	f.must(ann.try(owls, treebank.Undo, true))
 	f.wantLayer("ann", owls)
 	ann.undo(owls)
 	f.wantLayer("ann")
@@ -124,7 +124,7 @@ func TestSecondWindowConflictsUntilItLooksAgain(t *testing.T) {
 	one.open("s1")
 	two.open("s1")
 	one.draft(owlsAsObj)
-	if err := two.try(owlsAsVoc, editor.Edit, false); !errors.Is(err, editor.ErrConflict) {
+	if err := two.try(owlsAsVoc, treebank.Edit, false); !errors.Is(err, treebank.ErrConflict) {
 		t.Fatalf("got %v", err)
 	}
 	two.open("s1")
@@ -134,15 +134,15 @@ func TestSecondWindowConflictsUntilItLooksAgain(t *testing.T) {
 
 func TestUnassignedPeopleTakeDifferentSentences(t *testing.T) {
 	f := newFixture(t, owls, frogs, bees)
-	next := func(s sitter, after editor.ID) editor.ID {
+	next := func(s sitter, after treebank.ID) treebank.ID {
 		id, err := s.Next(after)
-		if !errors.Is(err, editor.ErrDone) {
+		if !errors.Is(err, treebank.ErrDone) {
 			f.must(err)
 		}
 		return id
 	}
 	ann, bob := f.sit("ann"), f.sit("bob")
-	f.want("first", []editor.ID{next(ann, 0), next(bob, 0)}, []editor.ID{f.id("s1"), f.id("s2")})
+	f.want("first", []treebank.ID{next(ann, 0), next(bob, 0)}, []treebank.ID{f.id("s1"), f.id("s2")})
 	ann.finish(owls)
 	f.want("past bob's", next(ann, f.id("s1")), f.id("s3"))
 	ann.finish(bees)
@@ -182,7 +182,7 @@ func TestARulingReachesThoseAtWork(t *testing.T) {
 	f := newFixture(t, owls, frogs)
 	ann := f.sit("ann")
 	f.want("rulings before", len(ann.open("s2").Rulings), 0)
-	f.sit("lead").note("s1", editor.Ruling, "birds are subjects")
+	f.sit("lead").note("s1", treebank.Ruling, "birds are subjects")
 	f.want("ruling", ann.open("s2").Rulings[0].Text, "birds are subjects")
 }
 

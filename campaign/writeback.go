@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // WrittenBack says what WriteBack did.
@@ -69,7 +69,7 @@ func (b *bulk) noteWritten(ctx context.Context, sentences store.Sentences, autho
 			return false, nil
 		}
 		r.Imported = r.Append(&store.Revision{
-			Layer: fileLayer, Author: author, Time: b.p.now(), Action: uint8(editor.Bulk), Summary: "written to " + r.File,
+			Layer: fileLayer, Author: author, Time: b.p.now(), Action: treebank.Bulk, Summary: "written to " + r.File,
 			Text: newer.Text, Columns: newer.Columns, Finished: true, // as the file now has gold
 		})
 		return true, nil

@@ -93,7 +93,7 @@ func (s *Session) ToggleNames() {
 func (s *Session) versions(task *Task) []Compared {
 	var versions []Compared
 	if s.Role == Reviewing && task.Gold != nil {
-		return []Compared{{Reading: Reading{"gold", task.Gold}}}
+		return []Compared{{Reading: Reading{Name: "gold", Sentence: task.Gold}}}
 	}
 	for _, r := range task.Readings {
 		versions = append(versions, Compared{Reading: r})

@@ -65,17 +65,3 @@ func EnglishFor(sample []*conllu.Sentence) (*parser.Model, error) {
 	}
 	return model, nil
 }
-
-// A Hit is a word to look at, and why.
-type Hit struct {
-	ID     ID
-	Word   int // 0 for the whole sentence
-	Reason string
-
-	// Fix, if set, makes the change that Proposal describes. It is given a copy of
-	// the sentence as it then stands, and must refuse one that it no longer fits.
-	Fix      func(*conllu.Sentence) error
-	Proposal string
-	// Suspect means that the hit can be dismissed for good, with a Dismiss note.
-	Suspect bool
-}

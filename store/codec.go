@@ -53,6 +53,15 @@ func number[T ~int | ~int64 | ~uint8 | ~uint64](c *codec, v *T) {
 	*v, c.in = T(n), c.in[size:]
 }
 
+// more reports whether a record goes on to the fields that format 2 added at its
+// end. They are written only if they are set.
+func (c *codec) more(set bool) bool {
+	if c.reading {
+		return c.in != ""
+	}
+	return set
+}
+
 // length codes the length of something that takes at least a byte an item.
 func (c *codec) length(n int) int {
 	number(c, &n)

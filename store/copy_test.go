@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"rehang/treebank"
 )
 
 func dump(t testing.TB, db *DB) string {
@@ -156,7 +158,7 @@ func TestCopiesAreOfOneMomentAndHoldNobodyUp(t *testing.T) {
 		want := dump(t, db)
 		out := &meddler{meddle: func() {
 			must(t, edit(other, 1, "bob", "meanwhile"))
-			must(t, other.Update(func(tx *Tx) error { return tx.AddNote(Note{Sentence: 1}) }))
+			must(t, other.Update(func(tx *Tx) error { return tx.AddNote(1, treebank.Note{}) }))
 		}}
 		must(t, write(out))
 		restored, err := restore(t, filepath.Join(t.TempDir(), "db"), out.String())

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rehang/treebank"
 )
 
 var trials = options.Int("trials", 1500, "how many ways TestDamageIsReportedAndNeverMisread spoils a store")
@@ -32,7 +34,7 @@ func worked(t testing.TB, sentences int) *DB {
 	for i := 0; i < len(records); i += 10 {
 		must(t, edit(db, records[i].ID, "ann", "hers"))
 		must(t, db.Update(func(tx *Tx) error {
-			return tx.AddNote(Note{Sentence: records[i].ID, Text: strings.Repeat("hm ", 10*i)})
+			return tx.AddNote(records[i].ID, treebank.Note{Text: strings.Repeat("hm ", 10*i)})
 		}))
 	}
 	return db

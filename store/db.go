@@ -13,6 +13,8 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"rehang/treebank"
 )
 
 // Format is the number of the layout that this package writes.
@@ -21,7 +23,7 @@ const Format = 1
 // Errors that callers branch on.
 var (
 	// ErrBusy means that another process held the file for too long. Nothing was done.
-	ErrBusy = errors.New("the project is busy: another rehang is holding it (is one suspended?)")
+	ErrBusy = treebank.ErrBusy
 	// ErrDamaged means that the file is not as it was written.
 	ErrDamaged = errors.New("the store is damaged")
 	// ErrReplaced means that another file has taken the place of the one that was opened.

@@ -1,17 +1,11 @@
 package store
 
-import "time"
+import "rehang/treebank"
 
 // A Note is a remark on a sentence or one of its words. It never changes.
 type Note struct {
 	Sentence ID
-	Author   string
-	Time     time.Time
-	Kind     uint8 // the caller's
-	Word     int   // 0 for the whole sentence
-	Text     string
-	Label    string // what a ruling is about
-	Form     string
+	treebank.Note
 }
 
 func (n *Note) code(c *codec) {
@@ -26,9 +20,9 @@ func (n *Note) code(c *codec) {
 }
 
 // AddNote adds a note to its sentence.
-func (tx *Tx) AddNote(n Note) error {
+func (tx *Tx) AddNote(id ID, n treebank.Note) error {
 	seq, err := tx.take(1)
-	tx.put(noteBucket, key(Seq(n.Sentence), seq), encode(&n))
+	tx.put(noteBucket, key(Seq(id), seq), encode(&Note{id, n}))
 	return err
 }
 

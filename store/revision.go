@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
 // A Seq is a number in the store's one sequence. 0 means none.
@@ -23,7 +24,9 @@ type Revision struct {
 	Step     int // the step that made it, or 0
 
 	Finished bool
-	Action   uint8  // the caller's
+	Action   treebank.Action
+	Kind     treebank.Kind
+	Word     int    // that the edit was asked of, or 0
 	Summary  string // what was done, in words
 
 	Source  string // for a proposed tree, what proposed it,
@@ -86,6 +89,10 @@ func (r *Revision) code(c *codec) {
 	}
 	text(c, &r.Penn)
 	list(c, &r.Rules, text)
+	if c.more(r.Kind != treebank.Ordinary || r.Word != 0) {
+		number(c, &r.Kind)
+		number(c, &r.Word)
+	}
 }
 
 // baseOf returns the base of a stored revision, or 0.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"rehang/treebank"
 )
 
 // An ID is a sentence's identity. It is never reused.
-type ID uint64
+type ID = treebank.ID
 
 // A Sentence says where a sentence stands: the revisions that its layers point
 // to, and who is to work on it.
@@ -22,6 +24,7 @@ type Sentence struct {
 	File     string // where it came from
 	Imported Seq    // the revision that equals what File had, when last read or written
 	Left     Seq    // what Imported was, if File no longer has the sentence
+	Copies   []Copy // what other imported files have of it
 	Doc      string // the document it is in, or ""
 	SentID   string
 	Words    int
@@ -35,6 +38,14 @@ type Sentence struct {
 	Disputed bool
 	Guessed  []int // words whose arcs a rewrite had to guess, until reviewed
 	Doubt    uint8 // how much the parser would learn from it
+}
+
+// A Copy is what a file other than its own had of a sentence, when that file was
+// last read or written.
+type Copy struct {
+	File  string
+	Layer string // that it went to
+	Seq   Seq
 }
 
 // A Layer is one line of work on a sentence.
@@ -87,6 +98,15 @@ func (s *Sentence) code(c *codec) {
 	flag(c, &s.Disputed)
 	list(c, &s.Guessed, number)
 	number(c, &s.Doubt)
+	if c.more(len(s.Copies) > 0) {
+		list(c, &s.Copies, func(c *codec, held *Copy) {
+			text(c, &held.File)
+			text(c, &held.Layer)
+			number(c, &held.Seq)
+		})
+	} else if c.reading {
+		s.Copies = nil
+	}
 }
 
 // Pointers returns the places where l names a revision.
@@ -102,6 +122,9 @@ func (s *Sentence) pointers() iter.Seq[*Seq] {
 			for _, p := range s.Layers[i].Pointers() {
 				more = more && yield(p)
 			}
+		}
+		for i := range s.Copies {
+			more = more && yield(&s.Copies[i].Seq)
 		}
 		for i := range s.Gold {
 			more = more && yield(&s.Gold[i])

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rehang/treebank"
 )
 
 // A simulation does the same at random to a store and to a slice.
@@ -85,7 +87,7 @@ func (s *simulation) retire() {
 
 func (s *simulation) note() {
 	one := s.any()
-	must(s, s.db.Update(func(tx *Tx) error { return tx.AddNote(Note{Sentence: one.id, Text: s.form}) }))
+	must(s, s.db.Update(func(tx *Tx) error { return tx.AddNote(one.id, treebank.Note{Text: s.form}) }))
 	one.notes = append(one.notes, s.form)
 }
 
