@@ -58,8 +58,10 @@ func Documents(corpus []*conllu.Sentence) []Document {
 	return docs
 }
 
-// stem cuts the number from a sent_id such as "email-04-0012" or "talk__7".
+// stem cuts the number from a sent_id such as "email-04-0012" or "talk__7", and
+// the letters that a split adds to it.
 func stem(sentID string) string {
+	sentID = strings.TrimRight(sentID, "ab+")
 	rest := strings.TrimRight(sentID, "0123456789")
 	if stem := strings.TrimRight(rest, "-_.:#/"); rest != sentID && stem != rest {
 		return stem
