@@ -9,13 +9,9 @@ import (
 )
 
 // Check verifies the store, that each sentence's gold follows from its layers
-// and is a tree, and the model in use.
+// and is a tree.
 func (p *Project) Check(ctx context.Context) error {
-	if err := p.db.Check(ctx, p.checkVerdict); err != nil {
-		return err
-	}
-	_, _, err := p.OwnModel()
-	return err
+	return p.db.Check(ctx, p.checkVerdict)
 }
 
 func (p *Project) checkVerdict(r *store.Record) error {

@@ -8,13 +8,12 @@ import (
 	"rehang/agreement"
 	"rehang/conllu"
 	"rehang/editor"
-	"rehang/parser"
 	"rehang/store"
 	"rehang/treebank"
 )
 
 // Desk begins a sitting, and completes opts, whose name and role are set, with
-// what the project has to say: its scheme, columns, keys, rulings and model.
+// what the project has to say: its scheme, columns, keys and rulings.
 func (p *Project) Desk(opts editor.Options) (*Session, editor.Options, error) {
 	role := Annotator
 	if opts.Role == editor.Adjudicating {
@@ -25,7 +24,6 @@ func (p *Project) Desk(opts editor.Options) (*Session, editor.Options, error) {
 	opts.Rulings, err = store.Get(p.db, s.currentRulings)
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
 	opts.Shelf = &p.shelf
-	opts.Model = func() (*parser.Model, string, error) { return p.Model(context.Background()) }
 	return s, opts, err
 }
 

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/conllu"
 	"rehang/internal/files"
+	"rehang/parser"
 	"rehang/store"
 )
 
@@ -23,6 +25,9 @@ type ImportOptions struct {
 	Gold  bool
 	Add   bool // add those that match none
 	Force bool // replace work that may be newer
+
+	// Model, if set, returns the model for plain text and its version, or nil.
+	Model func(sample func(n int) ([]*conllu.Sentence, error)) (*parser.Model, string, error)
 
 	Progress func(sentences int)
 }

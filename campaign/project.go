@@ -19,8 +19,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"rehang/corpus/scheme"
@@ -60,10 +58,7 @@ type Project struct {
 	now          func() time.Time
 	settingsRead string // the text that Settings came from
 
-	mu      sync.Mutex
-	model   loadedModel
-	english atomic.Pointer[verdictOnText]
-	shelf   editor.Shelf // for all its editors
+	shelf editor.Shelf // for all its editors
 }
 
 // Find returns the folder of the project that dir is in, as git would.

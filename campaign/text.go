@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/parser"
 )
 
@@ -19,24 +18,27 @@ func (r *reader) readText(ctx context.Context, in *input, src io.Reader, prefix 
 		return parser.ReadText(text, in.name, parser.TextOptions{Model: model, Lines: r.opts.Lines, IDPrefix: prefix})
 	}
 	var sampled bytes.Buffer
-	model, version, err := r.modelFor(func() (*parser.Model, error) {
+	if r.opts.Model == nil {
+		return inParts(split(src, nil), func(s *conllu.Sentence) (found, error) { return found{tree: s}, nil }), nil
+	}
+	model, version, err := r.opts.Model(func(n int) ([]*conllu.Sentence, error) {
 		var sample []*conllu.Sentence
 		for s, err := range split(io.TeeReader(src, &sampled), nil) {
 			if err != nil {
 				return nil, err
 			}
-			if sample = append(sample, s); len(sample) == sampleSize {
+			if sample = append(sample, s); len(sample) == n {
 				break
 			}
 		}
-		return editor.EnglishFor(sample)
+		return sample, nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	sentences := split(io.MultiReader(&sampled, src), model)
 	if model != nil {
-		r.result.Model, in.template.Source, in.template.Version = version, parserSource, version
+		r.result.Model, in.template.Source, in.template.Version = version, ParserSource, version
 		sentences = model.ParseStream(ctx, sentences, parser.ParseOptions{})
 	}
 	return inParts(sentences, func(s *conllu.Sentence) (found, error) {

@@ -54,14 +54,3 @@ type Options struct {
 	// By default it is the current folder; failing that, the home or the temporary one.
 	RescueDir string
 }
-
-// EnglishFor returns the built-in model if it knows most of the words of a
-// sample, and otherwise nil.
-func EnglishFor(sample []*conllu.Sentence) (*parser.Model, error) {
-	const most = 0.6
-	model, err := parser.English()
-	if err != nil || model.Coverage(sample) < most {
-		return nil, err
-	}
-	return model, nil
-}

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 	"rehang/editor"
 )
 
@@ -264,7 +265,7 @@ func (d *Dashboard) train() tea.Cmd {
 		return nil
 	}
 	d.training = true
-	return func() tea.Msg { return trainedMsg{d.project.RetrainAside(d.ctx)} }
+	return func() tea.Msg { return trainedMsg{training.RetrainInChild(d.ctx, d.project)} }
 }
 
 // Pending implements [Screen].

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 	"rehang/editor"
 )
 
@@ -24,6 +25,7 @@ func OpenEditor(p *campaign.Project, opts editor.Options) (Screen, error) {
 	if err != nil {
 		return nil, err
 	}
+	opts.Model = training.Follow(p)
 	e, err := NewEditor(sitting, opts)
 	if err != nil {
 		return nil, err
@@ -42,7 +44,7 @@ func RunTending(ctx context.Context, p *campaign.Project, screen Screen, options
 	tending, stop := context.WithCancel(ctx)
 	var failures []error
 	var wg sync.WaitGroup
-	wg.Go(func() { p.Tend(tending, func(err error) { failures = append(failures, err) }) })
+	wg.Go(func() { training.Watch(tending, p, func(err error) { failures = append(failures, err) }) })
 	err := Run(ctx, screen, options...)
 	stop()
 	wg.Wait()

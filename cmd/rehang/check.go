@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 )
 
 func newCheck() *cobra.Command {
@@ -17,11 +18,14 @@ go on working meanwhile.`,
 		Example: "  rehang check",
 		Args:    cobra.NoArgs,
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
-			err := p.Check(cmd.Context())
-			if err == nil {
-				say(cmd, "The project is sound.")
+			if err := p.Check(cmd.Context()); err != nil {
+				return err
 			}
-			return err
+			if _, _, err := training.OwnModel(p); err != nil {
+				return err
+			}
+			say(cmd, "The project is sound.")
+			return nil
 		}),
 	}
 }

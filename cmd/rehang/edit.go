@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign/training"
+	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/editor"
 	"rehang/editor/plain"
@@ -76,7 +78,9 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 	}()
 	opts.Warnings = corpus.Warnings
 	if opts.Model == nil && opts.Scheme.Base == scheme.UD {
-		opts.Model = once("built-in English", func() (*parser.Model, error) { return editor.EnglishFor(corpus.Sample(200)) })
+		opts.Model = once("built-in English", func() (*parser.Model, error) {
+			return training.EnglishFor(func(n int) ([]*conllu.Sentence, error) { return corpus.Sample(n), nil })
+		})
 	}
 	if id != "" {
 		if opts.At, err = corpus.Find(id); err != nil {

@@ -183,6 +183,9 @@ func (s scene) provide(w workplace, before, arg string) {
 	if before == "sd-to-ud" {
 		prop = filepath.Join(s.props, "sd.conllu")
 	}
+	if before == "--dev" { // which may not be what is trained on
+		prop = filepath.Join(s.props, "converted.conllu")
+	}
 	switch _, err := os.Stat(prop); {
 	case before == "-C":
 		w.run("init " + name)

@@ -4,7 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 	"rehang/internal/report"
+	"rehang/parser"
 )
 
 func newImport() *cobra.Command {
@@ -37,6 +39,7 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 			}
 			bar := newProgress("importing")
 			opts.Author, opts.Progress = loginName(), func(n int) { bar.update(-1, sentences(n)) }
+			opts.Model = func(sample training.Sampler) (*parser.Model, string, error) { return training.ModelFor(p, sample) }
 			result, err := p.Import(cmd.Context(), paths, opts)
 			if bar.clear(); err != nil {
 				return err
@@ -87,7 +90,7 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *campaign.Imported,
 	}
 	if len(r.Treeless) > 0 {
 		advice := "They can be built by hand; once there is some gold, 'rehang train' makes a parser for the rest."
-		if model, _, _ := p.Model(cmd.Context()); model != nil { // one that cannot be read is none to recommend
+		if model, _, _ := training.Model(cmd.Context(), p); model != nil { // one that cannot be read is none to recommend
 			advice = "'rehang parse' proposes trees, or they can be built by hand."
 		}
 		say(cmd, "With no tree yet: %s, from %s:%d on. %s", sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line, advice)

@@ -44,7 +44,7 @@ func TestImportsRunDownTheTable(t *testing.T) {
 		}
 		for _, imported := range pkg.Imports {
 			imported, ours := strings.CutPrefix(imported, "rehang/")
-			if ours && rowOf(imported) < rowOf(name) || imported == "store" && name != "campaign" {
+			if ours && rowOf(imported) < rowOf(name) || imported == "store" && !strings.HasPrefix(name, "campaign") {
 				t.Errorf("%s may not import %s", name, imported)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign/training"
 	"rehang/internal/files"
 )
 
@@ -80,7 +81,9 @@ func run() int {
 	files.WatchStdin(ctx)
 	suspendPolitely()
 
-	retrainAside()
+	if program, err := os.Executable(); err == nil {
+		training.ChildCommand = []string{program, retrainCommand}
+	}
 	started := false
 	cmd, err := newRoot(&started).ExecuteContextC(ctx)
 	_, misused := errors.AsType[usageError](err)

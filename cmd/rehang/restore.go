@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 )
 
 func newRestore() *cobra.Command {
@@ -50,7 +51,7 @@ func restore(cmd *cobra.Command, dir, backup string) error {
 	}
 	p, err := campaign.Open(dir)
 	if err == nil {
-		_, _, err = p.OwnModel()
+		_, _, err = training.OwnModel(p)
 	}
 	if err != nil {
 		say(cmd, "%v\n(Models and scheme files are not in a backup.)", err)

@@ -2,18 +2,32 @@ package main
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 	"rehang/internal/report"
 	"rehang/parser"
 )
 
 // On fewer words than fairTest, a score may be out by five points or more.
 const fairTest = 300
+
+const retrainCommand = "retrain-as-child"
+
+// newRetrain returns the hidden command through which the screens retrain.
+func newRetrain() *cobra.Command {
+	return &cobra.Command{
+		Use: retrainCommand, Hidden: true, Args: cobra.NoArgs,
+		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
+			return training.RunAsChild(cmd.Context(), p, os.Stdin, cmd.OutOrStdout())
+		}),
+	}
+}
 
 // trainProject is train with no file.
 func trainProject(cmd *cobra.Command, flags trainFlags) error {
@@ -24,7 +38,7 @@ func trainProject(cmd *cobra.Command, flags trainFlags) error {
 	if err != nil {
 		return err
 	}
-	opts := campaign.TrainOptions{Options: parser.Options{Preset: p.Settings.Train.Preset, Seed: flags.seed}, Fresh: flags.fresh}
+	opts := training.Options{Options: parser.Options{Preset: p.Settings.Train.Preset, Seed: flags.seed}, Fresh: flags.fresh, Adopt: flags.adopt}
 	if cmd.Flags().Changed("preset") {
 		opts.Preset = flags.preset
 	}
@@ -35,10 +49,15 @@ func trainProject(cmd *cobra.Command, flags trainFlags) error {
 	}
 	bar, began := newProgress("training"), time.Now()
 	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
-	m, err := p.Train(cmd.Context(), opts)
-	if bar.clear(); err != nil {
+	m, err := training.Train(cmd.Context(), p, opts)
+	bar.clear()
+	if errors.Is(err, training.ErrNoTest) {
+		say(cmd, "Nothing was trained, and %v.", err)
+		return nil
+	} else if err != nil {
 		return err
 	}
+	sayMasked(cmd, m.Masked)
 	from := ""
 	if m.Start != "" {
 		from = ", starting from the " + m.Start + " model"
@@ -52,9 +71,14 @@ func trainProject(cmd *cobra.Command, flags trainFlags) error {
 	default:
 		say(cmd, "On %s held out: UAS %.2f, LAS %.2f.", held, m.UAS, m.LAS)
 	}
-	if !m.Adopted {
+	switch {
+	case !m.Adopted && m.LAS > m.Against:
+		say(cmd, "The model in use scores LAS %.2f there, and stays: so small a gain may be chance.", m.Against)
+	case !m.Adopted:
 		say(cmd, "The model in use scores LAS %.2f there, and stays.", m.Against)
-	} else {
+	case m.Against > 0:
+		say(cmd, "It replaces a model that scores LAS %.2f there, and is now in use. Next: rehang parse", m.Against)
+	default:
 		say(cmd, "It is now in use. Next: rehang parse")
 	}
 	return nil
@@ -69,7 +93,7 @@ func parseProject(cmd *cobra.Command, flags parseFlags) error {
 	if err != nil {
 		return err
 	}
-	opts := campaign.ParseOptions{Author: loginName(), Replace: flags.replace}
+	opts := campaign.ProposeOptions{Author: loginName(), Replace: flags.replace}
 	if flags.model != "" {
 		if opts.Model, err = loadModel(flags.model); err != nil {
 			return err
@@ -78,7 +102,7 @@ func parseProject(cmd *cobra.Command, flags parseFlags) error {
 	}
 	bar := newProgress("parsing")
 	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
-	done, err := p.Parse(cmd.Context(), opts)
+	done, err := training.Parse(cmd.Context(), p, opts)
 	if bar.clear(); err != nil {
 		return err
 	}
@@ -107,6 +131,6 @@ func projectModel() (*parser.Model, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	model, _, err := p.OwnModel()
+	model, _, err := training.OwnModel(p)
 	return model, err
 }

@@ -1,15 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"rehang/agreement"
+	"rehang/campaign/training"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/report"
@@ -21,7 +24,7 @@ type trainFlags struct {
 	output, dev, start string
 	preset             parser.Preset
 	seed               uint64
-	fresh              bool
+	fresh, adopt       bool
 }
 
 func newTrain() *cobra.Command {
@@ -33,6 +36,10 @@ func newTrain() *cobra.Command {
 		Long: `Train a tokeniser, tagger, lemmatiser and parser, on treebank files or, given
 none, on the project's gold. Unset columns and unattached words are not learned
 from. FILE:5 shows each sentence of that file five times as often as the others.
+The sentences of --dev are left out of the training wherever they turn up.
+
+A project adopts the new model only if it is clearly better than the one in use,
+on held-out gold that neither has seen.
 
 The presets suit themselves to the size of the corpus. On 200,000 words and one
 core, quick takes half a minute, standard six minutes and best 35.`,
@@ -53,12 +60,13 @@ core, quick takes half a minute, standard six minutes and best 35.`,
 	f.StringVar(&flags.dev, "dev", "", "calibrate and score the model on the gold in `FILE`, which is not learned from")
 	f.StringVar(&flags.start, "start", "", "go on from `MODEL`, keeping its size: a file, or \""+builtInModel+"\" for the built-in one")
 	f.BoolVar(&flags.fresh, "fresh", false, "in a project: start from nothing, not from the model in use")
+	f.BoolVar(&flags.adopt, "adopt", false, "in a project: use the new model even if it is not shown to be better")
 	f.Uint64Var(&flags.seed, "seed", 0, "seed `N` for the random choices; the same seed gives the same model")
 	return cmd
 }
 
 func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error) {
-	if err := checkModelPath(flags.output); err != nil {
+	if err := cmp.Or(onlyInProject(cmd, "adopt"), checkModelPath(flags.output)); err != nil {
 		return err
 	}
 	opts := parser.Options{Preset: flags.preset, Seed: flags.seed}
@@ -79,10 +87,15 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 		}
 	}
 
+	if err := keepDevApart(cmd, corpora, &opts, files.Name(flags.dev)); err != nil {
+		return err
+	}
+
 	bar, began := newProgress("training"), time.Now()
 	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
 	model, err := parser.Train(cmd.Context(), corpora, opts)
-	if bar.clear(); errors.Is(err, parser.ErrNoTrees) {
+	bar.clear()
+	if errors.Is(err, parser.ErrNoTrees) {
 		return fmt.Errorf("%s: %w; train on sentences that have trees", files.Name(args[0]), err)
 	} else if err != nil {
 		return err
@@ -107,6 +120,33 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 		say(cmd, "On %s: UPOS %.2f, UAS %.2f, LAS %.2f", report.Safe(files.Name(flags.dev)), score.UPOS.F1(), score.UAS.F1(), score.LAS.F1())
 	}
 	return err
+}
+
+// keepDevApart takes out of the corpora what must not be learned from, and out
+// of opts.Dev what cannot give a true score.
+func keepDevApart(cmd *cobra.Command, corpora []parser.Corpus, opts *parser.Options, dev string) error {
+	withheld := training.Withhold(corpora, opts.Dev)
+	switch left := slices.ContainsFunc(corpora, func(c parser.Corpus) bool { return len(c.Sentences) > 0 }); {
+	case !left && withheld.Copies > 0:
+		return fmt.Errorf("there is nothing to learn from: every sentence is also in %s, which is only for scoring", dev)
+	case !left && withheld.Masked > 0:
+		return errors.New(`there is nothing to learn from: the word forms are masked ("_"); fill them in first`)
+	case withheld.Copies > 0:
+		say(cmd, "Left out of the training, being also in %s: %s.", dev, sentences(withheld.Copies))
+	}
+	sayMasked(cmd, withheld.Masked)
+	all := len(opts.Dev)
+	opts.Dev = training.Unseen(opts.Dev, opts.Start)
+	if n := all - len(opts.Dev); n > 0 {
+		say(cmd, "Not scored, having no tree or no forms or being known to the starting model: %s of %s in %s.", report.Int(n), sentences(all), dev)
+	}
+	return nil
+}
+
+func sayMasked(cmd *cobra.Command, n int) {
+	if n > 0 {
+		say(cmd, "Left out of the training, as their word forms are masked: %s.", sentences(n))
+	}
 }
 
 // checkModelPath finds out, before a long training, whether its result can be saved.

@@ -21,6 +21,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/internal/report"
 	"rehang/tui"
@@ -95,7 +96,7 @@ func (s *Server) tend(ctx context.Context) {
 	for ctx.Err() == nil {
 		p, _ := s.gate.project()
 		current, stop := while(ctx, func() bool { now, _ := s.gate.project(); return now == p })
-		p.Tend(current, func(err error) { s.log.Error(err.Error()) })
+		training.Watch(current, p, func(err error) { s.log.Error(err.Error()) })
 		<-current.Done()
 		stop()
 	}

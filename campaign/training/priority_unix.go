@@ -1,15 +1,15 @@
 //go:build !windows
 
-package campaign
+package training
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// startLowly starts a process that gives way to others. It is not the lowest
+// startAtLowPriority starts a process that gives way to others. It is not the lowest
 // priority, at which a busy machine would starve it while it holds the store.
-func startLowly(cmd *exec.Cmd) error {
+func startAtLowPriority(cmd *exec.Cmd) error {
 	// On Linux only a process group names all of a process's threads.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	err := cmd.Start()

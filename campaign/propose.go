@@ -2,9 +2,6 @@ package campaign
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"rehang/conllu"
@@ -14,23 +11,38 @@ import (
 	"rehang/treebank"
 )
 
-// ErrNoModel means that a project has no model that suits it.
-var ErrNoModel = errors.New("the project has no model yet: 'rehang train' makes one from its gold, or name one with --model")
+// What an auto revision's Source is when it does not name a file.
+const (
+	ParserSource    = "parser"
+	converterSource = "converter"
+)
 
-// ParseOptions says how to refresh a project's proposals.
-type ParseOptions struct {
-	Author  string
-	Model   *parser.Model // by default the one in use
-	Version string        // of Model
-	Replace bool          // also take imported and converted trees
+// BuiltIn is the version of the built-in English model.
+const BuiltIn = "built-in English"
 
-	Progress func(done, total int)
-
-	again bool // the version does not identify the model
+func describeSource(rev *store.Revision) string {
+	switch {
+	case rev.Layer != autoLayer && rev.Layer != fileLayer:
+		return goldLayer
+	case rev.Version == BuiltIn:
+		return BuiltIn + " " + ParserSource
+	}
+	return strings.TrimSpace(rev.Source + " " + rev.Version)
 }
 
-// Parsed says what Parse did.
-type Parsed struct {
+// ProposeOptions says how to refresh a project's proposals.
+type ProposeOptions struct {
+	Author  string
+	Model   *parser.Model
+	Version string // of Model
+	Again   bool   // also take what a model of that Version has parsed
+	Replace bool   // also take imported and converted trees
+
+	Progress func(done, total int)
+}
+
+// Proposed says what Propose did.
+type Proposed struct {
 	Version   string
 	Sentences int // given a new proposal
 	Current   int // parsed by this model already
@@ -39,22 +51,11 @@ type Parsed struct {
 	TooLong   int
 }
 
-// Parse gives new trees to the sentences that nobody has begun and that are
+// Propose gives new trees to the sentences that nobody has begun and that are
 // treeless or the project's own parses. It writes only the annotated columns,
 // and keeps tags that came with the text.
-func (p *Project) Parse(ctx context.Context, opts ParseOptions) (*Parsed, error) {
-	if opts.again = opts.Model != nil; opts.Model == nil {
-		var err error
-		if opts.Model, opts.Version, err = p.Model(ctx); err != nil {
-			return nil, err
-		} else if opts.Model == nil {
-			return nil, ErrNoModel
-		}
-	}
-	if err := p.checkLabels(opts.Model); err != nil {
-		return nil, err
-	}
-	result := &Parsed{Version: opts.Version}
+func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, error) {
+	result := &Proposed{Version: opts.Version}
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
 	err := p.inStep(ctx, step, func(b *bulk) error {
 		untouched, done := b.Sentences.Where(func(s *store.Sentence) bool { return !begun(s) }), 0
@@ -70,18 +71,8 @@ func (p *Project) Parse(ctx context.Context, opts ParseOptions) (*Parsed, error)
 	return result, err
 }
 
-// checkLabels refuses a model of another scheme.
-func (p *Project) checkLabels(model *parser.Model) error {
-	labels := model.Labels()
-	foreign := slices.DeleteFunc(slices.Clone(labels), p.Scheme.Allows)
-	if 4*len(foreign) > len(labels) {
-		return fmt.Errorf("this model is not of the project's scheme, %s: it has labels such as %s", p.Scheme.Name, strings.Join(foreign[:min(4, len(foreign))], ", "))
-	}
-	return nil
-}
-
 // reparse parses those of the records that are due, and returns the changed ones.
-func (p *Project) reparse(ctx context.Context, records []*store.Record, opts ParseOptions, result *Parsed) ([]*store.Record, error) {
+func (p *Project) reparse(ctx context.Context, records []*store.Record, opts ProposeOptions, result *Proposed) ([]*store.Record, error) {
 	var due, changed []*store.Record
 	var old, parsed []*conllu.Sentence
 	for _, r := range records {
@@ -93,9 +84,9 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Par
 		case parser.CheckLength(tree) != nil:
 			result.TooLong++
 			continue
-		case rev.Source == parserSource && rev.Version == opts.Version && !opts.again:
+		case rev.Source == ParserSource && rev.Version == opts.Version && !opts.Again:
 			result.Current++
-		case rev.Source != parserSource && !opts.Replace && tree.HasHeads():
+		case rev.Source != ParserSource && !opts.Replace && tree.HasHeads():
 			result.Imported++
 		default:
 			due, old, parsed = append(due, r), append(old, tree), append(parsed, tree.Clone())
@@ -113,7 +104,7 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Par
 		p.takeParse(old[i], parsed[i], givenTags(r))
 		rev := p.revision(old[i], opts.Author, treebank.Bulk, "parsed")
 		rev.Kind = treebank.Parsed
-		rev.Source, rev.Version, rev.Penn = parserSource, opts.Version, r.Revision(r.Layer(autoLayer).Latest).Penn
+		rev.Source, rev.Version, rev.Penn = ParserSource, opts.Version, r.Revision(r.Layer(autoLayer).Latest).Penn
 		propose(r, rev, old[i])
 	}
 	result.Sentences += len(due)
@@ -132,7 +123,7 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Par
 // givenTags returns a tree whose set tags are not the parser's guesses, or nil.
 func givenTags(r *store.Record) *conllu.Sentence {
 	for _, seq := range []store.Seq{r.Layer(autoLayer).Latest, r.Imported} {
-		if seq != 0 && r.Revision(seq).Source != parserSource {
+		if seq != 0 && r.Revision(seq).Source != ParserSource {
 			return r.Tree(seq)
 		}
 	}

@@ -1,4 +1,4 @@
-package campaign
+package training
 
 import (
 	"os/exec"
@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startLowly starts a process that gives way to others.
-func startLowly(cmd *exec.Cmd) error {
+// startAtLowPriority starts a process that gives way to others.
+func startAtLowPriority(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.BELOW_NORMAL_PRIORITY_CLASS}
 	return cmd.Start()
 }

@@ -1,0 +1,34 @@
+package training
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rehang/campaign"
+)
+
+// ErrNoModel means that a project has no model that suits it.
+var ErrNoModel = errors.New("the project has no model yet: 'rehang train' makes one from its gold, or name one with --model")
+
+// Parse refreshes the project's untouched sentences, as [campaign.Project.Propose]
+// does, by default with the model in use. It refuses a model of another scheme.
+func Parse(ctx context.Context, p *campaign.Project, opts campaign.ProposeOptions) (_ *campaign.Proposed, err error) {
+	opts.Again = opts.Model != nil // a file's name does not identify a model
+	if opts.Model == nil {
+		if opts.Model, opts.Version, err = Model(ctx, p); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Model == nil {
+		return nil, ErrNoModel
+	}
+	labels := opts.Model.Labels()
+	foreign := slices.DeleteFunc(slices.Clone(labels), p.Scheme.Allows)
+	if 4*len(foreign) > len(labels) {
+		return nil, fmt.Errorf("this model is not of the project's scheme, %s: it has labels such as %s", p.Scheme.Name, strings.Join(foreign[:min(4, len(foreign))], ", "))
+	}
+	return p.Propose(ctx, opts)
+}
