@@ -131,7 +131,7 @@ func (s *Sentence) SetArc(dep, head int, deprel string) {
 		return
 	}
 	if w.Deps != "" || (w.Head == NoHead || w.Deprel == "") && s.HasEnhanced() {
-		s.follow(move{dep, head, deprel})
+		w.follow(move{dep, head, deprel})
 	}
 	w.Head, w.Deprel = head, deprel
 }

@@ -23,13 +23,18 @@ const (
 	Deps
 	Misc
 
-	firstExtra // in a [Columns], firstExtra+i stands for Extra[i]
+	Extra // any column that a CoNLL-U Plus file adds; in a [Columns], Extra+i is the ith
 )
 
 var columnNames = []string{"ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"}
 
 // String returns the column's name as the format has it, such as "DEPREL".
-func (c Column) String() string { return columnNames[c] }
+func (c Column) String() string {
+	if c >= Extra {
+		return "extra"
+	}
+	return columnNames[c]
+}
 
 // MarshalText returns the column's name in lower case.
 func (c Column) MarshalText() ([]byte, error) { return []byte(strings.ToLower(c.String())), nil }
@@ -64,8 +69,8 @@ func (w *Word) text(c Column) *string {
 	case Misc:
 		return &w.Misc
 	}
-	if c >= firstExtra && int(c-firstExtra) < len(w.Extra) {
-		return &w.Extra[c-firstExtra]
+	if c >= Extra && int(c-Extra) < len(w.Extra) {
+		return &w.Extra[c-Extra]
 	}
 	return nil
 }
@@ -127,7 +132,7 @@ func ParseColumns(names string) (*Columns, error) {
 func (c *Columns) add(name string) {
 	i := slices.Index(columnNames, name)
 	if i < 0 {
-		i = int(firstExtra) + len(c.extra)
+		i = int(Extra) + len(c.extra)
 		c.extra = append(c.extra, name)
 	}
 	c.order = append(c.order, Column(i))

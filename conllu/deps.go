@@ -80,7 +80,10 @@ func (s *Sentence) ArcsTo(id NodeID) []Arc {
 	if w == nil {
 		return nil
 	}
-	var arcs []Arc
+	return w.arcs(id)
+}
+
+func (w *Word) arcs(id NodeID) (arcs []Arc) {
 	for item := range strings.SplitSeq(w.Deps, "|") {
 		if arc, ok := parseArc(id, item); ok {
 			arcs = append(arcs, arc)
@@ -91,7 +94,9 @@ func (s *Sentence) ArcsTo(id NodeID) []Arc {
 
 // setArcs writes arcs to a node's DEPS, in order and without repeats or loops.
 // Items there that are not arcs are kept, at the end.
-func (s *Sentence) setArcs(id NodeID, arcs []Arc) {
+func (s *Sentence) setArcs(id NodeID, arcs []Arc) { s.Node(id).setArcs(id, arcs) }
+
+func (w *Word) setArcs(id NodeID, arcs []Arc) {
 	slices.SortFunc(arcs, Arc.compare)
 	var items []string
 	for _, arc := range arcs {
@@ -99,7 +104,6 @@ func (s *Sentence) setArcs(id NodeID, arcs []Arc) {
 			items = append(items, arc.String())
 		}
 	}
-	w := s.Node(id)
 	for _, item := range splitItems(w.Deps) {
 		if _, ok := parseArc(id, item); !ok {
 			items = append(items, item)
@@ -199,14 +203,14 @@ func mirror(w *Word, arcs []Arc) int {
 
 // follow moves the enhanced copy of a word's basic arc, before the arc itself
 // moves. A word whose enhanced heads are all different ones keeps them.
-func (s *Sentence) follow(m move) {
-	id, w := NodeID{Word: m.dep}, s.Word(m.dep)
+func (w *Word) follow(m move) {
+	id := NodeID{Word: m.dep}
 	label := cmp.Or(m.deprel, labelDep)
 	if only, ok := parseArc(id, w.Deps); ok && only == (Arc{id, NodeID{Word: w.Head}, w.Deprel}) && m.head >= 0 && m.head != m.dep {
 		w.Deps = Arc{id, NodeID{Word: m.head}, label}.String() // most words have just that arc
 		return
 	}
-	arcs := s.ArcsTo(id)
+	arcs := w.arcs(id)
 	if i := mirror(w, arcs); i >= 0 {
 		if marker, ok := strings.CutPrefix(arcs[i].Label, w.Deprel+":"); ok && sharesMarkers(w.Deprel, label) {
 			label += ":" + marker
@@ -218,7 +222,7 @@ func (s *Sentence) follow(m move) {
 	if m.head != NoHead {
 		arcs = append(arcs, Arc{id, NodeID{Word: m.head}, label})
 	}
-	s.setArcs(id, arcs)
+	w.setArcs(id, arcs)
 }
 
 // sharesMarkers reports whether what DEPS appends to one label, such as the

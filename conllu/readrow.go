@@ -66,10 +66,10 @@ func (r *Reader) readColumns(line string, layout *Columns, w *Word) (id, head st
 		}
 		switch {
 		case field == "_" && column > Form:
-		case column < firstExtra:
+		case column < Extra:
 			*targets[column] = field
 		default:
-			w.Extra[column-firstExtra] = field
+			w.Extra[column-Extra] = field
 		}
 	}
 	return id, head

@@ -1,10 +1,20 @@
 package conllu
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A renumbering gives a node's new ID, or false if the node is going away.
 // It maps the root to the root.
 type renumbering func(NodeID) (NodeID, bool)
+
+// referringAttributes are those of MISC whose values begin with an ID.
+var referringAttributes = []string{"CopyOf", "CxnElt"}
+
+func refersToNodes(misc string) bool {
+	return slices.ContainsFunc(referringAttributes, func(name string) bool { return strings.Contains(misc, name+"=") })
+}
 
 // redirect makes every reference to a node in HEAD, DEPS and MISC use its new
 // ID. It moves no row. A head or an arc that refers to a lost node is unset.
@@ -18,7 +28,7 @@ func (s *Sentence) redirect(to renumbering) {
 			}
 		}
 		w.Deps = redirectList(w.Deps, "|", to)
-		for _, name := range []string{"CopyOf", "CxnElt"} { // attributes whose values begin with an ID
+		for _, name := range referringAttributes {
 			if value := w.MiscValue(name); value != "" {
 				w.Misc = withPair(w.Misc, name, redirectList(value, ",", to))
 			}

@@ -14,6 +14,8 @@
 // [Sentence.Set], [Sentence.SplitWord] and [Join], check first and then change:
 // after an error the sentence is as it was, and a tree stays a tree. A sentence
 // may be read by several goroutines at once, but not while one edits it.
+//
+// Wherever work meets other work, [Merge] combines it, a [Cell] at a time.
 package conllu
 
 import (

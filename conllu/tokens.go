@@ -156,6 +156,11 @@ func gaps(text string, pieces []piece) ([]string, bool) {
 func (s *Sentence) keepText(edit func()) {
 	before := s.pieces()
 	edit()
+	s.respell(before)
+}
+
+// respell brings up to date a text that spelled other tokens.
+func (s *Sentence) respell(before []piece) {
 	after := s.pieces()
 	text, _ := s.Meta("text")
 	old, spelled := gaps(text, before)

@@ -25,8 +25,12 @@ type Task struct {
 
 	Readings []Annotation     // in adjudication, the finished annotations, by name
 	Gold     *conllu.Sentence // the gold, if there is any and the person may see it
-	Notes    []Note
-	Rulings  []Note // the whole project's, if it has any
+	// In adjudication, Merged has all the work that does not conflict, and Disputes is the rest.
+	Merged   *conllu.Sentence
+	Disputes []Dispute
+
+	Notes   []Note
+	Rulings []Note // the whole project's, if it has any
 
 	Penn  string   // the tree that it was converted from, indented
 	Rules []string // Rules[i] names the converter's rule behind the arc of word i+1 of Start
@@ -42,4 +46,17 @@ type Undone struct {
 type Annotation struct {
 	Name     string
 	Sentence *conllu.Sentence
+}
+
+// A Dispute is a cell that waits for a decision. Its IDs are those of [Task.Merged].
+type Dispute struct {
+	conllu.Cell
+	Form   string  // of its row
+	Values []Value // the first is the one that Merged has
+}
+
+// A Value is what some people have in a disputed cell.
+type Value struct {
+	Name  string // a layer's, or several with commas between
+	Value string // "" for none
 }

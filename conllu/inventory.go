@@ -1,0 +1,105 @@
+package conllu
+
+import (
+	"maps"
+	"strings"
+)
+
+// An Inventory is the columns, and the kinds of comment and row, that occur
+// anywhere in a file. Tools drop what they do not know, so what is missing
+// throughout was not deleted by anyone. The zero value is empty.
+type Inventory struct {
+	columns       [Extra]bool
+	tokens, empty bool
+	names         map[string]bool // of extra columns, and of comments after a '#'
+}
+
+// Add notes what a sentence has.
+func (inv *Inventory) Add(s *Sentence) {
+	if inv.names == nil {
+		inv.names = map[string]bool{}
+	}
+	for _, comment := range s.Comments {
+		if kind := commentKind(comment); !inv.names[kind] {
+			inv.names[strings.Clone(kind)] = true
+		}
+	}
+	inv.tokens, inv.empty = inv.tokens || len(s.Tokens) > 0, inv.empty || len(s.Empty) > 0
+	for c := Form; c < Extra; c++ {
+		for i := 0; i < len(s.Words) && !inv.columns[c]; i++ {
+			inv.columns[c] = s.Words[i].Get(c) != ""
+		}
+	}
+	for i := range s.Tokens {
+		inv.columns[Misc] = inv.columns[Misc] || s.Tokens[i].Misc != ""
+	}
+	for _, name := range s.Columns.orStandard().extra {
+		inv.names[name] = true
+	}
+}
+
+// commentKind returns a comment's key. Comments in free text are all of one kind.
+func commentKind(comment string) string {
+	key, value := SplitComment(comment)
+	if value == "" && !isOpening(key) {
+		return "#"
+	}
+	return "#" + key
+}
+
+// Include adds all that other has.
+func (inv *Inventory) Include(other *Inventory) {
+	inv.Add(new(Sentence))
+	for c, has := range other.columns {
+		inv.columns[c] = inv.columns[c] || has
+	}
+	inv.tokens, inv.empty = inv.tokens || other.tokens, inv.empty || other.empty
+	maps.Copy(inv.names, other.names)
+}
+
+// Restore returns s, a sentence of the file, with all that from has and the whole
+// file lacks. DEPS follows the arcs of s. If nothing was dropped it returns s itself.
+func (inv *Inventory) Restore(s, from *Sentence) *Sentence {
+	var had Inventory
+	if had.Add(from); inv.covers(&had) {
+		return s
+	}
+	restored, dropped := (&merger{take: func(c Conflict) bool { return c.Theirs != "" || !inv.lacks(c, s, from) }}).merge(from, from, s)
+	if len(dropped) == 0 {
+		return s
+	}
+	restored.Line = s.Line
+	return restored
+}
+
+func (inv *Inventory) covers(other *Inventory) bool {
+	for c, has := range other.columns {
+		if has && !inv.columns[c] {
+			return false
+		}
+	}
+	for name := range other.names {
+		if !inv.names[name] {
+			return false
+		}
+	}
+	return (inv.tokens || !other.tokens) && (inv.empty || !other.empty)
+}
+
+// lacks reports whether the file has nothing of the kind that s has lost in a cell.
+func (inv *Inventory) lacks(c Conflict, s, from *Sentence) bool {
+	switch {
+	case c.IsComment():
+		return !inv.names[commentKind(c.Ours)]
+	case c.Column == Extra:
+		return !inv.names[c.Name]
+	case c.Column != ID:
+		return !inv.columns[c.Column]
+	case c.Row.Empty > 0:
+		return !inv.empty && !inv.columns[Deps]
+	case c.Row.Last > 0: // whoever unmakes a token makes its words spell the text
+		_, hasText := s.Meta("text")
+		return !inv.tokens && s.Spell() != from.Spell() && (!hasText || s.Spell() != s.Text())
+	}
+	return false
+}
