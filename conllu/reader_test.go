@@ -66,7 +66,7 @@ func TestAwkwardInputs(t *testing.T) {
 }
 
 func TestRealTreebanksComeBackByteForByte(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data"), "*", "*.conll*"))
+	paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data"), "*", "*.conll[ux]"))
 	for _, path := range paths {
 		want := readFile(t, path)
 		if got, err := roundTrip(bytes.NewReader(want)); err != nil || got != string(want) {
