@@ -35,7 +35,7 @@ func (f fixture) everythingShown(name string) string {
 		f.must(err)
 		s.Close()
 	}
-	f.must(f.Trees(ctx, name, func(t treebank.Tree) error { show("search", short(t.Sentence)); return nil }))
+	f.must(treebank.Each(ctx, f.Source(name), func(_ treebank.Place, s *conllu.Sentence) error { show("search", short(s)); return nil }))
 	rename := Rewrite{Author: name, Apply: func(s *conllu.Sentence) ([]int, error) { s.Word(2).Lemma = "x"; return nil, nil }}
 	f.must(f.Preview(ctx, rename, func(p Preview) error { show("preview", short(p.Before)); return nil }))
 	items, err := f.Items(ctx, AgreeOptions{Viewer: name})

@@ -1,28 +1,38 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 
 	"rehang/store"
 	"rehang/treebank"
 )
 
-// Trees calls visit with every sentence as name may see it, in corpus order.
-func (p *Project) Trees(ctx context.Context, name string, visit func(treebank.Tree) error) error {
-	return MapTrees(ctx, p, name, keepTree, visit)
+// Source returns every sentence as name may see it.
+func (p *Project) Source(name string) treebank.Source { return source{p, viewer{name: name}} }
+
+type source struct {
+	p      *Project
+	viewer viewer
 }
 
-// MapTrees calls work, on all cores, with every sentence as name may see it, and
-// use with the results in corpus order. The sentence is valid only during the
-// call: work must clone it to keep it.
-func MapTrees[T any](ctx context.Context, p *Project, name string, work func(treebank.Tree) (T, error), use func(T) error) error {
-	snap, err := p.db.Snapshot()
+func (src source) Walk(ctx context.Context, visit treebank.Visitor) error {
+	snap, err := src.p.db.Snapshot()
 	if err != nil {
 		return err
 	}
-	return mapTrees(ctx, p, viewer{name: name}, snap.Sentences, work, use)
+	return mapTrees(ctx, src.p, src.viewer, snap.Sentences, func(t treebank.Tree) (func() error, error) {
+		return visit.Visit(treebank.Place{SentID: cmp.Or(t.Sentence.ID(), numberOf(t.ID)), ID: t.ID, Gold: t.Gold}, t.Sentence)
+	}, func(then func() error) error {
+		if then == nil {
+			return nil
+		}
+		return then()
+	})
 }
 
+// mapTrees calls work, on all cores, with the sentences as v may see them, and use
+// with the results in order. A sentence is valid only during the call.
 func mapTrees[T any](ctx context.Context, p *Project, v viewer, sentences store.Sentences, work func(treebank.Tree) (T, error), use func(T) error) error {
 	return streamChosen(ctx, p, sentences, v.visible, func(r *store.Record, rev *store.Revision) (T, error) {
 		t := treebank.Tree{ID: r.ID, Edition: v.edition(&r.Sentence)}

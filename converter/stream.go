@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -12,6 +11,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/converter/penn"
+	"rehang/internal/files"
 )
 
 // Counts say how much [Converter.Stream] did.
@@ -56,13 +56,12 @@ type Prefixes struct{ given map[string]bool }
 
 // For returns the prefix for a file, or for standard input if path is "-".
 func (p *Prefixes) For(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), ".gz")
-	name = strings.Map(func(r rune) rune {
+	name := strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || !unicode.IsPrint(r) {
 			return '_'
 		}
 		return r
-	}, strings.TrimSuffix(name, filepath.Ext(name)))
+	}, files.Stem(path))
 	if path == "-" {
 		name = "stdin"
 	}

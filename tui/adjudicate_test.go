@@ -13,6 +13,7 @@ import (
 	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
+	"rehang/treebank"
 )
 
 // adjudicate opens a project in which ann, bob and cy, in turn, have finished the given texts.
@@ -50,9 +51,9 @@ func (d *driver) sit(p *campaign.Project, opts editor.Options) {
 }
 
 func goldOf(t *testing.T, p *campaign.Project) (text string) {
-	err := p.Trees(t.Context(), "lead", func(tree editor.Tree) error {
-		if tree.Gold {
-			text += tree.Sentence.String()
+	err := treebank.Each(t.Context(), p.Source("lead"), func(at treebank.Place, s *conllu.Sentence) error {
+		if at.Gold {
+			text += s.String()
 		}
 		return nil
 	})

@@ -3,29 +3,19 @@ package main
 import (
 	"cmp"
 	"errors"
-	"iter"
-	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"rehang/agreement"
 	"rehang/campaign"
-	"rehang/conllu"
-	"rehang/corpus/metadata"
-	"rehang/internal/files"
+	"rehang/corpus/scores"
 )
 
-type itemSeq = iter.Seq2[agreement.Item, error]
-
 type agreeFlags struct {
-	project     campaign.AgreeOptions
-	gold, start string
-	by          []string
-	confusion   []string
-	seed        uint64
-	meta        metadataFlags
-	report      reportFlags
+	scores.Agree
+	project campaign.AgreeOptions
+	meta    metadataFlags
+	report  reportFlags
 }
 
 func newAgree() *cobra.Command {
@@ -49,11 +39,11 @@ after seeing another's tree do not raise the figures.`,
   rehang agree --confusion conj/parataxis ann.conllu bob.conllu`,
 		RunE: f.run,
 	}
-	cmd.Flags().StringSliceVar(&f.by, "by", nil, "break down by `KEY`: label, pair, or any metadata such as genre")
-	cmd.Flags().StringArrayVar(&f.confusion, "confusion", nil, "list the sentences in which two labels were confused: `A/B`, or A for all of its confusions")
-	cmd.Flags().StringVar(&f.gold, "gold", "", "also score each annotator against `FILE`")
-	cmd.Flags().StringVar(&f.start, "start", "", "measure anchoring to the trees in `FILE`, which all annotators began from")
-	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "seed `N` for the bootstrap")
+	cmd.Flags().StringSliceVar(&f.By, "by", nil, "break down by `KEY`: label, pair, or any metadata such as genre")
+	cmd.Flags().StringArrayVar(&f.Confusions, "confusion", nil, "list the sentences in which two labels were confused: `A/B`, or A for all of its confusions")
+	cmd.Flags().StringVar(&f.Gold, "gold", "", "also score each annotator against `FILE`")
+	cmd.Flags().StringVar(&f.Start, "start", "", "measure anchoring to the trees in `FILE`, which all annotators began from")
+	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "seed `N` for the bootstrap")
 	cmd.Flags().BoolVar(&f.project.Current, "current", false, "in a project, take each person's latest finished revision")
 	asFlag(cmd, &f.project.Viewer, viewerUsage)
 	selectionFlags(cmd, &f.project.Selection)
@@ -63,111 +53,43 @@ after seeing another's tree do not raise the figures.`,
 }
 
 func (f *agreeFlags) run(cmd *cobra.Command, paths []string) error {
-	items, err := abandonable(cmd, func() (itemSeq, error) { return f.read(cmd, paths) })
-	if err != nil {
-		return err
-	}
-	r, err := agreement.Measure(cmd.Context(), items, agreement.MeasureOptions{Seed: f.seed})
+	f.Page = f.report.path != ""
+	r, err := abandonable(cmd, func() (*agreement.Report, error) {
+		items, err := f.read(cmd, paths)
+		if err != nil {
+			return nil, err
+		}
+		return f.Run(cmd.Context(), items)
+	})
 	switch {
 	case err != nil:
 		return err
 	case r.Sentences > 0 || len(r.Gold) > 0:
-		return f.report.print(cmd, f.tables(r), r)
+		return f.report.print(cmd, f.Report(r), r)
 	case len(paths) > 0:
-		return errors.New("no sentence has a tree in two of the files; check that they are annotations of the same text")
+		return errors.New("no sentence has a tree in two of the files; check that they are annotations of the same text and, if its forms are masked, that they have the same sent_ids")
 	}
 	return errors.New("no sentence that you may see has been finished by two people yet; " +
 		"'rehang status' shows what is left, and 'rehang assign --double' gives sentences to two")
 }
 
-func (f *agreeFlags) read(cmd *cobra.Command, paths []string) (items itemSeq, err error) {
-	if len(paths) == 0 {
-		items, err = f.readProject(cmd)
-	} else {
-		items, err = f.readFiles(cmd, paths)
-	}
-	if err == nil {
-		items, err = withFile(items, f.gold, agreement.WithGold)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return withFile(items, f.start, agreement.WithStart)
-}
-
-// keys returns the breakdowns that are metadata.
-func (f *agreeFlags) keys() []string {
-	return slices.DeleteFunc(slices.Clone(f.by), func(key string) bool {
-		return key == byLabel || key == byPair || key == agreement.StartKey
-	})
-}
-
-func (f *agreeFlags) readProject(cmd *cobra.Command) (itemSeq, error) {
-	if len(f.meta.sheets)+len(f.meta.patterns) > 0 {
+func (f *agreeFlags) read(cmd *cobra.Command, paths []string) (scores.Items, error) {
+	switch {
+	case len(paths) == 1:
+		return nil, usagef("it takes two or more files, one for each annotator, or none in a project")
+	case len(paths) > 1:
+		meta, err := f.meta.source()
+		if err = cmp.Or(err, onlyInProject(cmd, "current", "as", "batch", "where"), checkStdin(append([]string{f.Gold, f.Start}, paths...))); err != nil {
+			return nil, err
+		}
+		return f.ReadFiles(paths, meta)
+	case len(f.meta.sheets)+len(f.meta.patterns) > 0:
 		return nil, usagef("--meta and --pattern are for files; a project is broken down by its comments")
 	}
 	p, err := campaign.Open(".")
 	if err != nil {
 		return nil, err
 	}
-	f.project.By = f.keys()
+	f.project.By = f.Keys()
 	return p.Items(cmd.Context(), f.project)
-}
-
-func (f *agreeFlags) readFiles(cmd *cobra.Command, paths []string) (itemSeq, error) {
-	if len(paths) == 1 {
-		return nil, usagef("it takes two or more files, one for each annotator, or none in a project")
-	}
-	src, err := f.meta.source()
-	if err = cmp.Or(err, onlyInProject(cmd, "current", "as", "batch", "where"), checkStdin(append([]string{f.gold, f.start}, paths...))); err != nil {
-		return nil, err
-	}
-	keys := f.keys()
-	corpora, comments, errs := make([]*agreement.Corpus, len(paths)), make([][]*conllu.Sentence, len(paths)), make([]error, len(paths))
-	var wg sync.WaitGroup
-	for i, name := range shortNames(paths) {
-		wg.Go(func() { corpora[i], comments[i], errs[i] = readVersion(name, paths[i], len(keys) > 0) })
-	}
-	wg.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	for _, key := range keys {
-		for i, c := range corpora {
-			var values []string
-			if values, errs[i] = src.Values(comments[i], key); errs[i] == nil {
-				c.Groups[key] = values
-			}
-		}
-		if !slices.Contains(errs, nil) { // one file that has the key is enough
-			return nil, errs[0]
-		}
-	}
-	return agreement.Items(corpora...), nil
-}
-
-// readVersion reads a file or folder and, if asked, its sentences' comments.
-func readVersion(name, path string, withComments bool) (c *agreement.Corpus, comments []*conllu.Sentence, _ error) {
-	c = agreement.NewCorpus(name)
-	for s, err := range streamCorpus(path) {
-		if err != nil {
-			return nil, nil, err
-		}
-		if c.Add(s); withComments {
-			comments = append(comments, metadata.CommentsOf(s))
-		}
-	}
-	return c, comments, nil
-}
-
-// withFile joins the sentences of an optional file to the items.
-func withFile(items itemSeq, path string, join func(itemSeq, *agreement.Corpus) (itemSeq, error)) (itemSeq, error) {
-	if path == "" {
-		return items, nil
-	}
-	c, _, err := readVersion(files.Name(path), path, false)
-	if err != nil {
-		return nil, err
-	}
-	return join(items, c)
 }

@@ -12,6 +12,7 @@ import (
 	"rehang/corpus/study"
 	"rehang/internal/files"
 	"rehang/internal/report"
+	"rehang/treebank"
 	"rehang/tui"
 )
 
@@ -58,7 +59,7 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.load(); err != nil {
 		return err
 	}
-	corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return collect(streamCorpus(args[0])) })
+	corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return treebank.Collect(cmd.Context(), treebank.Read(args[0])) })
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (f *authorFlags) load() (err error) {
 	if f.Metadata, err = f.meta.source(); err != nil {
 		return err
 	}
-	for i, name := range shortNames(f.names) {
+	for i, name := range files.ShortNames(f.names) {
 		list, err := study.ReadNames(name, f.names[i])
 		if err != nil {
 			return err

@@ -17,6 +17,7 @@ import (
 	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
+	"rehang/treebank"
 )
 
 var keep = flag.String("keep", "", "keep the benchmarks' inputs and projects in this `folder`, and use those that are there")
@@ -187,12 +188,12 @@ func (w workplace) annotateAll() {
 	defer session.Close()
 	var saving sync.WaitGroup
 	open, n := make(chan struct{}, 512), 0
-	err = p.Trees(w.tb.Context(), "bob", func(t editor.Tree) error {
-		actions, start := habits[n%len(habits)], t.Sentence.Clone()
+	err = treebank.Each(w.tb.Context(), p.Source("bob"), func(at treebank.Place, start *conllu.Sentence) error {
+		actions := habits[n%len(habits)]
 		n++
 		open <- struct{}{}
 		saving.Go(func() {
-			if err := act(session, t.ID, start, actions); err != nil {
+			if err := act(session, at.ID, start, actions); err != nil {
 				w.tb.Error(err)
 			}
 			<-open

@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,17 +17,17 @@ import (
 	"rehang/corpus/rewrite"
 	"rehang/internal/files"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 // A bulkChange is what rewrite and repair share: where the result goes.
 type bulkChange struct {
-	src                  treeSource
+	src                  source
 	output               string
 	inPlace, dryRun, yes bool
 
-	tidy           bool // write even a file whose sentences do not change, for its line ends and blank lines
-	answers        *bufio.Reader
-	total, changed int // sentences
+	pass    rewrite.Pass // of a project, it has only the count
+	answers *bufio.Reader
 }
 
 func (b *bulkChange) flags(cmd *cobra.Command) {
@@ -42,10 +42,8 @@ func (b *bulkChange) flags(cmd *cobra.Command) {
 
 func (b *bulkChange) open(cmd *cobra.Command, args []string) error {
 	b.answers = bufio.NewReader(cmd.InOrStdin())
-	for _, arg := range args {
-		if arg == files.Stdin && b.inPlace {
-			return usagef("standard input cannot be changed in place")
-		}
+	if b.inPlace && slices.Contains(args, files.Stdin) {
+		return usagef("standard input cannot be changed in place")
 	}
 	if len(args) == 0 && (b.inPlace || b.output != "") {
 		return usagef("--in-place and -o are for files; name some")
@@ -56,63 +54,22 @@ func (b *bulkChange) open(cmd *cobra.Command, args []string) error {
 	return b.src.open(cmd, args)
 }
 
-// A revision is a sentence of a file on its way through a change.
-type revision[T any] struct {
-	location
-	before, after *conllu.Sentence // before is nil unless this is a dry run
-	changed       bool
-	result        T
-}
-
-var errUnchanged = errors.New("nothing to write")
-
-// changeFiles runs change on all cores and then, in order, settle, which may
-// change the sentence further. It writes what the flags ask for.
-func changeFiles[T any](cmd *cobra.Command, b *bulkChange, change func(*conllu.Sentence) (T, error), settle func(*revision[T]) error) error {
-	work := func(at location, s *conllu.Sentence) (r *revision[T], _ bool, err error) {
-		r = &revision[T]{location: at, after: s.Clone()}
-		if r.result, err = change(r.after); b.dryRun {
-			r.before = s.Clone()
+// changeFiles makes the pass, and writes what the flags ask for.
+func (b *bulkChange) changeFiles(cmd *cobra.Command, tidy bool) error {
+	b.pass.Progress = b.src.showProgress
+	defer b.src.clearProgress()
+	if b.inPlace {
+		return b.pass.InPlace(cmd.Context(), b.src.files, tidy)
+	}
+	return writeOutput(cmd, b.output, func(w io.Writer) error {
+		if !b.dryRun {
+			return b.pass.Write(cmd.Context(), b.src.files, w)
 		}
-		r.changed = !rewrite.Same(s, r.after)
-		return r, true, err
-	}
-	write := func(w io.Writer, paths ...string) error {
-		out := conllu.NewWriter(w)
-		err := mapTrees(cmd.Context(), &treeSource{paths: paths, bar: b.src.bar}, work, func(r *revision[T]) error {
-			if err := settle(r); err != nil {
-				return err
-			}
-			if b.total++; r.changed {
-				b.changed++
-			}
-			switch {
-			case !b.dryRun:
-				return out.Write(r.after)
-			case r.changed:
-				_, err := io.WriteString(w, describeChange(r.label(), r.before, r.after))
-				return err
-			}
-			return nil
-		})
-		return cmp.Or(err, out.Flush())
-	}
-	if !b.inPlace {
-		return writeOutput(cmd, b.output, func(w io.Writer) error { return write(w, b.src.paths...) })
-	}
-	for _, path := range b.src.paths {
-		before := b.changed
-		err := files.Write(path, func(w io.Writer) error {
-			if err := write(w, path); err != nil || b.changed > before || b.tidy {
-				return err
-			}
-			return errUnchanged
-		})
-		if err != nil && !errors.Is(err, errUnchanged) {
+		return b.pass.Preview(cmd.Context(), b.src.files, func(at treebank.Place, before, after *conllu.Sentence) error {
+			_, err := io.WriteString(w, describeChange(at.Label(), before, after))
 			return err
-		}
-	}
-	return nil
+		})
+	})
 }
 
 func describeChange(name string, before, after *conllu.Sentence) string {
@@ -132,7 +89,7 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 	brief, lines, hidden := !b.dryRun && isTerminal(os.Stdout), 0, 0
 	err := writeOutput(cmd, "", func(w io.Writer) error {
 		return b.src.project.Preview(cmd.Context(), rw, func(p campaign.Preview) error {
-			if b.changed++; brief && lines > previewInTerminal {
+			if b.pass.Changed++; brief && lines > previewInTerminal {
 				hidden++
 				return nil
 			}
@@ -151,7 +108,7 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 	if err := afterPreview(); err != nil {
 		return err
 	}
-	say(cmd, "This changes %s as you see them, and the other layers by the same rules.", sentences(b.changed))
+	say(cmd, "This changes %s as you see them, and the other layers by the same rules.", sentences(b.pass.Changed))
 	if b.dryRun {
 		return nil
 	}

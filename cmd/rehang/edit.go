@@ -17,6 +17,7 @@ import (
 	"rehang/editor/plain"
 	"rehang/internal/files"
 	"rehang/parser"
+	"rehang/treebank"
 	"rehang/tui"
 )
 
@@ -53,8 +54,8 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 }
 
 // editFiles runs the editor on files and folders, from the sentence with the
-// given sent_id if there is one. In opts.Hits, the nth sentence of them all has ID n.
-func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options) (err error) {
+// given sent_id if there is one. The places are those of opts.Hits.
+func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options, places ...treebank.Place) (err error) {
 	if slices.Contains(args, files.Stdin) {
 		return usagef("standard input cannot be edited; name a file")
 	}
@@ -81,6 +82,15 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 		opts.Model = once("built-in English", func() (*parser.Model, error) {
 			return training.EnglishFor(func(n int) ([]*conllu.Sentence, error) { return corpus.Sample(n), nil })
 		})
+	}
+	if len(places) > 0 {
+		ids, err := corpus.Locate(places)
+		if err != nil {
+			return err
+		}
+		for i := range ids {
+			opts.Hits[i].ID = ids[i]
+		}
 	}
 	if id != "" {
 		if opts.At, err = corpus.Find(id); err != nil {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
 
@@ -145,8 +144,7 @@ func textSentences(path string, opts parser.TextOptions) iter.Seq2[*conllu.Sente
 			return
 		}
 		defer f.Close() //nolint:errcheck // it was only read
-		stem := strings.TrimSuffix(filepath.Base(path), ".gz")
-		opts.IDPrefix = strings.Join(strings.Fields(strings.TrimSuffix(stem, filepath.Ext(stem))), "_") + "-"
+		opts.IDPrefix = strings.Join(strings.Fields(files.Stem(path)), "_") + "-"
 		if path == files.Stdin {
 			opts.IDPrefix = "s"
 		}

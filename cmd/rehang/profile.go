@@ -8,15 +8,16 @@ import (
 
 	"rehang/corpus/study"
 	"rehang/internal/files"
+	"rehang/treebank"
 )
 
 type profileFlags struct {
-	by      string
-	values  []string
-	from    files.Format
-	project projectFlags
-	meta    metadataFlags
-	report  reportFlags
+	by     string
+	values []string
+	from   files.Format
+	src    source
+	meta   metadataFlags
+	report reportFlags
 }
 
 func newProfile() *cobra.Command {
@@ -43,7 +44,7 @@ a corpus; --by divides one into slices. With no file, it profiles the project's 
 	cmd.Flags().StringVar(&f.by, "by", "", "contrast the slices that have each value of a metadata `KEY`")
 	cmd.Flags().StringSliceVar(&f.values, "values", nil, "the `SLICES` to contrast (default all)")
 	cmd.Flags().Var(&f.from, "from", "read the files as conllu or penn, whatever their names")
-	f.project.add(cmd)
+	f.src.layerFlags(cmd)
 	f.meta.add(cmd)
 	f.report.add(cmd)
 	return cmd
@@ -57,22 +58,24 @@ func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Pr
 		return nil, usagef("plain text has nothing to count; parse it first")
 	case f.by != "" && (len(paths) > 1 || f.from == files.Penn || len(paths) == 1 && files.FormatOf(paths[0]) == files.Penn):
 		return nil, usagef("--by divides one CoNLL-U file or folder")
-	case f.by != "":
-		src, err := f.meta.source()
-		if err != nil {
+	case f.by != "" || len(paths) == 0:
+		meta, err := f.meta.source()
+		if err = cmp.Or(err, f.src.open(cmd, paths)); err != nil {
 			return nil, err
 		}
-		return study.Slices(f.project.stream(cmd, paths), src, f.by, f.values)
-	case len(paths) == 0:
-		p := &study.Profile{Name: f.project.layer}
-		return []*study.Profile{p}, p.AddAll(f.project.stream(cmd, nil))
+		corpus := treebank.All(cmd.Context(), f.src.whole)
+		if f.by != "" {
+			return study.Slices(corpus, meta, f.by, f.values)
+		}
+		p := &study.Profile{Name: f.src.layer}
+		return []*study.Profile{p}, p.AddAll(corpus)
 	}
 	if err := cmp.Or(checkStdin(paths), onlyInProject(cmd, "layer", "batch", "where")); err != nil {
 		return nil, err
 	}
 	var profiles []*study.Profile
 	var g errgroup.Group
-	for i, name := range shortNames(paths) {
+	for i, name := range files.ShortNames(paths) {
 		p := &study.Profile{Name: name}
 		profiles = append(profiles, p)
 		g.Go(func() error { return p.AddFiles(paths[i], f.from) })

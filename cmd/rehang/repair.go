@@ -9,21 +9,23 @@ import (
 	"rehang/campaign"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
+	"rehang/internal/files"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 func newRepair() *cobra.Command {
 	var (
 		b      bulkChange
 		repair rewrite.Repair
-		scheme string
 		only   []string
 	)
 	cmd := &cobra.Command{
 		Use:     "repair [FILE...]",
 		GroupID: groupFiles,
 		Short:   "Mend what is mechanical: punctuation, feature order, ids and text",
-		Long: `Mend the faults that need no judgement. What is valid stays as it is.
+		Long: `Mend the faults that need no judgement. What is valid stays as it is, and
+so do the trees and features of a treebank whose labels are of another scheme.
 
   format       stray spaces, line ends, Unicode form, the order of DEPS
   features     their order, and repeats
@@ -48,11 +50,14 @@ and then made in all layers as one step.`,
 			if err := b.open(cmd, args); err != nil {
 				return err
 			}
-			if repair.Scheme, err = b.src.loadScheme(scheme); err != nil {
+			if repair.Scheme, err = b.src.loadScheme(); err != nil {
 				return err
 			}
 			if b.src.project == nil {
 				return repairFiles(cmd, &b, repair)
+			}
+			if repair, err = survey(cmd, repair, "the project", &b.src); err != nil {
+				return err
 			}
 			return b.changeProject(cmd, campaign.Rewrite{Name: "repair", Apply: func(s *conllu.Sentence) ([]int, error) {
 				repair.Apply(s)
@@ -62,27 +67,48 @@ and then made in all layers as one step.`,
 	}
 	cmd.Flags().StringSliceVar(&only, "only", nil, "mend only these `KINDS`, separated by commas")
 	cmd.Flags().BoolVar(&repair.AllPunctuation, "all-punctuation", false, "reattach every mark by UD's rule, even a valid one")
-	schemeFlag(cmd, &scheme)
+	b.src.schemeFlag(cmd)
 	b.flags(cmd)
 	return cmd
 }
 
+// survey returns the repair that suits a corpus.
+func survey(cmd *cobra.Command, repair rewrite.Repair, name string, src treebank.Source) (rewrite.Repair, error) {
+	repair, inScheme, err := repair.Survey(cmd.Context(), src)
+	if err == nil && !inScheme {
+		say(cmd, "%s: its labels are not those of %s, whose rules are therefore not applied; --scheme names another.", name, repair.Scheme.Name)
+	}
+	return repair, err
+}
+
 func repairFiles(cmd *cobra.Command, b *bulkChange, repair rewrite.Repair) error {
-	b.tidy = slices.Contains(repair.Kinds, rewrite.Format)
+	repairs := map[string]rewrite.Repair{}
+	for _, path := range b.src.files {
+		own, err := repair, error(nil)
+		if files.CanReread(path) {
+			own, err = survey(cmd, repair, path, treebank.Files{path})
+		}
+		if err != nil {
+			return err
+		}
+		repairs[files.Name(path)] = own
+	}
 	var namer rewrite.Namer
 	counts := map[rewrite.Kind]int{}
-	err := changeFiles(cmd, b, func(s *conllu.Sentence) ([]rewrite.Kind, error) {
-		return repair.Apply(s), nil
-	}, func(r *revision[[]rewrite.Kind]) error {
-		if slices.Contains(repair.Kinds, rewrite.IDs) && namer.Name(r.File, r.after) {
-			r.result, r.changed = append(r.result, rewrite.IDs), true
-		}
-		for _, kind := range r.result {
-			counts[kind]++
-		}
-		return nil
-	})
-	if err != nil {
+	b.pass.Change = func(at treebank.Place, s *conllu.Sentence) (func() (bool, error), error) {
+		mended := repairs[at.File].Apply(s)
+		return func() (bool, error) {
+			renamed := slices.Contains(repair.Kinds, rewrite.IDs) && namer.Name(at.File, s)
+			if renamed {
+				mended = append(mended, rewrite.IDs)
+			}
+			for _, kind := range mended {
+				counts[kind]++
+			}
+			return renamed, nil
+		}, nil
+	}
+	if err := b.changeFiles(cmd, slices.Contains(repair.Kinds, rewrite.Format)); err != nil {
 		return err
 	}
 	var kinds []string
@@ -91,7 +117,7 @@ func repairFiles(cmd *cobra.Command, b *bulkChange, repair rewrite.Repair) error
 			kinds = append(kinds, string(kind)+" in "+report.Int(counts[kind]))
 		}
 	}
-	summary := report.Int(b.changed) + " of " + sentences(b.total)
+	summary := report.Int(b.pass.Changed) + " of " + sentences(b.pass.Total)
 	if kinds != nil {
 		summary += ": " + strings.Join(kinds, ", ")
 	}

@@ -16,9 +16,9 @@ import (
 	"rehang/corpus/query"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 type rewriting struct {
@@ -90,7 +90,7 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	if r.dryRun {
 		verb = "This would change"
 	}
-	say(cmd, "%s %s of %s.", verb, report.Int(r.changed), sentences(r.total))
+	say(cmd, "%s %s of %s.", verb, report.Int(r.pass.Changed), sentences(r.pass.Total))
 	if r.guessed > 0 {
 		say(cmd, "%s had to be guessed; in a project they are queued for review.", report.Count(r.guessed, "arc"))
 	}
@@ -107,21 +107,21 @@ func (r *rewriting) apply(s *conllu.Sentence, accept func(query.Change) bool) (q
 }
 
 func (r *rewriting) files(cmd *cobra.Command) error {
-	return changeFiles(cmd, &r.bulkChange, func(s *conllu.Sentence) (query.Outcome, error) {
-		if r.oneByOne { // questions must come in order
-			return query.Outcome{}, nil
+	r.pass.Change = func(at treebank.Place, s *conllu.Sentence) (func() (bool, error), error) {
+		if !r.oneByOne {
+			outcome, err := r.apply(s, nil)
+			return func() (bool, error) { r.note(at, outcome); return false, nil }, err
 		}
-		return r.apply(s, nil)
-	}, func(rev *revision[query.Outcome]) (err error) {
-		if r.oneByOne {
-			if rev.result, err = r.rules.Rewrite(rev.after, r.offer(cmd, rev.location)); err != nil {
-				return fmt.Errorf("%v: %w", rev.location, err)
+		return func() (bool, error) { // questions must come in order
+			outcome, err := r.rules.Rewrite(s, r.offer(cmd, at))
+			if err != nil {
+				return false, fmt.Errorf("%v: %w", at, err)
 			}
-			rev.changed = rev.result.Applied > 0
-		}
-		r.note(rev.location, rev.result)
-		return r.failed
-	})
+			r.note(at, outcome)
+			return outcome.Applied > 0, r.failed
+		}, nil
+	}
+	return r.changeFiles(cmd, false)
 }
 
 func (r *rewriting) project(cmd *cobra.Command) error {
@@ -139,7 +139,7 @@ func (r *rewriting) project(cmd *cobra.Command) error {
 	}
 	rw.Apply = func(s *conllu.Sentence) ([]int, error) {
 		outcome, err := r.apply(s, accept)
-		r.note(location{SentID: s.ID()}, outcome)
+		r.note(treebank.Place{SentID: s.ID()}, outcome)
 		return outcome.Guessed, err
 	}
 	return r.changeProject(cmd, rw, func() error { return r.reportLosses(cmd) })
@@ -149,26 +149,26 @@ func (r *rewriting) project(cmd *cobra.Command) error {
 // in which one was accepted.
 func (r *rewriting) choose(cmd *cobra.Command, rw *campaign.Rewrite) (*rewrite.Choices, error) {
 	choices := new(rewrite.Choices)
-	rw.Only = map[editor.ID]bool{}
-	return choices, r.src.eachInProject(cmd.Context(), func(t editor.Tree) error {
-		ask := r.offer(cmd, locate(t))
-		_, err := r.rules.Rewrite(t.Sentence.Clone(), func(change query.Change) bool {
+	rw.Only = map[treebank.ID]bool{}
+	return choices, treebank.Each(cmd.Context(), &r.src, func(at treebank.Place, s *conllu.Sentence) error {
+		ask := r.offer(cmd, at)
+		_, err := r.rules.Rewrite(s, func(change query.Change) bool {
 			if !ask(change) {
 				return false
 			}
 			choices.Accept(change)
-			rw.Only[t.ID] = true
+			rw.Only[at.ID] = true
 			return true
 		})
 		if err != nil {
-			return fmt.Errorf("%v: %w", locate(t), err)
+			return fmt.Errorf("%v: %w", at, err)
 		}
 		return r.failed
 	})
 }
 
 // offer returns a function that shows a change and asks whether to make it.
-func (r *rewriting) offer(cmd *cobra.Command, at location) func(query.Change) bool {
+func (r *rewriting) offer(cmd *cobra.Command, at treebank.Place) func(query.Change) bool {
 	return func(change query.Change) bool {
 		if r.standing == 0 {
 			fmt.Fprint(cmd.ErrOrStderr(), describeChange(fmt.Sprintf("%v, rule %s", at, change.Rule), change.Before, change.After))
@@ -189,7 +189,7 @@ func (r *rewriting) offer(cmd *cobra.Command, at location) func(query.Change) bo
 	}
 }
 
-func (r *rewriting) note(at location, outcome query.Outcome) {
+func (r *rewriting) note(at treebank.Place, outcome query.Outcome) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.guessed += len(outcome.Guessed)
@@ -209,7 +209,7 @@ func (r *rewriting) reportLosses(cmd *cobra.Command) error {
 		return nil
 	}
 	say(cmd, "%s\nSkipped in all: %s.", strings.Join(r.reasons, "\n"), report.Int(r.skipped))
-	if r.changed == 0 {
+	if r.pass.Changed == 0 {
 		return errReported
 	}
 	return nil

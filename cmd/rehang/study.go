@@ -12,8 +12,10 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/study"
+	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
+	"rehang/treebank"
 )
 
 func newStudy() *cobra.Command {
@@ -88,7 +90,7 @@ func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult
 func newStudyMix() *cobra.Command {
 	var f studyFlags
 	var opts study.MixOptions
-	var project projectFlags
+	var src source
 	var base string
 	var add, tests []string
 	cmd := &cobra.Command{
@@ -108,7 +110,7 @@ other half, split by document and evenly by genre, and on each --test.`,
 			if opts.Metadata, err = f.meta.source(); err != nil {
 				return err
 			}
-			corpora, err := abandonable(cmd, func() ([]study.Corpus, error) { return readMix(cmd, &project, append([]string{base}, tests...), add) })
+			corpora, err := abandonable(cmd, func() ([]study.Corpus, error) { return readMix(cmd, &src, append([]string{base}, tests...), add) })
 			if err != nil {
 				return err
 			}
@@ -121,34 +123,36 @@ other half, split by document and evenly by genre, and on each --test.`,
 	cmd.Flags().Float64SliceVar(&opts.Weights, "weights", []float64{0, 1, 5, 10}, "how many `COPIES` to add")
 	cmd.Flags().Lookup("weights").DefValue = "0,1,5,10"
 	cmd.Flags().StringArrayVar(&tests, "test", nil, "also test on `FILE`")
-	project.add(cmd)
+	src.layerFlags(cmd)
 	f.add(cmd)
 	cobra.CheckErr(cmd.MarkFlagRequired("base"))
 	return cmd
 }
 
 // readMix reads the paths, and then the corpus to add, which may be the project's.
-func readMix(cmd *cobra.Command, project *projectFlags, paths, add []string) ([]study.Corpus, error) {
+func readMix(cmd *cobra.Command, src *source, paths, add []string) (corpora []study.Corpus, err error) {
 	if err := checkStdin(slices.Concat(paths, add)); err != nil {
 		return nil, err
 	}
-	texts, err := readCorpora(paths...)
-	if err != nil {
-		return nil, err
+	for i, name := range files.ShortNames(slices.Concat(paths, add, []string{src.layer}))[:len(paths)+1] {
+		c := study.Corpus{Name: name}
+		if i < len(paths) {
+			c.Sentences, err = treebank.Collect(cmd.Context(), treebank.Read(paths[i]))
+		} else {
+			c.Sentences, err = src.read(cmd, add)
+		}
+		if err != nil {
+			return nil, err
+		}
+		corpora = append(corpora, c)
 	}
-	added, err := project.read(cmd, add)
-	names := shortNames(slices.Concat(paths, add, []string{project.layer}))
-	var corpora []study.Corpus
-	for i, sentences := range append(texts, added) {
-		corpora = append(corpora, study.Corpus{Name: names[i], Sentences: sentences})
-	}
-	return corpora, err
+	return corpora, nil
 }
 
 func newStudyGroups() *cobra.Command {
 	var f studyFlags
 	var opts study.GroupOptions
-	var project projectFlags
+	var src source
 	var match string
 	cmd := &cobra.Command{
 		Use:   "groups [FILE] --by KEY --author KEY",
@@ -169,7 +173,7 @@ With no file, it studies the project's gold.`,
 			if opts.Metadata, err = f.meta.source(); err != nil {
 				return err
 			}
-			corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return project.read(cmd, args) })
+			corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return src.read(cmd, args) })
 			if err != nil {
 				return err
 			}
@@ -185,7 +189,7 @@ With no file, it studies the project's gold.`,
 	flags.StringVar(&match, "match", "nearest", "`HOW` to balance: with the nearest sentence in length, or the longest within 25%")
 	flags.BoolVar(&opts.OmitPunct, "omit-punct", false, "leave punctuation out of lengths; it is still scored")
 	flags.BoolVar(&opts.Shuffle, "shuffle", false, "as a control, deal the groups out to the authors at random")
-	project.add(cmd)
+	src.layerFlags(cmd)
 	f.add(cmd)
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("by"), cmd.MarkFlagRequired("author")))
 	return cmd

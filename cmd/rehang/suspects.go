@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rehang/campaign"
 	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/corpus/suspects"
@@ -17,14 +17,13 @@ import (
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
+	"rehang/treebank"
 )
 
 type suspectFlags struct {
 	suspects.Options
 	top    int
-	as     string
-	edit   bool
-	scheme string
+	src    source
 	report reportFlags
 }
 
@@ -46,14 +45,14 @@ the same words annotated otherwise elsewhere, and rare configurations.`,
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&f.top, "top", 100, "list the first `N`; 0 is all")
-	flags.BoolVarP(&f.edit, "edit", "e", false, "visit them in the editor, where y takes a suggestion and d dismisses it for good")
-	flags.StringVar(&f.scheme, "scheme", scheme.UD, "the editor's labels and rules, for files: `SCHEME` is ud, sd, open or a file")
+	flags.BoolVarP(&f.src.edit, "edit", "e", false, "visit them in the editor, where y takes a suggestion and d dismisses it for good")
+	flags.StringVar(&f.src.scheme, "scheme", scheme.UD, "the editor's labels and rules, for files: `SCHEME` is ud, sd, open or a file")
 	flags.BoolVar(&f.NoParser, "no-parser", false, "train no parsers: ten times quicker, and a little less sure")
 	flags.BoolVar(&f.Punct, "punct", false, "also suspect punctuation")
 	flags.IntVar(&f.Folds, "folds", 5, "judge each of `N` parts by models trained on the others")
 	flags.TextVar(&f.Preset, "preset", parser.Quick, "how long to train the parsers: `NAME` is quick, standard or best")
 	flags.Uint64Var(&f.Seed, "seed", 1, "seed `N` for the training")
-	asFlag(cmd, &f.as, viewerUsage)
+	asFlag(cmd, &f.src.viewer, viewerUsage)
 	f.report.add(cmd)
 	cmd.MarkFlagsMutuallyExclusive("edit", "json")
 	cmd.MarkFlagsMutuallyExclusive("edit", "output")
@@ -83,24 +82,25 @@ type suggestion struct {
 // suspectInput is the sentences to examine, and where each is from.
 type suspectInput struct {
 	sentences []*conllu.Sentence
-	files     []string // nil for a project
-	ids       []editor.ID
+	places    []treebank.Place
 	dismissed suspects.Dismissals
-	edit      func(editor.Options) error
 }
 
 func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.top < 0 || f.Folds < 2 || f.Folds > 100 {
 		return usagef("--top takes 0 or more, and --folds from 2 to 100")
 	}
-	if f.edit && (!isTerminal(os.Stdout) || slices.Contains(paths, files.Stdin)) {
+	if f.src.edit && (!isTerminal(os.Stdout) || slices.Contains(paths, files.Stdin)) {
 		return usagef("--edit needs a terminal, and files or a project")
 	}
-	read := f.readFiles
-	if len(paths) == 0 {
-		read = f.readProject
+	if err := f.src.open(cmd, paths); err != nil {
+		return err
 	}
-	in, err := abandonable(cmd, func() (suspectInput, error) { return read(cmd, paths) })
+	if _, err := f.src.loadScheme(); err != nil { // before the training, and not after
+		return err
+	}
+	f.src.gold = f.src.project != nil
+	in, err := abandonable(cmd, func() (suspectInput, error) { return f.read(cmd.Context()) })
 	if err != nil {
 		return err
 	}
@@ -108,94 +108,60 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if !f.edit || len(found) == 0 {
+	if !f.src.edit || len(found) == 0 {
 		return f.print(cmd, in, found)
 	}
-	opts := editor.Options{Title: "suspects"}
-	for _, s := range found {
+	hits, places := make([]treebank.Hit, len(found)), make([]treebank.Place, len(found))
+	for i, s := range found {
 		sentence := in.sentences[s.Sentence]
-		opts.Hits = append(opts.Hits, editor.Hit{
-			ID: in.ids[s.Sentence], Word: s.Word, Reason: s.Reason, Suspect: true,
-			Fix: s.Fix(sentence), Proposal: editor.Describe(sentence, s.Head, s.Deprel),
-		})
-	}
-	return in.edit(opts)
-}
-
-// dismiss records those of a sentence's notes that are dismissals.
-func (in *suspectInput) dismiss(sentence int, notes ...editor.Note) {
-	for _, n := range notes {
-		if n.Kind == editor.Dismiss {
-			in.dismissed = append(in.dismissed, suspects.Dismissal{Sentence: sentence, Word: n.Word, Form: n.Form, Deprel: n.Label})
+		places[i], hits[i] = in.places[s.Sentence], treebank.Hit{
+			Word: s.Word, Reason: s.Reason, Suspect: true, Fix: s.Fix(sentence), Proposal: editor.Describe(sentence, s.Head, s.Deprel),
 		}
 	}
+	return f.src.visit(cmd, "suspects", hits, places)
 }
 
-func (f *suspectFlags) readFiles(cmd *cobra.Command, paths []string) (in suspectInput, err error) {
-	if err := onlyInProject(cmd, "as"); err != nil {
-		return in, err
-	}
-	if paths, err = files.Expand(paths, files.CoNLLU); err != nil {
-		return in, err
-	}
-	labels, err := scheme.Load(f.scheme)
+func (f *suspectFlags) read(ctx context.Context) (in suspectInput, err error) {
+	notes, err := f.notes()
 	if err != nil {
 		return in, err
 	}
-	in.edit = func(opts editor.Options) error {
-		opts.Scheme = labels
-		return editFiles(cmd, paths, "", opts)
-	}
-	for _, path := range paths {
-		first := len(in.sentences)
-		for s, err := range files.Sentences(path) {
-			if err != nil {
-				return in, err
+	err = treebank.Each(ctx, &f.src, func(at treebank.Place, s *conllu.Sentence) error {
+		for _, n := range notes[treebank.Place{File: at.File, Line: at.Line, ID: at.ID}] {
+			if n.Kind == treebank.Dismiss {
+				in.dismissed = append(in.dismissed, suspects.Dismissal{Sentence: len(in.sentences), Word: n.Word, Form: n.Form, Deprel: n.Label})
 			}
-			in.sentences, in.files = append(in.sentences, s), append(in.files, files.Name(path))
-			in.ids = append(in.ids, editor.ID(len(in.sentences)))
 		}
+		in.sentences, in.places = append(in.sentences, s), append(in.places, at)
+		return nil
+	})
+	return in, err
+}
+
+// notes returns the notes on the source's sentences, by file and line or by ID.
+func (f *suspectFlags) notes() (map[treebank.Place][]treebank.Note, error) {
+	notes := map[treebank.Place][]treebank.Note{}
+	if f.src.project != nil {
+		remarks, err := f.src.project.Remarks(f.src.viewer, treebank.Dismiss)
+		for _, r := range remarks {
+			at := treebank.Place{ID: r.ID}
+			notes[at] = append(notes[at], r.Note)
+		}
+		return notes, err
+	}
+	for _, path := range f.src.files {
 		if path == files.Stdin {
 			continue
 		}
-		notes, err := plain.Notes(path, stateDir())
+		byLine, err := plain.Notes(path, stateDir())
 		if err != nil {
-			return in, err
+			return nil, err
 		}
-		for i, its := range notes {
-			in.dismiss(first+i, its...)
-		}
-	}
-	return in, nil
-}
-
-func (f *suspectFlags) readProject(cmd *cobra.Command, _ []string) (in suspectInput, err error) {
-	p, err := campaign.Open(".")
-	if err != nil {
-		return in, err
-	}
-	in.edit = func(opts editor.Options) error {
-		opts.Name, opts.Role = f.as, editor.Adjudicating
-		return editProject(cmd, p, opts)
-	}
-	index := make(map[editor.ID]int)
-	err = p.Trees(cmd.Context(), f.as, func(t editor.Tree) error {
-		if t.Gold {
-			index[t.ID] = len(in.ids)
-			in.sentences, in.ids = append(in.sentences, t.Sentence), append(in.ids, t.ID)
-		}
-		return nil
-	})
-	if err != nil {
-		return in, err
-	}
-	notes, err := p.Remarks(f.as, editor.Dismiss)
-	for _, n := range notes {
-		if i, ok := index[n.ID]; ok {
-			in.dismiss(i, n.Note)
+		for line, its := range byLine {
+			notes[treebank.Place{File: path, Line: line}] = its
 		}
 	}
-	return in, err
+	return notes, nil
 }
 
 // fewWords is the size below which the models have too little to go by.
@@ -237,8 +203,8 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 			Suggestion: suggestion{s.Head, s.Deprel}, Score: s.Score, Reason: s.Reason, Evidence: s.Evidence,
 		}
 		place := sentence.ID()
-		if in.files != nil {
-			rows[i].File, rows[i].Line = in.files[s.Sentence], sentence.LineOf(conllu.NodeID{Word: s.Word})
+		if file := in.places[s.Sentence].File; file != "" {
+			rows[i].File, rows[i].Line = file, sentence.LineOf(conllu.NodeID{Word: s.Word})
 			place = fmt.Sprintf("%s:%d: %s", rows[i].File, rows[i].Line, place)
 		}
 		text := report.ExcerptAt(forms(sentence), s.Word, 6).Text()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -13,13 +12,12 @@ import (
 
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
-	"rehang/editor"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 type validation struct {
-	src          treeSource
-	scheme       string
+	src          source
 	level, limit int
 	quiet, json  bool
 
@@ -31,7 +29,6 @@ type validation struct {
 
 	brief             bool // warnings must not bury the errors
 	unbegun, unlisted int
-	ids               []editor.ID // of the project's sentences that were checked
 }
 
 func newValidate() *cobra.Command {
@@ -50,24 +47,12 @@ level 3 adds the rules of the scheme. The exit status is 1 if there is an error.
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&v.level, "level", scheme.MaxLevel, "check up to level `N`: 1, 2 or 3")
-	schemeFlag(cmd, &v.scheme)
+	v.src.schemeFlag(cmd)
 	flags.IntVar(&v.limit, "limit", 0, "list at most `N` faults of each check, or with 0 all (default: all errors and 5 warnings)")
 	flags.BoolVar(&v.quiet, "no-warnings", false, "list only the errors")
 	flags.BoolVar(&v.json, "json", false, "write the result as JSON")
-	v.src.flags(cmd)
+	v.src.viewFlags(cmd)
 	return cmd
-}
-
-func schemeFlag(cmd *cobra.Command, name *string) {
-	cmd.Flags().StringVar(name, "scheme", "", "the `SCHEME`: ud, sd, open or a file (default: the project's, and for files ud)")
-}
-
-// loadScheme returns the scheme that --scheme names, or else that of the source.
-func (src *treeSource) loadScheme(name string) (*scheme.Scheme, error) {
-	if name == "" && src.project != nil {
-		return src.project.Scheme, nil
-	}
-	return scheme.Load(cmp.Or(name, scheme.UD))
 }
 
 func (v *validation) run(cmd *cobra.Command, args []string) error {
@@ -78,7 +63,7 @@ func (v *validation) run(cmd *cobra.Command, args []string) error {
 	if err := v.src.open(cmd, args); err != nil {
 		return err
 	}
-	sc, err := v.src.loadScheme(v.scheme)
+	sc, err := v.src.loadScheme()
 	if err != nil {
 		return err
 	}
@@ -92,7 +77,7 @@ func (v *validation) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if v.src.edit && len(v.Faults) > 0 {
-		return v.src.visit(cmd, sc, "faults", v.hits())
+		return v.edit(cmd)
 	}
 	v.summarize(cmd)
 	if v.Errors > 0 {
@@ -120,39 +105,29 @@ func (v *validation) check(ctx context.Context, sc *scheme.Scheme, w io.Writer) 
 		v.src.bar = newProgress("validating")
 	}
 	validator.Progress = v.src.showProgress
-	defer v.src.showProgress(0)
-	for _, path := range v.src.paths {
+	defer v.src.clearProgress()
+	for _, path := range v.src.files {
 		if err := validator.File(ctx, path); err != nil {
 			return err
 		}
 	}
 	if v.src.project != nil {
-		err = v.src.eachInProject(ctx, func(t editor.Tree) error {
-			if !t.Sentence.HasHeads() {
-				v.unbegun++
-				return nil
-			}
-			v.ids = append(v.ids, t.ID)
-			return validator.Sentence(locate(t).SentID, t.Sentence)
-		})
+		v.unbegun, err = validator.Check(ctx, &v.src)
 	}
 	v.Sentences, v.Errors, v.Warnings = validator.Sentences, validator.Errors, validator.Warnings
 	return err
 }
 
-// hits returns the errors or, once there are none, the warnings.
-func (v *validation) hits() []editor.Hit {
-	var hits []editor.Hit
+// edit opens the editor on the errors or, once there are none, the warnings.
+func (v *validation) edit(cmd *cobra.Command) error {
+	var hits []treebank.Hit
+	var places []treebank.Place
 	for _, f := range v.Faults {
-		hit := editor.Hit{ID: editor.ID(f.Sentence), Word: f.Word, Reason: f.Message}
-		if v.src.project != nil {
-			hit.ID = v.ids[f.Sentence-1]
-		}
 		if f.Severity == scheme.Error || v.Errors == 0 {
-			hits = append(hits, hit)
+			hits, places = append(hits, treebank.Hit{Word: f.Word, Reason: f.Message}), append(places, treebank.Place{File: f.File, Line: f.Line, ID: f.ID})
 		}
 	}
-	return hits
+	return v.src.visit(cmd, "faults", hits, places)
 }
 
 func (v *validation) summarize(cmd *cobra.Command) {
@@ -176,7 +151,7 @@ func (v *validation) summarize(cmd *cobra.Command) {
 	if v.unbegun > 0 {
 		say(cmd, "Left out, having no tree yet: %s.", sentences(v.unbegun))
 	}
-	if v.scheme == "" && v.src.project == nil && v.Checks["unknown-udeprel"]+v.Checks["invalid-deprel"] > v.Sentences {
+	if v.src.scheme == "" && v.src.project == nil && v.Checks["unknown-udeprel"]+v.Checks["invalid-deprel"] > v.Sentences {
 		say(cmd, "If these trees are not Universal Dependencies, add --scheme sd, --scheme open or --scheme FILE.")
 	}
 	if slices.ContainsFunc(checks, rewrite.Repairs) {

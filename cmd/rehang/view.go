@@ -12,13 +12,14 @@ import (
 
 	"rehang/conllu"
 	"rehang/internal/draw"
+	"rehang/treebank"
 )
 
 func newView() *cobra.Command {
 	var (
 		output    string
 		svg, tikz bool
-		src       treeSource
+		src       source
 		ids       []string
 		opts      draw.PrintOptions
 	)
@@ -62,7 +63,7 @@ func newView() *cobra.Command {
 }
 
 // writeDrawn writes the drawings between begin and end, and nothing if it fails before the first.
-func writeDrawn(ctx context.Context, w io.Writer, src *treeSource, ids []string, begin string, drawing func(*conllu.Sentence) []byte, end string) error {
+func writeDrawn(ctx context.Context, w io.Writer, src *source, ids []string, begin string, drawing func(*conllu.Sentence) []byte, end string) error {
 	err := drawEach(ctx, src, ids, drawing, func(text []byte) error {
 		_, err := fmt.Fprintf(w, "%s%s", begin, text)
 		begin = ""
@@ -76,20 +77,18 @@ func writeDrawn(ctx context.Context, w io.Writer, src *treeSource, ids []string,
 
 // drawEach draws, on all cores, the sentences with the given ids, or all if there
 // are none, and hands the drawings to use in order.
-func drawEach[T any](ctx context.Context, src *treeSource, ids []string, drawing func(*conllu.Sentence) T, use func(T) error) error {
-	type drawn struct {
-		id      string
-		drawing T
-	}
+func drawEach[T any](ctx context.Context, src *source, ids []string, drawing func(*conllu.Sentence) T, use func(T) error) error {
 	missing := slices.Clone(ids)
-	err := mapTrees(ctx, src, func(_ location, s *conllu.Sentence) (drawn, bool, error) {
-		if len(ids) > 0 && !slices.Contains(ids, s.ID()) {
-			return drawn{}, false, nil
+	err := src.Walk(ctx, func(_ treebank.Place, s *conllu.Sentence) (func() error, error) {
+		id := s.ID()
+		if len(ids) > 0 && !slices.Contains(ids, id) {
+			return nil, nil
 		}
-		return drawn{s.ID(), drawing(s)}, true, nil
-	}, func(d drawn) error {
-		missing = slices.DeleteFunc(missing, func(id string) bool { return id == d.id })
-		return use(d.drawing)
+		drawn := drawing(s)
+		return func() error {
+			missing = slices.DeleteFunc(missing, func(wanted string) bool { return wanted == id })
+			return use(drawn)
+		}, nil
 	})
 	if err == nil && len(missing) > 0 {
 		return fmt.Errorf("no sentence has the sent_id %q", missing[0])

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/scheme"
+	"rehang/treebank"
 )
 
 // A Kind is a sort of fault that needs no judgement to mend.
@@ -47,17 +49,63 @@ type Repair struct {
 	Kinds          []Kind
 	Scheme         *scheme.Scheme
 	AllPunctuation bool // reattach every mark by UD's rule, in any scheme
+
+	surveyed, foreign bool // the corpus has been seen to be in the scheme, or not to be
+}
+
+// Survey returns the repair for a corpus, by its first labels, and whether those
+// are the scheme's. If they are not, only what holds in any scheme is mended.
+func (r Repair) Survey(ctx context.Context, src treebank.Source) (_ Repair, inScheme bool, _ error) {
+	const enough = 10_000 // labels
+	own, other := 0, 0
+	for s, err := range treebank.All(ctx, src) {
+		if err != nil {
+			return r, false, err
+		}
+		a, b := r.countLabels(s)
+		own, other = own+a, other+b
+		if own+other > enough {
+			break
+		}
+	}
+	r.surveyed, r.foreign = own > 0, 4*other > own
+	return r, !r.foreign, nil
+}
+
+// countLabels counts the labels that the scheme has and lacks, but for the root's.
+func (r Repair) countLabels(s *conllu.Sentence) (own, other int) {
+	for i := range s.Words {
+		switch w := &s.Words[i]; {
+		case w.Head <= 0 || w.Deprel == "":
+		case r.Scheme.Allows(conllu.Universal(w.Deprel)):
+			own++
+		default:
+			other++
+		}
+	}
+	return own, other
+}
+
+// baseOf returns the built-in scheme whose rules hold for s.
+func (r Repair) baseOf(s *conllu.Sentence) string {
+	own, other := r.countLabels(s)
+	strange := func(w conllu.Word) bool { return w.Deprel != "" && !r.Scheme.Allows(conllu.Universal(w.Deprel)) }
+	if r.foreign || other > own || other == own && !r.surveyed && slices.ContainsFunc(s.Words, strange) {
+		return scheme.Open
+	}
+	return r.Scheme.Base
 }
 
 // Apply mends s in place, and returns the kinds of fault that it had.
 func (r Repair) Apply(s *conllu.Sentence) []Kind {
 	var mended []Kind
-	before := s.Clone()
+	before, base := s.Clone(), r.baseOf(s)
 	for _, kind := range Kinds {
 		if !slices.Contains(r.Kinds, kind) {
 			continue
 		}
-		if r.mend(kind, s); !Same(s, before) {
+		r.mend(kind, base, s)
+		if !Same(s, before) {
 			mended, before = append(mended, kind), s.Clone()
 		}
 	}
@@ -80,8 +128,8 @@ func Same(a, b *conllu.Sentence) bool {
 		slices.EqualFunc(a.Empty, b.Empty, func(x, y conllu.EmptyNode) bool { return same(&x.Word, &y.Word) })
 }
 
-func (r Repair) mend(kind Kind, s *conllu.Sentence) {
-	switch base := r.Scheme.Base; {
+func (r Repair) mend(kind Kind, base string, s *conllu.Sentence) {
+	switch {
 	case kind == Format:
 		mendFormat(s)
 	case kind == Features && base == scheme.UD:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
 // Severity says whether a fault makes a sentence invalid.
@@ -24,16 +25,16 @@ func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil
 
 // A Fault is a broken rule.
 type Fault struct {
-	File     string   `json:"file,omitempty"`
-	Line     int      `json:"line,omitempty"`
-	SentID   string   `json:"sent_id,omitempty"`
-	Sentence int      `json:"-"`              // its number in a Validator's corpus, from 1
-	Word     int      `json:"word,omitempty"` // the word at or after which it lies; 0 for the whole sentence
-	Node     string   `json:"node,omitempty"` // that row's ID and form, such as `8.1 "ate"`
-	Severity Severity `json:"severity"`
-	Level    int      `json:"level"`
-	Check    string   `json:"check"`
-	Message  string   `json:"message"` // in plain words; it may quote the corpus
+	File     string      `json:"file,omitempty"`
+	Line     int         `json:"line,omitempty"`
+	SentID   string      `json:"sent_id,omitempty"`
+	ID       treebank.ID `json:"-"`              // of its sentence, in a project
+	Word     int         `json:"word,omitempty"` // the word at or after which it lies; 0 for the whole sentence
+	Node     string      `json:"node,omitempty"` // that row's ID and form, such as `8.1 "ate"`
+	Severity Severity    `json:"severity"`
+	Level    int         `json:"level"`
+	Check    string      `json:"check"`
+	Message  string      `json:"message"` // in plain words; it may quote the corpus
 }
 
 // String returns the fault as "FILE:LINE: sentence ID: word 6 "saw": message [check]".

@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"rehang/conllu"
-	"rehang/internal/stream"
+	"rehang/internal/files"
+	"rehang/treebank"
 )
 
 // A Validator checks a corpus, which may be several files. It reports faults
@@ -26,26 +27,13 @@ type Validator struct {
 
 	hasFeats  bool
 	waiting   []Fault // those that apply only if the corpus has features
-	ids       map[string]place
-	parallels map[parallelID]place
+	ids       map[string]treebank.Place
+	parallels map[parallelID]treebank.Place
 	sequences map[string]parallelID // the last alternative or part of each parallel sentence
 	joined    bool                  // the previous sentence ended with SpaceAfter=No
 
 	// The first sentence of each kind.
-	enhanced, plain, emptyNode, orphan *place
-}
-
-// A place is a file's name and a line or, with no line, a sentence's name.
-type place struct {
-	name string
-	line int
-}
-
-func (p place) String() string {
-	if p.line == 0 {
-		return "sentence " + p.name
-	}
-	return fmt.Sprintf("%s:%d", p.name, p.line)
+	enhanced, plain, emptyNode, orphan *treebank.Place
 }
 
 // Validator returns a validator for the checks up to level, which gives its
@@ -53,7 +41,7 @@ func (p place) String() string {
 func (sc *Scheme) Validator(level int, report func(Fault) error) *Validator {
 	return &Validator{
 		report: report, c: checker{scheme: sc, level: level},
-		ids: map[string]place{}, parallels: map[parallelID]place{}, sequences: map[string]parallelID{},
+		ids: map[string]treebank.Place{}, parallels: map[parallelID]treebank.Place{}, sequences: map[string]parallelID{},
 	}
 }
 
@@ -70,32 +58,35 @@ type finding struct {
 
 // File checks a file, on all cores. Its error is about reading, not a fault.
 func (v *Validator) File(ctx context.Context, path string) error {
-	type part struct {
-		name     string
-		findings []finding
-		err      error
-	}
 	v.joined = false
 	blank := checker{scheme: v.c.scheme, level: v.c.level}
-	return stream.Parts(ctx, path, func(r *conllu.Reader) part {
+	return files.InParts(ctx, path, func(r *conllu.Reader) func() error {
 		c := blank
 		findings, err := c.readAll(r)
-		return part{r.Name(), findings, err}
-	}, func(p part) error {
-		for _, f := range p.findings {
-			if err := v.add(place{p.name, max(f.line, 1)}, f); err != nil {
-				return err
+		return func() error {
+			for _, f := range findings {
+				if err := v.add(treebank.Place{File: r.Name(), Line: max(f.line, 1)}, f); err != nil {
+					return err
+				}
 			}
+			return err
 		}
-		return p.err
 	})
 }
 
-// Sentence checks the next sentence of a corpus that is not in a file. Its
-// faults have name for their SentID, and no place.
-func (v *Validator) Sentence(name string, s *conllu.Sentence) error {
-	v.c.faults = nil
-	return v.add(place{name: name}, v.c.examine(s))
+// Check checks the sentences of a source, on all cores, but for the number that it
+// returns, which have no tree yet. Only [Validator.File] finds faults of layout.
+func (v *Validator) Check(ctx context.Context, src treebank.Source) (treeless int, err error) {
+	blank := checker{scheme: v.c.scheme, level: v.c.level}
+	err = src.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
+		if !s.HasHeads() {
+			return func() error { treeless++; return nil }, nil
+		}
+		c := blank
+		f := c.examine(s)
+		return func() error { return v.add(at, f) }, nil
+	})
+	return treeless, err
 }
 
 func (c *checker) readAll(r *conllu.Reader) ([]finding, error) {
@@ -160,7 +151,7 @@ func (c *checker) examine(s *conllu.Sentence) finding {
 }
 
 // add reports a sentence's own faults, and those that it has beside the others.
-func (v *Validator) add(here place, f finding) error {
+func (v *Validator) add(here treebank.Place, f finding) error {
 	if f.read {
 		if v.Sentences++; v.Progress != nil {
 			v.Progress(v.Sentences)
@@ -172,10 +163,9 @@ func (v *Validator) add(here place, f finding) error {
 	slices.SortStableFunc(f.faults, func(a, b Fault) int { return a.Line - b.Line })
 	for i := range f.faults {
 		fault := &f.faults[i]
-		if fault.Sentence = max(v.Sentences, 1); here.line > 0 {
-			fault.File = here.name
-		} else {
-			fault.Line, fault.SentID = 0, here.name
+		fault.File, fault.ID = here.File, here.ID
+		if here.File == "" {
+			fault.Line, fault.SentID = 0, here.SentID
 		}
 	}
 	if f.feats && !v.hasFeats {
@@ -201,11 +191,11 @@ func (v *Validator) add(here place, f finding) error {
 }
 
 // compare checks a sentence against those before it.
-func (v *Validator) compare(here place, f *finding) {
+func (v *Validator) compare(here treebank.Place, f *finding) {
 	fault := func(check, format string, args ...any) {
 		if g := checks[check]; !v.c.scheme.ignored[check] {
 			f.faults = append(f.faults, Fault{
-				Line: here.line, SentID: f.id, Severity: g.severity, Level: g.level, Check: check, Message: fmt.Sprintf(format, args...),
+				Line: here.Line, SentID: f.id, Severity: g.severity, Level: g.level, Check: check, Message: fmt.Sprintf(format, args...),
 			})
 		}
 	}
@@ -222,7 +212,7 @@ func (v *Validator) compare(here place, f *finding) {
 		v.compareParallel(here, f.parallel, fault)
 	}
 	// A corpus has one of each pair, or the other. Only the first breach is reported.
-	exclusive := func(is bool, first, other **place, check, message string) {
+	exclusive := func(is bool, first, other **treebank.Place, check, message string) {
 		if is && *first == nil {
 			if *first = new(here); *other != nil {
 				fault(check, message, **other)
@@ -237,7 +227,7 @@ func (v *Validator) compare(here place, f *finding) {
 
 // compareParallel checks that the alternative translations of a sentence, and
 // the parts of each, are numbered in order.
-func (v *Validator) compareParallel(here place, text string, fault func(check, format string, args ...any)) {
+func (v *Validator) compareParallel(here treebank.Place, text string, fault func(check, format string, args ...any)) {
 	id, ok := parseParallelID(text)
 	if !ok {
 		return

@@ -273,7 +273,6 @@ func (s *sentence) history() ([]editor.Revision, error) {
 }
 
 // Trees implements [editor.Corpus]. Every sentence of a file is a precedent.
-// For version 0 and the files as they were opened, the nth sentence has ID n.
 func (c *Corpus) Trees(ctx context.Context, since editor.Version, _ func(editor.ID, editor.Version) bool, visit func(editor.Tree)) (editor.Version, error) {
 	changed, version, err := c.changes(since)
 	for i := 0; i < len(changed) && err == nil; i++ {

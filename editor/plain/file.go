@@ -9,6 +9,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/editor"
+	"rehang/internal/match"
 )
 
 // A file is one of those being edited.
@@ -28,6 +29,7 @@ type sentence struct {
 	block
 	id      editor.ID
 	file    *file
+	line    int            // on which it began when the file was opened
 	life    *life          // nil until something is done to it
 	stored  string         // its text in the file on disk
 	opened  string         // its text when Open last returned it, or Save took it
@@ -65,7 +67,7 @@ func (c *Corpus) refresh(f *file) error {
 		return err
 	}
 	c.version++
-	old, matched := f.sentences, match(f.sentences, blocks)
+	old, matched := f.sentences, identify(f.sentences, blocks)
 	f.sentences, f.layout, f.seen = make([]*sentence, len(blocks)), layout, seen
 	for _, s := range old {
 		s.gone = true
@@ -99,37 +101,21 @@ func (c *Corpus) refresh(f *file) error {
 	return nil
 }
 
-func match(old []*sentence, blocks []block) []*sentence {
-	matched := make([]*sentence, len(blocks))
-	taken := make(map[*sentence]bool)
-	for _, key := range []func(string) string{func(text string) string { return text }, sentID} {
-		free := make(map[string][]*sentence)
-		for _, s := range old {
-			if k := key(s.stored); k != "" && !taken[s] {
-				free[k] = append(free[k], s)
-			}
-		}
-		for i, b := range blocks {
-			if k := key(b.text()); matched[i] == nil && len(free[k]) > 0 {
-				matched[i], free[k] = free[k][0], free[k][1:]
-				taken[matched[i]] = true
-			}
-		}
-	}
-	place := make(map[*sentence]int, len(old))
+// identify returns, for each block, the old sentence that it is, or nil.
+func identify(old []*sentence, blocks []block) []*sentence {
+	before, now := make([]string, len(old)), make([]string, len(blocks))
 	for i, s := range old {
-		place[s] = i + 1
+		before[i] = s.stored
 	}
 	for i, b := range blocks {
-		if matched[i] != nil || sentID(b.text()) != "" {
-			continue
-		}
-		next := 0
-		if i > 0 {
-			next = place[matched[i-1]]
-		}
-		if (i == 0 || next > 0) && next < len(old) && !taken[old[next]] {
-			matched[i], taken[old[next]] = old[next], true
+		now[i] = b.text()
+	}
+	partner := match.By(now, before, func(text string) string { return text }, sentID)
+	match.Following(partner, len(old), func(i, _ int) bool { return sentID(now[i]) == "" })
+	matched := make([]*sentence, len(blocks))
+	for i, j := range partner {
+		if j >= 0 {
+			matched[i] = old[j]
 		}
 	}
 	return matched

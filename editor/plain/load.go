@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"rehang/editor"
 	"rehang/internal/report"
@@ -124,12 +125,14 @@ func (c *Corpus) gather(f *file) (lost []*life, err error) {
 		}
 	}
 	doubtful := make(map[string][]int) // the places of such sentences
+	line := 1
 	layout, err := read(f.path, func(blocks []block) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		for _, b := range blocks {
 			s, place := c.newSentence(f, b), len(f.sentences)
 			f.sentences, c.size = append(f.sentences, s), c.size+len(b.raw)
+			s.line, line = line+strings.Count(b.lead(), "\n"), line+strings.Count(b.raw, "\n")
 			lives := free[s.stored]
 			if i := slices.IndexFunc(lives, func(l *life) bool { return l.owner == nil }); i >= 0 && lives[i].place == place {
 				s.take(lives[i])
@@ -183,7 +186,7 @@ func (s *sentence) take(l *life) {
 	}
 }
 
-// Notes returns the notes made on a file's sentences, by their index in it. It writes nothing.
+// Notes returns the notes made on a file's sentences, by the line on which each begins. It writes nothing.
 func Notes(path, stateDir string) (map[int][]editor.Note, error) {
 	name, err := journalPath(stateDir, path)
 	if err != nil || stateDir == "" {
@@ -203,9 +206,9 @@ func Notes(path, stateDir string) (map[int][]editor.Note, error) {
 		return nil, err
 	}
 	notes := make(map[int][]editor.Note)
-	for i, s := range f.sentences {
+	for _, s := range f.sentences {
 		if s.life != nil {
-			notes[i] = s.life.notes
+			notes[s.line] = s.life.notes
 		}
 	}
 	return notes, nil

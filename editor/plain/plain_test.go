@@ -200,7 +200,7 @@ func TestNotesAreListedByPlace(t *testing.T) {
 	f.check(f.Note(2, editor.Note{Kind: editor.Dismiss, Word: 1}))
 	f.check(f.Close())
 	f.write(frogs + owls)
-	if notes := must(Notes(f.path, f.state)); len(notes) != 1 || len(notes[0]) != 1 {
+	if notes := must(Notes(f.path, f.state)); len(notes) != 1 || len(notes[1]) != 1 {
 		t.Errorf("got %v", notes)
 	}
 }

@@ -23,6 +23,45 @@ func Exact(a, b []Key) []int {
 	return m.partner
 }
 
+// By is [Exact] for things that are known by other keys, which are tried in turn.
+// An empty key matches nothing.
+func By[T any](a, b []T, keys ...func(T) string) []int {
+	m := matching{a: make([]Key, len(a)), b: make([]Key, len(b)), partner: slices.Repeat([]int{-1}, len(a)), taken: make([]bool, len(b))}
+	for _, key := range keys {
+		fill := func(into []Key, things []T) {
+			for i, thing := range things {
+				text := key(thing)
+				into[i] = Key{Words: text, Masked: text == ""}
+			}
+		}
+		fill(m.a, a)
+		fill(m.b, b)
+		m.pair(func(k Key) string { return k.Words })
+	}
+	return m.partner
+}
+
+// Following gives each sentence that has no partner the one, of n, that follows
+// the partner of the sentence before it, if that is free and fits.
+func Following(partner []int, n int, fits func(i, j int) bool) {
+	taken := make([]bool, n)
+	for _, j := range partner {
+		if j >= 0 {
+			taken[j] = true
+		}
+	}
+	next := 0 // or -1 after a sentence with no partner
+	for i := range partner {
+		if partner[i] < 0 && next >= 0 && next < n && !taken[next] && fits(i, next) {
+			partner[i], taken[next] = next, true
+		}
+		next = -1
+		if partner[i] >= 0 {
+			next = partner[i] + 1
+		}
+	}
+}
+
 type matching struct {
 	a, b    []Key
 	byID    bool

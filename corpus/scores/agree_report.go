@@ -1,4 +1,4 @@
-package main
+package scores
 
 import (
 	"cmp"
@@ -13,24 +13,19 @@ import (
 	"rehang/internal/report"
 )
 
-// The breakdowns of agree that are not metadata.
-const (
-	byLabel = "label"
-	byPair  = "pair"
-)
-
 // agreeTables lays out a report of agreement.
 type agreeTables struct {
 	report.Report
 	r *agreement.Report
 }
 
-func (f *agreeFlags) tables(r *agreement.Report) *report.Report {
+// Report lays out what was measured.
+func (a Agree) Report(r *agreement.Report) *report.Report {
 	t := agreeTables{report.Report{Title: "Agreement of " + strings.Join(r.Annotators, ", ")}, r}
 	t.Say("%s, %s, %s.", report.Count(len(r.Annotators), "annotator"), report.Count(r.Sentences, "sentence"), report.Count(r.Words, "word"))
 	t.skipped()
 	t.summary()
-	if len(r.Pairs) > 1 || slices.Contains(f.by, byPair) {
+	if len(r.Pairs) > 1 || slices.Contains(a.By, byPair) {
 		var pairs []agreement.Group
 		for _, p := range r.Pairs {
 			pairs = append(pairs, agreement.Group{Value: p.Annotators[0] + " & " + p.Annotators[1], Figures: p.Figures})
@@ -38,18 +33,18 @@ func (f *agreeFlags) tables(r *agreement.Report) *report.Report {
 		t.groups(byPair, pairs)
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.Groups)) {
-		if len(r.Groups[key]) > 1 || slices.Contains(f.by, key) {
+		if len(r.Groups[key]) > 1 || slices.Contains(a.By, key) {
 			t.groups(key, r.Groups[key])
 		}
 	}
 	t.gold()
 	t.anchoring()
-	t.labels(slices.Contains(f.by, byLabel))
+	t.labels(slices.Contains(a.By, byLabel))
 	t.confusions()
-	for _, wanted := range f.confusion {
+	for _, wanted := range a.Confusions {
 		t.places(wanted)
 	}
-	if f.report.path != "" {
+	if a.Page {
 		t.heatMap()
 	}
 	return &t.Report
@@ -130,7 +125,7 @@ func (t *agreeTables) gold() {
 		table.Add(g.Annotator, g.Sentences, g.Words, g.UPOS, g.UAS, g.LAS, g.LA)
 	}
 	if n := t.r.AwaitingGold; n > 0 {
-		table.Note = "These scores run high: they leave out " + sentences(n) + " with a disagreement and no gold yet."
+		table.Note = "These scores run high: they leave out " + report.Count(n, "sentence") + " with a disagreement and no gold yet."
 	}
 	t.Table(table)
 }

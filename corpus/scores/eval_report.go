@@ -1,4 +1,4 @@
-package main
+package scores
 
 import (
 	"cmp"
@@ -14,19 +14,20 @@ import (
 // evalTables lays out the scores of one system or several.
 type evalTables struct {
 	report.Report
-	results []*evalResult
+	results []*Result
 	by      []string // the breakdowns that the terminal gets
 }
 
-func (f *evalFlags) tables(gold string, results []*evalResult) *report.Report {
-	t := evalTables{report.Report{Title: "Scores against " + gold}, results, f.by}
+// Report lays out the results against the gold of that name.
+func (e Eval) Report(gold string, results []*Result) *report.Report {
+	t := evalTables{report.Report{Title: "Scores against " + gold}, results, e.By}
 	for _, r := range results {
 		scope := ""
-		if f.NoPunct {
+		if e.NoPunct {
 			scope = ", punctuation left out"
 		}
-		if f.normalize != "" {
-			scope += ", both sides normalised by " + f.normalize
+		if e.Rules != nil {
+			scope += ", both sides normalised by " + e.Rules.Name
 		}
 		if n := len(r.Skipped["gold"]); n > 0 {
 			scope += "; " + report.Count(n, "sentence") + " of gold skipped"
@@ -35,9 +36,9 @@ func (f *evalFlags) tables(gold string, results []*evalResult) *report.Report {
 	}
 	t.summary()
 	t.contrasts()
-	t.byName(byRelation, "A word is right if it has the right head and label.", func(r *evalResult) map[string]*agreement.Count { return r.Relations })
-	t.byName(byLabel, "A word is right if it has the right label, whatever its head.", func(r *evalResult) map[string]*agreement.Count { return r.Labels })
-	t.byName(byTag, "", func(r *evalResult) map[string]*agreement.Count { return r.Tags })
+	t.byName(byRelation, "A word is right if it has the right head and label.", func(r *Result) map[string]*agreement.Count { return r.Relations })
+	t.byName(byLabel, "A word is right if it has the right label, whatever its head.", func(r *Result) map[string]*agreement.Count { return r.Labels })
+	t.byName(byTag, "", func(r *Result) map[string]*agreement.Count { return r.Tags })
 	t.arcs()
 	for _, key := range slices.Sorted(maps.Keys(results[0].Groups)) {
 		t.groups(key)
@@ -125,7 +126,7 @@ func recallAndPrecision(c *agreement.Count) []any {
 // plotRows is how many of the commonest labels a plot shows.
 const plotRows = 25
 
-func (t *evalTables) byName(key, note string, counts func(*evalResult) map[string]*agreement.Count) {
+func (t *evalTables) byName(key, note string, counts func(*Result) map[string]*agreement.Count) {
 	inGold := make(map[string]int)
 	for _, r := range t.results {
 		for name, c := range counts(r) {

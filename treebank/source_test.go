@@ -1,4 +1,4 @@
-package stream
+package treebank
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 
 const count = 30_000 // sentences, which make several parts
 
-func corpus(t *testing.T, last string) []string {
+func corpus(t *testing.T, last string) Files {
 	t.Helper()
 	var text strings.Builder
 	for i := range count {
@@ -24,16 +25,14 @@ func corpus(t *testing.T, last string) []string {
 	if err := os.WriteFile(path, []byte(text.String()+last), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return []string{path}
+	return Files{path}
 }
-
-func line(_ string, s *conllu.Sentence) (int, bool, error) { return s.Line, true, nil }
 
 func TestResultsComeInOrderUpToARefusal(t *testing.T) {
 	seen := 0
-	err := Map(t.Context(), corpus(t, "stray\n"), line, func(line int) error {
-		if line != 3*seen+1 {
-			t.Fatalf("sentence %d is from line %d", seen, line)
+	err := Each(t.Context(), corpus(t, "stray\n"), func(at Place, s *conllu.Sentence) error {
+		if at.Line != 3*seen+1 || s.ID() != strconv.Itoa(seen) {
+			t.Fatalf("sentence %d is from line %d", seen, at.Line)
 		}
 		seen++
 		return nil
@@ -47,12 +46,28 @@ func TestAnInterruptionIsAnError(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	seen := 0
-	err := Map(ctx, corpus(t, ""), line, func(int) error {
+	err := Each(ctx, corpus(t, ""), func(Place, *conllu.Sentence) error {
 		seen++
 		cancel()
 		return nil
 	})
 	if !errors.Is(err, context.Canceled) || seen == count {
 		t.Errorf("%d sentences, then %v", seen, err)
+	}
+}
+
+func TestAVisitorsErrorNamesItsPlaceInEverySource(t *testing.T) {
+	files := corpus(t, "")
+	for want, src := range map[string]Source{files[0] + ":7: no": files, "sentence 2: no": Read(files[0])} {
+		taken := 0
+		err := src.Walk(t.Context(), func(at Place, _ *conllu.Sentence) (func() error, error) {
+			if at.SentID == "2" {
+				return nil, errors.New("no")
+			}
+			return func() error { taken++; return nil }, nil
+		})
+		if fmt.Sprint(err) != want || taken != 2 {
+			t.Errorf("got %v after %d sentences, want %s", err, taken, want)
+		}
 	}
 }

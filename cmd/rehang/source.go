@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"rehang/campaign"
+	"rehang/conllu"
+	"rehang/corpus/scheme"
+	"rehang/editor"
+	"rehang/internal/files"
+	"rehang/treebank"
+)
+
+// A source is the [treebank.Source] that a command line names: the files that
+// were given or, with none, the project.
+type source struct {
+	viewer, layer, scheme string
+	gold, edit            bool
+	campaign.Selection
+
+	whole   treebank.Source // with what is not gold too
+	files   treebank.Files
+	project *campaign.Project
+	bar     *progress // nil where results or questions would run into it
+}
+
+// viewFlags adds the flags of a command that takes the project as one person sees it.
+func (src *source) viewFlags(cmd *cobra.Command) {
+	asFlag(cmd, &src.viewer, viewerUsage)
+	cmd.Flags().BoolVar(&src.gold, "gold", false, "in a project, only the gold")
+	cmd.Flags().BoolVarP(&src.edit, "edit", "e", false, "go through the results in the editor")
+	cmd.MarkFlagsMutuallyExclusive("edit", "json")
+}
+
+// layerFlags adds the flags of a command that takes one layer of the project.
+func (src *source) layerFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&src.layer, "layer", "gold", "in a project, the `LAYER` to read: gold, auto, latest or an annotator's name")
+	selectionFlags(cmd, &src.Selection)
+}
+
+func (src *source) schemeFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&src.scheme, "scheme", "", "the `SCHEME`: ud, sd, open or a file (default: the project's, and for files ud)")
+}
+
+func (src *source) open(cmd *cobra.Command, args []string) (err error) {
+	if len(args) > 0 {
+		if err := cmp.Or(onlyInProject(cmd, "gold", "as", "layer", "batch", "where"), checkStdin(args)); err != nil {
+			return err
+		}
+		src.files, err = files.Expand(args, files.CoNLLU)
+		src.whole = src.files
+		return err
+	}
+	if src.project, err = campaign.Open("."); err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("layer") && src.layer == "" {
+		src.whole = src.project.Source(src.viewer)
+		return nil
+	}
+	export, err := src.project.Export(cmd.Context(), src.layer, src.Selection)
+	if err != nil {
+		return err
+	}
+	if export.Sentences == 0 {
+		return fmt.Errorf("the layer %s has no sentences; choose another with --layer", src.layer)
+	}
+	src.whole = treebank.Stream(export.All(cmd.Context()))
+	return nil
+}
+
+// read opens the source, and returns all its sentences. Having none is an error.
+func (src *source) read(cmd *cobra.Command, args []string) ([]*conllu.Sentence, error) {
+	if err := src.open(cmd, args); err != nil {
+		return nil, err
+	}
+	all, err := treebank.Collect(cmd.Context(), src.whole)
+	if err == nil && len(all) == 0 && len(args) > 0 {
+		err = fmt.Errorf("%s: there are no sentences in it", files.Name(args[0]))
+	}
+	return all, err
+}
+
+// Walk implements [treebank.Source], and shows its progress.
+func (src *source) Walk(ctx context.Context, visit treebank.Visitor) error {
+	var done atomic.Int64
+	defer src.clearProgress()
+	return src.whole.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
+		if src.gold && !at.Gold {
+			return nil, nil
+		}
+		src.showProgress(int(done.Add(1)))
+		return visit(at, s)
+	})
+}
+
+func (src *source) showProgress(done int) {
+	if src.bar != nil && done%4096 == 0 {
+		src.bar.update(-1, sentences(done))
+	}
+}
+
+func (src *source) clearProgress() {
+	if src.bar != nil {
+		src.bar.clear()
+	}
+}
+
+// loadScheme returns the scheme that --scheme names, or else that of the source.
+func (src *source) loadScheme() (*scheme.Scheme, error) {
+	if src.scheme == "" && src.project != nil {
+		return src.project.Scheme, nil
+	}
+	return scheme.Load(cmp.Or(src.scheme, scheme.UD))
+}
+
+// visit opens the editor on hits. With --gold, what is corrected becomes the gold.
+func (src *source) visit(cmd *cobra.Command, title string, hits []treebank.Hit, places []treebank.Place) (err error) {
+	opts := editor.Options{Name: src.viewer, Title: title, Hits: hits}
+	if opts.Scheme, err = src.loadScheme(); err != nil {
+		return err
+	}
+	if src.project == nil {
+		return editFiles(cmd, src.files, "", opts, places...)
+	}
+	for i, at := range places {
+		hits[i].ID = at.ID
+	}
+	if src.gold {
+		opts.Role = editor.Adjudicating
+	}
+	return editProject(cmd, src.project, opts)
+}
+
+// onlyInProject refuses flags that mean nothing for files.
+func onlyInProject(cmd *cobra.Command, flags ...string) error {
+	if i := slices.IndexFunc(flags, cmd.Flags().Changed); i >= 0 {
+		return usagef("--%s is for a project, not for files", flags[i])
+	}
+	return nil
+}
+
+func checkStdin(paths []string) error {
+	if i := slices.Index(paths, files.Stdin); i >= 0 && slices.Contains(paths[i+1:], files.Stdin) {
+		return usagef("standard input can be only one of the files")
+	}
+	return nil
+}
