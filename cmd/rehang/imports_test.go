@@ -3,9 +3,11 @@ package main
 import (
 	"go/build"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,16 +15,28 @@ import (
 )
 
 // TestImportsRunDownTheTable holds the code to the table of packages in
-// docs/architecture.md. A package that is not there has its parent's row.
+// docs/architecture.md. A package that is not there has its parent's row. Each
+// top-level folder's rows stand together, so imports between folders run one way,
+// and internal, which stands last but for conllu, knows nothing else.
 func TestImportsRunDownTheTable(t *testing.T) {
 	root := testenv.Root()
 	_, table, _ := strings.Cut(manualPages(t)[filepath.Join(root, "docs", "architecture.md")], "| Package | Job |\n")
 	table, _, _ = strings.Cut(table, "\n\n")
 	rows := map[string]int{}
+	var folders []string
 	for row, line := range strings.Split(table, "\n") {
 		for _, name := range regexp.MustCompile("`(.*?)`").FindAllStringSubmatch(strings.Split(line, "|")[1], -1) {
-			rows[name[1]] = row
+			folder, _, _ := strings.Cut(name[1], "/")
+			rows[name[1]], folders = row, append(folders, folder)
+			if _, err := os.Stat(filepath.Join(root, name[1])); err != nil {
+				t.Errorf("the table has %s: %v", name[1], err)
+			}
 		}
+	}
+	folders = slices.Compact(folders)
+	distinct := slices.Compact(slices.Sorted(slices.Values(folders)))
+	if len(distinct) < len(folders) || !slices.Equal(folders[len(folders)-2:], []string{"internal", "conllu"}) {
+		t.Errorf("the table has the folders in the order %v", folders)
 	}
 	rowOf := func(pkg string) int {
 		for rows[pkg] == 0 && pkg != "." {
