@@ -186,7 +186,8 @@ func (c *Corpus) join(items iter.Seq2[Item, error], give func(*Item, *conllu.Sen
 			if i < len(partner) && partner[i] >= 0 {
 				give(&item, c.sentence(partner[i]))
 			}
-			if i++; !yield(item, err) {
+			i++
+			if !yield(item, err) {
 				return
 			}
 		}

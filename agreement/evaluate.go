@@ -110,7 +110,8 @@ func (e *evaluator) relationsOf(nodes []node, relations []*relation) []*relation
 		if r == nil {
 			base := conllu.Universal(label)
 			r = &relation{universal: base, content: isContent(base), function: isFunction(base), ignored: e.NoPunct && base == "punct"}
-			if e.relations[label] = r; e.NoSubtypes {
+			e.relations[label] = r
+			if e.NoSubtypes {
 				label = base
 			}
 			r.attached, r.labelled = entry(e.Relations, label), entry(e.Labels, label)

@@ -28,7 +28,8 @@ func sentence(text string) *conllu.Sentence {
 			s.Tokens = append(s.Tokens, conllu.Multiword{First: len(s.Words) + 1, Last: len(s.Words) + 2, Word: w})
 			continue
 		}
-		if w.Form = parts[0]; len(parts) == 3 {
+		w.Form = parts[0]
+		if len(parts) == 3 {
 			w.Deprel = parts[2]
 			_, _ = fmt.Sscan(parts[1], &w.Head)
 		}
@@ -160,14 +161,16 @@ func FuzzEvaluate(f *testing.F) {
 			var text strings.Builder
 			form := ""
 			for i, mark := range marks[:n] {
-				if form += string(rune('a' + i%3)); mark%4 == 0 && i < n-1 {
+				form += string(rune('a' + i%3))
+				if mark%4 == 0 && i < n-1 {
 					continue
 				}
 				if mark%4 == 1 {
 					fmt.Fprintf(&text, "%s=2 %c/1/det ", form, 'a'+mark%3)
 				}
 				fmt.Fprintf(&text, "%s/%d/%s ", form, mark/4%2, []string{"obj", "case"}[mark/8%2])
-				if form = ""; mark%4 == 2 && i < n-1 {
+				form = ""
+				if mark%4 == 2 && i < n-1 {
 					text.WriteString(";")
 				}
 			}

@@ -87,7 +87,8 @@ func sameText(a, b func() string) bool {
 		if n == 0 || x[:n] != y[:n] {
 			return false
 		}
-		if x, y = x[n:], y[n:]; x == "" && y == "" {
+		x, y = x[n:], y[n:]
+		if x == "" && y == "" {
 			return true
 		}
 	}

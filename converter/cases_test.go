@@ -61,7 +61,8 @@ func stripped(tb testing.TB, tree *penn.Tree) *penn.Tree {
 		if n.IsLeaf() || n.Parent == nil && n.Label == "" {
 			continue
 		}
-		if n.Label = penn.Category(n.Label); len(n.Words()) == 0 && n.Parent != nil {
+		n.Label = penn.Category(n.Label)
+		if len(n.Words()) == 0 && n.Parent != nil {
 			n.Detach()
 		}
 	}

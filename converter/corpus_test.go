@@ -78,12 +78,14 @@ func TestConvertedSDKeepsToItsScheme(t *testing.T) {
 	c, warnings := builtin(t, converter.Options{Scheme: converter.SD}), 0
 	for _, tree := range trees {
 		for _, fault := range sd.Check(convert(t, c, tree).Sentence) {
-			if warnings++; fault.Severity == scheme.Error {
+			warnings++
+			if fault.Severity == scheme.Error {
 				t.Errorf("line %d: %v", tree.Line, fault)
 			}
 		}
 	}
-	if t.Logf("%d warnings in %d trees", warnings, len(trees)); warnings > 10 {
+	t.Logf("%d warnings in %d trees", warnings, len(trees))
+	if warnings > 10 {
 		t.Error("want at most 10")
 	}
 }

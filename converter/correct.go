@@ -284,7 +284,8 @@ func (ch change) apply(p pass) {
 		w.attach(ch.head, w.label, r)
 		w.moved, w.originKey = true, mix(w.labelKey, keepKey)
 	case p == labelPass && !isTaken(ch.label, w):
-		if w.label = ch.label; !w.moved {
+		w.label = ch.label
+		if !w.moved {
 			w.rule = r
 		}
 		for d := range w.deps() {

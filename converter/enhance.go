@@ -287,7 +287,8 @@ func (e *enhancer) resolvePronoun(w *word) {
 	for _, a := range e.arcs[w.id] {
 		e.add(clause.head, a.head, a.label)
 	}
-	if e.arcs[w.id] = e.arcs[w.id][:1]; e.scheme == UD {
+	e.arcs[w.id] = e.arcs[w.id][:1]
+	if e.scheme == UD {
 		e.arcs[w.id][0] = arc{clause.head, "ref"}
 	}
 }

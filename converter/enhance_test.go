@@ -47,14 +47,16 @@ func longDistance(t *testing.T, scheme converter.Scheme, traces bool) (recall, p
 		s := convert(t, c, tree).Sentence
 		added := addedArcs(s)
 		for _, arc := range want {
-			if recall[tc.section].Gold++; slices.Contains(added, arc) || slices.Contains(basicArcs(s), arc) {
+			recall[tc.section].Gold++
+			if slices.Contains(added, arc) || slices.Contains(basicArcs(s), arc) {
 				recall[tc.section].Correct++
 			} else {
 				t.Logf("line %d: no %s in %v %v", tc.line, arc, basicArcs(s), added)
 			}
 		}
 		for _, arc := range added {
-			if precision[tc.section].System++; slices.Contains(want, arc) || slices.Contains(also, arc) {
+			precision[tc.section].System++
+			if slices.Contains(want, arc) || slices.Contains(also, arc) {
 				precision[tc.section].Correct++
 			} else {
 				t.Logf("line %d: wrong %s", tc.line, arc)

@@ -42,7 +42,8 @@ func (j *job) restoreExclamation(n *penn.Node) {
 		cat = cat[2:]
 	}
 	if last := predicate.Last; cat == "ADJP" && j.lastWord(last).isNoun() && j.at(j.firstWord(predicate), 1).tag == "DT" {
-		if cat = "NP"; !last.IsTag() {
+		cat = "NP"
+		if !last.IsTag() {
 			last.Unwrap()
 		}
 	}

@@ -119,7 +119,8 @@ func (f *review) add(co Correction, now Result) {
 			name = co.Rules[k]
 		}
 		for _, row := range [...]*Row{&f.Total, f.byRule.named(name), f.byLabel.named(was.Deprel)} {
-			if row.Arcs++; !sameArc(was, gold) {
+			row.Arcs++
+			if !sameArc(was, gold) {
 				row.add(Change{was.Deprel, gold.Deprel, was.Head != gold.Head, 1, id, k + 1, gold.Form})
 				row.Fixed += int(bit(sameArc(is, gold)))
 			}

@@ -74,7 +74,8 @@ func TestToUDOnGUM(t *testing.T) {
 			if slices.Contains(guessed, k+1) {
 				count = &guesses
 			}
-			if count.System++; w.Head == want.Head && conllu.Universal(w.Deprel) == conllu.Universal(want.Deprel) {
+			count.System++
+			if w.Head == want.Head && conllu.Universal(w.Deprel) == conllu.Universal(want.Deprel) {
 				count.Correct++
 			}
 		}

@@ -54,7 +54,8 @@ func (s *sentence) visible(mark, best *word) (found *word) {
 		passed := reach{mark.id, mark.id}
 		for w := s.at(mark, side); w != nobody; w = s.at(w, side) {
 			if w.label != "punct" && min(w.id, mark.id) <= passed.first && passed.last <= max(w.id, mark.id) {
-				if found = w; (best.id-w.id)*side <= 0 {
+				found = w
+				if (best.id-w.id)*side <= 0 {
 					return found
 				}
 			}

@@ -140,7 +140,8 @@ func (j *job) copy(n, parent *penn.Node) {
 	}
 	phrase := j.newNode(label)
 	parent.Append(phrase)
-	if j.note(phrase).index = index; index > 0 {
+	j.note(phrase).index = index
+	if index > 0 {
 		j.indexed = append(j.indexed, phrase)
 	}
 	tag, size := "", 0 // for words that lack one of their own
@@ -215,7 +216,8 @@ func (j *job) prune(n *penn.Node) {
 	for c := n.First; c != nil; {
 		next := c.Next
 		if j.note(c).word == nil {
-			if j.prune(c); c.First == nil {
+			j.prune(c)
+			if c.First == nil {
 				c.Detach()
 			}
 		}

@@ -42,7 +42,8 @@ func (g *grammar) items(name string, within []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, included...); len(all) > maxListItems {
+		all = append(all, included...)
+		if len(all) > maxListItems {
 			return nil, fmt.Errorf("the list %s has over %d items", name, maxListItems)
 		}
 	}

@@ -89,7 +89,8 @@ func TestDamagedTrees(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	pick := func() (*penn.Tree, []*penn.Node) {
 		tree := cases[random.IntN(len(cases))].tree
-		if tree = parse(t, tree.String()); random.IntN(2) == 0 {
+		tree = parse(t, tree.String())
+		if random.IntN(2) == 0 {
 			tree = stripped(t, tree)
 		}
 		return tree, slices.DeleteFunc(slices.Collect(tree.Root.All()), (*penn.Node).IsLeaf)

@@ -16,7 +16,8 @@ func (j *job) joinSplitWords() {
 		var form strings.Builder
 		for id := first.id; id <= last.id; id++ {
 			w := &j.words[id]
-			if form.WriteString(w.lower); w != whole {
+			form.WriteString(w.lower)
+			if w != whole {
 				w.phrase.Detach()
 			}
 			if w != first {

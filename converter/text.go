@@ -41,7 +41,8 @@ func closes(before, w *word) bool {
 // appendText appends the words with the spaces between them.
 func (s *sentence) appendText(b []byte) []byte {
 	for w := range s.all() {
-		if b = append(b, w.form...); w.spaceAfter && w.id < len(s.words)-1 {
+		b = append(b, w.form...)
+		if w.spaceAfter && w.id < len(s.words)-1 {
 			b = append(b, ' ')
 		}
 	}

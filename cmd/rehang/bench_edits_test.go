@@ -54,7 +54,8 @@ func spoiled(gold []*conllu.Sentence) (proposed []*conllu.Sentence) {
 	for _, s := range gold {
 		s = s.Clone()
 		for i := range s.Words {
-			if words++; words%10 == 0 && s.Words[i].Head != 0 {
+			words++
+			if words%10 == 0 && s.Words[i].Head != 0 {
 				s.SetArc(i+1, s.Words[i].Head, "dep")
 			}
 		}
@@ -122,7 +123,8 @@ func (c *corrector) correct(id editor.ID, tree, gold *conllu.Sentence) {
 		tree = tree.Clone()
 		tree.SetArc(i+1, want.Head, want.Deprel)
 		tree.Words[i].UPOS = want.UPOS
-		switch save(editor.Edit, tree, summary); c.saves % 20 {
+		save(editor.Edit, tree, summary)
+		switch c.saves % 20 {
 		case 0:
 			save(editor.Undo, before, summary)
 			save(editor.Redo, tree, summary)

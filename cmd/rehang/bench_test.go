@@ -97,7 +97,8 @@ func (be *bench) copyTreebank(name, source string, change func(i int, s *conllu.
 				}
 			}
 			change(i, s)
-			if i++; out.Write(s) != nil {
+			i++
+			if out.Write(s) != nil {
 				break
 			}
 		}

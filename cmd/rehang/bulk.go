@@ -89,7 +89,8 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 	brief, lines, hidden := !b.dryRun && isTerminal(os.Stdout), 0, 0
 	err := writeOutput(cmd, "", func(w io.Writer) error {
 		return b.src.project.Preview(cmd.Context(), rw, func(p campaign.Preview) error {
-			if b.pass.Changed++; brief && lines > previewInTerminal {
+			b.pass.Changed++
+			if brief && lines > previewInTerminal {
 				hidden++
 				return nil
 			}
@@ -155,7 +156,8 @@ func (b *bulkChange) ask(cmd *cobra.Command, question string) (byte, error) {
 		defer answered()
 		line, err = b.answers.ReadString('\n')
 	}()
-	if <-ctx.Done(); cmd.Context().Err() != nil {
+	<-ctx.Done()
+	if cmd.Context().Err() != nil {
 		return 0, cmd.Context().Err()
 	}
 	if line = strings.ToLower(strings.TrimSpace(line)); line != "" {

@@ -49,7 +49,8 @@ func TestADamagedStoreIsReportedByEveryCommand(t *testing.T) {
 		s.must(os.WriteFile(s.path("rehang.db"), spoil(rng, s.read("rehang.db"), n), 0o666))
 		sound := try(s.command("check")).status == 0
 		judge := func(r result, right bool) {
-			if runs++; r.status != 0 && !sound {
+			runs++
+			if r.status != 0 && !sound {
 				refusals++
 				r.failsWith(t, damaged)
 			} else if r.status != 0 || !right {
@@ -78,7 +79,8 @@ func TestADamagedStoreIsReportedByEveryCommand(t *testing.T) {
 			t.Errorf("spoiling %d: the backup has not put it right", n)
 		}
 	}
-	if t.Logf("%d of %d commands refused", refusals, runs); refusals < runs/4 {
+	t.Logf("%d of %d commands refused", refusals, runs)
+	if refusals < runs/4 {
 		t.Error("the test has lost its aim")
 	}
 }
@@ -134,7 +136,8 @@ func TestBackupsMadeWhileSomeoneTypesHaveAllThatWasSaved(t *testing.T) {
 	}
 	for i, backup := range backups {
 		s.run("restore " + strings.Fields(backup)[0])
-		if s.run("check"); !hasLemma(editings[0].stored(s), 100*i) || hasLemma(editings[0].stored(s), 100*i+100) {
+		s.run("check")
+		if !hasLemma(editings[0].stored(s), 100*i) || hasLemma(editings[0].stored(s), 100*i+100) {
 			t.Errorf("%s is not of its time", backup)
 		}
 	}

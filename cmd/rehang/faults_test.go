@@ -119,7 +119,8 @@ func TestWritersThatCannotWriteSaySoAndSpoilNothing(t *testing.T) {
 			s.must(unheard.Run())
 			o := s.outcome(before)
 
-			if s = base.copy(t); held {
+			s = base.copy(t)
+			if held {
 				s.readOnly()
 				r := try(s.with(nobodyVariable, "1", w.line))
 				s.setModes(0o777)
@@ -218,7 +219,8 @@ func (e editing) outlasts(s site, screen *terminal.Terminal, cause string, mend 
 	awaitSaved(screen, 3)
 	screen.Type("q")
 	screen.Ends()
-	if s.run("check"); !hasLemma(e.stored(s), 3) {
+	s.run("check")
+	if !hasLemma(e.stored(s), 3) {
 		s.tb.Error("the edit is lost")
 	}
 }

@@ -53,7 +53,8 @@ func feedbackTable(by string, rows []converter.Row) *report.Table {
 		var commonest, example string
 		if len(row.Changes) > 0 {
 			c := row.Changes[0]
-			if commonest = c.From + " → " + c.To; c.From == c.To {
+			commonest = c.From + " → " + c.To
+			if c.From == c.To {
 				commonest = "another head"
 			} else if c.OtherHead {
 				commonest += ", another head"

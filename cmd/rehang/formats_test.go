@@ -91,13 +91,15 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 		if err := json.Unmarshal([]byte(text), &line); err != nil {
 			t.Fatal(err)
 		}
-		if noteUse(used, reflect.ValueOf(line)); line.Revision != nil {
+		noteUse(used, reflect.ValueOf(line))
+		if line.Revision != nil {
 			used[fmt.Sprint("action ", editor.Action(line.Revision.Action))] = true
 		} else if line.Note != nil {
 			used[fmt.Sprint("note ", editor.NoteKind(line.Note.Kind))] = true
 		}
 	}
-	if maps.DeleteFunc(used, func(_ string, used bool) bool { return used }); len(used) > 0 {
+	maps.DeleteFunc(used, func(_ string, used bool) bool { return used })
+	if len(used) > 0 {
 		t.Errorf("it has no %q", slices.Sorted(maps.Keys(used)))
 	}
 }

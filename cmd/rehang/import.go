@@ -41,7 +41,8 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 			opts.Author, opts.Progress = loginName(), func(n int) { bar.update(-1, sentences(n)) }
 			opts.Model = func(sample training.Sampler) (*parser.Model, string, error) { return training.ModelFor(p, sample) }
 			result, err := p.Import(cmd.Context(), paths, opts)
-			if bar.clear(); err != nil {
+			bar.clear()
+			if err != nil {
 				return err
 			}
 			return reportImport(cmd, p, result, opts)

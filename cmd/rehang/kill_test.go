@@ -76,7 +76,8 @@ func (k *killer) untilDone(quota int) {
 	}
 	edits, done := 0, false
 	for range min(quota-k.kills, 1+k.rng.IntN(4)) {
-		if edits++; annotator != nil {
+		edits++
+		if annotator != nil {
 			setLemma(annotator, edits)
 		}
 		killed := k.run(s)
@@ -84,7 +85,8 @@ func (k *killer) untilDone(quota int) {
 			awaitSaved(annotator, edits)
 		}
 		var changed []string
-		if changed, done = k.whole(s); killed {
+		changed, done = k.whole(s)
+		if killed {
 			k.kills++
 			k.tally[fmt.Sprint("changed ", changed)]++
 		} else if !done {

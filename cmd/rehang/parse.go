@@ -97,7 +97,8 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 				return err
 			}
 			// A bar would garble output that goes to the same terminal.
-			if sentences++; sentences%256 == 0 && (flags.output != "" || !isTerminal(os.Stdout)) {
+			sentences++
+			if sentences%256 == 0 && (flags.output != "" || !isTerminal(os.Stdout)) {
 				bar.update(-1, report.Count(sentences, "sentence"))
 			}
 		}

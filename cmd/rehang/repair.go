@@ -40,7 +40,8 @@ and then made in all layers as one step.`,
 		Example: "  rehang repair --in-place corpus/\n  rehang repair --only punctuation --dry-run",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			for _, name := range only {
-				if repair.Kinds = append(repair.Kinds, rewrite.Kind(name)); !slices.Contains(rewrite.Kinds, rewrite.Kind(name)) {
+				repair.Kinds = append(repair.Kinds, rewrite.Kind(name))
+				if !slices.Contains(rewrite.Kinds, rewrite.Kind(name)) {
 					return usagef("--only takes some of %v, not %q", rewrite.Kinds, name)
 				}
 			}

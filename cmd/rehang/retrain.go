@@ -103,7 +103,8 @@ func parseProject(cmd *cobra.Command, flags parseFlags) error {
 	bar := newProgress("parsing")
 	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
 	done, err := training.Parse(cmd.Context(), p, opts)
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return err
 	}
 	say(cmd, "Parsed %s with the %s model.", sentences(done.Sentences), report.Safe(done.Version))

@@ -194,7 +194,8 @@ func (r *rewriting) note(at treebank.Place, outcome query.Outcome) {
 	defer r.mu.Unlock()
 	r.guessed += len(outcome.Guessed)
 	for _, reason := range outcome.Skipped {
-		if r.skipped++; len(r.reasons) < 10 {
+		r.skipped++
+		if len(r.reasons) < 10 {
 			r.reasons = append(r.reasons, report.Safe(fmt.Sprintf("%v: skipped: %v", at, reason)))
 		}
 	}

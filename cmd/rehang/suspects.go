@@ -171,7 +171,8 @@ func (f *suspectFlags) find(cmd *cobra.Command, in suspectInput) ([]suspects.Sus
 	bar := newProgress("cross-validating")
 	f.Progress = func(share float64) { bar.update(share, "") }
 	r, err := suspects.Find(cmd.Context(), in.sentences, f.Options)
-	if bar.clear(); err != nil {
+	bar.clear()
+	if err != nil {
 		return nil, err
 	}
 	if r.Skipped > 0 {

@@ -91,7 +91,8 @@ func (v *validation) check(ctx context.Context, sc *scheme.Scheme, w io.Writer) 
 		if v.quiet && f.Severity == scheme.Warning {
 			return nil
 		}
-		switch v.Checks[f.Check]++; {
+		v.Checks[f.Check]++
+		switch {
 		case v.limit > 0 && v.Checks[f.Check] > v.limit, v.brief && f.Severity == scheme.Warning && v.Checks[f.Check] > 5:
 			v.unlisted++
 		case v.json || v.src.edit:

@@ -178,7 +178,8 @@ func (o outcome) whole(s site) (changed []string, done bool) {
 		if now[name] == o.before[name] {
 			continue
 		}
-		if changed = append(changed, name); now[name] != o.after[name] {
+		changed = append(changed, name)
+		if now[name] != o.after[name] {
 			s.tb.Fatalf("%s is neither as it was nor as it should become", name)
 		}
 	}
@@ -230,7 +231,8 @@ type result struct {
 
 func try(cmd *exec.Cmd) result {
 	var output, messages strings.Builder
-	if cmd.Stderr = &messages; cmd.Stdout == nil {
+	cmd.Stderr = &messages
+	if cmd.Stdout == nil {
 		cmd.Stdout = &output
 	}
 	_ = cmd.Run() // the status tells, and is -1 if it did not run or was killed

@@ -31,7 +31,8 @@ func (r *Reader) parse(t *Tree, text string, at place) error {
 			label := token(text[i:])
 			i += len(label)
 			n := t.NewNode(label)
-			switch depth, brackets = depth+1, brackets+1; {
+			depth, brackets = depth+1, brackets+1
+			switch {
 			case depth > MaxDepth:
 				return r.errorf(at.line, "the tree that opens here nests more than %d brackets deep: look for missing ')'", MaxDepth)
 			case brackets > MaxBrackets:
@@ -53,7 +54,8 @@ func (r *Reader) parse(t *Tree, text string, at place) error {
 		default:
 			word := token(text[i:])
 			i += len(word)
-			if words++; words > MaxWords {
+			words++
+			if words > MaxWords {
 				return r.errorf(at.line, tooMany, MaxWords, "words")
 			}
 			open.Append(t.NewNode(word))

@@ -133,7 +133,8 @@ func (r *Reader) scan(b []byte) ([]byte, place, error) {
 		}
 		n := len(window)
 		for i, c := range window {
-			if depth += int(nesting[c]); depth == 0 {
+			depth += int(nesting[c])
+			if depth == 0 {
 				n = i + 1
 				break
 			}
@@ -244,7 +245,8 @@ func (r *Reader) restOfLine() (string, error) {
 			window = window[:end]
 		}
 		line = append(line, window...)
-		if r.discard(len(window)); end >= 0 || last {
+		r.discard(len(window))
+		if end >= 0 || last {
 			return string(bytes.TrimSpace(line)), nil
 		}
 	}

@@ -124,7 +124,8 @@ func (n *Node) Insert(child, before *Node) {
 		return
 	}
 	child.Parent, child.Prev, child.Next = n, before.Prev, before
-	if before.Prev = child; child.Prev == nil {
+	before.Prev = child
+	if child.Prev == nil {
 		n.First = child
 	} else {
 		child.Prev.Next = child

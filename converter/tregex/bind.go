@@ -95,7 +95,8 @@ func (m *Matcher) solve(p *node, n *penn.Node, s slots) []way {
 }
 
 func (m *Matcher) spend(steps int) bool {
-	if m.work += steps; m.work > maxWork {
+	m.work += steps
+	if m.work > maxWork {
 		m.err = ErrTooCostly
 	}
 	return m.err == nil
@@ -177,7 +178,8 @@ func (m *Matcher) solveConstraint(c *constraint, a *penn.Node, s slots) []way {
 	switch c.op {
 	case related:
 		for b := c.first(m, a); b != nil && m.err == nil; b = c.next(m, a, b) {
-			if gather(m.solve(c.target, b, s), 1); c.next == nil {
+			gather(m.solve(c.target, b, s), 1)
+			if c.next == nil {
 				break
 			}
 		}

@@ -148,7 +148,8 @@ func (m *Matcher) countConstraint(c *constraint, a *penn.Node, enough bool) (way
 			if ways = plus(ways, m.count(c.target, b, enough)); c.next == nil || enough && ways > 0 {
 				break
 			}
-			if m.visits++; m.visits > maxVisits {
+			m.visits++
+			if m.visits > maxVisits {
 				m.err = ErrTooCostly
 				break
 			}

@@ -121,7 +121,8 @@ func (p *parser) enclosed(closing string, inside func()) {
 }
 
 func (p *parser) nested(inside func()) {
-	if p.nesting++; p.nesting > maxNesting {
+	p.nesting++
+	if p.nesting > maxNesting {
 		p.fail("the pattern nests more than %d deep", maxNesting)
 	}
 	inside()
@@ -258,7 +259,8 @@ func (p *parser) relation() relation {
 	}
 	for size := min(3, len(rest)); size > 0; size-- {
 		if r, ok := relationNamed(rest[:size]); ok {
-			if p.pos += size; p.pos < len(p.text) && strings.IndexByte("<>$+#", p.text[p.pos]) >= 0 {
+			p.pos += size
+			if p.pos < len(p.text) && strings.IndexByte("<>$+#", p.text[p.pos]) >= 0 {
 				p.failAt(start, "there is no relation %s", rest[:size+1])
 			}
 			return r

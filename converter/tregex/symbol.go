@@ -91,7 +91,8 @@ func (m *Matcher) fits(d *description, s *symbol) bool {
 		return false
 	}
 	fits, err := d.matches(s.label, s.leaf)
-	if m.err = err; err != nil {
+	m.err = err
+	if err != nil {
 		return false
 	}
 	verdict := uint8(tried)

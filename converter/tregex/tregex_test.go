@@ -73,7 +73,8 @@ func TestRelationsAgainstDefinitions(t *testing.T) {
 	start, end, leaves := map[*penn.Node]int{}, map[*penn.Node]int{}, 0
 	for i, n := range nodes {
 		start[n], end[n] = leaves, leaves+len(n.Words())
-		if n.Label = fmt.Sprint("n", i); n.IsLeaf() {
+		n.Label = fmt.Sprint("n", i)
+		if n.IsLeaf() {
 			leaves++
 		}
 	}

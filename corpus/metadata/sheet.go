@@ -85,7 +85,8 @@ func separatorOf(text string) rune {
 		widths := make(map[int]int)
 		for range 200 {
 			if cells, err := r.Read(); err == nil && len(cells) > 1 {
-				if widths[len(cells)]++; widths[len(cells)] > most {
+				widths[len(cells)]++
+				if widths[len(cells)] > most {
 					best, most = separator, widths[len(cells)]
 				}
 			}

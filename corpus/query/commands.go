@@ -71,8 +71,11 @@ func (c *compiler) addEdge() command {
 	head, label := c.node(first), constant("")
 	if c.eat("-[") {
 		label = c.newLabel()
-	} else if c.want("->"); named.text == "" {
-		c.failAt(first.pos, "give the new edge a label, as in X -[obj]-> Y")
+	} else {
+		c.want("->")
+		if named.text == "" {
+			c.failAt(first.pos, "give the new edge a label, as in X -[obj]-> Y")
+		}
 	}
 	dep, e := c.node(c.name("a node")), len(c.edges)
 	if named.text != "" {
@@ -81,7 +84,8 @@ func (c *compiler) addEdge() command {
 	return func(d *draft) error {
 		text, err := label(d)
 		d.open(d.match[dep])
-		if d.arcs = append(d.arcs, arc{head: d.match[head], dep: d.match[dep], label: text}); named.text != "" {
+		d.arcs = append(d.arcs, arc{head: d.match[head], dep: d.match[dep], label: text})
+		if named.text != "" {
 			d.named[e] = len(d.arcs) - 1
 		}
 		return err
@@ -93,7 +97,8 @@ func (c *compiler) newLabel() expression {
 	start := c.skip()
 	text := c.labelText()
 	if !c.sees("=") {
-		if c.want("]->"); strings.HasPrefix(text, "E:") {
+		c.want("]->")
+		if strings.HasPrefix(text, "E:") {
 			c.noEnhanced(start)
 		}
 		return constant(text)
@@ -221,7 +226,8 @@ func (c *compiler) expression() expression {
 			if err != nil {
 				return "", err
 			}
-			if text += more; len(text) > maxValue {
+			text += more
+			if len(text) > maxValue {
 				return "", errEndless
 			}
 		}

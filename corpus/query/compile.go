@@ -202,7 +202,8 @@ func (c *compiler) edgeConstraint(cl edgeClause) {
 		head := c.node(cl.head)
 		c.add(0, []int{head}, func(st *state) bool {
 			for id := st.firstDependent(st.ids[head]); id > 0; id = int(st.next[id]) {
-				if st.effort++; cl.label.accepts(st.s.Word(id).Deprel) {
+				st.effort++
+				if cl.label.accepts(st.s.Word(id).Deprel) {
 					return true
 				}
 			}

@@ -193,7 +193,8 @@ func (st *state) bind(steps []step, found func() bool) bool {
 	switch step.way {
 	case toDependents:
 		for id := st.firstDependent(from); id > 0; id = int(st.next[id]) {
-			if st.effort++; st.effort > maxEffort || step.admits(st, id) && !st.try(id, steps, found) {
+			st.effort++
+			if st.effort > maxEffort || step.admits(st, id) && !st.try(id, steps, found) {
 				return false
 			}
 		}
@@ -205,7 +206,8 @@ func (st *state) bind(steps []step, found func() bool) bool {
 	case toPrevious:
 		first, last = from-1, from-1
 	}
-	if st.effort += last - first + 1; st.effort > maxEffort {
+	st.effort += last - first + 1
+	if st.effort > maxEffort {
 		return false
 	}
 	for id := max(first, 0); id <= last; id++ {

@@ -87,7 +87,8 @@ type rewriting struct {
 
 // spend counts some work, and reports whether the rewriting can go on.
 func (w *rewriting) spend(work int) bool {
-	if w.work += work; w.work > maxWork && w.err == nil {
+	w.work += work
+	if w.work > maxWork && w.err == nil {
 		w.err = errSlow
 	}
 	return w.err == nil
@@ -127,7 +128,8 @@ func (w *rewriting) run(s *strategy) bool {
 		w.accept = nil
 		productive := w.run(s.parts[0])
 		restore()
-		if w.accept = accept; productive {
+		w.accept = accept
+		if productive {
 			return w.run(s.parts[1])
 		}
 		return w.run(s.parts[2])
@@ -181,7 +183,8 @@ func (w *rewriting) applyFirst(r *rule) (applied bool) {
 		applied = w.try(r, m)
 		return w.spend(stepWork+len(w.passed)) && !applied
 	})
-	if w.spend(w.state.effort); err != nil {
+	w.spend(w.state.effort)
+	if err != nil {
 		w.last, w.err = r, err
 	}
 	return applied
@@ -233,7 +236,8 @@ func (w *rewriting) commit() {
 		d.revive(saved.id)
 	}
 	w.Applied++
-	if w.changesLeft--; w.changesLeft < 0 {
+	w.changesLeft--
+	if w.changesLeft < 0 {
 		w.err = errEndless
 	}
 }

@@ -98,7 +98,8 @@ func (f *ruleFile) declarations(prefix string) []*strategy {
 		default:
 			f.declared[n.text], f.strats = f.strategy(prefix), append(f.strats, n)
 		}
-		if f.want("}"); f.sees("#BEGIN") {
+		f.want("}")
+		if f.sees("#BEGIN") {
 			f.unsupported(f.pos, "lexicons")
 		}
 	}

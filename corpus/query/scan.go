@@ -87,7 +87,8 @@ func (p *parser) unsupported(pos int, what string) {
 
 // nest guards the stack against deep brackets. Call the result on the way out.
 func (p *parser) nest() func() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.failAt(p.pos, "brackets are nested more than %d deep", maxDepth)
 	}
 	return func() { p.depth-- }
@@ -107,7 +108,8 @@ func (p *parser) field() string {
 func (p *parser) skip() int {
 	for {
 		rest := strings.TrimLeftFunc(p.rest(), unicode.IsSpace)
-		if p.pos = len(p.text) - len(rest); !strings.HasPrefix(rest, "%") {
+		p.pos = len(p.text) - len(rest)
+		if !strings.HasPrefix(rest, "%") {
 			return p.pos
 		}
 		comment, _, _ := strings.Cut(rest, "\n")

@@ -74,7 +74,8 @@ type startSet uint64
 
 func startsOf(values []string) (set startSet) {
 	for _, value := range values {
-		if set |= startOf(value); len(value) < 2 { // a label may go on from it in any way
+		set |= startOf(value)
+		if len(value) < 2 { // a label may go on from it in any way
 			return ^startSet(0)
 		}
 	}

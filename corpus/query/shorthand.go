@@ -35,7 +35,8 @@ func (p *parser) anyRequest() request {
 	}
 	first := p.scanWord("$'")
 	opensItem := first.text != "" && p.sees("{")
-	switch p.pos = first.pos; {
+	p.pos = first.pos
+	switch {
 	case opensItem && !slices.Contains(itemKeywords, first.text):
 		p.expected("pattern, with, without or global")
 	case opensItem:
@@ -52,7 +53,8 @@ func (p *parser) shorthand() request {
 	s.pattern = []clause{isWord(subject)}
 	for {
 		rest := strings.TrimLeftFunc(p.rest(), unicode.IsSpace) // not skip: here "%" is a word
-		if p.pos = len(p.text) - len(rest); rest == "" {
+		p.pos = len(p.text) - len(rest)
+		if rest == "" {
 			break
 		}
 		s.condition(p.field())

@@ -137,7 +137,8 @@ func translateOCaml(expr string) (string, error) {
 		case r != '\\' || len(rest) == 0:
 			out += regexp.QuoteMeta(string(r))
 		default:
-			switch r, rest = rest[0], rest[1:]; {
+			r, rest = rest[0], rest[1:]
+			switch {
 			case r == '(':
 				out, groups, atom = out+"(?:", append(groups, start), -1
 			case r == ')' && len(groups) > 0:

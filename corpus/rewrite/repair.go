@@ -198,7 +198,8 @@ func tidySpaces(text string) string {
 	previous := false
 	return strings.Map(func(r rune) rune {
 		repeated := previous && unicode.IsSpace(r)
-		if previous = unicode.IsSpace(r); repeated {
+		previous = unicode.IsSpace(r)
+		if repeated {
 			return -1
 		}
 		return r

@@ -79,12 +79,14 @@ func score(tb testing.TB, rules, from, to string) float64 {
 	}
 	r, right, words := must(Load(rules)), 0, 0
 	for _, s := range must(files.ReadSentences(testenv.Shared(tb, from))) {
-		if must(r.Apply(s)); s.CheckTree() != nil {
+		must(r.Apply(s))
+		if s.CheckTree() != nil {
 			tb.Fatalf("not a tree:\n%v", s)
 		}
 		for i, w := range s.Words {
 			if g := gold[forms(s)]; g != nil && g.Words[i].Deprel != "punct" {
-				if words++; w.Head == g.Words[i].Head && conllu.Universal(w.Deprel) == conllu.Universal(g.Words[i].Deprel) {
+				words++
+				if w.Head == g.Words[i].Head && conllu.Universal(w.Deprel) == conllu.Universal(g.Words[i].Deprel) {
 					right++
 				}
 			}
@@ -127,7 +129,8 @@ func TestChoicesCarryOverToOtherWords(t *testing.T) {
 		return false
 	}))
 	other := tree("a/_/0/root b/_/1/x c/_/1/x d/_/1/x")
-	if must(rules.Rewrite(other, choices.Accepted)); arcs(other) != "0/root 1/x 1/x 1/y" {
+	must(rules.Rewrite(other, choices.Accepted))
+	if arcs(other) != "0/root 1/x 1/x 1/y" {
 		t.Errorf("got %s", arcs(other))
 	}
 }

@@ -169,7 +169,8 @@ func (c *checker) feats(id conllu.RowID, feats string) {
 		if !slices.IsSortedFunc(list, conllu.CompareFeats) {
 			c.report(id, "unsorted-feature-values", "the values of %s are not in alphabetical order", name)
 		}
-		if slices.Sort(list); len(slices.Compact(list)) < len(list) {
+		slices.Sort(list)
+		if len(slices.Compact(list)) < len(list) {
 			c.report(id, "repeated-feature-value", "%s has the same value twice", name)
 		}
 	}

@@ -79,7 +79,8 @@ func (f *file) build(name string) (*Scheme, error) {
 		return nil, mistakeAt(f.Extends, "extends = %q: a scheme extends ud, sd or open", f.Extends)
 	}
 	base := *build()
-	if base.Name = name; f.Extends == "" {
+	base.Name = name
+	if f.Extends == "" {
 		if len(f.Labels)+len(f.Label) == 0 {
 			return nil, errors.New(`the scheme has no labels; list them as in labels = ["subj", "obj"], or say extends = "ud", "sd" or "open"`)
 		}

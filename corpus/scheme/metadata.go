@@ -125,12 +125,14 @@ func (c *checker) spelling(text string) {
 			if !mismatched {
 				c.textFault(id, "text-form-mismatch", fmt.Sprintf("the text has %.30q here", text))
 			}
-			if mismatched = true; c.editing {
+			mismatched = true
+			if c.editing {
 				return
 			}
 			continue
 		}
-		if text = rest; !w.SpaceAfter() {
+		text = rest
+		if !w.SpaceAfter() {
 			continue
 		}
 		if next, _ := utf8.DecodeRuneInString(text); text != "" && !unicode.IsSpace(next) && c.strict {

@@ -25,7 +25,8 @@ func (t *tree) index(s *conllu.Sentence) {
 	t.relation[0] = ""
 	for id := n - 1; id > 0; id-- {
 		w := s.Word(id)
-		if t.relation[id] = conllu.Universal(w.Deprel); w.Head != conllu.NoHead {
+		t.relation[id] = conllu.Universal(w.Deprel)
+		if w.Head != conllu.NoHead {
 			t.next[id], t.first[w.Head] = t.first[w.Head], id
 		}
 	}

@@ -120,7 +120,8 @@ func (c *checker) readAll(r *conllu.Reader) ([]finding, error) {
 
 func (c *checker) examine(s *conllu.Sentence) finding {
 	f := finding{read: true, sound: c.check(s), line: s.Line}
-	if f.faults = c.faults; !f.sound {
+	f.faults = c.faults
+	if !f.sound {
 		return f
 	}
 	// What outlives the sentence is copied, so as not to keep the file's text in memory.
@@ -153,7 +154,8 @@ func (c *checker) examine(s *conllu.Sentence) finding {
 // add reports a sentence's own faults, and those that it has beside the others.
 func (v *Validator) add(here treebank.Place, f finding) error {
 	if f.read {
-		if v.Sentences++; v.Progress != nil {
+		v.Sentences++
+		if v.Progress != nil {
 			v.Progress(v.Sentences)
 		}
 	}
@@ -214,7 +216,8 @@ func (v *Validator) compare(here treebank.Place, f *finding) {
 	// A corpus has one of each pair, or the other. Only the first breach is reported.
 	exclusive := func(is bool, first, other **treebank.Place, check, message string) {
 		if is && *first == nil {
-			if *first = new(here); *other != nil {
+			*first = new(here)
+			if *other != nil {
 				fault(check, message, **other)
 			}
 		}

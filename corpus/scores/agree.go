@@ -78,7 +78,8 @@ func readVersion(name, path string, withComments bool) (c *agreement.Corpus, com
 		if err != nil {
 			return nil, nil, err
 		}
-		if c.Add(s); withComments {
+		c.Add(s)
+		if withComments {
 			comments = append(comments, metadata.CommentsOf(s))
 		}
 	}

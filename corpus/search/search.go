@@ -180,7 +180,8 @@ func (l *jsonList) Close() error {
 func (s *Search) nodes(sentence *conllu.Sentence, m query.Match) map[string]nodeRecord {
 	nodes := map[string]nodeRecord{}
 	for i, name := range s.Pattern.Nodes() {
-		if nodes[name] = (nodeRecord{}); m[i] > 0 {
+		nodes[name] = (nodeRecord{})
+		if m[i] > 0 {
 			nodes[name] = nodeRecord{m[i], sentence.Word(m[i]).Form}
 		}
 	}
@@ -191,7 +192,8 @@ func (s *Search) nodes(sentence *conllu.Sentence, m query.Match) map[string]node
 func (s *Search) describe(sentence *conllu.Sentence, m query.Match) string {
 	parts := s.Pattern.Nodes()
 	for i, id := range m {
-		if parts[i] += fmt.Sprintf(" = %d", id); id > 0 {
+		parts[i] += fmt.Sprintf(" = %d", id)
+		if id > 0 {
 			parts[i] += " " + sentence.Word(id).Form
 		}
 	}
@@ -213,7 +215,8 @@ func (s *Search) concordance(at treebank.Place, sentence *conllu.Sentence, m que
 		return report.Inert(at.Label()) + "\t" + before + "\t" + word + "\t" + after + "\n"
 	}
 	name := report.Safe(cmp.Or(at.SentID, at.String()))
-	if word = "[" + word + "]"; s.Colour {
+	word = "[" + word + "]"
+	if s.Colour {
 		word = ansi.NewStyle().Bold().ForegroundColor(ansi.Blue).Styled(word[1 : len(word)-1])
 	}
 	nameWidth := min(24, s.Columns/4)

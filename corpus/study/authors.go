@@ -276,7 +276,8 @@ func (r *AuthorResult) Report() *report.Report {
 		if slices.ContainsFunc(a.Counts, func(c NameCount) bool { return c != NameCount{} }) {
 			row[len(row)-3] = a.Ambiguity
 		}
-		if all.Add(row...); a.Open() && a.Status != Manual {
+		all.Add(row...)
+		if a.Open() && a.Status != Manual {
 			row[0] = ansi.TruncateWc(report.Safe(a.Field), 30, "…")
 			open.Add(row...)
 		}

@@ -128,7 +128,8 @@ func reportKind(out *report.Report, title string, names []string, rows []Frequen
 	for _, name := range names {
 		header = append(header, name+" %")
 	}
-	if header = append(header, "Count"); len(names) > 1 {
+	header = append(header, "Count")
+	if len(names) > 1 {
 		header = append(header, "Ratio", "G²")
 	}
 	shared := report.NewTable(title, header...)
@@ -140,7 +141,8 @@ func reportKind(out *report.Report, title string, names []string, rows []Frequen
 	for _, f := range rows {
 		row, count := []any{f.Label}, 0
 		for i, n := range f.Counts {
-			if count += n; f.missing() {
+			count += n
+			if f.missing() {
 				row = append(row, n)
 			} else {
 				row = append(row, report.Fixed(f.Percent[i], 3))
@@ -152,7 +154,8 @@ func reportKind(out *report.Report, title string, names []string, rows []Frequen
 		case len(names) == 1:
 			shared.Add(append(row, count)...)
 		default:
-			if shared.Add(append(row, count, f.Ratio, report.Fixed(f.G2, 1))...); shared.Len() <= 20 {
+			shared.Add(append(row, count, f.Ratio, report.Fixed(f.G2, 1))...)
+			if shared.Len() <= 20 {
 				plot.Add(f.Label, report.At(float64(f.Ratio)))
 			}
 		}

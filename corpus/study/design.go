@@ -31,7 +31,8 @@ func balance(groups [][]*text, longest bool) (balanced [][]*text, dropped int) {
 	smallest := 0
 	pools := make([]*pool, len(groups))
 	for g, texts := range groups {
-		if pools[g] = newPool(texts); len(texts) < len(groups[smallest]) {
+		pools[g] = newPool(texts)
+		if len(texts) < len(groups[smallest]) {
 			smallest = g
 		}
 	}
@@ -40,7 +41,8 @@ func balance(groups [][]*text, longest bool) (balanced [][]*text, dropped int) {
 	lengths := make([]int, len(groups))
 	for _, t := range byLength {
 		for g, p := range pools {
-			if lengths[g] = t.length; g != smallest {
+			lengths[g] = t.length
+			if g != smallest {
 				lengths[g] = p.choose(t.length, longest)
 			}
 		}

@@ -66,7 +66,8 @@ func (r *GroupResult) reportSizes(out *report.Report) {
 			left = append(left, report.Count(n, "sentence")+" "+why)
 		}
 	}
-	if slices.Sort(left); len(left) > 0 {
+	slices.Sort(left)
+	if len(left) > 0 {
 		t.Note += " Left out: " + strings.Join(left, "; ") + "."
 	}
 	out.Table(t)

@@ -99,7 +99,8 @@ func TestNoAuthorIsOnTwoSidesAndSetsAreEqual(t *testing.T) {
 			perGroup := make([]int, len(groups))
 			for k, set := range sets {
 				for _, text := range set {
-					if authors[text.author] = true; k == len(groups) {
+					authors[text.author] = true
+					if k == len(groups) {
 						perGroup[text.group]++
 					} else if text.group != k {
 						t.Fatalf("seed %d: set %d has text of group %d", seed, k, text.group)
@@ -264,7 +265,8 @@ func TestShardsAndInterruptionsGiveTheSameResult(t *testing.T) {
 	}
 
 	runner.Seed++
-	if studyGroups(t, corpus, byGroup, runner); trained.Load() != 57 {
+	studyGroups(t, corpus, byGroup, runner)
+	if trained.Load() != 57 {
 		t.Errorf("another seed did %d trainings of 30", trained.Load()-27)
 	}
 	runner.Forget()
@@ -278,7 +280,8 @@ func TestMixHalvesByDocumentAndGenre(t *testing.T) {
 	var base, add []*conllu.Sentence
 	for doc, s := 0, corpus; len(s) > 0; doc++ {
 		end := 1 + slices.IndexFunc(append(s[1:len(s):len(s)], s[0]), func(s *conllu.Sentence) bool { return len(s.Comments) > 0 })
-		if s[0].SetMeta("genre", []string{"email", "email", "blog"}[doc%3]); doc%2 == 0 {
+		s[0].SetMeta("genre", []string{"email", "email", "blog"}[doc%3])
+		if doc%2 == 0 {
 			base = append(base, s[:end]...)
 		} else {
 			add = append(add, s[:end]...)

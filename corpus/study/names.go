@@ -90,7 +90,8 @@ func (l *NameList) add(sheet *metadata.Sheet) error {
 	if header.Cells != nil {
 		name, rows = header.Index("name", "first name", "firstname", "given name"), below
 		cells = 2
-		if first, second = header.Index(femaleWords...), header.Index(maleWords...); first < 0 || second < 0 {
+		first, second = header.Index(femaleWords...), header.Index(maleWords...)
+		if first < 0 || second < 0 {
 			first, second = header.Index("sex", "gender"), header.Index("count", "number", "n", "births")
 		}
 		if first < 0 || second < 0 {

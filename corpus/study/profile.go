@@ -147,7 +147,8 @@ func Slices(corpus iter.Seq2[*conllu.Sentence, error], src metadata.Source, key 
 		words := make([]int32, len(s.Words))
 		for i := range s.Words {
 			labels := labelsOf(&s.Words[i])
-			if words[i] = int32(number(numbers, labels)); len(numbers) > len(ways) {
+			words[i] = int32(number(numbers, labels))
+			if len(numbers) > len(ways) {
 				ways = append(ways, labels)
 			}
 		}

@@ -177,7 +177,8 @@ func (j *jury) examine(found []Suspect, t *tree) (_ []Suspect, err error) {
 		s := Suspect{Sentence: t.index, Word: word, Head: better.head, Deprel: j.labels[better.label]}
 		// A rare label surprises any model, and so does any head among many.
 		expected := math.Log(float64(j.words)/float64(j.labelCounts[now.label])) + math.Log(float64(len(t.Words)))
-		if s.Score = labelSurprise + headSurprise - expected; o.of != nil {
+		s.Score = labelSurprise + headSurprise - expected
+		if o.of != nil {
 			s.Score -= math.Log(o.of(now))
 		}
 		j.explain(&s, t, better, o)
@@ -190,7 +191,8 @@ func (j *jury) examine(found []Suspect, t *tree) (_ []Suspect, err error) {
 func (j *jury) choose(t *tree, word int, readings []reading, o opinion) reading {
 	votes := slices.Clone(j.label.score(t, word, readings))
 	for i, score := range j.heads.score(t, word, readings) {
-		if votes[i] += score; o.of != nil {
+		votes[i] += score
+		if o.of != nil {
 			votes[i] += math.Log(o.of(readings[i]))
 		}
 	}

@@ -141,7 +141,8 @@ func confirmed(found []Suspect, corpus, later []*conllu.Sentence) (changed, asSu
 		}
 		was, is := corpus[s.Sentence].Word(s.Word), later[k].Word(s.Word)
 		if label := conllu.Universal(is.Deprel); is.Head != was.Head || label != conllu.Universal(was.Deprel) {
-			if changed++; is.Head == s.Head && label == conllu.Universal(s.Deprel) {
+			changed++
+			if is.Head == s.Head && label == conllu.Universal(s.Deprel) {
 				asSuggested++
 			}
 		}
@@ -172,7 +173,8 @@ func TestFindsErrorsPlantedInFinnish(t *testing.T) {
 		}
 	}
 	changed, _ := confirmed(find(t, corpus, Options{Folds: 3, NoParser: true}), corpus, right)
-	if t.Log(changed); changed < 60 {
+	t.Log(changed)
+	if changed < 60 {
 		t.Errorf("%d of the top 100 are planted errors; chance is 1", changed)
 	}
 }

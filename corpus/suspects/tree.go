@@ -58,7 +58,8 @@ func newTree(s *conllu.Sentence, label func(string) int) *tree {
 		w, n := &s.Words[i], &t.nodes[i+1]
 		n.reading = reading{w.Head, label(w.Deprel)}
 		n.form, n.upos, n.xpos, n.feats = hash(strings.ToLower(w.Form)), hash(w.UPOS), hash(w.XPOS), hash(w.Feats)
-		if n.lemma = n.form; w.Lemma != "" {
+		n.lemma = n.form
+		if w.Lemma != "" {
 			n.lemma = hash(strings.ToLower(w.Lemma))
 		}
 		head := &t.nodes[w.Head]

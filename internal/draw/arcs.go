@@ -25,7 +25,8 @@ func NewArcs(nodes []Node, widths []int, rtl bool) *Arcs {
 		if rtl {
 			i = len(nodes) - 1 - i
 		}
-		if a.X[i] = a.Width; !nodes[i].IsToken() {
+		a.X[i] = a.Width
+		if !nodes[i].IsToken() {
 			a.Width += max(widths[i], legs) + 1
 		}
 	}

@@ -138,7 +138,8 @@ func TestGridKeepsWideCharactersWhole(t *testing.T) {
 func TestReorderReversesOnlyRightToLeftText(t *testing.T) {
 	for text, want := range map[string]string{"abc": "abc", "אבג": "גבא", "obj of אב 12": "obj of 12 בא", "אָב(ג)": "(ג)באָ", "אב 12 גד": "דג 12 בא"} {
 		g := NewGrid(20, 1, Typeface{Reorder: true})
-		if g.Text(0, 0, text, Style{}); g.String() != want {
+		g.Text(0, 0, text, Style{})
+		if g.String() != want {
 			t.Errorf("%q is drawn as %q, want %q", text, g, want)
 		}
 	}

@@ -53,7 +53,8 @@ func newSketch(g Grid, dx, dy int) *sketch {
 
 // mark adds arms or an arrowhead to a cell.
 func (s *sketch) mark(x, y int, a arms, tip string, lit bool) {
-	if x, y = x+s.dx, y+s.dy; x < 0 || y < 0 || x >= s.g.W || y >= s.g.H {
+	x, y = x+s.dx, y+s.dy
+	if x < 0 || y < 0 || x >= s.g.W || y >= s.g.H {
 		return
 	}
 	j := &s.joints[y*s.g.W+x]

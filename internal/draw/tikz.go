@@ -63,7 +63,8 @@ func tex(s string) string {
 		if strings.ContainsRune(ligating, last) && strings.ContainsRune(ligating, r) {
 			b.WriteString(`\/`)
 		}
-		if last = r; strings.ContainsRune(`\{}$&#^_%~<>|`, r) {
+		last = r
+		if strings.ContainsRune(`\{}$&#^_%~<>|`, r) {
 			fmt.Fprintf(&b, `\symbol{%d}`, r)
 		} else {
 			b.WriteRune(r)

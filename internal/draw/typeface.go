@@ -145,7 +145,8 @@ func visualOrder(s string) string {
 	runs := make([]run, segments.NumRuns())
 	for i := range runs {
 		r := segments.Run(i)
-		if runs[i], highest = (run{string(text[r.Start:r.End]), r.Level}), max(highest, r.Level); !r.IsLeftToRight() {
+		runs[i], highest = (run{string(text[r.Start:r.End]), r.Level}), max(highest, r.Level)
+		if !r.IsLeftToRight() {
 			runs[i].text = reverse(runs[i].text)
 		}
 	}

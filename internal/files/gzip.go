@@ -61,7 +61,8 @@ func (z *unzipper) Read(p []byte) (int, error) {
 
 func (z *unzipper) inflate(p []byte) (int, error) {
 	n, err := z.text.Read(p)
-	if z.out += int64(n); z.out > max(harmlessSize, maxExpansion*z.in) {
+	z.out += int64(n)
+	if z.out > max(harmlessSize, maxExpansion*z.in) {
 		return 0, errBomb
 	}
 	if err == nil || errors.Is(err, io.EOF) {

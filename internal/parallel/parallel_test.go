@@ -30,7 +30,8 @@ func TestEachStopsAtAFailureOrWithItsContext(t *testing.T) {
 	for _, want := range []error{failure, context.Canceled} {
 		var calls atomic.Int64
 		err := Each(ctx, items, func(int, int) error {
-			if calls.Add(1); errors.Is(want, failure) {
+			calls.Add(1)
+			if errors.Is(want, failure) {
 				return failure
 			}
 			stop()

@@ -120,7 +120,8 @@ func (r *Report) Save(path string) (string, error) {
 			continue
 		}
 		name := fileName(b.Table.Title)
-		if used[name]++; used[name] > 1 {
+		used[name]++
+		if used[name] > 1 {
 			name += fmt.Sprint("_", used[name])
 		}
 		if err := files.Write(filepath.Join(path, name+".tsv"), b.Table.WriteTSV); err != nil {
