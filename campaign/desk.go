@@ -7,25 +7,9 @@ import (
 
 	"rehang/agreement"
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/store"
 	"rehang/treebank"
 )
-
-// Desk begins a sitting, and completes opts, whose name and role are set, with
-// what the project has to say: its scheme, columns, keys and rulings.
-func (p *Project) Desk(opts editor.Options) (*Session, editor.Options, error) {
-	role := Annotator
-	if opts.Role == editor.Adjudicating {
-		role = Adjudicator
-	}
-	s := p.Session(opts.Name, role)
-	var err error
-	opts.Rulings, err = store.Get(p.db, s.currentRulings)
-	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
-	opts.Shelf = &p.shelf
-	return s, opts, err
-}
 
 // Waiting counts the sentences that wait for name as an annotator.
 func (s *Status) Waiting(name string) int {

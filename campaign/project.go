@@ -22,7 +22,6 @@ import (
 	"time"
 
 	"rehang/corpus/scheme"
-	"rehang/editor"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -57,8 +56,6 @@ type Project struct {
 	db           *store.DB
 	now          func() time.Time
 	settingsRead string // the text that Settings came from
-
-	shelf editor.Shelf // for all its editors
 }
 
 // Find returns the folder of the project that dir is in, as git would.

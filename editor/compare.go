@@ -4,221 +4,202 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"rehang/conllu"
-	"rehang/parser"
+	"rehang/treebank"
 )
 
-// A Compared is an annotation that is shown beside the sheet's own.
-type Compared struct {
-	Reading
-	alias    string // its name when names are hidden
-	to, from []int  // from the sheet's word IDs to its own, and back
+// A Comparison sets the open sentence beside other versions of it: the annotations
+// in adjudication, the gold in review, and both sides after a clash of edits.
+//
+// The annotated columns are compared at every word, and a word is decided as a
+// whole. Any other cell that is in conflict is a [Dispute], decided by itself.
+type Comparison struct {
+	Versions []Compared
+
+	opts     *Options
+	id       treebank.ID
+	sentence *conllu.Sentence // as it stands
+	// only, unless it is nil, has the words of proposal at which differences are not already decided.
+	only     map[int]bool
+	proposal *conllu.Sentence
+	columns  map[int]conllu.Column // by word, the first in which a difference is open
+
+	opened   *conllu.Sentence
+	disputes []*dispute
+	open     []Dispute
 }
 
-// alignTo matches the annotation's words with those of the sheet's sentence.
-func (c *Compared) alignTo(sheet *conllu.Sentence) {
-	c.to, c.from = align(sheet, c.Sentence), slices.Repeat([]int{conllu.NoHead}, len(c.Sentence.Words)+1)
-	for ours, theirs := range c.to {
-		if theirs != conllu.NoHead {
-			c.from[theirs] = ours
+func newComparison(task *treebank.Task, opened *conllu.Sentence, opts *Options, clash *clash) *Comparison {
+	c := &Comparison{opts: opts, id: task.ID, opened: opened, proposal: task.Merged}
+	annotations := task.Readings
+	if opts.Role == Reviewing && task.Gold != nil {
+		annotations = []treebank.Annotation{{Name: "gold", Sentence: task.Gold}}
+	}
+	for _, a := range annotations {
+		c.Versions = append(c.Versions, Compared{Annotation: a})
+	}
+	c.order()
+	if opts.Role == Adjudicating && task.Merged != nil {
+		c.takeDisputes(task)
+	}
+	if clash != nil {
+		parties := []treebank.Annotation{{Name: "yours", Sentence: clash.mine}, {Name: "theirs", Sentence: clash.theirs}}
+		for _, conflict := range clash.conflicts {
+			c.disputes = append(c.disputes, &dispute{between(conflict, "yours", "theirs"), clash.merged, false, parties})
 		}
 	}
+	return c
 }
 
-// Word returns the annotation's version of a word of the sheet, with its head
-// as an ID of the sheet, or NoHead if the sheet has no such word. It returns
-// false if the annotation divides the text otherwise there.
-func (c *Compared) Word(id int) (conllu.Word, bool) {
-	if c.to[id] == conllu.NoHead {
-		return conllu.Word{Head: conllu.NoHead}, false
+// order sorts the versions by name. With hidden names their order differs from one sentence to the next, or it would tell.
+func (c *Comparison) order() {
+	key := func(v Compared) string {
+		if c.opts.HideNames {
+			return fmt.Sprint(sha256.Sum256(fmt.Append(nil, c.id, v.Name)))
+		}
+		return v.Name
 	}
-	w := *c.Sentence.Word(c.to[id])
-	if w.Head != conllu.NoHead {
-		w.Head = c.from[w.Head]
-	}
-	return w, true
-}
-
-// Words returns the annotation's forms for the stretch of text at a word of
-// the sheet, and whether they are not simply that word.
-func (c *Compared) Words(id int) (forms []string, differ bool) {
-	first, last := id-1, id
-	for c.to[first] == conllu.NoHead {
-		first--
-	}
-	for last < len(c.to) && c.to[last] == conllu.NoHead {
-		last++
-	}
-	end := len(c.Sentence.Words)
-	if last == id && id < len(c.to)-1 {
-		end = c.to[id]
-	} else if last > id && last < len(c.to) {
-		end = c.to[last] - 1
-	}
-	start := c.to[first]
-	if last == id && first < id-1 { // what lies before belongs to the unmatched words there
-		start = c.to[id] - 1
-	}
-	for _, w := range c.Sentence.Words[start:end] {
-		forms = append(forms, w.Form)
-	}
-	return forms, last > id || len(forms) != 1
+	slices.SortFunc(c.Versions, func(a, b Compared) int { return strings.Compare(key(a), key(b)) })
 }
 
 // Alias returns what to call a person: their name, unless names are hidden.
-func (s *Session) Alias(name string) string {
-	if !s.HideNames || s.Sheet == nil || s.Role != Adjudicating {
+func (c *Comparison) Alias(name string) string {
+	at := slices.IndexFunc(c.Versions, func(v Compared) bool { return v.Name == name })
+	if at < 0 || !c.opts.HideNames || c.opts.Role != Adjudicating {
 		return name
 	}
-	for _, v := range s.Sheet.Versions {
-		if v.Name == name {
-			return v.alias
-		}
-	}
-	return name
+	return string(rune('A' + at))
 }
 
 // ToggleNames hides or shows whose reading is whose.
-func (s *Session) ToggleNames() {
-	s.HideNames = !s.HideNames
-	s.Sheet.Versions, s.Sheet.alternatives = s.versions(s.Sheet.Task), nil
-	s.mark()
+func (b *Buffer) ToggleNames() {
+	b.opts.HideNames, b.alternatives = !b.opts.HideNames, nil
+	b.Comparison.order()
+	b.mark()
 }
 
-// versions returns the annotations to show beside a task's sentence, by name.
-// With hidden names their order differs from one sentence to the next, or it would tell.
-func (s *Session) versions(task *Task) []Compared {
-	var versions []Compared
-	if s.Role == Reviewing && task.Gold != nil {
-		return []Compared{{Reading: Reading{Name: "gold", Sentence: task.Gold}}}
+// follow finds what is still open after the steps so far.
+func (c *Comparison) follow(h *history, settled []settlement) {
+	c.sentence, c.columns, c.open = h.present().sentence, make(map[int]conllu.Column), nil
+	for i := range c.Versions {
+		c.Versions[i].alignTo(c.sentence)
 	}
-	for _, r := range task.Readings {
-		versions = append(versions, Compared{Reading: r})
-	}
-	key := func(c Compared) string {
-		if s.HideNames {
-			return fmt.Sprint(sha256.Sum256(fmt.Append(nil, task.ID, c.Name)))
-		}
-		return c.Name
-	}
-	slices.SortFunc(versions, func(a, b Compared) int { return strings.Compare(key(a), key(b)) })
-	for i := range versions {
-		versions[i].alias = string(rune('A' + i))
-	}
-	return versions
-}
-
-// compare returns the sentence that work on a task starts from, and what to show beside it.
-func (s *Session) compare(task *Task) (*conllu.Sentence, []Compared) {
-	versions := s.versions(task)
-	if s.Role != Adjudicating || len(versions) == 0 {
-		return cmp.Or(task.Start, task.Sentence), versions
-	}
-	return merge(task.Start, versions), versions
-}
-
-// merge returns the first annotation, which has all that they agree on. A column
-// that it left as it was in start takes the change that another one made.
-func merge(start *conllu.Sentence, versions []Compared) *conllu.Sentence {
-	merged := versions[0].Sentence.Clone()
-	if start == nil || !start.SameWords(merged) {
-		return merged
-	}
-	for _, v := range versions[1:] {
-		if !v.Sentence.SameWords(merged) {
-			continue
-		}
-		for i := range merged.Words {
-			for _, c := range []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats} {
-				if w := &merged.Words[i]; w.Get(c) == start.Words[i].Get(c) {
-					w.Copy(c, &v.Sentence.Words[i])
-				}
-			}
-		}
-	}
-	return merged
-}
-
-// Differences returns the annotated columns in which an annotation differs from
-// the sheet at a word. A difference in the words themselves is one in ID.
-func (s *Session) Differences(v *Compared, word int) []conllu.Column {
-	if _, differ := v.Words(word); differ {
-		return []conllu.Column{conllu.ID}
-	}
-	theirs, _ := v.Word(word)
-	ours := s.Sheet.Sentence().Word(word)
-	return slices.DeleteFunc(slices.Clone(s.Columns), func(c conllu.Column) bool {
-		return theirs.Get(c) == ours.Get(c) || c == conllu.Head && theirs.Head == conllu.NoHead
-	})
-}
-
-// Agreed reports whether a word stands as every annotator has it, so that the model's doubts are beside the point.
-func (s *Session) Agreed(word int) bool {
-	versions := s.Sheet.Versions
-	for i := range versions {
-		if len(s.Differences(&versions[i], word)) > 0 {
-			return false
-		}
-	}
-	return len(versions) > 0
-}
-
-// markDifferences marks the words at which an annotation differs in a column that is not yet settled.
-// While the words themselves are open nothing else is, since the rest depends on them.
-func (s *Session) markDifferences(raise func(int, Mark)) {
-	sh := s.Sheet
-	if sh.Finished() && s.Role == Adjudicating {
+	deciding := c.opts.Role == Adjudicating
+	if deciding && h.present().finished {
 		return
 	}
-	open := make(map[int]conllu.Column)
-	wordsOpen := false
-	for i := range sh.Versions {
-		for word := 1; word <= len(sh.Marks); word++ {
-			for _, c := range s.Differences(&sh.Versions[i], word) {
-				if c == conllu.ID && sh.wordsSettled(&sh.Versions[i], word) || c != conllu.ID && sh.settled[word-1].has(c) && s.Role == Adjudicating {
+	var proposed []int
+	if c.only != nil {
+		proposed = align(c.sentence, c.proposal)
+	}
+	for i := range c.Versions {
+		v := &c.Versions[i]
+		for word := 1; word <= len(settled); word++ {
+			for _, column := range c.Differences(v, word) {
+				if c.only != nil && !c.only[proposed[word]] ||
+					column == conllu.ID && v.wordsSettled(settled, word) || column != conllu.ID && deciding && settled[word-1].has(column) {
 					continue
 				}
-				if _, seen := open[word]; !seen || c == conllu.ID {
-					open[word] = c
+				if _, seen := c.columns[word]; !seen || column == conllu.ID {
+					c.columns[word] = column
 				}
-				wordsOpen = wordsOpen || c == conllu.ID
 			}
 		}
 	}
-	for word, c := range open {
-		if c == conllu.ID {
+	c.followDisputes(h)
+}
+
+// mark marks the words at which a difference is open. While the words
+// themselves are open nothing else is, since the rest depends on them.
+func (c *Comparison) mark(raise func(int, Mark)) {
+	wordsOpen := c.wordsOpen()
+	for word, column := range c.columns {
+		if column == conllu.ID {
 			raise(word, Mark{Differs, "The words themselves differ here."})
 		} else if !wordsOpen {
 			raise(word, Mark{Kind: Differs})
 		}
 	}
+	for i := 0; i < len(c.open) && !wordsOpen; i++ {
+		raise(c.open[i].word, Mark{Kind: Differs})
+	}
 }
 
-// wordsSettled reports whether the stretch around a word that v divides otherwise has been decided.
-func (sh *Sheet) wordsSettled(v *Compared, word int) bool {
-	for _, by := range []int{-1, 1} {
-		for id := word; id >= 1 && id <= len(sh.settled) && (id == word || v.to[id] == conllu.NoHead); id += by {
-			if sh.settled[id-1]&settledWords != 0 {
-				return true
-			}
+func (c *Comparison) wordsOpen() bool {
+	return slices.Contains(slices.Collect(maps.Values(c.columns)), conllu.ID)
+}
+
+// Differences returns the annotated columns in which a version differs from the
+// sentence at a word. A difference in the words themselves is one in ID.
+func (c *Comparison) Differences(v *Compared, word int) []conllu.Column {
+	if _, differ := v.Words(word); differ {
+		return []conllu.Column{conllu.ID}
+	}
+	theirs, _ := v.Word(word)
+	ours := c.sentence.Word(word)
+	return slices.DeleteFunc(slices.Clone(c.opts.Columns), func(column conllu.Column) bool {
+		return theirs.Get(column) == ours.Get(column) || column == conllu.Head && theirs.Head == conllu.NoHead
+	})
+}
+
+// Differing returns the annotated columns in which any version differs from the sentence at a word.
+func (c *Comparison) Differing(word int) []conllu.Column {
+	var columns []conllu.Column
+	for i := range c.Versions {
+		columns = append(columns, c.Differences(&c.Versions[i], word)...)
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
+}
+
+// Agreed reports whether a word stands as every annotator has it, so that the model's doubts are beside the point.
+func (c *Comparison) Agreed(word int) bool { return len(c.Versions) > 0 && len(c.Differing(word)) == 0 }
+
+// Values returns what a version has at a word in the differing columns other than
+// the arc. Of FEATS, DEPS and MISC it gives only the attributes that differ.
+func (c *Comparison) Values(v *Compared, word int) (values []string) {
+	w, _ := v.Word(word)
+	for _, column := range c.Differing(word) {
+		switch column {
+		case conllu.ID, conllu.Head, conllu.Deprel:
+		case conllu.Feats, conllu.Deps, conllu.Misc:
+			values = append(values, c.differingItems(word, column, w.Get(column))...)
+		default:
+			values = append(values, cmp.Or(w.Get(column), "_"))
 		}
 	}
-	return false
+	return values
 }
 
-// versionsOf returns each annotation's reading of a word, if any differs from the sheet's.
-func (s *Session) versionsOf(word int) []Alternative {
-	list := []Alternative{}
-	if s.Agreed(word) {
-		return list
+// differingItems returns the items of own that some version lacks, and "no Case" for an attribute that own lacks.
+func (c *Comparison) differingItems(word int, column conllu.Column, own string) (items []string) {
+	split := func(value string) []string { return strings.FieldsFunc(value, func(r rune) bool { return r == '|' }) }
+	name := func(item string) string { name, _, _ := strings.Cut(item, "="); return name }
+	counts := make(map[string]int)
+	for _, item := range split(c.sentence.Word(word).Get(column)) {
+		counts[item]++
 	}
-	for i := range s.Sheet.Versions {
-		v := &s.Sheet.Versions[i]
-		w, _ := v.Word(word)
-		list = append(list, Alternative{parser.Reading{Head: w.Head, Deprel: w.Deprel}, v})
+	for i := range c.Versions {
+		w, _ := c.Versions[i].Word(word)
+		for _, item := range split(w.Get(column)) {
+			counts[item]++
+		}
 	}
-	return list
+	for _, item := range slices.Sorted(maps.Keys(counts)) {
+		switch {
+		case counts[item] > len(c.Versions):
+		case slices.Contains(split(own), item):
+			items = append(items, item)
+		case !slices.ContainsFunc(split(own), func(other string) bool { return name(other) == name(item) }):
+			items = append(items, "no "+name(item))
+		}
+	}
+	if items == nil { // only their order differs
+		return []string{own}
+	}
+	return slices.Compact(items)
 }

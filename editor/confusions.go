@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/editor/advice"
+	"rehang/treebank"
 )
 
 // A Confusion is one kind of difference between annotators, and where it is.
 type Confusion struct {
 	Name string // such as "obj / obl"
-	Hits []Hit
+	Hits []treebank.Hit
 }
 
 // mostSorted is how many sentences Confusions looks at: a sitting's work, and about a second's wait.
@@ -21,27 +23,26 @@ const mostSorted = 1000
 // queue, the commonest first, and hands them to show.
 func (s *Session) Confusions(show func([]Confusion)) {
 	// The open sentence is not opened again, which would hide a change made elsewhere from its next save.
-	current, open, opts := s.Sheet.Task.ID, s.differences(), s.Options
-	s.await(func() (func(), error) {
+	current, open, opts := s.Buffer.Task.ID, s.Buffer.differences(), s.Options
+	s.Saver.await(func() (func(), error) {
 		queue, err := s.corpus.Queue()
-		if at := slices.IndexFunc(queue, func(e Entry) bool { return e.ID == current }); len(queue) > mostSorted {
+		if at := slices.IndexFunc(queue, func(e treebank.Entry) bool { return e.ID == current }); len(queue) > mostSorted {
 			at = min(max(at, 0), len(queue)-mostSorted)
 			queue = queue[at : at+mostSorted]
 		}
-		scan := &Session{Options: opts, index: newIndex(nil)} // has no oracle, and saves nothing
-		kinds := make(map[string][]Hit)
+		unadvised := host{hints: func(subject advice.Subject) Hints { return Hints{Advisor: advice.WithoutHints(subject)} }}
+		kinds := make(map[string][]treebank.Hit)
 		for i := 0; i < len(queue) && err == nil; i++ {
 			found := open
 			if id := queue[i].ID; id != current {
-				var task *Task
+				var task *treebank.Task
 				if task, err = s.corpus.Open(id); err != nil {
 					break
 				}
-				scan.show(&opened{task: task}, 0)
-				found = scan.differences()
+				found = newBuffer(task, 0, &opts, unadvised, nil).differences()
 			}
 			for _, hit := range found {
-				kinds[hit.Reason] = append(kinds[hit.Reason], Hit{ID: hit.ID, Word: hit.Word})
+				kinds[hit.Reason] = append(kinds[hit.Reason], treebank.Hit{ID: hit.ID, Word: hit.Word})
 			}
 		}
 		var list []Confusion
@@ -53,23 +54,22 @@ func (s *Session) Confusions(show func([]Confusion)) {
 	})
 }
 
-// differences returns the sheet's open differences, each with its kind as its reason.
-func (s *Session) differences() (hits []Hit) {
-	for i, m := range s.Sheet.Marks {
+// differences returns the open differences, each with its kind as its reason.
+func (b *Buffer) differences() (hits []treebank.Hit) {
+	for i, m := range b.Marks {
 		if m.Kind == Differs {
-			hits = append(hits, Hit{ID: s.Sheet.Task.ID, Word: i + 1, Reason: s.confusion(i + 1)})
+			hits = append(hits, treebank.Hit{ID: b.Task.ID, Word: i + 1, Reason: b.Comparison.confusion(i + 1)})
 		}
 	}
 	return hits
 }
 
 // confusion names the kind of difference at a word.
-func (s *Session) confusion(word int) string {
-	sh := s.Sheet
-	var columns []conllu.Column
-	for i := range sh.Versions {
-		columns = append(columns, s.Differences(&sh.Versions[i], word)...)
+func (c *Comparison) confusion(word int) string {
+	if d := c.disputeAt(word); d != nil {
+		return d.origin.Label()
 	}
+	columns := c.Differing(word)
 	column := columns[0]
 	switch {
 	case slices.Contains(columns, conllu.ID):
@@ -77,13 +77,13 @@ func (s *Session) confusion(word int) string {
 	case slices.Contains(columns, conllu.Deprel):
 		column = conllu.Deprel
 	case slices.Contains(columns, conllu.Head):
-		return "head of " + sh.Sentence().Word(word).Deprel
+		return "head of " + c.sentence.Word(word).Deprel
 	case column != conllu.UPOS && column != conllu.XPOS:
 		return column.String()
 	}
-	values := []string{sh.Sentence().Word(word).Get(column)}
-	for i := range sh.Versions {
-		w, _ := sh.Versions[i].Word(word)
+	values := []string{c.sentence.Word(word).Get(column)}
+	for i := range c.Versions {
+		w, _ := c.Versions[i].Word(word)
 		values = append(values, w.Get(column))
 	}
 	slices.Sort(values)

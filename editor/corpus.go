@@ -14,75 +14,30 @@ import (
 type Corpus interface {
 	// Queue lists the person's sentences in working order. Other sentences,
 	// found through Trees, can be opened too.
-	Queue() ([]Entry, error)
+	Queue() ([]treebank.Entry, error)
 	// Next returns the first sentence to be done after the given one (0 for the
 	// start), wrapping around, or ErrDone. It does not return after itself.
-	Next(after ID) (ID, error)
+	Next(after treebank.ID) (treebank.ID, error)
 	// Open returns a sentence to work on. It saves nothing. Later saves of the
 	// sentence are checked against what it returned.
-	Open(ID) (*Task, error)
+	Open(treebank.ID) (*treebank.Task, error)
 	// Peek returns a sentence as Open would, for showing only.
-	Peek(ID) (*conllu.Sentence, error)
+	Peek(treebank.ID) (*conllu.Sentence, error)
 	// Save records a change, and returns once it is on disk.
-	Save(Change) error
+	Save(treebank.Change) error
 	// History returns every revision of a sentence, in all layers, oldest first.
-	History(ID) ([]Revision, error)
+	History(treebank.ID) ([]treebank.Revision, error)
 	// Note adds to a sentence's thread.
-	Note(ID, Note) error
+	Note(treebank.ID, treebank.Note) error
 
 	// Split ends a sentence before the given word, and returns the first part.
-	Split(id ID, before int) (ID, error)
+	Split(id treebank.ID, before int) (treebank.ID, error)
 	// Join joins a sentence with the one after it, and returns the whole.
-	Join(ID) (ID, error)
+	Join(treebank.ID) (treebank.ID, error)
 	// Unsegment undoes the Split or Join that made a sentence, and returns the
 	// first of those that come back.
-	Unsegment(ID) (ID, error)
+	Unsegment(treebank.ID) (treebank.ID, error)
 
-	// Trees calls visit with each sentence that has changed since the given
-	// version: with all of them, in corpus order, for version 0. It returns the
-	// present version, and is cheap when nothing has changed. It may first ask
-	// shelved about each sentence and its Edition, and leave out those that it has.
-	Trees(ctx context.Context, since Version, shelved func(ID, Version) bool, visit func(Tree)) (Version, error)
+	// Trees is an [advice.Trees].
+	Trees(ctx context.Context, since treebank.Version, cached func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error)
 }
-
-// The words of package treebank.
-type (
-	ID       = treebank.ID
-	Version  = treebank.Version
-	State    = treebank.State
-	Entry    = treebank.Entry
-	Tree     = treebank.Tree
-	Task     = treebank.Task
-	Undone   = treebank.Undone
-	Action   = treebank.Action
-	Change   = treebank.Change
-	Revision = treebank.Revision
-	NoteKind = treebank.NoteKind
-	Note     = treebank.Note
-	Reading  = treebank.Annotation
-	Hit      = treebank.Hit
-)
-
-// The words of package treebank.
-const (
-	Untouched = treebank.Untouched
-	Draft     = treebank.Draft
-	Finished  = treebank.Finished
-	Edit      = treebank.Edit
-	Undo      = treebank.Undo
-	Redo      = treebank.Redo
-	Finish    = treebank.Finish
-	Bulk      = treebank.Bulk
-	Flag      = treebank.Flag
-	Resolve   = treebank.Resolve
-	Ruling    = treebank.Ruling
-	Dismiss   = treebank.Dismiss
-	Withdraw  = treebank.Withdraw
-)
-
-// The words of package treebank.
-var (
-	ErrDone     = treebank.ErrDone
-	ErrConflict = treebank.ErrConflict
-	ErrBusy     = treebank.ErrBusy
-)

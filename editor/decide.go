@@ -7,35 +7,34 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
 // takeVersion gives the word under the cursor all that an annotation has for it.
-func (s *Session) takeVersion(v *Compared) error {
-	sh := s.Sheet
-	word := sh.Word()
+func (b *Buffer) takeVersion(v *Compared) error {
+	word := b.Word()
 	theirs, _ := v.Word(word)
 	if forms, differ := v.Words(word); differ {
-		return s.takeWords(v, forms)
+		return b.takeWords(v, forms)
 	}
-	if slices.ContainsFunc(sh.Versions, func(o Compared) bool { _, d := o.Words(word); return d && !sh.wordsSettled(&o, word) }) {
-		return s.decideWords(word, "kept the words", sh.Sentence())
+	if slices.ContainsFunc(b.Comparison.Versions, func(o Compared) bool { _, d := o.Words(word); return d && !o.wordsSettled(b.settled, word) }) {
+		return b.decideWords(word, "kept the words", b.Sentence())
 	}
 	if theirs.Head == conllu.NoHead {
 		return errors.New("that reading hangs from a word that is no longer there; choose a head")
 	}
 	var moved []int
-	summary := decidedPrefix + summarize(word, theirs.Form, Describe(sh.Sentence(), theirs.Head, theirs.Deprel))
-	err := s.EditSentence(summary, func(t *conllu.Sentence) (err error) {
+	err := b.edit(b.decision(&theirs), func(t *conllu.Sentence) (err error) {
 		moved, err = graft(t, v, word)
-		for _, c := range s.Columns {
+		for _, c := range b.opts.Columns {
 			if c != conllu.Head && c != conllu.Deprel && err == nil && t.Word(word).Get(c) != theirs.Get(c) {
-				err = t.Set(conllu.RowID{NodeID: sh.Cursor}, c, theirs.Get(c))
+				err = t.Set(conllu.RowID{NodeID: b.Cursor}, c, theirs.Get(c))
 			}
 		}
 		return err
 	})
 	if err == nil {
-		s.sayMoved(moved)
+		b.sayMoved(moved)
 	}
 	return err
 }
@@ -49,7 +48,8 @@ func graft(t *conllu.Sentence, v *Compared, word int) (moved []int, err error) {
 		if w.Head == conllu.NoHead || w.Head == trial.Word(id).Head && id != word {
 			return false
 		}
-		if trial.SetArc(id, w.Head, w.Deprel); id != word {
+		trial.SetArc(id, w.Head, w.Deprel)
+		if id != word {
 			moved = append(moved, id)
 		}
 		return true
@@ -79,14 +79,13 @@ func roots(s *conllu.Sentence) int {
 	return n
 }
 
-// takeWords makes the sheet divide the text as v does at the cursor.
-func (s *Session) takeWords(v *Compared, forms []string) error {
-	sh := s.Sheet
-	first, last := sh.Word(), sh.Word()
-	for v.to[sh.Word()] == conllu.NoHead && v.to[first-1] == conllu.NoHead {
+// takeWords makes the sentence divide the text as v does at the cursor.
+func (b *Buffer) takeWords(v *Compared, forms []string) error {
+	first, last := b.Word(), b.Word()
+	for v.to[b.Word()] == conllu.NoHead && v.to[first-1] == conllu.NoHead {
 		first--
 	}
-	for v.to[sh.Word()] == conllu.NoHead && last+1 < len(v.to) && v.to[last+1] == conllu.NoHead {
+	for v.to[b.Word()] == conllu.NoHead && last+1 < len(v.to) && v.to[last+1] == conllu.NoHead {
 		last++
 	}
 	stretches := 0
@@ -95,25 +94,31 @@ func (s *Session) takeWords(v *Compared, forms []string) error {
 			stretches++
 		}
 	}
-	next := v.Sentence // where that is the only difference of words, their tree has the right arcs for them
-	if stretches > 0 || len(sh.fixed) > 0 {
-		next = sh.Sentence().Clone()
+	var next *conllu.Sentence
+	if stretches == 0 && len(b.Hints.Settled) == 0 { // their tree has the right arcs for their words
+		next = b.withUncomparedCells(v.Sentence)
+	} else {
+		next = b.Sentence().Clone()
 		if err := respell(next, first, last, forms); err != nil {
 			return err
 		}
 	}
-	return s.decideWords(min(first, len(next.Words)), "words "+strings.Join(forms, " "), next)
+	return b.decideWords(min(first, len(next.Words)), "words "+strings.Join(forms, " "), next)
+}
+
+// withUncomparedCells returns an annotation with the present sentence's comments and
+// columns that are not compared, in which other people's changes have been merged.
+func (b *Buffer) withUncomparedCells(annotation *conllu.Sentence) *conllu.Sentence {
+	ofTheTree := []conllu.Column{conllu.ID, conllu.Form, conllu.Head, conllu.Deprel, conllu.Deps}
+	return conllu.Take(annotation, b.Sentence(), func(cell conllu.Cell) bool {
+		return cell.IsComment() || !slices.Contains(ofTheTree, cell.Column) && !b.Comparison.covers(cell)
+	})
 }
 
 // decideWords records that the text is divided at a word as it is in next.
-func (s *Session) decideWords(word int, what string, next *conllu.Sentence) error {
-	sh := s.Sheet
-	before, summary := sh.Sentence(), dividedPrefix+summarize(word, next.Word(word).Form, what)
-	sh.push(step{sentence: next, summary: summary})
-	sh.alternatives = nil
-	s.changed(Edit, summary, before)
-	sh.GoWord(len(next.Words))
-	s.nextDifference()
+func (b *Buffer) decideWords(word int, what string, next *conllu.Sentence) error {
+	b.alternatives = nil
+	b.push(step{sentence: next, kind: treebank.Divided, word: word, summary: "divided " + summarize(word, next.Word(word).Form, what)})
 	return nil
 }
 
@@ -137,19 +142,4 @@ func respell(s *conllu.Sentence, first, last int, forms []string) (err error) {
 		}
 	}
 	return err
-}
-
-// nextDifference moves on from a difference that has been settled: along the
-// list being worked through, unless the sentence can now be decided.
-func (s *Session) nextDifference() {
-	switch sh := s.Sheet; {
-	case sh.Count(Differs) == 0:
-		if s.Message.Text == "" && s.Role == Adjudicating {
-			s.Say("No difference is open: finish the sentence to record the decision.")
-		}
-	case s.walk.route && s.walk.byWord && s.walk.At+1 < len(s.walk.Hits):
-		s.visit(s.walk.At + 1)
-	default:
-		sh.NextMark(1)
-	}
 }

@@ -9,41 +9,46 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/scheme"
-	"rehang/internal/report"
-	"rehang/parser"
+	"rehang/editor/advice"
+	"rehang/treebank"
 )
 
 // Edit changes a copy of the sentence and, if that succeeds and makes a
 // difference, saves it as one undo step. what says what was done to the word
 // under the cursor.
-func (s *Session) Edit(what string, change func(*conllu.Sentence) error) error {
-	sh := s.Sheet
-	summary := summarize(sh.Cursor.Word, sh.Node().Form, what)
-	if sh.Word() == 0 {
-		summary = fmt.Sprintf("empty node %s: %s", sh.Cursor, what)
+func (b *Buffer) Edit(what string, change func(*conllu.Sentence) error) error {
+	st := step{word: b.Word(), summary: summarize(b.Cursor.Word, b.Node().Form, what)}
+	if b.Word() == 0 {
+		st.summary = fmt.Sprintf("empty node %s: %s", b.Cursor, what)
 	}
-	return s.EditSentence(summary, change)
+	return b.edit(st, change)
 }
 
 // EditSentence is Edit for a change that is not about one word.
-func (s *Session) EditSentence(summary string, change func(*conllu.Sentence) error) error {
-	sh := s.Sheet
-	before := sh.Sentence()
-	after := before.Clone()
+func (b *Buffer) EditSentence(summary string, change func(*conllu.Sentence) error) error {
+	return b.edit(step{summary: summary}, change)
+}
+
+func summarize(word int, form, what string) string {
+	return fmt.Sprintf("word %d %q: %s", word, form, what)
+}
+
+// edit completes a step with the changed sentence, and takes it. A decision is a step even if it changes nothing.
+func (b *Buffer) edit(st step, change func(*conllu.Sentence) error) error {
+	before, after := b.Sentence(), b.Sentence().Clone()
 	if err := change(after); err != nil {
 		return err
 	}
-	st := step{sentence: after, summary: summary}
-	switch _, decided := st.subject(); {
-	case s.Files && after.Layout() != before.Layout():
+	switch {
+	case b.opts.Files && after.Layout() != before.Layout():
 		return errors.New("this file has no such column; add it to its global.columns first")
 	case before.CheckTree() == nil && notTree(after):
 		return fmt.Errorf("that would leave no tree: %w", after.CheckTree())
-	case !decided && after.String() == before.String():
+	case st.kind != treebank.Decided && st.decides == nil && after.Equal(before):
 		return nil
 	}
-	sh.push(st)
-	s.changed(Edit, summary, before)
+	st.sentence = after
+	b.push(st)
 	return nil
 }
 
@@ -53,63 +58,97 @@ func notTree(s *conllu.Sentence) bool {
 	return ok && fault.Fault != conllu.Unlabelled
 }
 
-// changed saves the sheet's new state, and brings all that depends on it up to date.
-func (s *Session) changed(action Action, summary string, before *conllu.Sentence) {
-	sh := s.Sheet
-	s.save(action, summary, before)
-	s.finished, sh.warned = 0, false
-	if !before.SameWords(sh.Sentence()) {
-		sh.alternatives = nil
+// push takes a step.
+func (b *Buffer) push(st step) {
+	before, c := b.Sentence(), treebank.Change{Action: treebank.Edit, Kind: st.kind, Word: st.word, Summary: st.summary}
+	if st.finished {
+		c.Action = treebank.Finish
 	}
-	sh.Go(sh.Cursor)
-	s.advise()
+	b.history.push(st)
+	b.changed(c, before)
+}
+
+// changed completes c with the new state, saves it, and brings all that depends on it up to date.
+func (b *Buffer) changed(c treebank.Change, before *conllu.Sentence) {
+	c.ID, c.Sentence, c.Finished = b.Task.ID, b.Sentence(), b.Finished()
+	b.host.save(c, before)
+	b.warned = false
+	if !before.SameWords(c.Sentence) {
+		b.alternatives = nil
+	}
+	b.Go(b.Cursor)
+	b.mark()
+}
+
+// travel undoes or redoes a step.
+func (b *Buffer) travel(action treebank.Action) {
+	before, verb, from, to := b.Sentence(), "undid", &b.history.done, &b.history.undone
+	if action == treebank.Redo {
+		verb, from, to = "redid", to, from
+	}
+	st := shift(from, to)
+	if st.word > 0 {
+		b.GoWord(st.word)
+	}
+	summary := verb + ": " + cmp.Or(st.summary, "decided")
+	b.changed(treebank.Change{Action: action, Summary: summary}, before)
+	b.host.say("%s", strings.ToUpper(summary[:1])+summary[1:])
+}
+
+// Restore brings back an earlier revision, as a new one.
+func (b *Buffer) Restore(r treebank.Revision) error {
+	if r.Sentence.Equal(b.Sentence()) {
+		return errors.New("the sentence is already so")
+	}
+	b.alternatives = nil
+	b.push(step{sentence: r.Sentence, summary: "restored the revision of " + r.Time.Format("2006-01-02 15:04:05")})
+	b.host.say("Restored. Undo takes it back.")
+	return nil
 }
 
 // Attach gives the word under the cursor a head, and the likeliest label for it.
-func (s *Session) Attach(head int) error { return s.setArc(head, s.LabelWith(head)) }
+func (b *Buffer) Attach(head int) error { return b.setArc(head, b.LabelWith(head)) }
 
 // LabelWith returns the label that Attach would give.
-func (s *Session) LabelWith(head int) string {
-	if w := s.Sheet.Node(); head == w.Head && w.Deprel != "" {
+func (b *Buffer) LabelWith(head int) string {
+	if w := b.Node(); head == w.Head && w.Deprel != "" {
 		return w.Deprel
 	}
-	return s.bestLabel(s.Sheet.Word(), head)
+	return b.Hints.BestLabel(b.Word(), head)
 }
 
 // Relabel gives the word under the cursor a label.
-func (s *Session) Relabel(label string) error {
-	if !s.Scheme.Allows(label) {
+func (b *Buffer) Relabel(label string) error {
+	if !b.opts.Scheme.Allows(label) {
 		return fmt.Errorf("%q is not a label of this scheme", label)
 	}
-	sh := s.Sheet
-	if head := sh.Node().Head; head != conllu.NoHead {
-		return s.setArc(head, label)
+	if head := b.Node().Head; head != conllu.NoHead {
+		return b.setArc(head, label)
 	}
-	return s.Edit(label, func(t *conllu.Sentence) error {
-		_, err := t.Relabel(sh.Word(), label)
+	return b.Edit(label, func(t *conllu.Sentence) error {
+		_, err := t.Relabel(b.Word(), label)
 		return err
 	})
 }
 
-func (s *Session) setArc(head int, label string) error {
-	sh := s.Sheet
-	word, before := sh.Word(), sh.Sentence()
-	if w := sh.Node(); w.Head == head && w.Deprel == label && sh.Marks[word-1].Kind == Differs {
-		return s.Keep()
+func (b *Buffer) setArc(head int, label string) error {
+	word, before := b.Word(), b.Sentence()
+	if w := b.Node(); w.Head == head && w.Deprel == label && b.Marks[word-1].Kind == Differs && b.Dispute() == nil {
+		return b.Keep()
 	}
 	if head == word || head < 0 || head > len(before.Words) {
 		return fmt.Errorf("word %d cannot depend on %d", word, head)
 	}
 	var effect conllu.Effect
-	err := s.Edit(Describe(before, head, label), func(t *conllu.Sentence) (err error) {
+	err := b.Edit(advice.Describe(before, head, label), func(t *conllu.Sentence) (err error) {
 		if head == t.Word(word).Head {
 			effect, err = t.Relabel(word, label)
 			return err
 		}
 		effect, err = t.Attach(word, head, label)
 		for _, old := range effect.Moved {
-			if head == 0 && sh.analysis != nil { // the old root needs a label of its own
-				t.SetArc(old, word, s.bestLabel(old, word))
+			if head == 0 && b.Hints.HasModel() { // the old root needs a label of its own
+				t.SetArc(old, word, b.Hints.BestLabel(old, word))
 			}
 		}
 		return err
@@ -117,168 +156,93 @@ func (s *Session) setArc(head int, label string) error {
 	if err != nil {
 		return err
 	}
-	if s.sayMoved(effect.Moved); len(effect.Review) > 0 {
-		sh.done[len(sh.done)-1].review = effect.Review
-		s.mark()
+	if b.sayMoved(effect.Moved); len(effect.Review) > 0 {
+		b.history.present().review = effect.Review
+		b.mark()
 	}
 	return nil
 }
 
 // sayMoved tells of the words that an edit moved to keep a tree.
-func (s *Session) sayMoved(words []int) {
-	t := s.Sheet.Sentence()
+func (b *Buffer) sayMoved(words []int) {
+	t := b.Sentence()
 	var parts []string
 	for _, id := range words {
 		w := t.Word(id)
-		parts = append(parts, fmt.Sprintf("%q is now %s", w.Form, Describe(t, w.Head, w.Deprel)))
+		parts = append(parts, fmt.Sprintf("%q is now %s", w.Form, advice.Describe(t, w.Head, w.Deprel)))
 	}
 	if len(parts) > 0 {
-		s.Say("To keep a tree, %s.", strings.Join(parts, ", "))
+		b.host.say("To keep a tree, %s.", strings.Join(parts, ", "))
 	}
-}
-
-// Describe puts an arc of s in words: "nsubj of good".
-func Describe(s *conllu.Sentence, head int, label string) string {
-	switch head {
-	case conllu.NoHead:
-		return "unattached"
-	case 0:
-		return cmp.Or(label, "root")
-	}
-	return cmp.Or(label, "dependent") + " of " + s.Word(head).Form
-}
-
-// Take gives the word under the cursor its nth alternative, counting from 1.
-// If that settles a difference, the cursor goes on to the next.
-func (s *Session) Take(n int) error {
-	sh := s.Sheet
-	alternatives := s.Alternatives()
-	if n > len(alternatives) {
-		return fmt.Errorf("this word has no alternative %d", n)
-	}
-	word := sh.Word()
-	differed := sh.Marks[word-1].Kind == Differs
-	var err error
-	if a := alternatives[n-1]; a.From != nil {
-		err = s.takeVersion(a.From)
-	} else {
-		err = s.setArc(a.Head, a.Deprel)
-	}
-	if err == nil && differed && sh.Word() == word && sh.Marks[word-1].Kind != Differs {
-		s.nextDifference()
-	}
-	return err
-}
-
-// Keep confirms the word under the cursor as it stands, which clears its doubt or settles its difference.
-func (s *Session) Keep() error {
-	sh := s.Sheet
-	w := sh.Node()
-	if kind := sh.Marks[sh.Word()-1].Kind; kind == Unmarked || kind == Broken || sh.Finished() {
-		return nil
-	}
-	summary := decidedPrefix + summarize(sh.Word(), w.Form, Describe(sh.Sentence(), w.Head, w.Deprel))
-	return s.EditSentence(summary, func(*conllu.Sentence) error { return nil })
 }
 
 // TakeSuggestions takes the reading that is suggested for each word marked
 // Suggested, and attaches and tags the words that lack a head or a tag, as one undo step.
-func (s *Session) TakeSuggestions() error {
-	sh := s.Sheet
+func (b *Buffer) TakeSuggestions() error {
+	if b.Hints.Awaits != Nothing {
+		return ErrNoHints
+	}
+	before := b.Sentence()
 	var words []int
-	ranked := make(map[int][]parser.Reading)
-	for i, w := range sh.Sentence().Words {
-		if sh.Marks[i].Kind == Suggested || w.Head == conllu.NoHead {
-			if ranked[i+1] = s.rank(i + 1); len(ranked[i+1]) > 0 {
-				words = append(words, i+1)
-			}
+	for i, w := range before.Words {
+		if b.Marks[i].Kind == Suggested || w.Head == conllu.NoHead {
+			words = append(words, i+1)
 		}
 	}
-	// The surest go first, and the others fit round them.
-	slices.SortStableFunc(words, func(a, b int) int { return cmp.Compare(ranked[b][0].Prob, ranked[a][0].Prob) })
-	before := sh.Sentence()
-	err := s.EditSentence(suggestedSummary, func(t *conllu.Sentence) error {
-		for _, word := range words {
-			if at := slices.IndexFunc(ranked[word], func(r parser.Reading) bool { return fits(t, word, r.Head) }); at >= 0 {
-				t.SetArc(word, ranked[word][at].Head, ranked[word][at].Deprel)
-			}
-		}
-		for _, word := range s.untagged() {
-			if tags := s.likelyTags(word); len(tags) > 0 {
-				t.Word(word).UPOS = tags[0].Name
-			}
-		}
+	b.alternatives = nil
+	err := b.edit(step{kind: treebank.Suggested, summary: "took the suggestions"}, func(t *conllu.Sentence) error {
+		b.Hints.Fill(t, words, b.untagged())
 		return nil
 	})
-	if sh.alternatives = nil; err == nil && sh.Sentence() == before {
+	if err == nil && b.Sentence() == before {
 		return errors.New("nothing is suggested just now")
 	}
 	return err
 }
 
 // untagged returns the words that lack a tag, if tags are annotated.
-func (s *Session) untagged() (words []int) {
-	for i := range s.Sheet.Sentence().Words {
-		if slices.Contains(s.Columns, conllu.UPOS) && tagOf(s.Sheet.Sentence().Word(i+1)) == "" {
+func (b *Buffer) untagged() (words []int) {
+	for i, w := range b.Sentence().Words {
+		if w.UPOS == "" && w.XPOS == "" && slices.Contains(b.opts.Columns, conllu.UPOS) {
 			words = append(words, i+1)
 		}
 	}
 	return words
 }
 
-const suggestedSummary = "took the suggestions"
-
-// fits reports whether word can take the head without moving any other word.
-func fits(s *conllu.Sentence, word, head int) bool {
-	if head == 0 {
-		return s.Root() == 0 || s.Root() == word
-	}
-	return !s.Dominates(word, head)
-}
-
 // Set changes a column of the word or empty node under the cursor.
-func (s *Session) Set(column conllu.Column, value string) error {
-	row := conllu.RowID{NodeID: s.Sheet.Cursor}
+func (b *Buffer) Set(column conllu.Column, value string) error {
+	row := conllu.RowID{NodeID: b.Cursor}
 	what := fmt.Sprintf("%s %s", column, cmp.Or(value, "unset"))
-	return s.Edit(what, func(t *conllu.Sentence) error { return t.Set(row, column, value) })
+	return b.Edit(what, func(t *conllu.Sentence) error { return t.Set(row, column, value) })
 }
 
-// Finish records the sentence as checked, or as decided, and opens the next.
+// finish records the sentence as checked, or as decided, unless it is so already.
 // It goes instead to what stands in the way: a word that is not in the tree or
 // an open difference. It asks once about an error of validation.
-func (s *Session) Finish() error {
-	sh := s.Sheet
-	if fault, ok := errors.AsType[*conllu.TreeError](sh.Sentence().CheckTree()); ok {
-		sh.GoWord(fault.Word)
+func (b *Buffer) finish() error {
+	if fault, ok := errors.AsType[*conllu.TreeError](b.Sentence().CheckTree()); ok {
+		b.GoWord(fault.Word)
 		return fmt.Errorf("not a tree yet: %w", fault)
 	}
-	if n := sh.Count(Differs); n > 0 && s.Role == Adjudicating {
-		if sh.Marks[max(sh.Cursor.Word, 1)-1].Kind != Differs {
-			sh.NextMark(1)
+	if n := b.Count(Differs); n > 0 && (b.opts.Role == Adjudicating || len(b.Comparison.open) > 0) {
+		if b.Marks[max(b.Cursor.Word, 1)-1].Kind != Differs {
+			b.NextMark(1)
 		}
 		return fmt.Errorf("differences still open: %d; take a reading, or keep the word as it is", n)
 	}
-	if sh.Finished() {
-		s.onward()
+	if b.Finished() {
 		return nil
 	}
-	if i := slices.IndexFunc(sh.Faults, func(f scheme.Fault) bool { return f.Severity == scheme.Error }); i >= 0 && !sh.warned {
-		sh.warned = true
-		sh.GoWord(sh.Faults[i].Word)
-		return fmt.Errorf("this breaks a rule: %s. Finish anyway? Then press the same key again", sh.Faults[i].Message)
+	if i := slices.IndexFunc(b.Faults, func(f scheme.Fault) bool { return f.Severity == scheme.Error }); i >= 0 && !b.warned {
+		b.warned = true
+		b.GoWord(b.Faults[i].Word)
+		return fmt.Errorf("this breaks a rule: %s. Finish anyway? Then press the same key again", b.Faults[i].Message)
 	}
 	summary := "finished"
-	if s.Role == Adjudicating {
-		summary = sh.Reason
+	if b.opts.Role == Adjudicating {
+		summary = b.Reason
 	}
-	sh.push(step{sentence: sh.Sentence(), finished: true, summary: cmp.Or(summary, "decided")})
-	s.save(Finish, summary, sh.Sentence())
-	s.mark()
-	untagged := len(s.untagged())
-	s.onward(func() {
-		if s.finished = sh.Task.ID; untagged > 0 && !s.Files && s.Message.Text == "" {
-			s.Say("Finished, with %s untagged. Undo reopens it.", report.Count(untagged, "word"))
-		}
-	})
+	b.push(step{sentence: b.Sentence(), finished: true, summary: summary})
 	return nil
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"rehang/conllu"
 	"rehang/corpus/scheme"
+	"rehang/treebank"
 )
 
 // tree reads "Owls/2/nsubj hoot/0/root". A fourth part is a lemma, and a form alone has no head and no tag.
@@ -41,60 +41,58 @@ func short(s *conllu.Sentence) string {
 type memory struct {
 	Corpus
 	mu    sync.Mutex
-	trees []Tree
-	own   map[ID][]Revision
-	read  int // how many trees Trees has handed over
+	trees []treebank.Tree
+	own   map[treebank.ID][]treebank.Revision
 }
 
 // gold returns a corpus of gold trees, all of edition 1.
 func gold(trees ...string) *memory {
-	m := &memory{own: map[ID][]Revision{}}
+	m := &memory{own: map[treebank.ID][]treebank.Revision{}}
 	for i, words := range trees {
 		s := tree(words)
 		s.SetMeta("sent_id", "s"+strconv.Itoa(i+1))
-		m.trees = append(m.trees, Tree{ID: ID(i + 1), Sentence: s, Gold: true, Edition: 1})
+		m.trees = append(m.trees, treebank.Tree{ID: treebank.ID(i + 1), Sentence: s, Gold: true, Edition: 1})
 	}
 	return m
 }
 
-func (m *memory) Queue() (queue []Entry, _ error) {
+func (m *memory) Queue() (queue []treebank.Entry, _ error) {
 	for _, t := range m.trees {
-		queue = append(queue, Entry{ID: t.ID})
+		queue = append(queue, treebank.Entry{ID: t.ID})
 	}
 	return queue, nil
 }
 
-func (m *memory) Next(after ID) (ID, error) {
+func (m *memory) Next(after treebank.ID) (treebank.ID, error) {
 	if int(after) == len(m.trees) {
-		return 0, ErrDone
+		return 0, treebank.ErrDone
 	}
 	return after + 1, nil
 }
 
-func (m *memory) Open(id ID) (*Task, error) {
+func (m *memory) Open(id treebank.ID) (*treebank.Task, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	start := m.trees[id-1].Sentence
-	task := &Task{ID: id, Start: start, Sentence: start, Own: slices.Clone(m.own[id])}
+	task := &treebank.Task{ID: id, Start: start, Sentence: start, Own: slices.Clone(m.own[id])}
 	for _, r := range task.Own {
 		task.Sentence = r.Sentence
 	}
 	return task, nil
 }
 
-func (m *memory) Save(c Change) error {
+func (m *memory) Save(c treebank.Change) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.own[c.ID] = append(m.own[c.ID], Revision{Sentence: c.Sentence, Action: c.Action, Finished: c.Finished, Summary: c.Summary})
+	m.own[c.ID] = append(m.own[c.ID], treebank.Revision{Sentence: c.Sentence, Action: c.Action, Kind: c.Kind, Word: c.Word, Finished: c.Finished, Summary: c.Summary})
 	return nil
 }
 
-func (m *memory) Note(ID, Note) error { return nil }
+func (m *memory) Note(treebank.ID, treebank.Note) error { return nil }
 
-func (m *memory) Trees(_ context.Context, since Version, shelved func(ID, Version) bool, visit func(Tree)) (Version, error) {
+func (m *memory) Trees(_ context.Context, since treebank.Version, cached func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error) {
 	for _, t := range m.trees {
-		if since == 0 && !shelved(t.ID, t.Edition) {
-			m.read++
+		if since == 0 && !cached(t.ID, t.Edition) {
 			visit(t)
 		}
 	}
@@ -110,7 +108,7 @@ func start(t *testing.T, corpus Corpus, opts Options) *Session {
 	}
 	s := Start(corpus, opts)
 	t.Cleanup(func() {
-		if err := s.Close(time.Now()); err != nil {
+		if err := s.Close(0); err != nil {
 			t.Error(err)
 		}
 	})
@@ -119,7 +117,7 @@ func start(t *testing.T, corpus Corpus, opts Options) *Session {
 }
 
 func settle(s *Session) {
-	for s.Await(time.Now(), func() bool { return !s.Idle() }) {
+	for s.Await(0, func() bool { return !s.Idle() }) {
 		continue
 	}
 }

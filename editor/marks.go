@@ -6,6 +6,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/scheme"
+	"rehang/editor/advice"
 )
 
 // A MarkKind is a reason to look at a word. Later ones are graver.
@@ -17,7 +18,7 @@ const (
 	Unsure             // the model doubts its reading, or an edit moved it
 	Suggested          // a correction has made another reading likelier
 	Broken             // it breaks a rule, or is not in the tree
-	Differs            // the annotators differ on it, and it is not yet settled
+	Differs            // the versions differ on it, and it is not yet settled
 )
 
 // A Mark draws the eye to a word.
@@ -26,29 +27,29 @@ type Mark struct {
 	Reason string
 }
 
-const (
-	// sure is the probability under which a reading is marked. A higher one
-	// makes Tab stop at more right words, a lower one pass more wrong ones.
-	sure = 0.8
-	// sureTag is the same for a tag, which is marked only if another is likelier.
-	sureTag = 0.4
-)
-
-// mark works out the sheet's faults and marks.
-func (s *Session) mark() {
-	sh := s.Sheet
-	t := sh.Sentence()
-	sh.settle()
-	for i := range sh.Versions {
-		sh.Versions[i].alignTo(t)
+// mark works out the advice, faults and marks for the sentence as it stands.
+func (b *Buffer) mark() {
+	t := b.Sentence()
+	b.settled = b.history.settled()
+	subject := advice.Subject{ID: b.Task.ID, Sentence: t, Scheme: b.opts.Scheme}
+	for i, w := range t.Words {
+		if b.settled[i].has(conllu.Head) && w.Head != conllu.NoHead {
+			subject.Settled = append(subject.Settled, i+1)
+		}
 	}
-	sh.Faults, sh.Marks = s.Scheme.Check(t), make([]Mark, len(t.Words))
+	awaited := b.Hints.Awaits
+	b.Hints = b.host.hints(subject)
+	if b.Hints.Awaits != awaited {
+		b.alternatives = nil
+	}
+	b.Comparison.follow(&b.history, b.settled)
+	b.Faults, b.Marks = b.opts.Scheme.Check(t), make([]Mark, len(t.Words))
 	raise := func(word int, m Mark) {
-		if at := &sh.Marks[max(word, 1)-1]; m.Kind > at.Kind {
+		if at := &b.Marks[max(word, 1)-1]; m.Kind > at.Kind {
 			*at = m
 		}
 	}
-	for _, f := range sh.Faults {
+	for _, f := range b.Faults {
 		if f.Severity == scheme.Error {
 			raise(f.Word, Mark{Broken, f.Message})
 		}
@@ -56,65 +57,38 @@ func (s *Session) mark() {
 	for i, w := range t.Words {
 		if w.Head == conllu.NoHead {
 			raise(i+1, Mark{Broken, "It has no head yet."})
-		} else if !sh.Finished() && !s.Agreed(i+1) {
-			raise(i+1, s.doubt(i+1))
+		} else if !b.Finished() && !b.Comparison.Agreed(i+1) {
+			raise(i+1, b.doubt(i+1))
 		}
 	}
-	for _, f := range sh.Faults {
+	for _, f := range b.Faults {
 		raise(f.Word, Mark{Unsure, f.Message})
 	}
-	for _, st := range sh.done {
+	for _, st := range b.history.done {
 		for _, arc := range st.review {
-			if word := max(arc.Dependent.Word, 1); t.Node(arc.Dependent) != nil && slices.Contains(t.ArcsTo(arc.Dependent), arc) && sh.settled[word-1] != settledAll {
+			if word := max(arc.Dependent.Word, 1); t.Node(arc.Dependent) != nil && slices.Contains(t.ArcsTo(arc.Dependent), arc) && b.settled[word-1] != settledAll {
 				raise(word, Mark{Unsure, fmt.Sprintf("Its enhanced arc %s may no longer hold.", arc)})
 			}
 		}
 	}
-	s.markDifferences(raise)
+	b.Comparison.mark(raise)
 }
 
 // doubt returns the mark that the model or the counts give a word that has a head.
-func (s *Session) doubt(word int) Mark {
-	sh := s.Sheet
-	t := sh.Sentence()
-	w, settled := t.Word(word), sh.settled[word-1]
+func (b *Buffer) doubt(word int) Mark {
+	var doubt *advice.Doubt
+	settled := b.settled[word-1]
+	if !settled.has(conllu.Head) {
+		doubt = b.Hints.DoubtArc(word, settled&displaced != 0)
+	}
+	if doubt == nil && !settled.has(conllu.UPOS) && slices.Contains(b.opts.Columns, conllu.UPOS) {
+		doubt = b.Hints.DoubtTag(word)
+	}
 	switch {
-	case settled.has(conllu.Head) || sh.oracle == nil:
-	case settled&displaced != 0 && sh.analysis == nil:
-		return Mark{Unsure, "An edit moved it."}
-	case sh.analysis == nil:
-		if s.index.unheardOf(t, word) {
-			return Mark{Unsure, "No other tree has this label between these tags."}
-		}
-	default:
-		if m := s.doubtArc(word); m.Kind != Unmarked {
-			return m
-		}
-	}
-	if sh.analysis != nil && w.UPOS != "" && !settled.has(conllu.UPOS) && slices.Contains(s.Columns, conllu.UPOS) {
-		if tags := sh.analysis.UPOS(word); len(tags) > 0 && tags[0].Name != w.UPOS && probOf(tags, w.UPOS) < sureTag {
-			return Mark{Unsure, fmt.Sprintf("The parser would tag it %s.", tags[0].Name)}
-		}
-	}
-	return Mark{}
-}
-
-func (s *Session) doubtArc(word int) Mark {
-	t := s.Sheet.Sentence()
-	w, ranked := t.Word(word), s.rank(word)
-	if len(ranked) == 0 {
+	case doubt == nil:
 		return Mark{}
+	case doubt.Suggested:
+		return Mark{Suggested, doubt.Reason}
 	}
-	best, prob := ranked[0], readingProb(ranked, w)
-	alone := s.readings(word)[0]
-	moved := best.Head != alone.Head || best.Deprel != alone.Deprel || s.Sheet.settled[word-1]&displaced != 0
-	switch {
-	case prob >= sure:
-		return Mark{}
-	case prob < best.Prob && moved:
-		return Mark{Suggested, "After your correction, " + Describe(t, best.Head, best.Deprel) + " is likelier."}
-	case prob < best.Prob && best.Prob > 0.5:
-		return Mark{Unsure, "The parser prefers " + Describe(t, best.Head, best.Deprel) + "."}
-	}
-	return Mark{Kind: Unsure}
+	return Mark{Unsure, doubt.Reason}
 }

@@ -1,71 +1,60 @@
 package editor
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"rehang/conllu"
 	"rehang/corpus/scheme"
+	"rehang/treebank"
 )
 
 // Note adds to the open sentence's thread.
-func (s *Session) Note(n Note) {
-	sh := s.Sheet
+func (s *Session) Note(n treebank.Note) {
+	b := s.Buffer
 	n.Author, n.Time = s.Name, time.Now()
-	sh.Notes = append(sh.Notes, n)
-	if n.Kind == Ruling {
+	b.Notes = append(b.Notes, n)
+	if n.Kind == treebank.Ruling {
 		s.Rulings = append(s.Rulings, n)
 	}
-	s.updateEntry()
-	s.worker.add(job{note: &n, before: sh.Sentence(), run: func() error {
-		err := s.corpus.Note(sh.Task.ID, n)
-		if err == nil || errors.Is(err, ErrBusy) {
-			return err
-		}
-		s.post(func() { // it was refused, and would be again
-			sh.Notes = slices.DeleteFunc(sh.Notes, func(other Note) bool { return other == n })
-			s.Rulings = slices.DeleteFunc(s.Rulings, func(other Note) bool { return other == n })
-			s.Fail(err)
-		})
-		return nil
-	}})
+	s.Queue.set(b.entry())
+	s.Saver.note(b.Task.ID, b.Sentence(), n, func() {
+		b.Notes = slices.DeleteFunc(b.Notes, func(other treebank.Note) bool { return other == n })
+		s.Rulings = slices.DeleteFunc(s.Rulings, func(other treebank.Note) bool { return other == n })
+	})
 }
 
 // Flags returns the notes of a thread that no later one has closed.
-func Flags(notes []Note) []Note {
-	var open []Note
+func Flags(notes []treebank.Note) []treebank.Note {
+	var open []treebank.Note
 	for _, n := range notes {
 		switch n.Kind {
-		case Flag:
+		case treebank.Flag:
 			open = append(open, n)
-		case Resolve, Ruling:
+		case treebank.Resolve, treebank.Ruling:
 			open = nil
-		case Withdraw:
-			open = slices.DeleteFunc(open, func(flag Note) bool { return flag.Author == n.Author })
-		case Dismiss:
+		case treebank.Withdraw:
+			open = slices.DeleteFunc(open, func(flag treebank.Note) bool { return flag.Author == n.Author })
+		case treebank.Dismiss:
 		}
 	}
 	return open
 }
 
-// Flagged reports whether the sentence has an open thread.
-func (sh *Sheet) Flagged() bool { return len(Flags(sh.Notes)) > 0 }
-
 // Guidelines returns what the scheme says of a label, and of the constructions
 // that the word under the cursor seems to be in, and the rulings on that label or word.
-func (s *Session) Guidelines(label string) (guidelines []scheme.Label, rulings []Note) {
-	sh := s.Sheet
+func (s *Session) Guidelines(label string) (guidelines []scheme.Label, rulings []treebank.Note) {
+	b := s.Buffer
 	if g, ok := s.Scheme.Guideline(label); ok {
 		guidelines = append(guidelines, g)
 	}
-	if sh.Word() > 0 {
-		guidelines = append(guidelines, s.Scheme.ConstructionsAt(sh.Sentence(), sh.Word())...)
+	if b.Word() > 0 {
+		guidelines = append(guidelines, s.Scheme.ConstructionsAt(b.Sentence(), b.Word())...)
 	}
 	for _, r := range s.Rulings {
 		onLabel := r.Label != "" && (r.Label == label || r.Label == conllu.Universal(label))
-		if strings.EqualFold(r.Form, sh.Node().Form) || onLabel && r.Form == "" {
+		if strings.EqualFold(r.Form, b.Node().Form) || onLabel && r.Form == "" {
 			rulings = append(rulings, r)
 		}
 	}

@@ -3,7 +3,9 @@ package editor
 import (
 	"rehang/conllu"
 	"rehang/corpus/scheme"
+	"rehang/editor/advice"
 	"rehang/parser"
+	"rehang/treebank"
 )
 
 // A Role is what a person is doing in the editor.
@@ -22,22 +24,21 @@ type Options struct {
 	Role    Role
 	Scheme  *scheme.Scheme  // required
 	Columns []conllu.Column // those annotated; by default UPOS, head and label
-	Rulings []Note          // shown as guidelines beside their label or word
 
 	// Model returns the parser and a name for it, or nil if there is none.
 	// It is called in the background, at the start and then every few seconds,
 	// so it may be slow but should keep what it has loaded. It may be nil.
 	Model func() (*parser.Model, string, error)
 
-	// Shelf, if set, is shared with the other sessions on the same sentences,
+	// Cache, if set, is shared with the other sessions on the same sentences,
 	// which saves all but the first the time and memory of an index.
-	Shelf *Shelf
+	Cache *advice.Cache
 
 	// Hits, if there are any, are visited instead of the queue. Title names them.
-	Hits  []Hit
+	Hits  []treebank.Hit
 	Title string
 	// At and Word say where to begin; 0 is the first hit or unfinished sentence.
-	At   ID
+	At   treebank.ID
 	Word int
 
 	Files     bool // the corpus is plain files: they have no gold, and their columns are fixed
@@ -50,7 +51,7 @@ type Options struct {
 	// Keys rebinds commands: the name of a command, and its keys.
 	Keys map[string][]string
 
-	// RescueDir is where Close writes the edits that could not be saved.
+	// RescueDir is where the edits that could not be saved are kept, and looked for.
 	// By default it is the current folder; failing that, the home or the temporary one.
 	RescueDir string
 }

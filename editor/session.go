@@ -1,54 +1,55 @@
-// Package editor is the tree editor without its screen: the cursor, edits and
-// their undo, alternatives and doubts, adjudication, precedents and search,
-// over a [Corpus] that a project and plain files both provide.
+// Package editor is the tree editor without its screen, over a [Corpus] that a
+// project and plain files both provide.
 //
-// A [Session] belongs to one goroutine, the screen's, and its methods never
-// wait. Three others work behind it: one saves and opens sentences strictly in
-// order, one keeps an in-memory index of the corpus, and one loads the model.
-// They hand their results back through [Session.Wake] and [Session.Sync].
+// A [Session] goes from sentence to sentence. The open one is a [Buffer], with its
+// cursor, edits and undo, its [Hints], and its [Comparison] with other versions.
+// The [Saver] saves and opens sentences strictly in order, and the [Searcher] keeps
+// an index of the corpus in memory.
+//
+// All of these belong to one goroutine, the screen's, and but for Await and Close
+// no method waits. Saving, indexing, loading the model and analysing sentences go on
+// behind them, and hand their results back through [Session.Wake] and [Session.Sync].
 package editor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
+	"time"
 
 	"rehang/conllu"
-	"rehang/parser"
+	"rehang/editor/advice"
+	"rehang/treebank"
 )
 
-// A Session is one person's time in the editor.
+// A Session is one person's time in the editor. It goes from sentence to
+// sentence, and joins the parts that do the rest.
 type Session struct {
 	Options
-	Sheet   *Sheet  // the open sentence; nil until there is one
-	Message Message // what the last command, or the background, has to say
-	Asking  bool    // the screen is asking a question about the sheet, which must then stay as it is
+	Buffer   *Buffer // the open sentence; nil until there is one
+	Queue    Queue
+	Saver    *Saver
+	Searcher *Searcher
+	Rulings  []treebank.Note // the whole project's, shown as guidelines beside their label or word
+	Message  Message         // what the last command, or the background, has to say
+	Asking   bool            // the screen is asking a question about the buffer, which must then stay as it is
 
-	corpus Corpus
-	worker *worker
-	index  *index
-	ctx    context.Context
-	cancel context.CancelFunc
-	closed bool
-
+	corpus  Corpus
+	ctx     context.Context
+	cancel  context.CancelFunc
+	mail    *mailbox
+	hinter  hinter
 	reindex chan struct{} // asks for the index to be brought up to date at once
-	wake    chan struct{}
-	mu      sync.Mutex
-	inbox   []func() // results from the background, for Sync
 
-	model      *parser.Model
-	modelName  string
-	modelKnown bool // it has been loaded, or there is none
-	indexed    bool
-
-	queue    []Entry
 	walk     Walk
-	aside    Walk // the list that a search has interrupted
-	opening  int  // jobs that will change the sheet
-	finished ID   // the sentence that an undo would now reopen
-	search   *Search
+	aside    Walk                   // the list that a search has interrupted
+	finished treebank.ID            // the sentence that an undo would now reopen
+	drafts   map[treebank.ID]string // those edited and left unfinished, with their sent_ids
+	clashes  map[treebank.ID]*clash
+	rescued  []rescue // from earlier sittings, on offer
 }
 
 // A Message is a line for the person.
@@ -62,110 +63,39 @@ func Start(corpus Corpus, opts Options) *Session {
 	if len(opts.Columns) == 0 {
 		opts.Columns = []conllu.Column{conllu.UPOS, conllu.Head, conllu.Deprel}
 	}
-	opts.Rulings = slices.Clone(opts.Rulings)
-	s := &Session{Options: opts, corpus: corpus, index: newIndex(opts.Shelf), modelKnown: opts.Model == nil}
-	s.wake, s.reindex = make(chan struct{}, 1), make(chan struct{}, 1)
+	s := &Session{
+		Options: opts, corpus: corpus, mail: newMailbox(), reindex: make(chan struct{}, 1),
+		drafts: make(map[treebank.ID]string), clashes: make(map[treebank.ID]*clash),
+	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
-	s.worker = startWorker(s.ctx, func() { signal(s.wake) })
+	s.Saver = startSaver(s.ctx, corpus, s.mail, s.Fail)
+	s.Searcher = &Searcher{Index: advice.NewIndex(opts.Cache), ctx: s.ctx, mail: s.mail}
+	s.hinter = hinter{search: s.Searcher, loading: opts.Model != nil, failed: s.modelFailed}
 	s.begin()
 	// The rest starts once the first sentence is open, so as not to slow it.
-	s.inOrder(func() func() {
-		go s.poll(s.indexer(), s.reindex)
-		if opts.Model != nil {
-			go s.poll(s.modelLoader(), nil)
-		}
-		return nil
-	})
+	s.Saver.afterwards(s.followCorpus)
+	if opts.Model != nil {
+		s.Saver.afterwards(s.followModel)
+	}
 	s.loadQueue()
 	return s
 }
 
 // Wake is signalled when the background has something for Sync.
-func (s *Session) Wake() <-chan struct{} { return s.wake }
+func (s *Session) Wake() <-chan struct{} { return s.mail.wake }
 
 // Done is closed when the session is.
 func (s *Session) Done() <-chan struct{} { return s.ctx.Done() }
 
 // Sync takes in what the background has done.
-func (s *Session) Sync() {
-	s.mu.Lock()
-	inbox := s.inbox
-	s.inbox = nil
-	s.mu.Unlock()
-	for _, apply := range inbox {
-		apply()
-	}
-}
-
-// post has the screen's goroutine run apply.
-func (s *Session) post(apply func()) {
-	s.mu.Lock()
-	s.inbox = append(s.inbox, apply)
-	s.mu.Unlock()
-	signal(s.wake)
-}
-
-// inOrder runs work after the saves made so far, and then its result, if any, on the screen's goroutine.
-func (s *Session) inOrder(work func() (then func())) {
-	s.worker.add(job{run: func() error {
-		if then := work(); then != nil {
-			s.post(then)
-		}
-		return nil
-	}})
-}
-
-// await is like inOrder, for work whose result later keys depend on.
-// It tries again while the corpus is busy, and reports any other error.
-func (s *Session) await(work func() (then func(), err error)) {
-	s.opening++
-	s.worker.add(job{run: func() error {
-		then, err := work()
-		if errors.Is(err, ErrBusy) {
-			return err
-		}
-		s.post(func() {
-			if s.opening--; err != nil {
-				s.Fail(err)
-			} else {
-				then()
-			}
-		})
-		return nil
-	}})
-}
-
-// Waiting reports whether the sheet is about to change. Keys must be held until it has.
-func (s *Session) Waiting() bool { return s.opening > 0 }
-
-// Advised reports whether alternatives and doubts are known: from the model if
-// there is one, else from the index. Keys that use them must be held until then.
-func (s *Session) Advised() bool {
-	return s.modelKnown && (s.indexed || s.Sheet != nil && s.Sheet.analysis != nil)
-}
-
-// Indexed reports whether precedents, completions and search are available.
-func (s *Session) Indexed() bool { return s.indexed }
+func (s *Session) Sync() { s.mail.deliver() }
 
 // Idle reports whether nothing that has been asked for is still under way.
 func (s *Session) Idle() bool {
-	jobs, err := s.worker.state()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return (err != nil || len(jobs) == 0) && len(s.inbox) == 0 && s.modelKnown && s.indexed && !s.search.Running()
-}
-
-// ModelName names the source of the alternatives.
-func (s *Session) ModelName() string {
-	switch {
-	case !s.Advised():
-		return "loading"
-	case s.Sheet != nil && s.Sheet.Task.Scratch:
-		return "no hints"
-	case s.Sheet != nil && s.Sheet.analysis == nil:
-		return "counts"
-	}
-	return s.modelName
+	jobs, err := s.Saver.worker.state()
+	analyzing := s.hinter.analyzer != nil && s.hinter.analyzer.Busy()
+	return (err != nil || len(jobs) == 0 && !s.Queue.pending) && s.mail.empty() &&
+		!s.hinter.loading && !analyzing && s.Searcher.Indexed() && !s.Searcher.last.Running()
 }
 
 // Say sets the message.
@@ -178,4 +108,97 @@ func (s *Session) Fail(err error) {
 	if err != nil {
 		s.Message = Message{Text: err.Error(), Error: true}
 	}
+}
+
+// save queues a change of the buffer.
+func (s *Session) save(c treebank.Change, before *conllu.Sentence) {
+	b := s.Buffer
+	s.Saver.save(c, before)
+	s.Queue.set(b.entry())
+	s.finished = 0
+	undone := b.history.undone
+	reopened := len(undone) > 0 && undone[len(undone)-1].finished
+	s.noteDraft(c, len(b.history.done) > 1 || reopened)
+	if c.Finished {
+		delete(s.clashes, c.ID)
+	}
+	if !before.SameWords(c.Sentence) {
+		s.lookAhead()
+	}
+}
+
+// noteDraft keeps track of the work that will not count until it is finished. In a
+// plain file every edit counts at once, unless the file is to go back to a project.
+func (s *Session) noteDraft(c treebank.Change, edited bool) {
+	_, offline := c.Sentence.Meta(StateKey)
+	if edited && !c.Finished && (offline || !s.Files) {
+		s.drafts[c.ID] = c.Sentence.ID()
+	} else {
+		delete(s.drafts, c.ID)
+	}
+}
+
+// StateKey is the comment in which a file for offline work says how far a sentence has come.
+const StateKey = "rehang_state"
+
+// Drafts returns how many sentences the person has edited and not finished, in this
+// sitting or in their queue, and the sent_ids of those that have one.
+func (s *Session) Drafts() (n int, sentIDs []string) {
+	drafts := maps.Clone(s.drafts)
+	for _, e := range s.Queue.entries {
+		if _, touched := s.Queue.touched[e.ID]; e.State == treebank.Draft && !touched && !s.Files {
+			drafts[e.ID] = cmp.Or(s.Searcher.Index.Peek(e.ID), new(conllu.Sentence)).ID()
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(drafts)) {
+		if drafts[id] != "" {
+			sentIDs = append(sentIDs, drafts[id])
+		}
+	}
+	return len(drafts), sentIDs
+}
+
+// Await waits for news from the background and takes it in, provided that needed is true.
+// It returns false if it is not, or if no news will come: there is a conflict, or a
+// job has been failing for as long as patience, or has had no answer for [Patience].
+func (s *Session) Await(patience time.Duration, needed func() bool) bool {
+	_, err := s.Saver.worker.state()
+	if errors.Is(err, ErrSlow) {
+		patience = Patience
+	}
+	reading := errors.Is(err, ErrSlow) && s.Files // a large file, which cannot be closed sooner
+	if !needed() || errors.Is(err, treebank.ErrConflict) || err != nil && !reading && s.Saver.worker.inHand() >= patience {
+		return false
+	}
+	select {
+	case <-s.mail.wake:
+	case <-time.After(retryBusy): // the screen may have taken the signal
+	}
+	s.Sync()
+	return true
+}
+
+// Patience is how long closing lets one save fail or hang.
+const Patience = 5 * time.Second
+
+// Close waits for the saves, as Await does, and ends the session. What cannot be saved
+// goes to a file, which the error names, and is offered to its author's next session.
+func (s *Session) Close(patience time.Duration) error {
+	if s.ctx.Err() != nil {
+		return nil
+	}
+	working := func() bool {
+		jobs, _ := s.Saver.worker.state()
+		return len(jobs) > 0 || s.Saver.Waiting()
+	}
+	for s.Await(patience, working) {
+		continue
+	}
+	s.cancel()
+	select {
+	case <-s.Saver.worker.stopped:
+	case <-time.After(retryBusy): // it hangs; should it yet save, putting the edits back will change nothing
+	}
+	jobs, cause := s.Saver.worker.state()
+	return s.rescuer().keep(jobs, cmp.Or(cause, ErrSlow))
 }

@@ -4,24 +4,26 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"rehang/treebank"
 )
 
 // A Walk is a list of hits, and the place in it.
 type Walk struct {
 	Title string
-	Hits  []Hit
+	Hits  []treebank.Hit
 	At    int
 
-	route  bool // it takes the place of the queue: finishing and turning follow it too
-	byWord bool // settling a difference goes on to the next hit
-	back   Hit  // where the person was when it began
+	route  bool         // it takes the place of the queue: finishing and turning follow it too
+	byWord bool         // settling a difference goes on to the next hit
+	back   treebank.Hit // where the person was when it began
 }
 
 // CanReturn reports whether EndWalk has anywhere to go back to.
 func (w *Walk) CanReturn() bool { return w.back.ID != 0 }
 
 // beyond returns the nearest hit in the given direction that is not in sentence id, or -1.
-func (w *Walk) beyond(id ID, by int) int {
+func (w *Walk) beyond(id treebank.ID, by int) int {
 	for at := w.At; at >= 0 && at < len(w.Hits); at += by {
 		if w.Hits[at].ID != id && (at != w.At || by > 0) {
 			return at
@@ -30,25 +32,37 @@ func (w *Walk) beyond(id ID, by int) int {
 	return -1
 }
 
+// sentencesAfter returns up to n of the next sentences with hits, other than id.
+func (w *Walk) sentencesAfter(id treebank.ID, n int) (ids []treebank.ID) {
+	for at := w.At; at < len(w.Hits) && len(ids) < n; at++ {
+		if next := w.Hits[at].ID; next != id && !slices.Contains(ids, next) {
+			ids = append(ids, next)
+		}
+	}
+	return ids
+}
+
 // Walk returns the hits being visited, and the present one if its sentence is open.
-func (s *Session) Walk() (Walk, *Hit) {
-	if w := s.walk; s.Sheet != nil && w.At < len(w.Hits) && w.Hits[w.At].ID == s.Sheet.Task.ID {
+func (s *Session) Walk() (Walk, *treebank.Hit) {
+	if w := s.walk; s.Buffer != nil && w.At < len(w.Hits) && w.Hits[w.At].ID == s.Buffer.Task.ID {
 		return w, &w.Hits[w.At]
 	}
 	return s.walk, nil
 }
 
 // StartWalk begins to visit hits, at the given one.
-func (s *Session) StartWalk(title string, hits []Hit, at int) {
+func (s *Session) StartWalk(title string, hits []treebank.Hit, at int) { s.startWalk(title, hits, at) }
+
+func (s *Session) startWalk(title string, hits []treebank.Hit, at int, then ...func()) {
 	back := s.walk.back
-	if back.ID == 0 {
-		back = Hit{ID: s.Sheet.Task.ID, Word: s.Sheet.Cursor.Word}
+	if back.ID == 0 && s.Buffer != nil {
+		back = treebank.Hit{ID: s.Buffer.Task.ID, Word: s.Buffer.Cursor.Word}
 	}
 	if s.walk.route && s.aside.Hits == nil {
 		s.aside = s.walk
 	}
 	s.walk = Walk{Title: title, Hits: hits, back: back}
-	s.visit(at)
+	s.visit(at, then...)
 }
 
 // EndWalk returns to where the person was when they began a walk, if they did.
@@ -71,11 +85,38 @@ func (s *Session) Step(by int) error {
 
 func (s *Session) visit(at int, then ...func()) {
 	s.walk.At = at
-	if hit := s.walk.Hits[at]; s.Sheet != nil && s.Sheet.Task.ID == hit.ID && len(then) == 0 {
-		s.Sheet.GoWord(hit.Word)
+	if hit := s.walk.Hits[at]; s.Buffer != nil && s.Buffer.Task.ID == hit.ID && len(then) == 0 {
+		s.Buffer.GoWord(hit.Word)
 	} else {
 		s.open(hit.ID, hit.Word, then...)
 	}
+}
+
+// Take gives the word under the cursor its nth alternative, or its disputed cell its nth
+// value, counting from 1. If that settles a difference, the cursor goes on to the next:
+// along the list being worked through, unless the sentence can now be decided.
+func (s *Session) Take(n int) error {
+	b := s.Buffer
+	differed, steps := b.Marks[b.Word()-1].Kind == Differs, len(b.history.done)
+	if err := b.take(n); err != nil {
+		return err
+	}
+	if len(b.history.done) > steps && b.history.present().kind == treebank.Divided {
+		b.GoWord(len(b.Marks)) // what waited for the words begins at the top
+	} else if !differed || b.Marks[b.Word()-1].Kind == Differs {
+		return nil
+	}
+	switch {
+	case b.Count(Differs) == 0:
+		if s.Message.Text == "" && s.Role == Adjudicating {
+			s.Say("No difference is open: finish the sentence to record the decision.")
+		}
+	case s.walk.route && s.walk.byWord && s.walk.At+1 < len(s.walk.Hits):
+		s.visit(s.walk.At + 1)
+	default:
+		b.NextMark(1)
+	}
+	return nil
 }
 
 // Fix makes the change that the present hit proposes, and goes to the next hit.
@@ -85,25 +126,21 @@ func (s *Session) Fix() error {
 	if hit == nil || hit.Fix == nil {
 		return errors.New("no fix is proposed here")
 	}
-	sh := s.Sheet
-	before, after := sh.Sentence(), sh.Sentence().Clone()
+	b := s.Buffer
+	before, after := b.Sentence(), b.Sentence().Clone()
 	if err := hit.Fix(after); err != nil {
 		return err
 	}
 	if err := after.CheckTree(); err != nil && before.CheckTree() == nil {
 		return err
 	}
-	st, action := step{sentence: after, finished: sh.Finished(), summary: cmp.Or(hit.Proposal, "fixed")}, Edit
-	if gold := sh.Task.Gold; s.Role == Adjudicating && gold != nil && gold.String() == before.String() {
+	st := step{sentence: after, finished: b.Finished(), summary: cmp.Or(hit.Proposal, "fixed")}
+	if gold := b.Task.Gold; s.Role == Adjudicating && gold != nil && gold.Equal(before) {
 		st.finished = true
 	}
-	if st.finished {
-		action = Finish
-	}
-	sh.push(st)
-	sh.alternatives = nil
-	s.changed(action, st.summary, before)
-	s.passHit(func() { s.finished = sh.Task.ID })
+	b.alternatives = nil
+	b.push(st)
+	s.passHit(func() { s.finished = b.Task.ID })
 	return nil
 }
 
@@ -113,9 +150,9 @@ func (s *Session) Dismiss() error {
 	if hit == nil || !hit.Suspect && hit.Fix == nil {
 		return errors.New("there is nothing to dismiss here")
 	}
-	if t := s.Sheet.Sentence(); hit.Suspect && hit.Word > 0 && hit.Word <= len(t.Words) {
+	if t := s.Buffer.Sentence(); hit.Suspect && hit.Word > 0 && hit.Word <= len(t.Words) {
 		w := t.Word(hit.Word)
-		s.Note(Note{Kind: Dismiss, Word: hit.Word, Text: hit.Reason, Label: w.Deprel, Form: w.Form})
+		s.Note(treebank.Note{Kind: treebank.Dismiss, Word: hit.Word, Text: hit.Reason, Label: w.Deprel, Form: w.Form})
 	}
 	s.passHit()
 	return nil

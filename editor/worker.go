@@ -8,21 +8,28 @@ import (
 	"time"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
 // How long the worker waits before it tries a failed save again.
 const (
 	retryBusy   = 50 * time.Millisecond
 	retryFailed = time.Second
+	// slowAfter is when it tells the person that a job has had no answer.
+	slowAfter = 1500 * time.Millisecond
 )
+
+// ErrSlow means that the corpus has not yet answered, and is taking long.
+var ErrSlow = errors.New("the disk is slow, or another program is holding the work")
 
 // A job is one use of the corpus.
 type job struct {
 	run func() error
 	// A job with a change is a save: it is tried until it succeeds, and the
 	// jobs behind it wait. before is the sentence that the change replaces.
-	change *Change
-	note   *Note // the same for a note, on the sentence before
+	change *treebank.Change
+	note   *treebank.Note // the same for a note, on the sentence before
+	id     treebank.ID    // of the sentence, for both
 	before *conllu.Sentence
 }
 
@@ -34,6 +41,7 @@ type worker struct {
 	mu      sync.Mutex
 	jobs    []job                              // the first is in hand
 	err     error                              // why the first could not be done
+	since   time.Time                          // when it came in hand
 	replace func(saves []job, cause error) job // see resolve
 	changed chan struct{}
 	stopped chan struct{}
@@ -50,12 +58,14 @@ func (w *worker) loop(ctx context.Context) {
 	for ctx.Err() == nil {
 		var retry <-chan time.Time
 		if j, ok := w.next(); ok {
+			slow := time.AfterFunc(slowAfter, w.notify)
 			err := j.run()
+			slow.Stop()
 			w.finish(err)
 			switch {
 			case err == nil:
 				continue
-			case errors.Is(err, ErrBusy):
+			case errors.Is(err, treebank.ErrBusy):
 				retry = time.After(retryBusy)
 			default:
 				retry = time.After(retryFailed)
@@ -83,8 +93,9 @@ func (w *worker) next() (job, bool) {
 			}
 		}
 		w.jobs, w.err, w.replace = append([]job{w.replace(saves, w.err)}, rest...), nil, nil
+		w.since = time.Now()
 	}
-	if len(w.jobs) == 0 || errors.Is(w.err, ErrConflict) {
+	if len(w.jobs) == 0 || errors.Is(w.err, treebank.ErrConflict) {
 		return job{}, false
 	}
 	return w.jobs[0], true
@@ -92,8 +103,9 @@ func (w *worker) next() (job, bool) {
 
 func (w *worker) finish(err error) {
 	w.mu.Lock()
-	if w.err = err; err == nil {
-		w.jobs = slices.Delete(w.jobs, 0, 1)
+	w.err = err
+	if err == nil {
+		w.jobs, w.since = slices.Delete(w.jobs, 0, 1), time.Now()
 	}
 	w.mu.Unlock()
 	w.notify()
@@ -102,6 +114,9 @@ func (w *worker) finish(err error) {
 func (w *worker) add(j job) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if len(w.jobs) == 0 {
+		w.since = time.Now()
+	}
 	w.jobs = append(w.jobs, j)
 	signal(w.changed)
 }
@@ -110,10 +125,21 @@ func (w *worker) add(j job) {
 func (w *worker) state() ([]job, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.replace != nil {
-		return slices.Clone(w.jobs), nil
+	var err error
+	if w.replace == nil {
+		err = w.err
 	}
-	return slices.Clone(w.jobs), w.err
+	if err == nil && len(w.jobs) > 0 && time.Since(w.since) >= slowAfter {
+		err = ErrSlow
+	}
+	return slices.Clone(w.jobs), err
+}
+
+// inHand returns for how long the first job has been.
+func (w *worker) inHand() time.Duration {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Since(w.since)
 }
 
 // resolve has the waiting saves of the sentence that holds the queue up, if any
@@ -124,15 +150,7 @@ func (w *worker) resolve(replace func(saves []job, cause error) job) bool {
 	if w.err == nil || w.replace != nil {
 		return false
 	}
-	w.replace = replace
+	w.replace, w.since = replace, time.Now()
 	signal(w.changed)
 	return true
-}
-
-// signal wakes the reader of c, which has a buffer of one, without waiting for it.
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }

@@ -37,16 +37,10 @@ func adjudicate(t *testing.T, opts editor.Options, texts ...string) (*driver, *c
 }
 
 func (d *driver) sit(p *campaign.Project, opts editor.Options) {
-	sitting, opts, err := p.Desk(opts)
-	if err != nil {
-		d.Fatal(err)
+	if d.Editor != nil {
+		d.release()
 	}
-	if d.leave != nil {
-		d.leave()
-	}
-	d.leave = sitting.Close
-	d.Cleanup(sitting.Close)
-	d.start(sitting, opts)
+	d.take(must((&Screens{Project: p}).Editor(opts)))
 	d.settle()
 }
 
@@ -106,7 +100,7 @@ func TestAMixOfReadingsIsAlwaysATree(t *testing.T) {
 		d, _ := adjudicate(t, editor.Options{}, ann, bob)
 		for _, key := range keys {
 			d.keys(string(key))
-			if err := d.Sheet.Sentence().CheckTree(); err != nil {
+			if err := d.Buffer.Sentence().CheckTree(); err != nil {
 				t.Fatalf("%s: %v", keys, err)
 			}
 		}
@@ -148,7 +142,7 @@ func TestTheWordsAreSettledFirst(t *testing.T) {
 // TestAnyDisputeEndsInATree takes readings at random from annotators who made random edits.
 func TestAnyDisputeEndsInATree(t *testing.T) {
 	testenv.Check(t, func(r *rapid.T) {
-		var readings []editor.Reading
+		var readings []treebank.Annotation
 		for _, name := range []string{"ann", "bob", "cy"} {
 			s := must(conllu.Parse(soup))
 			for _, edit := range rapid.SliceOfN(rapid.IntRange(0, 7), 0, 4).Draw(r, name) {
@@ -166,12 +160,12 @@ func TestAnyDisputeEndsInATree(t *testing.T) {
 					_, _ = s.Attach(id, rapid.IntRange(0, len(s.Words)).Draw(r, "head"), "dep")
 				}
 			}
-			readings = append(readings, editor.Reading{Name: name, Sentence: s})
+			readings = append(readings, treebank.Annotation{Name: name, Sentence: s})
 		}
-		d := editAltered(t, soup, editor.Options{Role: editor.Adjudicating}, func(task *editor.Task) { task.Sentence, task.Readings = nil, readings })
+		d := editAltered(t, soup, editor.Options{Role: editor.Adjudicating}, func(task *treebank.Task) { task.Sentence, task.Readings = nil, readings })
 		d.keys(strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"1", "2", "3", "u", "<tab>"}), 0, 8).Draw(r, "keys"), ""))
-		for tries := 0; d.Sheet.Count(editor.Differs) > 0; tries++ {
-			if d.Sheet.Marks[d.Sheet.Word()-1].Kind != editor.Differs {
+		for tries := 0; d.Buffer.Count(editor.Differs) > 0; tries++ {
+			if d.Buffer.Marks[d.Buffer.Word()-1].Kind != editor.Differs {
 				d.keys("<tab>")
 			}
 			if d.keys("2"); d.Message.Error {
@@ -181,7 +175,7 @@ func TestAnyDisputeEndsInATree(t *testing.T) {
 				r.Fatalf("the differences never end:\n%s", d.screen())
 			}
 		}
-		if err := d.Sheet.Sentence().CheckTree(); err != nil {
+		if err := d.Buffer.Sentence().CheckTree(); err != nil {
 			r.Fatal(err)
 		}
 		d.quitAndClose()
@@ -226,14 +220,14 @@ func TestReviewShowsTheGoldBesideOnesOwn(t *testing.T) {
 func TestAnUndoneSplitOrJoinIsRedoneAfterARestart(t *testing.T) {
 	for keys, want := range map[string]string{"jS": "Cats/0/root", "jjS<right>": "Cats/2/nsubj chase/0/root", "M": "mice/2/obj Dogs/"} {
 		d, p := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
-		d.sit(p, editor.Options{Name: "dan", At: d.Sheet.Task.ID})
+		d.sit(p, editor.Options{Name: "dan", At: d.Buffer.Task.ID})
 		d.keys(keys)
 		d.keys("u")
-		d.sit(p, editor.Options{Name: "dan", At: d.Sheet.Task.ID})
+		d.sit(p, editor.Options{Name: "dan", At: d.Buffer.Task.ID})
 		d.arcs("Cats/2/nsubj chase/0/root mice/2/obj")
 		d.keys("<ctrl+r>")
 		d.arcs(want)
-		if n := len(d.Sheet.Sentence().Words); n == 3 {
+		if n := len(d.Buffer.Sentence().Words); n == 3 {
 			t.Errorf("%s: nothing was redone", keys)
 		}
 		d.keys("ulobj<enter><ctrl+r>")
@@ -243,7 +237,7 @@ func TestAnUndoneSplitOrJoinIsRedoneAfterARestart(t *testing.T) {
 
 func TestAWithdrawnFlagLeavesAnothersForTheAdjudicator(t *testing.T) {
 	d, p := adjudicate(t, editor.Options{}, cats, replace(cats, "obj", "obl"))
-	id := d.Sheet.Task.ID
+	id := d.Buffer.Task.ID
 	for _, name := range []string{"bob", "ann"} {
 		d.sit(p, editor.Options{Name: name, At: id})
 		d.keys("f" + name + " wonders<enter>")

@@ -84,7 +84,7 @@ func (a *annotator) look() {
 func (a *annotator) press(count *int, keys string) {
 	for _, key := range decodeKeys(keys) {
 		a.d.Update(key)
-		a.d.until(func() bool { return len(a.d.held) == 0 && !a.d.Waiting() })
+		a.d.until(func() bool { return len(a.d.held) == 0 && !a.d.Saver.Waiting() })
 		*count++
 	}
 	a.hinted = false

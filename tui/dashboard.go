@@ -3,58 +3,63 @@ package tui
 import (
 	"context"
 	"errors"
-	"reflect"
 	"slices"
+	"strings"
 	"time"
 
+	"charm.land/bubbles/v2/viewport"
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/campaign"
 	"rehang/campaign/training"
 	"rehang/editor"
+	"rehang/treebank"
 )
 
 // A Dashboard shows where a project stands, and opens the editor on what any of
 // its rows is about.
 type Dashboard struct {
+	screens *Screens
 	project *campaign.Project
 	name    string
 	role    campaign.Role // an annotator is offered only their own work
 	ctx     context.Context
 	stop    context.CancelFunc
 
-	status   *campaign.Status
-	insight  *insight
-	stopDig  func() // ends the working out of an insight; nil if none is under way
-	training bool
-	message  span
-	unsaved  []error // what editors said on closing, to be said again at the end
+	status      *campaign.Status
+	insight     *insight
+	stopInsight func() // ends the working out of an insight; nil if none is under way
+	training    bool
+	message     editor.Message
+	farewells   [len(roles)]string // of the last editor in each role
+	unsaved     []error            // what editors said on closing, to be said again at the end
 
-	cursor   string // the title of the selected row, so that it stays as rows come and go
-	top      int
-	shown    []entry // as last drawn, for the mouse
-	width    int
-	height   int
-	terminal map[reflect.Type]tea.Msg // what the terminal has said of itself, for the editor
+	window   window
+	keys     keymap[func(*Dashboard) tea.Cmd]
+	help     *pager
+	activity activity
+	port     viewport.Model
+	rows     []entry // as last drawn, for the mouse
+	cursor   string  // the title of the selected row, so that it stays as rows come and go
 
-	editor  Screen
+	editor  *Editor
 	opening bool      // an editor is about to open
 	held    []tea.Msg // keys typed meanwhile
 }
 
 // An insight is the figures that take more than a moment to work out.
 type insight struct {
-	version editor.Version
+	version treebank.Version
 	due     time.Time // when they may be worked out again
 	agreed  *campaign.Agreed
 	paces   campaign.Paces
-	missed  []editor.Hit
+	missed  []treebank.Hit
 }
 
 type (
 	statusMsg struct {
 		status  *campaign.Status
-		version editor.Version
+		version treebank.Version
 		again   bool // it is one of the regular polls
 		err     error
 	}
@@ -71,13 +76,14 @@ type (
 
 const pollInterval = 2 * time.Second
 
-// NewDashboard returns the dashboard of a project, for one person.
-func NewDashboard(ctx context.Context, p *campaign.Project, name string, role campaign.Role) (*Dashboard, error) {
-	status, err := p.Status()
+// Dashboard returns the dashboard for one person.
+func (s *Screens) Dashboard(ctx context.Context, name string, role campaign.Role) (*Dashboard, error) {
+	status, err := s.Project.Status()
 	if err != nil {
 		return nil, err
 	}
-	d := &Dashboard{project: p, name: name, role: role, status: status, width: 80, height: 24, terminal: map[reflect.Type]tea.Msg{}}
+	d := &Dashboard{screens: s, project: s.Project, name: name, role: role, status: status}
+	d.window, d.keys, d.activity, d.port = newWindow(), dashboardKeys(role), newActivity(), viewport.New()
 	d.ctx, d.stop = context.WithCancel(ctx)
 	return d, nil
 }
@@ -91,12 +97,13 @@ func (d *Dashboard) poll(again bool) tea.Msg {
 	return statusMsg{status, version, again, errors.Join(err, versionErr)}
 }
 
-// dig works out an insight. It takes at most a tenth of a core, however busy the project.
-func (d *Dashboard) dig(ctx context.Context, version editor.Version) tea.Msg {
+// workOut returns an insight. It takes at most a tenth of a core, however busy the project.
+func (d *Dashboard) workOut(ctx context.Context, version treebank.Version) tea.Msg {
 	began := time.Now()
 	in := &insight{version: version}
 	var errs [3]error
-	if in.missed, errs[0] = d.project.Missed(ctx, d.name); d.role != campaign.Annotator && ctx.Err() == nil {
+	in.missed, errs[0] = d.project.Missed(ctx, d.name)
+	if d.role != campaign.Annotator && ctx.Err() == nil {
 		in.paces, errs[1] = d.project.Paces()
 		in.agreed, errs[2] = d.project.Agreed(ctx, campaign.AgreeOptions{Viewer: d.name})
 	}
@@ -106,39 +113,43 @@ func (d *Dashboard) dig(ctx context.Context, version editor.Version) tea.Msg {
 
 // Update implements tea.Model.
 func (d *Dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if _, left := msg.(DoneMsg); left {
+		return d, d.closeEditor()
+	}
+	d.window.update(msg)
+	cmd := d.update(msg)
+	return d, tea.Batch(cmd, d.activity.update(msg, d.editor == nil && (d.training || d.opening || d.insight == nil && d.stopInsight != nil)))
+}
+
+func (d *Dashboard) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case statusMsg:
-		return d, d.takeStatus(msg)
+		return d.takeStatus(msg)
 	case insightMsg:
-		d.stopDig()
-		if d.stopDig = nil; !errors.Is(msg.err, context.Canceled) && !d.failed(msg.err) {
+		d.stopInsight()
+		d.stopInsight = nil
+		if msg.err == nil {
 			d.insight = msg.insight
+		} else if !errors.Is(msg.err, context.Canceled) {
+			d.fail(msg.err)
 		}
-		return d, nil
+		return nil
 	case trainedMsg:
-		d.training, d.message = false, span{}
-		d.failed(msg.err)
-		return d, d.refresh
+		d.training = false
+		d.fail(msg.err)
+		return d.refresh
 	case openMsg:
-		return d, d.open(msg)
-	case DoneMsg:
-		return d, d.closeEditor()
-	case tea.WindowSizeMsg:
-		d.width, d.height = msg.Width, msg.Height
-		d.terminal[reflect.TypeOf(msg)] = msg
-	case tea.ColorProfileMsg, tea.ModeReportMsg:
-		d.terminal[reflect.TypeOf(msg)] = msg
+		return d.open(msg)
 	}
-	return d, d.input(msg)
+	return d.input(msg)
 }
 
 func (d *Dashboard) refresh() tea.Msg { return d.poll(false) }
 
-func (d *Dashboard) failed(err error) bool {
+func (d *Dashboard) fail(err error) {
 	if err != nil {
-		d.message = span{capitalize(err.Error()), errorStyle}
+		d.message = editor.Message{Text: capitalize(err.Error()), Error: true}
 	}
-	return err != nil
 }
 
 func (d *Dashboard) takeStatus(msg statusMsg) tea.Cmd {
@@ -146,15 +157,16 @@ func (d *Dashboard) takeStatus(msg statusMsg) tea.Cmd {
 	if msg.again {
 		cmds = append(cmds, tea.Tick(pollInterval, func(time.Time) tea.Msg { return d.poll(true) }))
 	}
-	if d.failed(msg.err) {
+	if msg.err != nil {
+		d.fail(msg.err)
 		return tea.Batch(cmds...)
 	}
 	d.status = msg.status
 	stale := d.insight == nil || d.insight.version != msg.version && time.Now().After(d.insight.due)
-	if stale && d.stopDig == nil && d.editor == nil {
+	if stale && d.stopInsight == nil && d.editor == nil {
 		ctx, stop := context.WithCancel(d.ctx)
-		d.stopDig = stop
-		cmds = append(cmds, func() tea.Msg { return d.dig(ctx, msg.version) })
+		d.stopInsight = stop
+		cmds = append(cmds, func() tea.Msg { return d.workOut(ctx, msg.version) })
 	}
 	return tea.Batch(cmds...)
 }
@@ -171,52 +183,84 @@ func (d *Dashboard) input(msg tea.Msg) tea.Cmd {
 			d.held = append(d.held, msg)
 			return nil
 		}
-		return d.press(msg.String())
+		return d.press(msg)
 	case tea.MouseWheelMsg:
-		return d.press(map[tea.MouseButton]string{tea.MouseWheelUp: "up", tea.MouseWheelDown: "down"}[msg.Button])
+		return d.press(wheelKey(msg.Mouse()))
 	case tea.MouseClickMsg:
-		if y := msg.Y - dashboardTop; !d.opening && y >= 0 && y < len(d.shown) && d.shown[y].open != nil {
-			d.cursor = d.shown[y].title
-			return d.shown[y].open()
+		y := msg.Y - dashboardTop
+		if at := d.port.YOffset() + y; !d.opening && d.help == nil && y >= 0 && y < d.port.Height() && at < len(d.rows) && d.rows[at].open != nil {
+			d.cursor = d.rows[at].title
+			return d.rows[at].open()
 		}
 	}
 	return nil
 }
 
-var dashboardHints = []hint{{"↑↓", "move"}, {"enter", "open"}, {"q", "quit"}}
+func dashboardKeys(role campaign.Role) keymap[func(*Dashboard) tea.Cmd] {
+	type action = func(*Dashboard) tea.Cmd
+	move := func(by int) action { return func(d *Dashboard) tea.Cmd { d.move(by); return nil } }
+	row := func(name, key, brief, help string) *command[action] {
+		return bind(name, key, brief, help, func(d *Dashboard) tea.Cmd { return d.openRow(name) })
+	}
+	rows := []*command[action]{
+		row("annotate", "a", "annotate", "Correct the sentences that wait for you"),
+		row("review", "r", "review your differences", "See where your finished work differs from the gold"),
+	}
+	if role == campaign.Adjudicator {
+		rows = append(rows,
+			row("adjudicate", "d", "decide disputes", "Decide the disputed and flagged sentences"),
+			row("flags", "f", "answer flags", "Go through the open threads"),
+			row("train", "t", "train the parser", "Train the parser on the gold, in the background"))
+	}
+	return keymap[action]{{"The dashboard", slices.Concat([]*command[action]{
+		bind("down", "down j tab", "", "Next row", move(1)),
+		bind("up", "up k shift+tab", "", "Previous row", move(-1)),
+		bind("open", "enter ctrl+j", "open", "Open the editor on the sentences behind the row", func(d *Dashboard) tea.Cmd { return d.move(0).open() }),
+	}, rows, []*command[action]{
+		bind("help", "?", "help", "Help", func(d *Dashboard) tea.Cmd { d.help = d.help.withHelp(d.newHelp()); return nil }),
+		bind("quit", "q ctrl+c", "quit", "Quit", func(*Dashboard) tea.Cmd { return done }),
+	})}}
+}
 
-func (d *Dashboard) press(key string) tea.Cmd {
-	d.message = span{}
+func (d *Dashboard) press(pressed tea.KeyPressMsg) tea.Cmd {
+	if d.help != nil && !overtakesPage(pressed) {
+		d.help = d.help.press(d.window, pressed)
+		return nil
+	}
+	d.message = editor.Message{}
+	if c := d.keys.lookup(pressed); c != nil {
+		return c.action(d)
+	}
+	return nil
+}
+
+// move moves the cursor among the rows that open something, and returns the one that it is then on.
+func (d *Dashboard) move(by int) entry {
 	entries := slices.DeleteFunc(d.entries(), func(e entry) bool { return e.open == nil })
 	at := max(0, slices.IndexFunc(entries, func(e entry) bool { return e.title == d.cursor }))
-	var cmd tea.Cmd
-	switch key {
-	case "q", "ctrl+c":
-		return func() tea.Msg { return DoneMsg{} }
-	case "down", "j", "tab":
-		at = min(at+1, len(entries)-1)
-	case "up", "k", "shift+tab":
-		at = max(at-1, 0)
-	case "enter", "ctrl+j":
-		cmd = entries[at].open()
-	default:
-		if i := slices.IndexFunc(entries, func(e entry) bool { return e.key == key && key != "" }); i >= 0 {
-			at, cmd = i, entries[i].open()
-		}
-	}
-	d.cursor = entries[at].title
-	return cmd
+	to := entries[min(max(at+by, 0), len(entries)-1)]
+	d.cursor = to.title
+	return to
+}
+
+// openRow opens the row that has a command of its own.
+func (d *Dashboard) openRow(command string) tea.Cmd {
+	entries := d.entries()
+	row := entries[slices.IndexFunc(entries, func(e entry) bool { return e.command == command })]
+	d.cursor = row.title
+	return row.open()
 }
 
 // opener returns what opens the editor in a role: on the person's queue or, if
 // find is not nil, on the sentences that it finds.
-func (d *Dashboard) opener(role editor.Role, title string, find func() ([]editor.Hit, error)) func() tea.Cmd {
+func (d *Dashboard) opener(role editor.Role, title string, find func() ([]treebank.Hit, error)) func() tea.Cmd {
 	return func() tea.Cmd {
 		d.opening = true
 		return func() tea.Msg {
 			msg := openMsg{editor.Options{Name: d.name, Role: role, Title: title}, d.project.Admit(d.name, true)}
 			if msg.err == nil && find != nil {
-				if msg.opts.Hits, msg.err = find(); msg.err == nil && len(msg.opts.Hits) == 0 {
+				msg.opts.Hits, msg.err = find()
+				if msg.err == nil && len(msg.opts.Hits) == 0 {
 					msg.err = errors.New("there are no such sentences that you may see")
 				}
 			}
@@ -227,18 +271,18 @@ func (d *Dashboard) opener(role editor.Role, title string, find func() ([]editor
 
 func (d *Dashboard) open(msg openMsg) tea.Cmd {
 	held := d.held
-	if d.opening, d.held = false, nil; msg.err == nil {
-		d.editor, msg.err = OpenEditor(d.project, msg.opts)
+	d.opening, d.held = false, nil
+	if msg.err == nil {
+		d.editor, msg.err = d.screens.Editor(msg.opts)
 	}
 	var cmds []tea.Cmd
-	if !d.failed(msg.err) {
-		if d.stopDig != nil {
-			d.stopDig() // it would slow the keys
+	d.fail(msg.err)
+	if msg.err == nil {
+		if d.stopInsight != nil {
+			d.stopInsight() // it would slow the keys
 		}
 		cmds = append(cmds, d.editor.Init())
-		for _, fact := range d.terminal {
-			d.editor.Update(fact)
-		}
+		d.editor.window = d.window
 	}
 	for _, key := range held {
 		cmds = append(cmds, d.input(key))
@@ -251,10 +295,12 @@ func (d *Dashboard) closeEditor() tea.Cmd {
 	if d.editor == nil {
 		return nil
 	}
-	if err := d.editor.Close(); d.failed(err) {
-		d.unsaved = append(d.unsaved, err)
-	}
-	if d.editor = nil; d.insight != nil {
+	err := d.editor.Close()
+	d.message = editor.Message{Text: d.editor.Farewell()}
+	d.farewells[d.editor.session.Role] = d.message.Text
+	d.fail(err)
+	d.editor, d.unsaved = nil, append(d.unsaved, err)
+	if d.insight != nil {
 		d.insight.due = time.Time{}
 	}
 	return d.refresh
@@ -274,8 +320,11 @@ func (d *Dashboard) Pending() bool { return d.editor != nil && d.editor.Pending(
 // Close implements [Screen].
 func (d *Dashboard) Close() error {
 	d.stop()
-	if d.editor != nil {
-		d.unsaved = append(d.unsaved, d.editor.Close())
-	}
+	d.closeEditor()
 	return errors.Join(d.unsaved...)
+}
+
+// Farewell implements [Screen].
+func (d *Dashboard) Farewell() string {
+	return strings.Join(slices.Compact(slices.DeleteFunc(slices.Clone(d.farewells[:]), func(said string) bool { return said == "" })), " ")
 }

@@ -6,18 +6,22 @@ import (
 	"slices"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"rehang/campaign"
 	"rehang/editor"
 	"rehang/internal/draw"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 // An entry is a row of the dashboard: a heading, or a title with a bar and facts.
 type entry struct {
 	heading bool
-	key     string // opens it from anywhere
+	command string // opens it from anywhere
+	busy    bool   // it is being worked out
 	title   string
 	share   float64 // the bar's length, from 0 to 1; below 0 for no bar
 	facts   []string
@@ -26,7 +30,7 @@ type entry struct {
 
 const (
 	noBar        = -1
-	dashboardTop = 2 // the row of the first entry
+	dashboardTop = 1 // the row of the first entry
 	titleWidth   = 22
 	barWidth     = 12
 	mostRows     = 6 // of weeks, confusions and models
@@ -49,17 +53,18 @@ func (d *Dashboard) entries() []entry {
 
 func (d *Dashboard) waiting() []entry {
 	s, p := d.status, d.project
-	plain := func(key, title string, open func() tea.Cmd, facts ...string) entry {
-		return entry{key: key, title: title, share: noBar, facts: facts, open: open}
+	work := func(command, title string, open func() tea.Cmd, facts ...string) entry {
+		return entry{command: command, title: title, share: noBar, facts: facts, open: open}
 	}
-	missed := "…"
-	if d.insight != nil {
-		missed = "you differ from the gold in " + report.Count(len(d.insight.missed), "sentence")
+	review := work("review", "Review", d.opener(editor.Reviewing, "differences from the gold", func() ([]treebank.Hit, error) { return p.Missed(d.ctx, d.name) }))
+	review.busy = d.insight == nil
+	if !review.busy {
+		review.facts = []string{"you differ from the gold in " + report.Count(len(d.insight.missed), "sentence")}
 	}
 	entries := []entry{
 		heading("Waiting for " + d.name),
-		plain("a", "Annotate", d.opener(editor.Annotating, "", nil), report.Count(s.Waiting(d.name), "sentence")),
-		plain("r", "Review", d.opener(editor.Reviewing, "differences from the gold", func() ([]editor.Hit, error) { return p.Missed(d.ctx, d.name) }), missed),
+		work("annotate", "Annotate", d.opener(editor.Annotating, "", nil), report.Count(s.Waiting(d.name), "sentence")),
+		review,
 	}
 	if d.role == campaign.Annotator {
 		return entries
@@ -72,8 +77,8 @@ func (d *Dashboard) waiting() []entry {
 		reasons = append(reasons, report.Int(s.Guessed)+" with guessed arcs")
 	}
 	return append(entries,
-		plain("d", "Adjudicate", d.opener(editor.Adjudicating, "", nil), reasons...),
-		plain("f", "Flags", d.opener(editor.Adjudicating, "flags", func() ([]editor.Hit, error) { return p.Flagged(d.name) }), report.Count(s.Flagged, "open thread")),
+		work("adjudicate", "Adjudicate", d.opener(editor.Adjudicating, "", nil), reasons...),
+		work("flags", "Flags", d.opener(editor.Adjudicating, "flags", func() ([]treebank.Hit, error) { return p.Flagged(d.name) }), report.Count(s.Flagged, "open thread")),
 	)
 }
 
@@ -84,7 +89,8 @@ func progressEntry(p campaign.Progress, pace campaign.Pace) entry {
 		e.share, e.facts[0] = share(done, p.Assigned), report.Int(done)+" of "+report.Int(p.Assigned)
 	}
 	if n := pace.PerHour(); n > 0 {
-		if e.facts = append(e.facts, report.Int(n)+" words/h"); p.Todo > 0 {
+		e.facts = append(e.facts, report.Int(n)+" words/h")
+		if p.Todo > 0 {
 			e.facts = append(e.facts, fmt.Sprintf("%.1f h left", float64(p.TodoWords)/float64(n)))
 		}
 	}
@@ -105,7 +111,7 @@ func (d *Dashboard) people() []entry {
 	entries := []entry{heading("People")}
 	for _, p := range d.status.People {
 		e := progressEntry(p, d.paces().People[p.Name])
-		e.open = d.opener(editor.Adjudicating, p.Name+"'s work", func() ([]editor.Hit, error) { return d.project.FinishedBy(d.name, p.Name) })
+		e.open = d.opener(editor.Adjudicating, p.Name+"'s work", func() ([]treebank.Hit, error) { return d.project.FinishedBy(d.name, p.Name) })
 		entries = append(entries, e)
 	}
 	return entries
@@ -124,7 +130,7 @@ func (d *Dashboard) batches() []entry {
 			}
 		}
 		e.title += " " // a batch may share its name with a person
-		e.open = d.opener(editor.Adjudicating, b.Name, func() ([]editor.Hit, error) { return d.project.InBatch(d.name, b.Name) })
+		e.open = d.opener(editor.Adjudicating, b.Name, func() ([]treebank.Hit, error) { return d.project.InBatch(d.name, b.Name) })
 		entries = append(entries, e)
 	}
 	return entries
@@ -139,14 +145,14 @@ func (d *Dashboard) agreement() []entry {
 	for _, week := range last(a.Weeks()) {
 		entries = append(entries, entry{
 			title: week.Value, share: float64(week.LAS) / 100, facts: []string{fmt.Sprintf("LAS %.1f", week.LAS), report.Count(week.Words, "word")},
-			open: d.opener(editor.Adjudicating, "differences in "+week.Value, func() ([]editor.Hit, error) { return a.InWeek(week.Value), nil }),
+			open: d.opener(editor.Adjudicating, "differences in "+week.Value, func() ([]treebank.Hit, error) { return a.InWeek(week.Value), nil }),
 		})
 	}
 	for _, c := range a.Confusions[:min(mostRows, len(a.Confusions))] {
 		title := c.Labels[0] + "/" + c.Labels[1]
 		entries = append(entries, entry{
 			title: title, share: noBar, facts: []string{"confused on " + report.Count(c.Count, "word")},
-			open: d.opener(editor.Adjudicating, title, func() ([]editor.Hit, error) { return a.Confused(c), nil }),
+			open: d.opener(editor.Adjudicating, title, func() ([]treebank.Hit, error) { return a.Confused(c), nil }),
 		})
 	}
 	return entries
@@ -166,9 +172,9 @@ func (d *Dashboard) parser() []entry {
 	}
 	does := "on the gold, and refresh the untouched sentences"
 	if d.training {
-		does = "training in the background…"
+		does = "training in the background"
 	}
-	return append(entries, entry{key: "t", title: "Train", share: noBar, facts: []string{does}, open: d.train})
+	return append(entries, entry{command: "train", busy: d.training, title: "Train", share: noBar, facts: []string{does}, open: d.train})
 }
 
 // View implements tea.Model.
@@ -176,58 +182,76 @@ func (d *Dashboard) View() tea.View {
 	if d.editor != nil {
 		return d.editor.View()
 	}
-	screen := pane{Grid: draw.NewGrid(d.width, d.height, draw.Typeface{})}
-	s := d.status
-	x := screen.Right(screen.W-1, 0, fmt.Sprintf("gold: %s of %s", report.Int(s.Gold), report.Count(s.Sentences, "sentence")), plainStyle)
-	drawBar(screen.Grid, x-barWidth-1, 0, share(s.Gold, s.Sentences))
-	screen.sub(1, 0, x-barWidth-3, 1).spans(0, 0, span{filepath.Base(d.project.Dir), boldStyle}, span{" · " + d.project.Scheme.Name, faintStyle})
-
-	var rows []entry
-	for _, e := range d.entries() {
-		if e.heading && len(rows) > 0 && d.height >= roomy {
-			rows = append(rows, entry{share: noBar})
-		}
-		rows = append(rows, e)
+	w, s := d.window, d.status
+	header := w.header(badge.Render(draw.Visible(filepath.Base(d.project.Dir)))+" "+faint.Render(draw.Visible(d.project.Scheme.Name)),
+		Bar(share(s.Gold, s.Sentences), barWidth)+fmt.Sprintf(" gold: %s of %s", report.Int(s.Gold), report.Count(s.Sentences, "sentence")))
+	if d.help != nil {
+		return d.help.view(w, header)
 	}
-	at := max(1, slices.IndexFunc(rows, func(e entry) bool { return e.open != nil && e.title == d.cursor }))
-	room := max(screen.H-dashboardTop-2, 1)
-	d.top = scroll(d.top, at, room, len(rows), 2)
-	d.shown = rows[d.top:min(d.top+room, len(rows))]
-	for y, e := range d.shown {
-		drawEntry(screen.sub(1, dashboardTop+y, screen.W-2, 1), e, d.top+y == at)
+	d.rows = d.entries()
+	at := max(1, slices.IndexFunc(d.rows, func(e entry) bool { return e.open != nil && e.title == d.cursor }))
+	lines := make([]string, len(d.rows))
+	for i := range d.rows {
+		lines[i] = d.row(i, i == at)
 	}
-	screen.sub(1, screen.H-2, screen.W-2, 1).spans(0, 0, d.message)
-	x = 1
-	for _, h := range dashboardHints {
-		x = screen.spans(x, screen.H-1, span{h.key, keyStyle}, span{" " + h.does, faintStyle}) + 2
+	message := normal
+	if d.message.Error {
+		message = alarm
 	}
-	return tea.View{Content: screen.Styled(), AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	said := w.face.Wrap(d.message.Text, w.width-2)
+	said = said[:min(len(said), mostStatus)]
+	for i, text := range said {
+		said[i] = " " + message.Render(draw.Visible(text))
+	}
+	d.port.SetWidth(w.width + 1) // so that it cuts no row that it measures otherwise
+	d.port.SetHeight(max(w.height-dashboardTop-1-max(len(said), 1), 1))
+	d.port.SetContentLines(append(lines, w.rule("╰", "", "", "╯")))
+	d.port.SetYOffset(scroll(d.port.YOffset(), at, d.port.Height(), len(lines)+1, 2))
+	keys := append([]key.Binding{d.keys.hint("move", "up", "down")}, d.keys.hints("open", "quit", "help")...)
+	return w.view(header, d.port.View(), strings.Join(said, "\n"), w.footer(keys))
 }
 
-func drawEntry(row pane, e entry, selected bool) {
-	facts := strings.Join(e.facts, " · ")
-	if e.heading {
-		row.Fill("─", faintStyle)
-		row.spans(0, 0, span{e.title + " ", boldStyle}, span{strings.TrimLeft(facts+" ", " "), plainStyle})
-		return
+// row returns a row of the one frame that holds them all, of which a heading is a crossbar.
+func (d *Dashboard) row(i int, selected bool) string {
+	w, e := d.window, d.rows[i]
+	title, facts := draw.Visible(strings.TrimSpace(e.title)), make([]string, len(e.facts))
+	for i, fact := range e.facts {
+		facts[i] = draw.Visible(fact)
 	}
-	style := plainStyle
+	about := strings.Join(facts, dot)
+	switch {
+	case e.heading && i == 0:
+		return w.rule("╭", accent.Render(title), about, "╮")
+	case e.heading:
+		return w.rule("├", accent.Render(title), about, "┤")
+	case e.busy:
+		about = d.activity.view() + " " + about
+	case e.share >= 0:
+		about = Bar(e.share, barWidth) + " " + about
+	}
+	cursor, letter, style := " ", " ", normal
 	if selected {
-		style = cursorStyle
-		row.Text(0, 0, "▸", boldStyle)
+		cursor, style = bold.Render("▸"), current
 	}
-	row.Text(2, 0, e.key, keyStyle)
-	row.Fit(4, 0, titleWidth-1, strings.TrimSpace(e.title), style)
-	x := 4 + titleWidth
-	if e.share >= 0 {
-		x = drawBar(row.Grid, x, 0, e.share) + 1
+	if e.command != "" {
+		letter = accent.Render(d.keys.key(e.command))
 	}
-	row.spans(x, 0, span{facts, plainStyle})
+	side := border.Render(lipgloss.RoundedBorder().Left)
+	return side + w.fit(cursor+" "+letter+" "+w.fit(style.Render(title), titleWidth-1)+" "+about, w.width-2) + side
 }
 
-// drawBar draws a share as a bar, and returns the column after it.
-func drawBar(g draw.Grid, x, y int, share float64) int {
-	full := min(int(share*barWidth+0.5), barWidth)
-	x = g.Text(x, y, strings.Repeat("█", full), goodStyle)
-	return g.Text(x, y, strings.Repeat("░", barWidth-full), faintStyle)
+func (d *Dashboard) newHelp() *pager {
+	first := []key.Binding{d.keys.hint("move", "up", "down")}
+	for _, c := range d.keys[0].commands {
+		if c.Help().Desc != "" {
+			first = append(first, c.Binding)
+		}
+	}
+	return newHelp(first, []sign{
+		{bold.Render("    ▸"), "the row that enter opens"},
+		{Bar(0.6, 5), "the share done, or the score"},
+		{"  LAS", "words with like head and label"},
+		{"kappa", "agreement beyond chance"},
+		{"    " + d.activity.view(), "being worked out"},
+	}, nil, d.keys.lists()...)
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"flag"
 	"os"
 	"path/filepath"
@@ -31,9 +32,9 @@ func TestMain(m *testing.M) {
 type driver struct {
 	testing.TB
 	*Editor
+	*editor.Session
 	path   string // the file being edited, if the corpus is one
 	state  string
-	leave  func() // ends the sitting, if the corpus is a project
 	corpus *plain.Corpus
 }
 
@@ -102,10 +103,13 @@ func (d *driver) start(corpus editor.Corpus, opts editor.Options) {
 	if opts.Name == "" {
 		opts.Name = "ann"
 	}
-	opts.RescueDir = d.TempDir()
-	e := must(NewEditor(corpus, opts))
-	d.Editor = e
-	d.Cleanup(func() { _ = e.Session.Close(time.Now()) })
+	opts.RescueDir = cmp.Or(d.state, d.TempDir())
+	d.take(must(NewEditor(corpus, opts)))
+}
+
+func (d *driver) take(e *Editor) {
+	d.Editor, d.Session = e, e.session
+	d.Cleanup(func() { _ = e.session.Close(0); e.release() })
 }
 
 // restart quits, and starts again on the same file.
@@ -117,7 +121,7 @@ func (d *driver) restart() {
 
 func (d *driver) quitAndClose() {
 	d.Helper()
-	if err := d.Close(); err != nil {
+	if err := d.Editor.Close(); err != nil {
 		d.Fatal(err)
 	}
 	if err := d.corpus.Close(); err != nil {
@@ -149,7 +153,7 @@ func (d *driver) settle() {
 // keyBytes are what a terminal sends for the keys that have names.
 var keyBytes = strings.NewReplacer("<enter>", "\r", "<tab>", "\t", "<shift+tab>", "\x1b[Z", "<esc>", "\x1b[27u", "<bs>", "\x7f",
 	"<up>", "\x1b[A", "<down>", "\x1b[B", "<right>", "\x1b[C", "<left>", "\x1b[D", "<end>", "\x1b[F", "<home>", "\x1b[H", "<pgdown>", "\x1b[6~",
-	"<ctrl+r>", "\x12", "<ctrl+c>", "\x03", "<ctrl+u>", "\x15", "<ctrl+o>", "\x0f", "<ctrl+t>", "\x14")
+	"<alt>", "\x1b", "<ctrl+r>", "\x12", "<ctrl+c>", "\x03", "<ctrl+u>", "\x15", "<ctrl+o>", "\x0f", "<ctrl+t>", "\x14")
 
 func decodeKeys(keys string) []tea.KeyPressMsg {
 	var decoder uv.EventDecoder
@@ -181,7 +185,7 @@ func (d *driver) keys(keys string) {
 func (d *driver) resize(w, h int) { d.Update(tea.WindowSizeMsg{Width: w, Height: h}) }
 
 func (d *driver) terminal() *vt.Emulator {
-	term := vt.NewEmulator(d.width, d.height)
+	term := vt.NewEmulator(d.window.width, d.window.height)
 	must(term.WriteString(strings.ReplaceAll(d.View().Content, "\n", "\r\n")))
 	return term
 }
@@ -225,7 +229,7 @@ func (d *driver) fileIs(want string) {
 func (d *driver) arcs(want string) {
 	d.Helper()
 	var words []string
-	for _, w := range d.Sheet.Sentence().Words {
+	for _, w := range d.Buffer.Sentence().Words {
 		words = append(words, w.Form+"/"+w.Get(conllu.Head)+"/"+w.Deprel)
 	}
 	if got := strings.Join(words, " "); !strings.Contains(got, want) {

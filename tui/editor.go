@@ -1,67 +1,59 @@
-// Package tui is rehang's screens, as Bubble Tea models. They hold no global
+// Package tui is rehang's screens, as Bubble Tea models. They change no global
 // state and touch no terminal themselves, so one process can serve many.
 //
-// The [Editor] is a thin layer over [editor.Session]. One table (keys.go) says
-// what each key does, and feeds the footer, the help and docs/keys.md. While a
-// question is being asked, a [mode] has the keys instead. Everything is drawn
-// on a [draw.Grid], which keeps the corpus from reaching the terminal raw.
+// Each screen has one [keymap], a table of Bubbles bindings that feeds dispatch,
+// the footer, the help and docs/keys.md. Headers, footers, pages, tables and bars
+// are Lip Gloss and Bubbles, laid out in a [window]. Corpus text is set on a
+// [draw.Grid] instead. Either way, users' text passes through [draw.Visible].
+//
+// The [Editor] is a thin layer over [editor.Session]. It dispatches keys and lays
+// out its parts: the [treeView], the [panel] beside it, and its [questions].
 package tui
 
 import (
 	"errors"
-	"slices"
-	"time"
+	"fmt"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 
 	"rehang/editor"
-	"rehang/internal/draw"
+	"rehang/internal/report"
 )
 
 // An Editor is the screen for annotating, adjudicating and reviewing.
 // When the person leaves it sends a [DoneMsg]; its owner must then call Close.
 type Editor struct {
-	*editor.Session
-	keys keymap
-	mode mode // nil when the keys are those of the table
+	session *editor.Session
+	release func() // gives up what the corpus holds, once the session has ended
+	keys    keymap[action]
 
 	held    []tea.Msg // input that waits, in order, for the session to be ready for it
-	hinted  bool      // the last key was a hint letter
+	refused bool      // the last key did nothing for want of hints
 	leaving bool
 
-	width, height int
-	face          draw.Typeface
-	theme         theme
-	arcs          bool   // the arcs are over the sentence
-	flipContext   bool   // the neighbours are shown if there is little room, and not if there is much
-	top, left     int    // how far the tree is scrolled
-	shown         [2]int // the first and last word that the tree has on the screen
-	zones         []zone
+	window      window
+	activity    activity
+	tree        treeView
+	asking      questions
+	page        *pager // covers all else, if it is set
+	flipContext bool   // the neighbours are shown if there is little room, and not if there is much
+	zones       []zone
 }
 
-// A mode is a question that the editor is asking.
-type mode interface {
-	// press handles a key. The mode ends itself by clearing e.mode.
-	press(e *Editor, key tea.KeyPressMsg) error
-	// footer returns the keys that it understands.
-	footer() []hint
-}
-
-// DoneMsg says that the person has left a screen.
-type DoneMsg struct{}
-
-// A wakeMsg says that an editor's session has news.
+// A wakeMsg says that an editor's session has news: a save, a sentence, an analysis.
 type wakeMsg struct{ editor *Editor }
 
 // NewEditor starts a session on the corpus. Its only error is a fault in opts.Keys.
 func NewEditor(corpus editor.Corpus, opts editor.Options) (*Editor, error) {
-	keys, err := newKeymap(opts.Keys)
-	if err != nil {
+	e := &Editor{release: func() {}, keys: editorKeys(), window: newWindow(), activity: newActivity()}
+	if err := e.keys.rebind(opts.Keys); err != nil {
 		return nil, err
 	}
-	return &Editor{Session: editor.Start(corpus, opts), keys: keys, width: 80, height: 24}, nil
+	e.session = editor.Start(corpus, opts)
+	e.asking = questions{session: e.session, window: &e.window}
+	e.tree = treeView{session: e.session, window: &e.window, click: e.asking.clickOn}
+	return e, nil
 }
 
 // Init implements tea.Model.
@@ -69,142 +61,56 @@ func (e *Editor) Init() tea.Cmd { return tea.Batch(e.listen, tea.RequestBackgrou
 
 func (e *Editor) listen() tea.Msg {
 	select {
-	case <-e.Wake():
+	case <-e.session.Wake():
 		return wakeMsg{e}
-	case <-e.Done():
+	case <-e.session.Done():
 		return nil
 	}
 }
 
-// Update implements tea.Model. A screen that embeds the editor passes on every
-// message, and at the start the last window size, colour profile and mode report.
+// Update implements tea.Model.
 func (e *Editor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
-	left := e.leaving
+	s, left := e.session, e.leaving
+	e.window.update(msg)
 	switch msg := msg.(type) {
 	case wakeMsg:
 		if msg.editor == e {
-			e.Asking = e.mode != nil
-			e.Sync()
+			s.Asking = e.asking.mode != nil || e.page != nil
+			s.Sync()
 			cmd = e.listen
 		}
 	case tea.KeyPressMsg:
 		e.hold(msg)
-	case tea.PasteMsg, tea.MouseWheelMsg:
+	case tea.MouseWheelMsg, tea.PasteMsg:
 		e.held = append(e.held, msg)
 	case tea.MouseClickMsg:
-		if len(e.held) == 0 && !e.Waiting() { // or it was aimed at a screen that is about to go
+		if len(e.held) == 0 && !s.Saver.Waiting() { // or it was aimed at a screen that is about to go
 			e.held = append(e.held, msg)
 		}
-	case tea.WindowSizeMsg:
-		e.width, e.height = msg.Width, msg.Height
-	case tea.BackgroundColorMsg:
-		e.theme.known, e.theme.light = true, !msg.IsDark()
-	case tea.ColorProfileMsg:
-		e.theme.shades = msg.Profile >= colorprofile.ANSI256
-	case tea.ModeReportMsg:
-		// The renderer changes its measure on this answer, so the grid must too.
-		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
-			e.face.Method = ansi.GraphemeWidth
-		}
 	}
-	e.release()
+	e.handleHeld()
 	if e.leaving && !left {
-		return e, func() tea.Msg { return DoneMsg{} }
+		return e, done
 	}
-	return e, cmd
+	return e, tea.Batch(cmd, e.activity.update(msg, s.Buffer != nil && s.Buffer.Hints.Awaits != editor.Nothing))
 }
 
 // Pending implements [Screen].
 func (e *Editor) Pending() bool {
-	unsaved, _ := e.Unsaved()
-	return unsaved || len(e.held) > 0 || e.Waiting()
+	unsaved, _ := e.session.Saver.Unsaved()
+	return unsaved || len(e.held) > 0 || e.session.Saver.Waiting()
 }
 
-// hold queues a key, unless it is one of those that must work while others wait.
-func (e *Editor) hold(key tea.KeyPressMsg) {
-	switch c, _ := e.keys.lookup(key); {
-	case c != nil && c.needs&urgent != 0:
-		e.Fail(c.run(e))
-	case c == nil && key.Mod&tea.ModAlt != 0:
-		// Esc and a key typed close together arrive as one.
-		if key.Mod &^= tea.ModAlt; key.Mod == 0 && key.Code > ' ' && key.Code < 0x7f {
-			key.Text = string(key.Code)
-		} else if key.Mod == tea.ModShift && key.ShiftedCode != 0 {
-			key.Text = string(key.ShiftedCode)
-		}
-		e.held = append(e.held, tea.KeyPressMsg{Code: tea.KeyEscape}, key)
-	case key.String() == "ctrl+j":
-		// So Enter arrives if it is typed before the terminal is in raw mode.
-		e.held = append(e.held, tea.KeyPressMsg{Code: tea.KeyEnter})
-	default:
-		e.held = append(e.held, key)
-	}
-}
-
-// release handles the held input for as long as the session is ready for it.
-func (e *Editor) release() {
-	for len(e.held) > 0 && e.ready(e.held[0]) {
-		msg := e.held[0]
-		e.held = slices.Delete(e.held, 0, 1)
-		e.Message = editor.Message{}
-		switch msg := msg.(type) {
-		case tea.KeyPressMsg:
-			e.Fail(e.press(msg))
-		case tea.PasteMsg:
-			if p, ok := e.mode.(*picker); ok {
-				p.paste(msg.Content)
-			}
-		case tea.MouseClickMsg:
-			e.Fail(e.click(msg.Mouse()))
-		case tea.MouseWheelMsg:
-			e.Fail(e.wheel(msg.Mouse()))
-		}
-	}
-}
-
-// ready reports whether input would now do what it would after any wait.
-func (e *Editor) ready(msg tea.Msg) bool {
-	key, isKey := msg.(tea.KeyPressMsg)
-	c, _ := e.keys.lookup(key)
-	switch p, picking := e.mode.(*picker); {
-	case e.Waiting():
-		return isKey && e.mode == nil && c != nil && c.name == "quit"
-	case !isKey:
-		return true
-	case picking:
-		return p.ready(key)
-	case e.mode != nil || e.Sheet == nil:
-		return true
-	}
-	return c == nil || (c.needs&advice == 0 || e.Advised()) && (c.needs&index == 0 || e.Indexed())
-}
-
-func (e *Editor) press(key tea.KeyPressMsg) error {
-	hinted := e.hinted
-	e.hinted = false
-	if e.mode != nil {
-		return e.mode.press(e, key)
-	}
-	c, n := e.keys.lookup(key)
-	switch {
-	case c == nil || hinted && key.Code == tea.KeyEnter:
-		return nil
-	case e.Sheet == nil && c.needs&anywhere == 0:
-		return errors.New("no sentence is open")
-	case c.needs&word != 0 && e.Sheet.Word() == 0:
-		return errors.New("an empty node has only enhanced arcs and its own columns")
-	case c.name == pickCommand:
-		return e.Take(n + 1)
-	}
-	return c.run(e)
-}
-
-// unblock runs a command that may replace the sheet, and so ends any question about it.
-func (e *Editor) unblock(command func()) error {
-	if _, err := e.Unsaved(); err != nil {
-		e.mode = nil
-		command()
+// unblock runs one command if a save is held up, and the other if unsaved work is on offer.
+func (e *Editor) unblock(heldUp, onOffer func()) error {
+	switch _, err := e.session.Saver.Unsaved(); {
+	case errors.Is(err, editor.ErrSlow):
+	case err != nil:
+		e.asking.mode, e.page = nil, nil // the buffer may be replaced
+		heldUp()
+	case e.session.Rescued() > 0 && e.asking.mode == nil && e.page == nil:
+		onOffer()
 	}
 	return nil
 }
@@ -217,38 +123,26 @@ func (e *Editor) quit() error {
 // Close does what was typed ahead, waits for the saves, and ends the session.
 // Its error says where any edits that could not be saved have been put.
 func (e *Editor) Close() error {
-	deadline := time.Now().Add(editor.Patience)
-	for e.Await(deadline, func() bool { return len(e.held) > 0 }) {
-		e.release()
+	defer e.release()
+	for e.session.Await(editor.Patience, func() bool { return len(e.held) > 0 }) {
+		e.handleHeld()
 	}
-	return e.Session.Close(deadline)
+	return e.session.Close(editor.Patience)
 }
 
-// A zone is a part of the screen that answers a click.
-type zone struct {
-	x, y, w int
-	click   func() error
-}
-
-func (e *Editor) click(m tea.Mouse) error {
-	for _, z := range slices.Backward(e.zones) {
-		if m.Button == tea.MouseLeft && m.Y == z.y && m.X >= z.x && m.X < z.x+z.w {
-			return z.click()
+// Farewell implements [Screen]. It tells of drafts, and of keys that were never carried out.
+func (e *Editor) Farewell() string {
+	const mostNamed = 5
+	var said []string
+	if n, ids := e.session.Drafts(); n > 0 {
+		text := "You leave " + report.Count(n, "sentence") + " in draft"
+		if len(ids) > 0 {
+			text += " (" + strings.Join(ids[:min(len(ids), mostNamed)], ", ") + strings.Repeat(", …", min(n-min(len(ids), mostNamed), 1)) + ")"
 		}
+		said = append(said, fmt.Sprintf("%s. A draft is saved, but reaches the gold only once it is finished with %s.", text, e.keys.key("finish")))
 	}
-	return nil
-}
-
-func (e *Editor) wheel(m tea.Mouse) error {
-	by, key := 1, tea.KeyDown
-	if m.Button == tea.MouseWheelUp || m.Button == tea.MouseWheelLeft {
-		by, key = -1, tea.KeyUp
+	if len(e.held) > 0 {
+		said = append(said, "Nothing came of the "+report.Count(len(e.held), "key")+" that you typed while the save was held up.")
 	}
-	if e.mode != nil {
-		return e.mode.press(e, tea.KeyPressMsg{Code: key})
-	}
-	if e.Sheet != nil {
-		e.Sheet.Move(by)
-	}
-	return nil
+	return strings.Join(said, " ")
 }

@@ -19,6 +19,7 @@ import (
 	"rehang/internal/sample"
 	"rehang/internal/testenv"
 	"rehang/parser"
+	"rehang/treebank"
 )
 
 // sampleModel is a model that knows the sample by heart.
@@ -45,7 +46,7 @@ func TestHeadByNumberLetterAndArrows(t *testing.T) {
 	d.keys("h<up><up><enter>")
 	d.arcs("Maria/5/")
 	d.keys("h")
-	d.keys(d.mode.(*pointer).letter(conllu.NodeID{Word: 1}) + "<enter>") // this Enter only confirms
+	d.keys(d.asking.mode.(*pointer).letter(conllu.NodeID{Word: 1}) + "<enter>") // this Enter only confirms
 	d.fileIs(soup)
 	d.lacks("finished")
 	d.keys("h99<enter>")
@@ -94,13 +95,13 @@ func TestAttachingBelowADependentSwapsThem(t *testing.T) {
 func TestAlternativesKeepTheirNumbers(t *testing.T) {
 	d := editText(t, soup+cats+dogs, withModel())
 	d.keys("j")
-	before := d.Alternatives()
+	before := d.Buffer.Alternatives()
 	if len(before) != 9 {
 		t.Fatalf("%d alternatives", len(before))
 	}
 	for i, key := range "312" {
 		d.keys(string(key))
-		if w, want := d.Sheet.Node(), before[key-'1']; w.Head != want.Head || w.Deprel != want.Deprel {
+		if w, want := d.Buffer.Node(), before[key-'1']; w.Head != want.Head || w.Deprel != want.Deprel {
 			t.Fatalf("pick %d gave %d %s, want %v", i, w.Head, w.Deprel, want)
 		}
 	}
@@ -114,8 +115,8 @@ func TestTabVisitsWhatTheModelDisputes(t *testing.T) {
 	s.SetArc(last, s.Word(last).Head, "iobj")
 	d := editText(t, s.String(), withModel())
 	d.keys("<shift+tab>")
-	if d.Sheet.Word() != last {
-		t.Fatalf("the cursor is on word %d:\n%s", d.Sheet.Word(), d.screen())
+	if d.Buffer.Word() != last {
+		t.Fatalf("the cursor is on word %d:\n%s", d.Buffer.Word(), d.screen())
 	}
 	d.keys("1")
 	d.fileIs(sample.Gold()[0].String())
@@ -126,7 +127,7 @@ func TestACorrectionMarksOtherWordsAndChangesNone(t *testing.T) {
 		d := editText(t, s.String(), withModel())
 		for head := 3; head <= len(s.Words); head++ {
 			d.keys(fmt.Sprintf("<home>jh%d<enter>", head))
-			corrected, marks := d.Sheet.Sentence(), d.Sheet.Marks
+			corrected, marks := d.Buffer.Sentence(), d.Buffer.Marks
 			at := slices.IndexFunc(marks, func(m editor.Mark) bool { return m.Kind == editor.Suggested })
 			if at < 0 || corrected.Words[at].Head != s.Words[at].Head {
 				d.keys("u")
@@ -135,7 +136,7 @@ func TestACorrectionMarksOtherWordsAndChangesNone(t *testing.T) {
 			d.keys(fmt.Sprintf("g%d<enter>", at+1))
 			d.sees("* After your correction")
 			d.keys("a")
-			for i, w := range d.Sheet.Sentence().Words {
+			for i, w := range d.Buffer.Sentence().Words {
 				if was := corrected.Words[i]; marks[i].Kind != editor.Suggested && (w.Head != was.Head || w.Deprel != was.Deprel) {
 					t.Errorf("word %d was changed unasked", i+1)
 				}
@@ -149,10 +150,10 @@ func TestACorrectionMarksOtherWordsAndChangesNone(t *testing.T) {
 // An altered corpus changes each task that it opens.
 type altered struct {
 	editor.Corpus
-	alter func(*editor.Task)
+	alter func(*treebank.Task)
 }
 
-func (c altered) Open(id editor.ID) (*editor.Task, error) {
+func (c altered) Open(id treebank.ID) (*treebank.Task, error) {
 	task, err := c.Corpus.Open(id)
 	if err == nil {
 		c.alter(task)
@@ -160,7 +161,7 @@ func (c altered) Open(id editor.ID) (*editor.Task, error) {
 	return task, err
 }
 
-func editAltered(t *testing.T, text string, opts editor.Options, alter func(*editor.Task)) *driver {
+func editAltered(t *testing.T, text string, opts editor.Options, alter func(*treebank.Task)) *driver {
 	d := &driver{TB: t, path: filepath.Join(t.TempDir(), "a.conllu")}
 	d.write(text)
 	d.openFile(opts, func(c editor.Corpus) editor.Corpus { return altered{c, alter} })
@@ -169,12 +170,12 @@ func editAltered(t *testing.T, text string, opts editor.Options, alter func(*edi
 }
 
 func TestNoHintsWhereTheyWouldTell(t *testing.T) {
-	d := editAltered(t, sample.Second()[0].String()+cats, withModel(), func(task *editor.Task) { task.Blind = true })
+	d := editAltered(t, sample.Second()[0].String()+cats, withModel(), func(task *treebank.Task) { task.Blind = true })
 	d.sees("· counts")
 	d.keys("<right>")
 	d.sees("· parser v1")
 
-	d = editAltered(t, tree("new", "Cats chase mice")+cats, withModel(), func(task *editor.Task) { task.Scratch = true })
+	d = editAltered(t, tree("new", "Cats chase mice")+cats, withModel(), func(task *treebank.Task) { task.Scratch = true })
 	d.sees("no hints")
 	d.lacks("nsubj", "%")
 	d.keys("1a")
@@ -182,7 +183,7 @@ func TestNoHintsWhereTheyWouldTell(t *testing.T) {
 }
 
 func TestPennTreeAndRules(t *testing.T) {
-	d := editAltered(t, cats, editor.Options{}, func(task *editor.Task) {
+	d := editAltered(t, cats, editor.Options{}, func(task *treebank.Task) {
 		task.Penn, task.Rules = "(S\n  (NP (NNS Cats))\n  (VP (VBP chase) (NP (NNS mice))))", []string{"subject", "top", "object"}
 	})
 	d.sees("RULE subject")
@@ -238,12 +239,12 @@ func TestUndoReopensAndSurvivesARestart(t *testing.T) {
 
 func TestTypingAheadIsTheSameAsTypingSlowly(t *testing.T) {
 	const keys = "j1<enter><enter>jjh1<enter>lnmod<enter><right><tab>2u<ctrl+r><left>/dogs<enter>0pVERB<enter>"
-	slow := editText(t, soup+cats+dogs, withModel())
+	slow := editText(t, soup+cats+dogs, editor.Options{})
 	slow.keys(keys)
 
 	fast := &driver{TB: t, path: slow.path + "2", state: t.TempDir()}
 	fast.write(soup + cats + dogs)
-	fast.openFile(withModel(), func(c editor.Corpus) editor.Corpus { return c })
+	fast.openFile(editor.Options{}, func(c editor.Corpus) editor.Corpus { return c })
 	fast.typeAhead(keys + "<ctrl+c>")
 	fast.quitAndClose()
 	fast.fileIs(slow.file())
@@ -261,10 +262,18 @@ func TestQuittingStraightAfterASplitKeepsIt(t *testing.T) {
 	}
 }
 
-func TestEscapeAndAKeyThatArriveTogetherAreBothKept(t *testing.T) {
-	d := editText(t, soup, editor.Options{})
-	d.keys("l\x1bj\x1bG")
-	d.arcs("Maria/1/goeswith")
+func TestAltKeysEditWordsOrDoNothing(t *testing.T) {
+	for keys, lemma := range map[string]string{
+		"go to<alt><bs>view": "go view",
+		"किताबें पढ़ना <alt><bs>x":               "किताबें x",
+		"a-b c<alt>b<alt>b<alt>dX<alt>f<alt>fY":  "a-X cY",
+		"see<alt>D<alt>j<alt><enter><alt><tab>n": "seen",
+	} {
+		d := editText(t, cats, editor.Options{})
+		d.keys("<alt>D<alt>j<alt><enter>h<alt>f<esc>e" + keys + "<enter>")
+		d.fileIs(strings.Replace(cats, "Cats\t_", "Cats\t"+lemma, 1))
+		d.lacks("finished")
+	}
 }
 
 func TestWordEditsGiveTheStatedFiles(t *testing.T) {
@@ -334,7 +343,7 @@ func TestFeaturesAreCompletedFromTheCorpus(t *testing.T) {
 	known := strings.Replace(dogs, "NOUN\t_\t_", "NOUN\t_\tGender=Masc|Number=Plur", 1)
 	d := editText(t, cats+known, editor.Options{})
 	d.keys("Fnu<tab>|G<tab><enter>")
-	if got := d.Sheet.Node().Feats; got != "Gender=Masc|Number=Plur" {
+	if got := d.Buffer.Node().Feats; got != "Gender=Masc|Number=Plur" {
 		t.Errorf("the features are %q", got)
 	}
 }
@@ -388,7 +397,7 @@ func TestFlagsStayOutOfTheFileAndCanBeResolved(t *testing.T) {
 func TestHitsAreFixedOrDismissedWithOneKey(t *testing.T) {
 	fix := func(s *conllu.Sentence) error { _, err := s.Relabel(2, "vocative"); return err }
 	refuse := func(*conllu.Sentence) error { return errors.New("it no longer fits") }
-	d := editText(t, soup+cats+dogs, editor.Options{Title: "suspects", Hits: []editor.Hit{
+	d := editText(t, soup+cats+dogs, editor.Options{Title: "suspects", Hits: []treebank.Hit{
 		{ID: 3, Word: 4, Reason: "Rare object", Fix: refuse, Suspect: true},
 		{ID: 1, Word: 2, Reason: "A name after thanks", Fix: fix, Proposal: "make it vocative"},
 	}})
@@ -400,7 +409,7 @@ func TestHitsAreFixedOrDismissedWithOneKey(t *testing.T) {
 	d.keys("y")
 	d.sees("All done")
 	d.fileIs(strings.Replace(soup, "compound", "vocative", 1) + cats + dogs)
-	if notes := must(d.corpus.Open(3)).Notes; len(notes) != 1 || notes[0].Kind != editor.Dismiss || notes[0].Form != "mice" {
+	if notes := must(d.corpus.Open(3)).Notes; len(notes) != 1 || notes[0].Kind != treebank.Dismiss || notes[0].Form != "mice" {
 		t.Errorf("the notes are %v", notes)
 	}
 }

@@ -1,215 +1,204 @@
 package tui
 
 import (
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	tea "charm.land/bubbletea/v2"
+	"charm.land/bubbles/v2/key"
 
 	"rehang/conllu"
+	"rehang/editor"
 )
 
-// A command is what a key does.
-type command struct {
-	name  string // for rebinding
-	keys  []string
+// An action is what one of the editor's keys does.
+type action struct {
 	needs need
-	help  string
 	run   func(*Editor) error
 }
 
-// A need is a condition on a command.
+// A need is a condition on an action.
 type need uint8
 
 const (
 	word     need = 1 << iota // the cursor is on a word
-	advice                    // it waits for the alternatives
+	hinted                    // what it does depends on the hints
 	index                     // it waits for the index
+	typed                     // the keys after it are text, up to Enter
 	anywhere                  // no sentence need be open
 	urgent                    // it overtakes held keys, and any question being asked
 )
 
-type section struct {
-	title    string
-	commands []command
-}
-
 // pickCommand is the one command whose keys differ: the nth takes the nth alternative.
 const pickCommand = "pick"
 
-// commands returns the table of keys.
-func commands() []section {
-	keys := strings.Fields
-	move := func(n int) func(*Editor) error { return func(e *Editor) error { e.Sheet.Move(n); return nil } }
-	column := func(c conllu.Column) func(*Editor) error { return func(e *Editor) error { return e.askColumn(c) } }
+// editorKeys returns the editor's table of keys.
+func editorKeys() keymap[action] {
+	type run = func(*Editor) error
+	do := func(f func(*editor.Session) error) run { return func(e *Editor) error { return f(e.session) } }
+	edit := func(f func(*editor.Buffer) error) run { return func(e *Editor) error { return f(e.session.Buffer) } }
+	ask := func(f func(*questions) error) run { return func(e *Editor) error { return f(&e.asking) } }
+	show := func(f func(*panel) (*pager, error)) run {
+		return func(e *Editor) (err error) {
+			e.page, err = f(&panel{e.session, e.window, e.keys, true})
+			return err
+		}
+	}
+	move := func(n int) run { return edit(func(b *editor.Buffer) error { b.Move(n); return nil }) }
+	nextMark := func(by int) run { return do(func(s *editor.Session) error { return goToMark(s, by) }) }
+	column := func(c conllu.Column) run { return ask(func(q *questions) error { return q.askColumn(c) }) }
 	const far = conllu.MaxSentenceLines
-	return []section{
-		{"Moving", []command{
-			{"down", keys("down j"), 0, "Next word", move(1)},
-			{"up", keys("up k"), 0, "Previous word", move(-1)},
-			{"next-doubt", keys("tab"), advice, "Next doubtful or invalid word; in adjudication, the next difference", func(e *Editor) error { return e.nextMark(1) }},
-			{"previous-doubt", keys("shift+tab"), advice, "Previous such word", func(e *Editor) error { return e.nextMark(-1) }},
-			{"jump", keys("g"), advice, "Go to any word, by its hint letter or number", (*Editor).askJump},
-			{"to-head", keys("^"), word, "Go to the word's head", (*Editor).toHead},
-			{"page-down", keys("pgdown"), 0, "Ten words on", move(10)},
-			{"page-up", keys("pgup"), 0, "Ten words back", move(-10)},
-			{"first", keys("home"), 0, "First word", move(-far)},
-			{"last", keys("end"), 0, "Last word", move(far)},
-			{"next", keys("right"), 0, "Next sentence; any edits stay as a draft", func(e *Editor) error { return e.Turn(1) }},
-			{"previous", keys("left"), 0, "Previous sentence", func(e *Editor) error { return e.Turn(-1) }},
-			{"list", keys("o"), index, "Open a sentence from the list: filter by words or state, or type its id", (*Editor).askSentence},
+	return keymap[action]{
+		{"Moving", []*command[action]{
+			bind("down", "down j", "", "Next word", action{0, move(1)}),
+			bind("up", "up k", "", "Previous word", action{0, move(-1)}),
+			bind("next-doubt", "tab", "doubt", "Next doubtful or invalid word; in adjudication, the next difference", action{hinted, nextMark(1)}),
+			bind("previous-doubt", "shift+tab", "", "Previous such word", action{hinted, nextMark(-1)}),
+			bind("jump", "g", "go to", "Go to any word, by its hint letter or number", action{0, ask((*questions).askJump)}),
+			bind("to-head", "^", "", "Go to the word's head", action{word, edit(toHead)}),
+			bind("page-down", "pgdown", "", "Ten words on", action{0, move(10)}),
+			bind("page-up", "pgup", "", "Ten words back", action{0, move(-10)}),
+			bind("first", "home", "", "First word", action{0, move(-far)}),
+			bind("last", "end", "", "Last word", action{0, move(far)}),
+			bind("next", "right", "", "Next sentence; any edits stay as a draft", action{0, do(func(s *editor.Session) error { return s.Turn(1) })}),
+			bind("previous", "left", "", "Previous sentence", action{0, do(func(s *editor.Session) error { return s.Turn(-1) })}),
+			bind("list", "o", "sentences", "Open a sentence from the list: filter by words or state, or type its id", action{index | typed, ask((*questions).askSentence)}),
 		}},
-		{"Correcting the tree", []command{
-			{pickCommand, keys("1 2 3 4 5 6 7 8 9"), word | advice, "Take that alternative: head and label in one key", nil},
-			{"head", keys("h"), word | advice, "Choose a head: a hint letter, or its number and Enter, or arrows and Enter", (*Editor).askHead},
-			{"label", keys("l"), word | advice, "Choose a label: type part of it and Enter, or a digit", (*Editor).askLabel},
-			{"root", keys("0"), word | advice, "Make the word the root", func(e *Editor) error { return e.Attach(0) }},
-			{"keep", keys("space"), word | advice, "Keep the word as it is, and go to the next doubt or difference", (*Editor).keep},
-			{"suggestions", keys("a"), advice, "Take every suggestion (*), and give a head and a tag to every word that lacks one", (*Editor).TakeSuggestions},
-			{"finish", keys("enter"), 0, "Finish the sentence, or record the decision, and open the next", (*Editor).Finish},
-			{"undo", keys("u"), 0, "Undo; straight after finishing, reopen that sentence", (*Editor).Undo},
-			{"redo", keys("ctrl+r"), 0, "Redo", (*Editor).Redo},
-			{"history", keys("H"), 0, "Who changed what; restore any revision", (*Editor).askRevision},
+		{"Correcting the tree", []*command[action]{
+			bind(pickCommand, "1 2 3 4 5 6 7 8 9", "pick", "Take that alternative: head and label in one key", action{word | hinted, nil}),
+			bind("head", "h", "head", "Choose a head: a hint letter, or its number and Enter, or arrows and Enter", action{word, ask((*questions).askHead)}),
+			bind("label", "l", "label", "Choose a label: type part of it and Enter, or a digit", action{word | typed, ask((*questions).askLabel)}),
+			bind("root", "0", "", "Make the word the root", action{word, edit(func(b *editor.Buffer) error { return b.Attach(0) })}),
+			bind("keep", "space", "keep", "Keep the word as it is, and go to the next doubt or difference", action{word | hinted, do(keep)}),
+			bind("suggestions", "a", "take all", "Take every suggestion (*), and give a head and a tag to every word that lacks one", action{hinted, edit((*editor.Buffer).TakeSuggestions)}),
+			bind("finish", "enter", "accept", "Finish the sentence, or record the decision, and open the next", action{0, do((*editor.Session).Finish)}),
+			bind("undo", "u", "undo", "Undo; straight after finishing, reopen that sentence", action{0, do((*editor.Session).Undo)}),
+			bind("redo", "ctrl+r", "", "Redo", action{0, do((*editor.Session).Redo)}),
+			bind("history", "H", "history", "Who changed what; restore any revision", action{typed, ask((*questions).askRevision)}),
 		}},
-		{"Other columns", []command{
-			{"upos", keys("p"), advice, "Part of speech (UPOS)", (*Editor).askTag},
-			{"form", keys("w"), 0, "Word form", column(conllu.Form)},
-			{"lemma", keys("e"), index, "Lemma", column(conllu.Lemma)},
-			{"xpos", keys("x"), index, "XPOS", column(conllu.XPOS)},
-			{"feats", keys("F"), index, "Features; Tab completes", column(conllu.Feats)},
-			{"misc", keys("m"), index, "MISC", column(conllu.Misc)},
-			{"extra", keys("X"), 0, "The extra columns of CoNLL-U Plus", (*Editor).askExtra},
-			{"comments", keys("#"), 0, "The sentence's comments", (*Editor).askComment},
-			{"enhanced", keys("E"), 0, "Add or remove an enhanced arc", (*Editor).askEnhanced},
+		{"Other columns", []*command[action]{
+			bind("upos", "p", "tag", "Part of speech (UPOS)", action{typed, ask((*questions).askTag)}),
+			bind("form", "w", "", "Word form", action{typed, column(conllu.Form)}),
+			bind("lemma", "e", "", "Lemma", action{index | typed, column(conllu.Lemma)}),
+			bind("xpos", "x", "", "XPOS", action{index | typed, column(conllu.XPOS)}),
+			bind("feats", "F", "", "Features; Tab completes", action{index | typed, column(conllu.Feats)}),
+			bind("misc", "m", "", "MISC", action{index | typed, column(conllu.Misc)}),
+			bind("extra", "X", "", "The extra columns of CoNLL-U Plus", action{typed, ask((*questions).askExtra)}),
+			bind("comments", "#", "", "The sentence's comments", action{typed, ask((*questions).askComment)}),
+			bind("enhanced", "E", "", "Add or remove an enhanced arc", action{typed, ask((*questions).askEnhanced)}),
 		}},
-		{"Words and sentences", []command{
-			{"goeswith", keys("G"), word, "Mark the word as the rest of the one before (goeswith)", (*Editor).goeswith},
-			{"split-word", keys("s"), word, "Split the word", (*Editor).askSplit},
-			{"join-words", keys("J"), word, "Join the word with the next", (*Editor).joinWords},
-			{"insert", keys("i"), 0, "Insert a word after this one or before it, or an empty node", (*Editor).askInsert},
-			{"delete", keys("D"), 0, "Delete the word or empty node", (*Editor).deleteNode},
-			{"token", keys("t"), word, "Make a multiword token from here; in one, change its form or unmake it", (*Editor).askToken},
-			{"space-after", keys("_"), word, "Toggle the space after the word", (*Editor).toggleSpace},
-			{"split-sentence", keys("S"), word, "Begin a new sentence at the word", (*Editor).SplitSentence},
-			{"join-sentences", keys("M"), 0, "Merge the sentence with the next", (*Editor).JoinSentence},
+		{"Words and sentences", []*command[action]{
+			bind("goeswith", "G", "", "Mark the word as the rest of the one before (goeswith)", action{word, edit(goeswith)}),
+			bind("split-word", "s", "", "Split the word", action{word | typed, ask((*questions).askSplit)}),
+			bind("join-words", "J", "", "Join the word with the next", action{word, edit(joinWords)}),
+			bind("insert", "i", "", "Insert a word after this one or before it, or an empty node", action{typed, ask((*questions).askInsert)}),
+			bind("delete", "D", "", "Delete the word or empty node", action{0, edit(deleteNode)}),
+			bind("token", "t", "", "Make a multiword token from here; in one, change its form or unmake it", action{word | typed, ask((*questions).askToken)}),
+			bind("space-after", "_", "", "Toggle the space after the word", action{word, edit(toggleSpace)}),
+			bind("split-sentence", "S", "", "Begin a new sentence at the word", action{word, do((*editor.Session).SplitSentence)}),
+			bind("join-sentences", "M", "", "Merge the sentence with the next", action{0, do((*editor.Session).JoinSentence)}),
 		}},
-		{"Searching", []command{
-			{"search", keys("/"), index, "Search as you type: words, deprel=obj head.lemma=eat, or a Grew request", (*Editor).askSearch},
-			{"precedents", keys("P"), index, "The gold sentences that have this word", (*Editor).askPrecedent},
-			{"next-hit", keys("n"), 0, "Next match", func(e *Editor) error { return e.Step(1) }},
-			{"previous-hit", keys("N"), 0, "Previous match", func(e *Editor) error { return e.Step(-1) }},
-			{"fix", keys("y"), 0, "Make the fix that is proposed for this match", (*Editor).Fix},
-			{"dismiss", keys("d"), 0, "Dismiss the match: it is right as it is", (*Editor).Dismiss},
-			{"cancel", keys("esc"), 0, "Cancel; after a search, go back to where you were", func(e *Editor) error { e.EndWalk(); return nil }},
+		{"Searching", []*command[action]{
+			bind("search", "/", "search", "Search as you type: words, deprel=obj head.lemma=eat, or a Grew request", action{index | typed, ask((*questions).askSearch)}),
+			bind("precedents", "P", "precedents", "The gold sentences that have this word", action{index | typed, ask((*questions).askPrecedent)}),
+			bind("next-hit", "n", "next match", "Next match", action{0, do(func(s *editor.Session) error { return s.Step(1) })}),
+			bind("previous-hit", "N", "", "Previous match", action{0, do(func(s *editor.Session) error { return s.Step(-1) })}),
+			bind("fix", "y", "fix", "Make the fix that is proposed for this match", action{0, do((*editor.Session).Fix)}),
+			bind("dismiss", "d", "dismiss", "Dismiss the match: it is right as it is", action{0, do((*editor.Session).Dismiss)}),
+			bind("cancel", "esc", "back", "Cancel; after a search, go back to where you were", action{0, do(func(s *editor.Session) error { s.EndWalk(); return nil })}),
 		}},
-		{"Hard cases and adjudication", []command{
-			{"flag", keys("f"), 0, "Flag the word or the sentence with a note, or add to its thread", (*Editor).askFlag},
-			{"resolve", keys("r"), 0, "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", (*Editor).askResolve},
-			{"reason", keys("W"), 0, "Say why you decide as you do", (*Editor).askReason},
-			{"confusions", keys("c"), 0, "Work through one kind of difference at a time", (*Editor).askConfusion},
-			{"names", keys("A"), 0, "Hide or show the annotators' names", func(e *Editor) error { e.ToggleNames(); return nil }},
+		{"Hard cases and adjudication", []*command[action]{
+			bind("flag", "f", "flag", "Flag the word or the sentence with a note, or add to its thread", action{typed, ask((*questions).askFlag)}),
+			bind("resolve", "r", "", "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", action{typed, ask((*questions).askResolve)}),
+			bind("reason", "W", "", "Say why you decide as you do", action{typed, ask((*questions).askReason)}),
+			bind("confusions", "c", "", "Work through one kind of difference at a time", action{typed, ask((*questions).askConfusion)}),
+			bind("names", "A", "", "Hide or show the annotators' names", action{0, edit(func(b *editor.Buffer) error { b.ToggleNames(); return nil })}),
 		}},
-		{"The screen", []command{
-			{"view", keys("v"), 0, "Arcs over the sentence, or one word a row", func(e *Editor) error { return toggle(&e.arcs) }},
-			{"context", keys("C"), 0, "Show or hide the neighbouring sentences", func(e *Editor) error { return toggle(&e.flipContext) }},
-			{"about", keys("K"), 0, "All about the word: columns, faults, thread, rulings, guidelines, and the sentence's comments", (*Editor).showWord},
-			{"guidelines", keys("L"), anywhere, "The guidelines of every label", (*Editor).showGuidelines},
-			{"penn", keys("B"), 0, "The Penn tree, and the converter's rule behind each arc", (*Editor).showPenn},
-			{"reorder", keys("|"), 0, "Reverse right-to-left text, if your terminal does not", func(e *Editor) error { return toggle(&e.face.Reorder) }},
-			{"help", keys("?"), anywhere, "Help", (*Editor).showHelp},
+		{"The screen", []*command[action]{
+			bind("view", "v", "view", "Arcs over the sentence, or one word a row", action{0, func(e *Editor) error { return toggle(&e.tree.arcs) }}),
+			bind("context", "C", "", "Show or hide the neighbouring sentences", action{0, func(e *Editor) error { return toggle(&e.flipContext) }}),
+			bind("about", "K", "", "All about the word: columns, faults, thread, rulings, guidelines, and the sentence's comments", action{0, show((*panel).wordPage)}),
+			bind("guidelines", "L", "", "The guidelines of every label", action{anywhere, show((*panel).guidelinesPage)}),
+			bind("penn", "B", "", "The Penn tree, and the converter's rule behind each arc", action{0, show((*panel).pennPage)}),
+			bind("reorder", "|", "", "Reverse right-to-left text, if your terminal does not", action{0, func(e *Editor) error { return toggle(&e.window.face.Reorder) }}),
+			bind("help", "?", "help", "Help", action{anywhere, (*Editor).showHelp}),
 		}},
-		{"Quitting and saving", []command{
-			{"quit", keys("q"), anywhere, "Quit; every edit is already saved", (*Editor).quit},
-			{"interrupt", keys("ctrl+c"), urgent, "Quit from anywhere", func(e *Editor) error { e.leaving = true; return nil }},
-			{"reapply", keys("ctrl+o"), urgent, "After a conflict: make your edits again, over the other change", func(e *Editor) error { return e.unblock(e.Reapply) }},
-			{"yield", keys("ctrl+t"), urgent, "After a conflict: take their version. If a save keeps failing: put the edits in a file and go on", func(e *Editor) error { return e.unblock(e.Yield) }},
+		{"Quitting and saving", []*command[action]{
+			bind("quit", "q", "quit", "Quit; every edit is already saved", action{anywhere, (*Editor).quit}),
+			bind("interrupt", "ctrl+c", "", "Quit from anywhere", action{urgent, func(e *Editor) error { e.leaving = true; return nil }}),
+			bind("reapply", "ctrl+o", "", "After a conflict: merge your edits with the other change. Also puts back edits that could not be saved last time", action{urgent, func(e *Editor) error { return e.unblock(e.session.Reapply, e.session.PutBack) }}),
+			bind("yield", "ctrl+t", "", "After a conflict: take their version. If a save keeps failing: put the edits aside for next time, and go on", action{urgent, func(e *Editor) error { return e.unblock(e.session.Yield, e.session.Decline) }}),
 		}},
 	}
 }
 
-func toggle(b *bool) error {
-	*b = !*b
+// hints returns the keys for the footer: those for the moment at hand, and then the commonest.
+func (e *Editor) hints() []key.Binding {
+	if e.asking.mode != nil {
+		return e.asking.mode.hints()
+	}
+	b := e.session.Buffer
+	if b == nil {
+		return e.keys.hints("quit", "help")
+	}
+	var hints []key.Binding
+	walk, hit := e.session.Walk()
+	for _, when := range []struct {
+		name string
+		now  bool
+	}{
+		{"fix", hit != nil && hit.Fix != nil},
+		{"dismiss", hit != nil && (hit.Fix != nil || hit.Suspect)},
+		{"next-hit", len(walk.Hits) > 0},
+		{"cancel", walk.CanReturn()},
+		{"suggestions", b.Count(editor.Suggested) > b.Count(editor.Broken) || b.Sentence().Root() == 0 && !b.Task.Scratch},
+		{"keep", b.Dispute() != nil},
+		{"quit", b.Finished()},
+	} {
+		if when.now {
+			hints = append(hints, e.keys.named(when.name).Binding)
+		}
+	}
+	role := roles[e.session.Role]
+	hints = append(hints, e.keys.hints(pickCommand, "head", "label")...)
+	hints = append(hints, e.keys.hint(role.tab, "next-doubt"), e.keys.hint(role.enter, "finish"))
+	hints = append(hints, e.keys.hints("undo", "flag", "jump", "upos", "precedents", "search", "list", "view", "history")...)
+	if !b.Finished() {
+		hints = append(hints, e.keys.hints("quit")...)
+	}
+	return append(hints, e.keys.hints("help")...)
+}
+
+// roles have the screen's words for each role.
+var roles = [...]struct{ doing, tab, enter string }{
+	editor.Annotating:   {"", "doubt", "accept"},
+	editor.Adjudicating: {" adjudicating", "next", "decide"},
+	editor.Reviewing:    {" reviewing", "next", "go on"},
+}
+
+func (e *Editor) showHelp() error {
+	k := e.keys
+	first := []key.Binding{
+		k.hint("move between words", "up", "down"),
+		k.hint("go to the next sign", "next-doubt"),
+		k.hint("take an alternative", pickCommand),
+		k.hint("choose a head", "head"),
+		k.hint("choose a label", "label"),
+		k.hint("choose a part of speech", "upos"),
+		k.hint("finish the sentence", "finish"),
+		k.hint("undo", "undo"),
+		k.hint("flag a hard case", "flag"),
+		k.hint("quit; edits are saved", "quit"),
+	}
+	signs := []sign{{bold.Render("▸"), "the word at hand"}, {good.Render("─"), "the arc to its head"}}
+	for kind := editor.Unsure; kind <= editor.Differs; kind++ {
+		signs = append(signs, sign{e.window.theme.markStyle(kind).Render(marks[kind].sign), marks[kind].means})
+	}
+	signs = append(signs, sign{noted.Render("⚑"), "flagged"}, sign{good.Render("•"), "the reading that it has now"},
+		sign{noted.Render("✎"), "a draft, which does not count"}, sign{good.Render("✓"), "finished"})
+	e.page = e.page.withHelp(newHelp(first, signs, k.lists(), questionKeys()...))
 	return nil
 }
 
-// A keymap is the table with a person's own bindings.
-type keymap struct {
-	sections []section
-	byName   map[string]*command
-	byKey    map[string]*command
-}
-
-// newKeymap applies bindings to the table. A key that is given to one command is taken from any other.
-func newKeymap(bindings map[string][]string) (keymap, error) {
-	k := keymap{commands(), map[string]*command{}, map[string]*command{}}
-	for _, s := range k.sections {
-		for i := range s.commands {
-			k.byName[s.commands[i].name] = &s.commands[i]
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(bindings)) {
-		c := k.byName[name]
-		if c == nil {
-			return k, fmt.Errorf("keys: there is no command %q; the editor's help lists them", name)
-		}
-		c.keys = bindings[name]
-		for _, key := range c.keys {
-			if !validKey(key) {
-				return k, fmt.Errorf(`keys: %s: %q is not a key; write one as "x", "X", "ctrl+x", "f2" or "pgdown"`, name, key)
-			}
-			if other := k.byKey[key]; other != nil {
-				return k, fmt.Errorf("keys: %q is given to both %s and %s", key, other.name, name)
-			}
-			k.byKey[key] = c
-		}
-	}
-	for name, c := range k.byName {
-		if _, rebound := bindings[name]; rebound {
-			continue
-		}
-		for i, key := range c.keys {
-			if k.byKey[key] == nil {
-				k.byKey[key] = c
-			} else {
-				c.keys[i] = "" // the others keep their places, which for pick are their meanings
-			}
-		}
-	}
-	return k, nil
-}
-
-func validKey(key string) bool {
-	for _, modifier := range []string{"ctrl+", "alt+", "shift+"} {
-		key = strings.TrimPrefix(key, modifier)
-	}
-	const named = "up down left right home end pgup pgdown tab enter esc space backspace delete insert f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"
-	return len([]rune(key)) == 1 && key != " " || slices.Contains(strings.Fields(named), key)
-}
-
-// lookup returns a key's command, if it has one, and which of its keys it is.
-func (k keymap) lookup(key tea.KeyPressMsg) (*command, int) {
-	c := k.byKey[key.String()]
-	if c == nil {
-		return nil, 0
-	}
-	return c, slices.Index(c.keys, key.String())
-}
-
-// key returns what to press for a command, as the screen writes it; "" if nothing is bound to it.
-func (k keymap) key(name string) string {
-	bound := k.byName[name].bound()
-	if len(bound) == 0 {
-		return ""
-	}
-	return bound[0]
-}
-
-// bound returns the command's keys, with the nine digits as a range.
-func (c *command) bound() []string {
-	if strings.Join(c.keys, "") == "123456789" {
-		return []string{"1-9"}
-	}
-	return slices.DeleteFunc(slices.Clone(c.keys), func(key string) bool { return key == "" })
+// questionKeys returns the keys that questions have, which cannot be rebound.
+func questionKeys() []keyList {
+	return slices.Concat(pickerKeys.lists(), inputKeys.lists(), pointerKeys.lists())
 }

@@ -51,7 +51,7 @@ func BenchmarkKey(b *testing.B) {
 					for i := range 200 * len(keys) {
 						start := time.Now()
 						d.Update(keys[i%len(keys)])
-						d.until(func() bool { return !d.Waiting() })
+						d.until(func() bool { return !d.Saver.Waiting() })
 						d.View()
 						all = append(all, time.Since(start))
 						d.settle()
@@ -77,7 +77,7 @@ func BenchmarkSearch(b *testing.B) {
 					d.settle()
 					start := time.Now()
 					d.typeAhead(q[len(q)-1:])
-					p := d.mode.(*picker)
+					p := d.asking.mode.(*picker)
 					d.until(func() bool { return p.rows() > 0 || !p.search.Running() })
 					d.View()
 					slowest = max(slowest, time.Since(start))

@@ -2,43 +2,81 @@ package tui
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
+	"charm.land/bubbles/v2/key"
+	"charm.land/bubbles/v2/table"
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
+	"charm.land/lipgloss/v2"
 
 	"rehang/corpus/study"
-	"rehang/internal/report"
+	"rehang/internal/draw"
 )
 
 // Names is the screen on which a person labels the authors that name lists do not.
 // Each decision is saved as it is made.
 type Names struct {
-	lists         []string
-	authors       []*study.Author
-	decisions     *study.Decisions
-	at, first     int
-	width, height int
-	err           error // of the last save
+	window    window
+	keys      keymap[func(*Names)]
+	help      *pager
+	table     table.Model
+	authors   []*study.Author
+	decisions *study.Decisions
+	err       error // of the last save
+	leaving   bool
 }
 
-// nameKeys are the decisions, in the order of the footer.
-var nameKeys = [...]struct{ key, label, help string }{
-	{"f", study.Female, "female"}, {"m", study.Male, "male"}, {"x", "X", "other"},
-	{"n", study.SetAside, "set aside"}, {"backspace", "", "clear"},
+func namesKeys() keymap[func(*Names)] {
+	decide := func(label string) func(*Names) { return func(n *Names) { n.decide(label) } }
+	return keymap[func(*Names)]{{"Labelling authors", []*command[func(*Names)]{
+		bind("female", "f", "female", "Label the author F", decide(study.Female)),
+		bind("male", "m", "male", "Label the author M", decide(study.Male)),
+		bind("other", "x", "other", "Label the author X", decide("X")),
+		bind("aside", "n", "set aside", "Leave the author out of the study", decide(study.SetAside)),
+		bind("clear", "backspace", "clear", "Take the decision back", decide("")),
+		bind("down", "down j", "", "Next author", func(n *Names) { n.table.MoveDown(1) }),
+		bind("up", "up k", "", "Previous author", func(n *Names) { n.table.MoveUp(1) }),
+		bind("help", "?", "help", "Help", func(n *Names) { n.help = n.help.withHelp(n.newHelp()) }),
+		bind("quit", "q esc ctrl+c", "quit", "Quit; every decision is already saved", func(n *Names) { n.leaving = true }),
+	}}}
 }
+
+// The table's first columns. One for each name list follows.
+const (
+	cursorColumn = iota
+	labelColumn
+)
 
 // NewNames opens on the first author who has no decision.
 func NewNames(r *study.AuthorResult, decisions *study.Decisions) *Names {
-	n := &Names{lists: r.Lists, decisions: decisions, width: 80, height: 24}
+	n := &Names{window: newWindow(), keys: namesKeys(), decisions: decisions}
+	columns := []table.Column{{Width: 1}, {Title: "Label", Width: 5}, {Title: "Author"}, {Title: "Texts"}}
+	for _, list := range r.Lists {
+		columns = append(columns, table.Column{Title: draw.Visible(list)})
+	}
+	var rows []table.Row
 	for _, a := range r.Authors {
-		if a.Open() {
-			n.authors = append(n.authors, a)
+		if !a.Open() {
+			continue
 		}
+		row := table.Row{"", draw.Visible(decisions.Get(a.Field)), draw.Visible(a.Field), fmt.Sprintf("%5d", a.Documents)}
+		for k := range r.Lists {
+			row = append(row, a.Evidence(k))
+		}
+		for i, cell := range row {
+			const widest = 32
+			columns[i].Width = min(max(columns[i].Width, lipgloss.Width(columns[i].Title), lipgloss.Width(cell)), widest)
+		}
+		n.authors, rows = append(n.authors, a), append(rows, row)
 	}
-	for n.at < len(n.authors)-1 && decisions.Get(n.authors[n.at].Field) != "" {
-		n.at++
+	cell := normal.Padding(0, 1)
+	n.table = table.New(table.WithColumns(columns), table.WithRows(rows), table.WithStyles(table.Styles{Header: cell.Faint(true), Cell: cell, Selected: accent}))
+	first := slices.IndexFunc(rows, func(row table.Row) bool { return row[labelColumn] == "" })
+	if first < 0 {
+		first = len(rows) - 1
 	}
+	n.table.SetCursor(first)
+	n.layOut()
 	return n
 }
 
@@ -51,75 +89,80 @@ func (*Names) Pending() bool { return false }
 // Close implements [Screen]. Nothing is left to save.
 func (n *Names) Close() error { return n.err }
 
+// Farewell implements [Screen].
+func (*Names) Farewell() string { return "" }
+
 // Update implements tea.Model.
 func (n *Names) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		n.width, n.height = msg.Width, msg.Height
-	case tea.KeyPressMsg:
-		switch key := msg.String(); key {
-		case "q", "esc", "ctrl+c":
-			return n, func() tea.Msg { return DoneMsg{} }
-		case "down", "j":
-			n.at++
-		case "up", "k":
-			n.at--
-		default:
-			n.decide(key)
+	n.window.update(msg)
+	if pressed, ok := msg.(tea.KeyPressMsg); ok {
+		c := n.keys.lookup(pressed)
+		if n.help != nil && !overtakesPage(pressed) {
+			n.help = n.help.press(n.window, pressed)
+		} else if c != nil {
+			c.action(n)
 		}
-		n.at = max(min(n.at, len(n.authors)-1), 0)
 	}
-	n.first = scroll(n.first, n.at, n.rows(), len(n.authors), 2)
+	n.layOut()
+	if n.leaving {
+		return n, done
+	}
 	return n, nil
 }
 
-func (n *Names) decide(key string) {
-	for _, k := range nameKeys {
-		if k.key != key || len(n.authors) == 0 {
-			continue
-		}
-		if n.err = n.decisions.Set(n.authors[n.at].Field, k.label); n.err == nil && k.label != "" {
-			n.at++
-		}
+func (n *Names) decide(label string) {
+	if len(n.authors) == 0 {
+		return
+	}
+	n.err = n.decisions.Set(n.authors[n.table.Cursor()].Field, label)
+	if n.err != nil {
+		return
+	}
+	n.table.SelectedRow()[labelColumn] = label
+	if label != "" {
+		n.table.MoveDown(1)
 	}
 }
 
-// rows is how many authors fit between the title and header, and the footer.
-func (n *Names) rows() int { return max(n.height-6, 1) }
+func (n *Names) layOut() {
+	for i, row := range n.table.Rows() {
+		row[cursorColumn] = ""
+		if i == n.table.Cursor() {
+			row[cursorColumn] = "▸"
+		}
+	}
+	n.table.SetWidth(n.window.width)
+	n.table.SetHeight(max(n.window.height-5, 2))
+	n.table.SetCursor(n.table.Cursor())
+}
+
+func (n *Names) hints() []key.Binding {
+	return slices.Concat(n.keys.hints("female", "male", "other", "aside", "clear"), []key.Binding{n.keys.hint("move", "up", "down")}, n.keys.hints("quit", "help"))
+}
+
+func (n *Names) newHelp() *pager {
+	return newHelp(n.hints(), []sign{{"▸", "the author at hand"}, {"F", "women with that name, in a list"}, {"M", "men with it"}}, nil, n.keys.lists()...)
+}
 
 // View implements tea.Model.
 func (n *Names) View() tea.View {
-	table := report.NewTable("", append([]string{"", "Label", "Author", "Texts"}, n.lists...)...)
-	settled := 0
-	for i, a := range n.authors {
-		row := []any{"", n.decisions.Get(a.Field), ansi.TruncateWc(report.Safe(a.Field), 32, "…"), a.Documents}
-		if i == n.at {
-			row[0] = "▸"
-		}
-		if row[1] != "" {
+	w, settled := n.window, 0
+	for _, row := range n.table.Rows() {
+		if row[labelColumn] != "" {
 			settled++
 		}
-		for k := range n.lists {
-			row = append(row, a.Evidence(k))
-		}
-		table.Add(row...)
 	}
-	all := strings.Split(table.String(), "\n")
-	lines := []string{fmt.Sprintf("Authors that the name lists leave open · %d of %d settled", settled, len(n.authors)), "", all[0]}
-	lines = append(lines, all[1+n.first:1+min(n.first+n.rows(), len(n.authors))]...)
-
-	status, keys := "Label only those whose gender you know from more than a name.", ""
+	header := w.header(badge.Render("Authors that the name lists leave open"),
+		Bar(share(settled, len(n.authors)), barWidth)+fmt.Sprintf(" %d of %d settled", settled, len(n.authors)))
+	if n.help != nil {
+		return n.help.view(w, header)
+	}
+	status := "Label only those whose gender you know from more than a name."
 	if n.err != nil {
-		status = "Not saved: " + report.Safe(n.err.Error())
+		status = alarm.Render("Not saved: " + draw.Visible(n.err.Error()))
 	}
-	for _, k := range nameKeys {
-		keys += k.key + " " + k.help + "  "
-	}
-	lines = append(lines, "", status, keys+"↑↓ move  q quit")
-	for i := range lines {
-		lines[i] = ansi.TruncateWc(lines[i], n.width, "…")
-	}
-	view := tea.NewView(strings.Join(lines, "\n"))
-	view.AltScreen = true
+	rule := w.rule("─", "", "", "─")
+	view := w.view(header, rule, n.table.View(), rule, w.fit(" "+status, w.width), w.footer(n.hints()))
+	view.MouseMode = tea.MouseModeNone
 	return view
 }

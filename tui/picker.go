@@ -1,17 +1,22 @@
 package tui
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/editor"
+	"rehang/internal/draw"
 )
 
 // A picker is the mode that asks for a line of text, a choice from a list, or both.
 type picker struct {
 	prompt string
-	input
+	input  input
 	// accept is given the selected row, or -1. If it fails, the picker stays.
 	accept func(row int) error
 
@@ -33,12 +38,14 @@ type picker struct {
 	variant  int
 }
 
-// ask makes p the editor's mode.
-func (e *Editor) ask(p *picker) error {
-	e.mode = p
+// ask makes p the question.
+func (q *questions) ask(p *picker) error {
+	q.mode = p
 	p.changed()
 	return nil
 }
+
+func (p *picker) text() string { return p.input.text() }
 
 func (p *picker) rows() int {
 	if p.size == nil {
@@ -48,7 +55,8 @@ func (p *picker) rows() int {
 }
 
 func (p *picker) changed() {
-	if p.at, p.top = 0, 0; p.complete != nil {
+	p.at, p.top = 0, 0
+	if p.complete != nil {
 		p.at = -1
 	}
 	if p.refresh != nil {
@@ -57,7 +65,7 @@ func (p *picker) changed() {
 }
 
 func (p *picker) paste(text string) {
-	p.insert(text)
+	p.input.insert(text)
 	p.changed()
 }
 
@@ -66,57 +74,69 @@ func (p *picker) ready(key tea.KeyPressMsg) bool {
 	return !p.search.Running() || key.Text != "" || key.Code == tea.KeyBackspace || key.Code == tea.KeyEscape
 }
 
-func (p *picker) press(e *Editor, key tea.KeyPressMsg) error {
-	digit, _ := strconv.Atoi(key.Text)
-	switch name := key.String(); {
-	case name == "esc":
-		e.mode = nil
-	case name == "enter":
-		return p.choose(e, p.at)
-	case p.numbered && p.text() == "" && digit > 0 && digit <= p.rows():
-		return p.choose(e, digit-1)
-	case name == "tab" && len(p.variants) > 0:
-		p.variant = (p.variant + 1) % len(p.variants)
-	case name == "down" || name == "tab" || name == "ctrl+n":
-		p.move(1)
-	case name == "up" || name == "shift+tab" || name == "ctrl+p":
-		p.move(-1)
-	case name == "pgdown":
-		p.move(10)
-	case name == "pgup":
-		p.move(-10)
-	default:
-		before := p.text()
-		if p.input.press(key); p.text() != before {
-			p.changed()
-		}
+type pickerAction = func(*picker, *questions) error
+
+var pickerKeys = func() keymap[pickerAction] {
+	move := func(by int) pickerAction { return func(p *picker, _ *questions) error { p.move(by); return nil } }
+	return keymap[pickerAction]{{"Answering a question", []*command[pickerAction]{
+		bind("accept", "enter", "accept", "Accept", func(p *picker, q *questions) error { return p.choose(q, p.at) }),
+		bind("cancel", "esc", "cancel", "Cancel", func(_ *picker, q *questions) error { q.mode = nil; return nil }),
+		bind[pickerAction]("pick", "1 2 3 4 5 6 7 8 9", "pick", "Take that row of a numbered list, before anything is typed", nil),
+		bind("down", "down ctrl+n", "", "Next row", move(1)),
+		bind("up", "up shift+tab ctrl+p", "", "Previous row", move(-1)),
+		bind("page-down", "pgdown", "", "Ten rows on", move(10)),
+		bind("page-up", "pgup", "", "Ten rows back", move(-10)),
+		bind("other", "tab", "complete", "Complete the text, or change the question", func(p *picker, _ *questions) error {
+			p.variant = (p.variant + 1) % max(len(p.variants), 1)
+			p.move(1)
+			return nil
+		}),
+	}}}
+}()
+
+func (p *picker) press(q *questions, pressed tea.KeyPressMsg) error {
+	digit, _ := strconv.Atoi(pressed.Text)
+	switch c := pickerKeys.lookup(pressed); {
+	case c != nil && c.action != nil:
+		return c.action(p, q)
+	case c != nil && !p.takesText() && digit <= p.rows():
+		return p.choose(q, digit-1)
+	}
+	before := p.text()
+	p.input.press(pressed)
+	if p.text() != before {
+		p.changed()
 	}
 	return nil
 }
+
+// takesText is false while a digit chooses a row.
+func (p *picker) takesText() bool { return !p.numbered || p.text() != "" }
 
 func (p *picker) move(by int) {
 	if p.rows() == 0 {
 		return
 	}
-	if p.at = min(max(p.at+by, 0), p.rows()-1); p.complete != nil {
+	p.at = min(max(p.at+by, 0), p.rows()-1)
+	if p.complete != nil {
 		p.input = input{before: p.complete(p.at)}
 	}
 }
 
-func (p *picker) choose(e *Editor, row int) error {
+func (p *picker) choose(q *questions, row int) error {
 	if row >= p.rows() {
 		row = -1
 	}
-	e.mode = nil
+	q.mode = nil
 	err := p.accept(row)
-	if err != nil && e.mode == nil {
-		e.mode = p
+	if err != nil && q.mode == nil {
+		q.mode = p
 	}
 	return err
 }
 
 // lines returns the part of the list that fits in the given height.
-func (p *picker) lines(e *Editor, height int) []line {
+func (p *picker) lines(q *questions, height int) []line {
 	p.top = scroll(p.top, max(p.at, 0), height, p.rows(), 2)
 	var lines []line
 	for i := p.top; i < min(p.rows(), p.top+height); i++ {
@@ -124,7 +144,7 @@ func (p *picker) lines(e *Editor, height int) []line {
 		if i == p.at {
 			lead[0] = span{"▸ ", boldStyle}
 		}
-		if p.numbered && p.text() == "" && i < 9 {
+		if !p.takesText() && i < 9 {
 			lead = append(lead, span{strconv.Itoa(i+1) + " ", keyStyle})
 		} else if p.numbered {
 			lead = append(lead, span{"  ", plainStyle})
@@ -133,7 +153,7 @@ func (p *picker) lines(e *Editor, height int) []line {
 			if p.complete != nil {
 				p.input = input{before: p.complete(i)}
 			}
-			return p.choose(e, i)
+			return p.choose(q, i)
 		}})
 	}
 	return lines
@@ -146,18 +166,29 @@ func (p *picker) title() string {
 	return p.prompt
 }
 
-func (p *picker) footer() []hint {
-	hints := []hint{{"enter", "accept"}}
-	if p.numbered && p.text() == "" {
-		hints = append(hints, hint{"1-9", "pick"})
+func (p *picker) hints() []key.Binding {
+	hints := pickerKeys.hints("accept")
+	if !p.takesText() {
+		hints = append(hints, pickerKeys.hints("pick")...)
 	}
 	switch {
 	case len(p.variants) > 1:
-		hints = append(hints, hint{"tab", p.variants[(p.variant+1)%len(p.variants)]})
+		hints = append(hints, pickerKeys.hint(draw.Visible(p.variants[(p.variant+1)%len(p.variants)]), "other"))
 	case p.complete != nil:
-		hints = append(hints, hint{"tab", "complete"}, hint{"ctrl+u", "clear"})
+		hints = slices.Concat(hints, pickerKeys.hints("other"), inputKeys.hints("clear"))
 	case p.rows() > 1:
-		hints = append(hints, hint{"↑↓", "choose"})
+		hints = append(hints, pickerKeys.hint("choose", "up", "down"))
 	}
-	return append(hints, hint{"esc", "cancel"})
+	return append(hints, pickerKeys.hints("cancel")...)
+}
+
+// state says how the search that fills the list is going.
+func (p *picker) state() string {
+	switch r := p.search; {
+	case r.Running():
+		return fmt.Sprintf(" %d so far ", p.rows())
+	case r != nil && r.Err != nil:
+		return " " + strings.SplitN(r.Err.Error(), "\n", 2)[0] + " "
+	}
+	return fmt.Sprintf(" %d found ", p.rows())
 }

@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/conllu"
 	"rehang/editor"
+	"rehang/editor/advice"
 	"rehang/parser"
 )
 
@@ -38,39 +40,56 @@ func (p *pointer) letter(id conllu.NodeID) string {
 	return ""
 }
 
-func (p *pointer) press(e *Editor, key tea.KeyPressMsg) error {
-	switch name := key.String(); {
-	case name == "esc":
-		e.mode = nil
-	case name == "enter" && p.number != "":
-		id, ok := conllu.ParseNodeID(p.number)
-		if !ok || !slices.Contains(p.targets, id) {
-			typed := p.number
-			p.number = ""
-			return fmt.Errorf("%s cannot be chosen here", typed)
-		}
-		return p.choose(e, id)
-	case name == "enter" && !slices.Contains(p.targets, p.at):
-		e.mode = nil
-	case name == "enter":
-		return p.choose(e, p.at)
-	case name == "down" || name == "j" || name == "right":
-		p.move(1)
-	case name == "up" || name == "k" || name == "left":
-		p.move(-1)
-	case name == "backspace":
-		p.retype(p.number[:max(len(p.number)-1, 0)])
-	case len(name) == 1 && strings.ContainsAny(name, "0123456789."):
+type pointerAction = func(*pointer, *questions) error
+
+var pointerKeys = func() keymap[pointerAction] {
+	move := func(by int) pointerAction { return func(p *pointer, _ *questions) error { p.move(by); return nil } }
+	return keymap[pointerAction]{{"Choosing a word, if not by its hint letter", []*command[pointerAction]{
+		bind("accept", "enter", "", "Take the word whose number is typed, or that is lit", (*pointer).confirm),
+		bind("cancel", "esc", "cancel", "Cancel", func(_ *pointer, q *questions) error { q.mode = nil; return nil }),
+		bind("down", "down j right", "", "Light the next word", move(1)),
+		bind("up", "up k left", "", "Light the previous word", move(-1)),
+		bind("rub", "backspace", "", "Delete the last digit", func(p *pointer, _ *questions) error {
+			p.retype(p.number[:max(len(p.number)-1, 0)])
+			return nil
+		}),
+	}}}
+}()
+
+func (p *pointer) press(q *questions, pressed tea.KeyPressMsg) error {
+	name := pressed.String()
+	switch c, letter := pointerKeys.lookup(pressed), strings.Index(hintLetters, name); {
+	case c != nil:
+		return c.action(p, q)
+	case len(name) != 1:
+	case strings.ContainsAny(name, "0123456789."):
 		p.retype(p.number + name)
-	case len(name) == 1:
-		if i := strings.Index(hintLetters, name); i >= 0 && i < len(p.targets) {
-			e.hinted = true
-			return p.choose(e, p.targets[i])
-		}
+	case letter >= 0 && letter < len(p.targets):
+		q.lettered = true
+		return p.choose(q, p.targets[letter])
+	default:
 		return fmt.Errorf("no word has the letter %s", name)
 	}
 	return nil
 }
+
+func (p *pointer) confirm(q *questions) error {
+	typed := p.number
+	id, ok := conllu.ParseNodeID(typed)
+	switch {
+	case typed != "" && (!ok || !slices.Contains(p.targets, id)):
+		p.number = ""
+		return fmt.Errorf("%s cannot be chosen here", typed)
+	case typed != "":
+		return p.choose(q, id)
+	case slices.Contains(p.targets, p.at):
+		return p.choose(q, p.at)
+	}
+	q.mode = nil
+	return nil
+}
+
+func (*pointer) takesText() bool { return false }
 
 func (p *pointer) retype(number string) {
 	p.number = number
@@ -89,63 +108,66 @@ func (p *pointer) move(by int) {
 	p.at, p.moved, p.number = inOrder[min(max(i, 0), len(inOrder)-1)], true, ""
 }
 
-func (p *pointer) choose(e *Editor, id conllu.NodeID) error {
-	e.mode = nil
+func (p *pointer) choose(q *questions, id conllu.NodeID) error {
+	q.mode = nil
 	return p.accept(id)
 }
 
-func (p *pointer) footer() []hint {
-	hints := []hint{{"letter", "choose"}}
-	if slices.Contains(p.targets, conllu.NodeID{}) {
-		hints = append(hints, hint{strings.TrimSpace(p.letter(conllu.NodeID{}) + " 0"), "root"})
+func (p *pointer) hints() []key.Binding {
+	typed := func(what, does string) key.Binding {
+		return key.NewBinding(key.WithKeys(what), key.WithHelp(what, does))
 	}
-	return append(hints, hint{"number or ↑↓, enter", "choose"}, hint{"esc", "cancel"})
+	hints := []key.Binding{typed("letter", "choose")}
+	if slices.Contains(p.targets, conllu.NodeID{}) {
+		hints = append(hints, typed(strings.TrimSpace(p.letter(conllu.NodeID{})+" 0"), "root"))
+	}
+	return append(hints, typed("number or ↑↓, enter", "choose"), pointerKeys.named("cancel").Binding)
 }
 
 // lines lists the likeliest heads, which may be off the screen, with the label that each would bring.
-func (p *pointer) lines(e *Editor, height int) []line {
-	sh := e.Sheet
-	lines := []line{newLine(span{"Heads for ", faintStyle}, span{sh.Node().Form, boldStyle})}
+func (p *pointer) lines(q *questions, height int) []line {
+	b := q.session.Buffer
+	lines := []line{newLine(span{"Heads for ", faintStyle}, span{b.Node().Form, boldStyle})}
 	for _, r := range p.heads[:min(len(p.heads), max(height-1, 0))] {
 		id := conllu.NodeID{Word: r.Head}
 		spans := []span{{fmt.Sprintf("%1s", p.letter(id)), hintStyle}, {" " + percent(r.Prob) + "  ", faintStyle}}
-		spans = append(spans, arcSpans(sh.Sentence(), r.Head, e.LabelWith(r.Head))...)
-		lines = append(lines, line{spans, id == p.at, func() error { return p.choose(e, id) }})
+		spans = append(spans, arcSpans(b.Sentence(), r.Head, q.session.Buffer.LabelWith(r.Head))...)
+		lines = append(lines, line{spans, id == p.at, func() error { return p.choose(q, id) }})
 	}
 	return lines
 }
 
-func (e *Editor) askHead() error {
-	sh := e.Sheet
-	p := &pointer{prompt: "Head of " + sh.Node().Form, at: sh.Cursor, heads: e.Heads()}
-	p.accept = func(id conllu.NodeID) error { return e.Attach(id.Word) }
-	if head := sh.Node().Head; head != conllu.NoHead {
+func (q *questions) askHead() error {
+	b := q.session.Buffer
+	p := &pointer{prompt: "Head of " + b.Node().Form, at: b.Cursor, heads: b.Hints.Heads(b.Word())}
+	p.accept = func(id conllu.NodeID) error { return q.session.Buffer.Attach(id.Word) }
+	if head := b.Node().Head; head != conllu.NoHead {
 		p.at = conllu.NodeID{Word: head}
 	}
 	for _, r := range p.heads {
 		p.targets = append(p.targets, conllu.NodeID{Word: r.Head})
 	}
-	e.mode = p
+	q.mode = p
 	return nil
 }
 
 // askJump gives the easiest letters to the marked words, and the rest to those that come next.
-func (e *Editor) askJump() error {
-	sh := e.Sheet
+func (q *questions) askJump() error {
+	b := q.session.Buffer
 	var marked, others []conllu.NodeID
-	for i := range sh.Marks {
-		id := conllu.NodeID{Word: (sh.Cursor.Word+i)%len(sh.Marks) + 1}
-		if sh.Marks[id.Word-1].Kind != editor.Unmarked {
+	for i := range b.Marks {
+		id := conllu.NodeID{Word: (b.Cursor.Word+i)%len(b.Marks) + 1}
+		if b.Marks[id.Word-1].Kind != editor.Unmarked {
 			marked = append(marked, id)
 		} else {
 			others = append(others, id)
 		}
 	}
-	for _, n := range sh.Sentence().Empty {
+	for _, n := range b.Sentence().Empty {
 		others = append(others, n.ID)
 	}
-	e.mode = &pointer{prompt: "Go to", targets: append(marked, others...), at: sh.Cursor, accept: func(id conllu.NodeID) error {
-		sh.Go(id)
+	q.mode = &pointer{prompt: "Go to", targets: append(marked, others...), at: b.Cursor, accept: func(id conllu.NodeID) error {
+		b.Go(id)
 		return nil
 	}}
 	return nil
@@ -168,7 +190,7 @@ func arcSpans(s *conllu.Sentence, head int, label string) []span {
 	case conllu.NoHead:
 		return []span{{label + " ", labelStyle}, {"unattached", faintStyle}}
 	case 0:
-		return []span{{editor.Describe(s, 0, label), labelStyle}}
+		return []span{{advice.Describe(s, 0, label), labelStyle}}
 	}
 	return []span{{orBlank(label), labelStyle}, {" of " + strconv.Itoa(head) + " ", faintStyle}, {s.Word(head).Form, plainStyle}}
 }

@@ -10,32 +10,29 @@ import (
 	"rehang/campaign"
 	"rehang/campaign/training"
 	"rehang/editor"
+	"rehang/editor/advice"
 )
 
-// A projectEditor is an Editor with the sitting that it is for.
-type projectEditor struct {
-	*Editor
-	sitting *campaign.Session
+// Screens opens the screens of a project. Its editors share one copy of the trees, and one model.
+type Screens struct {
+	Project *campaign.Project
+	cache   advice.Cache
 }
 
-// OpenEditor returns the editor on a project. opts says who works, in what role
-// and where; the project says the rest.
-func OpenEditor(p *campaign.Project, opts editor.Options) (Screen, error) {
-	sitting, opts, err := p.Desk(opts)
-	if err != nil {
-		return nil, err
+// Editor returns the editor. opts says who works, in what role and where; the project says the rest.
+func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
+	p, role := s.Project, campaign.Annotator
+	if opts.Role == editor.Adjudicating {
+		role = campaign.Adjudicator
 	}
-	opts.Model = training.Follow(p)
+	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
+	opts.Cache, opts.Model = &s.cache, training.Follow(p)
+	sitting := p.Session(opts.Name, role)
 	e, err := NewEditor(sitting, opts)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		e.release = sitting.Close
 	}
-	return projectEditor{e, sitting}, nil
-}
-
-func (e projectEditor) Close() error {
-	defer e.sitting.Close()
-	return e.Editor.Close()
+	return e, err
 }
 
 // RunTending is Run, while the project is backed up and its parser retrained

@@ -16,12 +16,20 @@ type Screen interface {
 	// Pending reports whether the last key has yet to have its whole effect.
 	Pending() bool
 	Close() error
+	// Farewell returns what the person should be told once it is closed, or "".
+	Farewell() string
 }
+
+// DoneMsg says that the person has left a screen.
+type DoneMsg struct{}
+
+func done() tea.Msg { return DoneMsg{} }
 
 // Run shows a screen until the person leaves it, the terminal goes away or ctx
 // ends, and closes it in every case. The options may give it another terminal.
 func Run(ctx context.Context, screen Screen, options ...tea.ProgramOption) error {
-	parallel.SpareForScreens()
+	restore := parallel.SpareForScreen()
+	defer restore()
 	options = append([]tea.ProgramOption{
 		tea.WithContext(ctx),
 		tea.WithFPS(120), // the most that it allows
@@ -83,7 +91,7 @@ func (o *outermost) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (o *outermost) View() tea.View {
-	// A screen works out its advice as it draws, which is best done while the disk is busy.
+	// The precedents are counted as a screen draws, which is best done while the disk is busy.
 	if frame := o.Screen.View(); !o.holding {
 		o.frame = frame
 	}

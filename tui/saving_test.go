@@ -8,12 +8,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/editor"
+	"rehang/treebank"
 )
 
 // A faulty corpus fails to save while it has an error to give.
@@ -22,7 +22,7 @@ type faulty struct {
 	err atomic.Pointer[error]
 }
 
-func (f *faulty) Save(c editor.Change) error {
+func (f *faulty) Save(c treebank.Change) error {
 	if err := f.err.Load(); err != nil {
 		return *err
 	}
@@ -41,14 +41,14 @@ func editFaulty(t *testing.T, err error) (*driver, *faulty) {
 var vocative = strings.Replace(soup, "compound", "vocative", 1)
 
 func TestABusyProjectLosesNeitherEditsNorKeys(t *testing.T) {
-	d, f := editFaulty(t, editor.ErrBusy)
+	d, f := editFaulty(t, treebank.ErrBusy)
 	d.keys("jlvocative<enter>")
 	d.sees("NOT SAVED", "the project is busy")
 	d.lacks(" saved")
 	d.keys("<enter>jjlobl<enter>")
 	d.fileIs(soup + cats)
 	f.err.Store(nil)
-	d.until(func() bool { unsaved, _ := d.Unsaved(); return len(d.held) == 0 && !unsaved })
+	d.until(func() bool { unsaved, _ := d.Saver.Unsaved(); return len(d.held) == 0 && !unsaved })
 	d.sees("saved")
 	d.fileIs(vocative + strings.Replace(cats, "obj", "obl", 1))
 }
@@ -66,7 +66,7 @@ func TestEditsThatCannotBeSavedAreKeptInAFile(t *testing.T) {
 	d, _ := editFaulty(t, errors.New("disk full"))
 	d.keys("jlvocative<enter>")
 	d.sees("disk full")
-	if got := rescued(t, d.Session.Close(time.Now())); got != vocative {
+	if got := rescued(t, d.Session.Close(0)); got != vocative {
 		t.Errorf("the file has\n%s", got)
 	}
 
@@ -108,7 +108,7 @@ func TestQuittingInConflictOverwritesNothingAndKeepsTheEdit(t *testing.T) {
 	d.keys("jlvocative")
 	d.write(soup[:len(soup)-1] + "8\t!\t_\t_\t_\t_\t7\tpunct\t_\t_\n\n")
 	d.keys("<enter>q")
-	if got := rescued(t, d.Close()); got != vocative || !strings.Contains(d.file(), "8\t!") {
+	if got := rescued(t, d.Editor.Close()); got != vocative || !strings.Contains(d.file(), "8\t!") {
 		t.Errorf("kept\n%s\nand the file is\n%s", got, d.file())
 	}
 }
@@ -143,7 +143,7 @@ type slow struct {
 	proceed chan struct{}
 }
 
-func (s slow) Save(c editor.Change) error {
+func (s slow) Save(c treebank.Change) error {
 	<-s.proceed
 	return s.Corpus.Save(c)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
+	"rehang/campaign"
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/files"
@@ -26,12 +28,17 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 	old := string(must(os.ReadFile(path)))
 	text, _, _ := strings.Cut(old, marker)
 	text += marker
-	for _, s := range commands() {
-		text += "\n## " + s.title + "\n\n| Key | Does | Name |\n|---|---|---|\n"
-		for _, c := range s.commands {
-			text += fmt.Sprintf("| `%s` | %s | `%s` |\n", strings.ReplaceAll(strings.Join(c.bound(), "` `"), "|", `\|`), c.help, c.name)
+	describe := func(lists []keyList, rebindable bool) {
+		for _, list := range lists {
+			name := func(cell string) string { return map[bool]string{true: cell + "|"}[rebindable] }
+			text += "\n## " + list.title + "\n\n| Key | Does |" + name(" Name ") + "\n|---|---|" + name("---") + "\n"
+			for _, r := range list.rows {
+				text += fmt.Sprintf("| `%s` | %s |%s\n", strings.ReplaceAll(strings.Join(r.keys, "` `"), "|", `\|`), r.help, name(" `"+r.name+"` "))
+			}
 		}
 	}
+	describe(editorKeys().lists(), true)
+	describe(slices.Concat(questionKeys(), pagerKeys.lists(), dashboardKeys(campaign.Adjudicator).lists(), namesKeys().lists()), false)
 	if *update {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -42,14 +49,19 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 }
 
 func TestNoKeyHasTwoCommands(t *testing.T) {
-	seen := make(map[string]bool)
-	for _, s := range commands() {
-		for _, c := range s.commands {
-			for _, key := range c.keys {
-				if seen[key] || !validKey(key) {
-					t.Errorf("%s: %q is taken, or is no key", c.name, key)
+	for _, table := range [][]keyList{
+		editorKeys().lists(), slices.Concat(pickerKeys.lists(), inputKeys.lists()), pointerKeys.lists(),
+		pagerKeys.lists(), dashboardKeys(campaign.Adjudicator).lists(), namesKeys().lists(),
+	} {
+		seen := make(map[string]bool)
+		for _, list := range table {
+			for _, r := range list.rows {
+				for _, key := range r.keys {
+					if seen[key] || !validKey(key) && key != "1-9" {
+						t.Errorf("%s: %q is taken, or is no key", r.name, key)
+					}
+					seen[key] = true
 				}
-				seen[key] = true
 			}
 		}
 	}
@@ -67,6 +79,8 @@ func TestReboundKeysReachDispatchFooterAndHelp(t *testing.T) {
 	d.sees("f2 head h label")
 	d.keys("jhvocative<enter>z7<enter>?")
 	d.arcs("Maria/7/")
+	d.sees("f2 choose a head")
+	d.keys(" ")
 	d.sees("f2 z Choose a head")
 	for text, want := range map[string]string{
 		`lable = ["x"]`:                 `no command "lable"`,
@@ -150,7 +164,7 @@ func TestAnyKeysLeaveATree(t *testing.T) {
 		d.resize(rapid.IntRange(1, 130).Draw(r, "width"), rapid.IntRange(1, 40).Draw(r, "height"))
 		for _, key := range rapid.SliceOfN(rapid.SampledFrom(append(keys, " ")), 30, 60).Draw(r, "keys") {
 			d.keys(key)
-			if err := d.Sheet.Sentence().CheckTree(); err != nil {
+			if err := d.Buffer.Sentence().CheckTree(); err != nil {
 				r.Fatal(err)
 			}
 		}

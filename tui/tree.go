@@ -7,9 +7,21 @@ import (
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/draw"
+	"rehang/treebank"
 )
 
-// A view is the tree to draw: the sheet's, or one that a mode is previewing.
+// A treeView draws the open sentence, as running text and as a tree, and knows how far that is scrolled.
+type treeView struct {
+	session *editor.Session
+	window  *window
+	click   func(conllu.NodeID) error
+
+	arcs      bool // they are over the sentence
+	top, left int
+	shown     [2]int // the first and last word that the tree has on the screen
+}
+
+// A view is the tree to draw: the buffer's, or one that a mode is previewing.
 type view struct {
 	sentence *conllu.Sentence
 	nodes    []draw.Node
@@ -17,35 +29,13 @@ type view struct {
 	cursor   conllu.NodeID
 	focus    conllu.NodeID // the node to keep on the screen
 	pointer  *pointer      // set while words have hint letters
-	own      bool          // its words are those of the sheet
+	own      bool          // its words are those of the buffer
 }
 
-func (e *Editor) view() view {
-	sh := e.Sheet
-	v := view{sentence: sh.Sentence(), marks: sh.Marks, cursor: sh.Cursor, focus: sh.Cursor, own: true}
-	switch m := e.mode.(type) {
-	case *pointer:
-		v.pointer = m
-		if head := m.at.Word; m.heads != nil && m.at != sh.Cursor && head != sh.Node().Head {
-			v.sentence = v.sentence.Clone()
-			_, _ = v.sentence.Attach(sh.Word(), head, e.LabelWith(head)) // if it cannot be done, the tree shows no change
-		}
-		if m.moved {
-			v.focus = m.at
-		}
-	case *picker:
-		if m.preview != nil && m.at < m.rows() {
-			v = m.preview(m.at)
-		}
-	}
-	v.nodes = draw.Nodes(v.sentence)
-	return v
-}
-
-// previewOf shows s in the sheet's place, marked where it differs.
-func previewOf(s *conllu.Sentence, sh *editor.Sheet) view {
+// previewOf shows s in the buffer's place, marked where it differs.
+func previewOf(s *conllu.Sentence, b *editor.Buffer) view {
 	v := view{sentence: s, marks: make([]editor.Mark, len(s.Words))}
-	now := sh.Sentence().Words
+	now := b.Sentence().Words
 	for i, w := range slices.Backward(s.Words) {
 		if i >= len(now) || w.Form != now[i].Form || w.Head != now[i].Head || w.Deprel != now[i].Deprel || w.UPOS != now[i].UPOS {
 			v.marks[i].Kind, v.focus = editor.Differs, conllu.NodeID{Word: i + 1}
@@ -75,7 +65,7 @@ func (v view) letter(n draw.Node) string {
 }
 
 // formStyle lights the word under the cursor, and its head or the word being pointed at.
-func (e *Editor) formStyle(v view, n draw.Node) draw.Style {
+func (t *treeView) formStyle(v view, n draw.Node) draw.Style {
 	var head conllu.NodeID
 	if w := v.sentence.Node(v.cursor); v.pointer != nil {
 		head = v.pointer.at
@@ -92,26 +82,12 @@ func (e *Editor) formStyle(v view, n draw.Node) draw.Style {
 	case !n.ID.IsWord():
 		return faintStyle.With(draw.Italic)
 	}
-	return e.theme.mark(v.mark(n))
+	return t.window.theme.mark(v.mark(n))
 }
 
-// clickable lets a click choose a node for the pointer, or move the cursor to it.
-// A click on the word under the cursor asks for its head.
-func (e *Editor) clickable(p pane, x, y, w int, v view, n draw.Node) {
-	if id := n.ID.NodeID; !n.IsToken() && (e.mode == nil || v.pointer != nil) {
-		e.zones = append(e.zones, zone{p.x + max(x, 0), p.y + y, w, func() error {
-			switch {
-			case v.pointer != nil && slices.Contains(v.pointer.targets, id):
-				return v.pointer.choose(e, id)
-			case v.pointer != nil:
-				e.mode = nil
-			case id == v.cursor && n.ID.IsWord():
-				return e.askHead()
-			default:
-				e.Sheet.Go(id)
-			}
-			return nil
-		}})
+func (t *treeView) clickable(p pane, x, y, w int, n draw.Node) {
+	if !n.IsToken() {
+		p.onClick(max(x, 0), y, w, func() error { return t.click(n.ID.NodeID) })
 	}
 }
 
@@ -123,7 +99,7 @@ type placed struct {
 
 // drawSentence draws the words as running text, or the lines of it around the
 // cursor if they do not all fit. It returns those drawn, and the number of lines.
-func (e *Editor) drawSentence(p pane, v view) (drawn []placed, lines int) {
+func (t *treeView) drawSentence(p pane, v view) (drawn []placed, lines int) {
 	var words []placed
 	x, y, focus := 0, 0, 0
 	for _, n := range v.nodes {
@@ -140,7 +116,7 @@ func (e *Editor) drawSentence(p pane, v view) (drawn []placed, lines int) {
 		words, x = append(words, placed{n, x, y, w}), x+w+1
 	}
 	top := max(min(focus-p.H/2, y+1-p.H), 0)
-	rtl := e.face.Reorder && draw.RightToLeft(v.sentence.Text())
+	rtl := t.window.face.Reorder && draw.RightToLeft(v.sentence.Text())
 	for _, w := range words {
 		if w.y -= top; w.y < 0 || w.y >= p.H {
 			continue
@@ -148,8 +124,8 @@ func (e *Editor) drawSentence(p pane, v view) (drawn []placed, lines int) {
 		if rtl {
 			w.x = p.W - w.x - w.w
 		}
-		p.Fit(w.x, w.y, w.w, w.Word.Form, e.formStyle(v, w.Node))
-		e.clickable(p, w.x, w.y, w.w, v, w.Node)
+		p.Fit(w.x, w.y, w.w, w.Word.Form, t.formStyle(v, w.Node))
+		t.clickable(p, w.x, w.y, w.w, w.Node)
 		drawn = append(drawn, w)
 	}
 	return drawn, min(y+1, p.H)
@@ -157,9 +133,9 @@ func (e *Editor) drawSentence(p pane, v view) (drawn []placed, lines int) {
 
 // drawLetters puts hint letters in the spaces before those words of the running
 // text that the tree does not show. The pane begins one column before the text.
-func (e *Editor) drawLetters(p pane, v view, words []placed) {
+func (t *treeView) drawLetters(p pane, v view, words []placed) {
 	for _, w := range words {
-		if letter := v.letter(w.Node); letter != "" && (w.ID.Word < e.shown[0] || w.ID.Word > e.shown[1]) {
+		if letter := v.letter(w.Node); letter != "" && (w.ID.Word < t.shown[0] || w.ID.Word > t.shown[1]) {
 			p.Text(w.x, w.y, letter, hintStyle)
 		}
 	}
@@ -174,12 +150,12 @@ func idWidth(v view) int {
 }
 
 // drawRows draws the tree with one word a row.
-func (e *Editor) drawRows(p pane, v view) {
+func (t *treeView) drawRows(p pane, v view) {
 	ids := idWidth(v)
 	left := ids + 3 // the cursor, the ID, and the mark or hint
-	gap, titled := 1+min(p.W/70, 1), p.W >= 90 || len(e.Sheet.Versions) > 0
+	gap, titled := 1+min(p.W/70, 1), p.W >= 90 || len(t.session.Buffer.Comparison.Versions) > 0
 	rows := draw.NewRows(v.nodes)
-	lines, columns := e.share(v, rows, p.W-left-3, gap, titled)
+	lines, columns := t.share(v, rows, p.W-left-3, gap, titled)
 	if x := left + 1 + lines + 1; titled {
 		for _, c := range columns {
 			p.Fit(x, 0, c.width, c.title, faintStyle.With(draw.Underline))
@@ -188,35 +164,35 @@ func (e *Editor) drawRows(p pane, v view) {
 		p = p.sub(0, 1, p.W, p.H-1)
 	}
 
-	e.top = scroll(e.top, max(v.index(v.focus), 0), p.H, len(v.nodes), p.H/3)
-	visible := v.nodes[e.top:min(len(v.nodes), e.top+p.H)]
+	t.top = scroll(t.top, max(v.index(v.focus), 0), p.H, len(v.nodes), p.H/3)
+	visible := v.nodes[t.top:min(len(v.nodes), t.top+p.H)]
 	if len(visible) == 0 {
 		return
 	}
-	e.shown = [2]int{visible[0].ID.Word, visible[len(visible)-1].ID.Word}
-	rows.Draw(p.Sub(left+1, 0, lines, p.H), e.top, v.index(v.cursor), treePen)
+	t.shown = [2]int{visible[0].ID.Word, visible[len(visible)-1].ID.Word}
+	rows.Draw(p.Sub(left+1, 0, lines, p.H), t.top, v.index(v.cursor), treePen)
 	for y, n := range visible {
-		e.drawGutter(p, y, ids, v, n)
+		t.drawGutter(p, y, ids, v, n)
 		x := left + 1 + lines + 1
 		for _, c := range columns {
 			s := c.cell(n)
 			p.Fit(x, y, c.width, s.text, s.style)
 			x += c.width + gap
 		}
-		e.clickable(p, 0, y, p.W, v, n)
+		t.clickable(p, 0, y, p.W, n)
 		if n.ID == (conllu.RowID{NodeID: v.cursor}) {
-			e.theme.shade(p.Sub(0, y, p.W, 1))
+			t.window.theme.shade(p.Sub(0, y, p.W, 1))
 		}
 	}
-	if e.top > 0 {
+	if t.top > 0 {
 		p.Text(0, 0, "↑", faintStyle)
 	}
-	if e.top+p.H < len(v.nodes) {
+	if t.top+p.H < len(v.nodes) {
 		p.Text(0, p.H-1, "↓", faintStyle)
 	}
 }
 
-func (e *Editor) drawGutter(p pane, y, ids int, v view, n draw.Node) {
+func (t *treeView) drawGutter(p pane, y, ids int, v view, n draw.Node) {
 	if n.IsToken() {
 		return
 	}
@@ -224,48 +200,48 @@ func (e *Editor) drawGutter(p pane, y, ids int, v view, n draw.Node) {
 		p.Text(0, y, "▸", boldStyle)
 	}
 	p.Right(1+ids, y, n.ID.String(), faintStyle)
-	s := e.sign(v, n)
+	s := t.sign(v, n)
 	p.Text(2+ids, y, s.text, s.style)
 }
 
 // sign returns what stands beside a node: its hint letter, its mark or its flag.
-func (e *Editor) sign(v view, n draw.Node) span {
-	flagged := func(note editor.Note) bool { return n.ID.IsWord() && note.Word == n.ID.Word }
+func (t *treeView) sign(v view, n draw.Node) span {
+	flagged := func(note treebank.Note) bool { return n.ID.IsWord() && note.Word == n.ID.Word }
 	switch kind := v.mark(n); {
 	case v.letter(n) != "":
 		return span{v.letter(n), hintStyle}
-	case kind < editor.Broken && v.own && slices.ContainsFunc(editor.Flags(e.Sheet.Notes), flagged):
+	case kind < editor.Broken && v.own && slices.ContainsFunc(editor.Flags(t.session.Buffer.Notes), flagged):
 		return span{"⚑", noteStyle}
 	default:
-		return span{signs[kind], e.theme.mark(kind)}
+		return span{marks[kind].sign, t.window.theme.mark(kind)}
 	}
 }
 
 // drawArcs draws the tree with its arcs over the words, and returns its height.
-func (e *Editor) drawArcs(p pane, v view) int {
+func (t *treeView) drawArcs(p pane, v view) int {
 	const under = 4 // rows for the form, the tag, the label and the number
-	widths := draw.Widths(v.nodes, e.face, p.W/2)
+	widths := draw.Widths(v.nodes, t.window.face, p.W/2)
 	for i, n := range v.nodes {
 		widths[i] = max(widths[i], len(n.ID.String())+2)
 	}
-	arcs := draw.NewArcs(v.nodes, widths, e.face.Reorder && draw.RightToLeft(v.sentence.Text()))
+	arcs := draw.NewArcs(v.nodes, widths, t.window.face.Reorder && draw.RightToLeft(v.sentence.Text()))
 	y := max(min(arcs.Height, p.H-under), 0)
 	focus := max(v.index(v.focus), 0)
-	e.left = scroll(e.left, arcs.X[focus]+widths[focus]/2, p.W, arcs.Width, p.W/3)
-	arcs.Draw(p.Sub(0, 0, p.W, y), e.left, v.index(v.cursor), treePen)
-	columns, _ := e.columns(v)
-	e.shown = [2]int{len(v.nodes), 0}
+	t.left = scroll(t.left, arcs.X[focus]+widths[focus]/2, p.W, arcs.Width, p.W/3)
+	arcs.Draw(p.Sub(0, 0, p.W, y), t.left, v.index(v.cursor), treePen)
+	columns, _ := t.columns(v)
+	t.shown = [2]int{len(v.nodes), 0}
 	for i, n := range v.nodes {
-		x := arcs.X[i] - e.left
+		x := arcs.X[i] - t.left
 		if n.IsToken() || x+widths[i] <= 0 || x >= p.W {
 			continue
 		}
-		e.shown = [2]int{min(e.shown[0], n.ID.Word), n.ID.Word}
-		for row, s := range []span{{n.Word.Form, e.formStyle(v, n)}, columns[0].cell(n), columns[1].cell(n)} {
+		t.shown = [2]int{min(t.shown[0], n.ID.Word), n.ID.Word}
+		for row, s := range []span{{n.Word.Form, t.formStyle(v, n)}, columns[0].cell(n), columns[1].cell(n)} {
 			p.Fit(x, y+row, widths[i], s.text, s.style)
-			e.clickable(p, x, y+row, widths[i], v, n)
+			t.clickable(p, x, y+row, widths[i], n)
 		}
-		p.spans(x, y+3, span{n.ID.String() + " ", faintStyle}, e.sign(v, n))
+		p.spans(x, y+3, span{n.ID.String() + " ", faintStyle}, t.sign(v, n))
 	}
 	return min(y+under, p.H)
 }

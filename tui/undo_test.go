@@ -33,11 +33,11 @@ func undoAnyEdits(r *rapid.T, d *driver, stored func() string, restart func()) {
 		d.keys("<home>" + strings.Repeat("j", rapid.IntRange(0, 4).Draw(r, "word")))
 		for _, key := range decodeKeys(keys) {
 			d.Update(key)
-			if d.settle(); d.mode == nil {
+			if d.settle(); d.asking.mode == nil {
 				break // the rest of a refused edit would be other commands
 			}
 		}
-		for d.mode != nil {
+		for d.asking.mode != nil {
 			d.keys("<esc>")
 		}
 		states = append(states, stored())
@@ -78,7 +78,7 @@ func TestUndoRestoresTheBytesOfAProject(t *testing.T) {
 			return text.String()
 		}
 		quit := func() {
-			if err := d.Close(); err != nil {
+			if err := d.Editor.Close(); err != nil {
 				r.Fatal(err)
 			}
 		}

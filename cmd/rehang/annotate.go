@@ -15,7 +15,7 @@ import (
 )
 
 func newAnnotate() *cobra.Command {
-	return newSitting(new(editor.Options), &cobra.Command{
+	return newEditorCommand(new(editor.Options), &cobra.Command{
 		Use:   "annotate [SENT_ID]",
 		Short: "Correct trees in the editor",
 		Long: `Open the editor at your first unfinished sentence or, if you have no assignment,
@@ -27,7 +27,7 @@ Press ? there for the keys.`,
 
 func newAdjudicate() *cobra.Command {
 	opts := &editor.Options{Role: editor.Adjudicating}
-	cmd := newSitting(opts, &cobra.Command{
+	cmd := newEditorCommand(opts, &cobra.Command{
 		Use:   "adjudicate [SENT_ID]",
 		Short: "Decide disputed and flagged sentences",
 		Long: `Walk the disputed and flagged sentences. What the annotators agree on is merged,
@@ -40,15 +40,15 @@ SENT_ID, open that sentence, whatever its state.`,
 }
 
 func newReview() *cobra.Command {
-	return newSitting(&editor.Options{Role: editor.Reviewing, Title: "differences from the gold"}, &cobra.Command{
+	return newEditorCommand(&editor.Options{Role: editor.Reviewing, Title: "differences from the gold"}, &cobra.Command{
 		Use:     "review [SENT_ID]",
 		Short:   "See where your finished work differs from the gold",
 		Example: "  rehang review --as ann",
 	})
 }
 
-// newSitting completes a command that opens the editor on the project.
-func newSitting(opts *editor.Options, cmd *cobra.Command) *cobra.Command {
+// newEditorCommand completes a command that opens the editor on the project.
+func newEditorCommand(opts *editor.Options, cmd *cobra.Command) *cobra.Command {
 	var isNew bool
 	cmd.GroupID, cmd.Args = groupProject, cobra.MaximumNArgs(1)
 	cmd.RunE = onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) error {
@@ -80,7 +80,8 @@ func findStart(ctx context.Context, p *campaign.Project, args []string, opts *ed
 		}
 		return "", err
 	case opts.Role == editor.Reviewing:
-		if opts.Hits, err = p.Missed(ctx, opts.Name); len(opts.Hits) == 0 {
+		opts.Hits, err = p.Missed(ctx, opts.Name)
+		if len(opts.Hits) == 0 {
 			return fmt.Sprintf("None of %s's finished work differs from gold that they may see.", opts.Name), err
 		}
 	case opts.Role == editor.Adjudicating:
@@ -96,10 +97,11 @@ func editProject(cmd *cobra.Command, p *campaign.Project, opts editor.Options) (
 	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
 		return err
 	}
-	screen, err := tui.OpenEditor(p, opts)
+	screen, err := (&tui.Screens{Project: p}).Editor(opts)
 	if err != nil {
 		return err
 	}
+	defer farewell(cmd, screen)
 	return tui.RunTending(cmd.Context(), p, screen)
 }
 
@@ -114,9 +116,10 @@ func runDashboard(cmd *cobra.Command, name string) error {
 	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
 		return err
 	}
-	dashboard, err := tui.NewDashboard(cmd.Context(), p, name, campaign.Adjudicator)
+	dashboard, err := (&tui.Screens{Project: p}).Dashboard(cmd.Context(), name, campaign.Adjudicator)
 	if err != nil {
 		return err
 	}
+	defer farewell(cmd, dashboard)
 	return tui.RunTending(cmd.Context(), p, dashboard)
 }

@@ -12,9 +12,9 @@ import (
 	"rehang/agreement"
 	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
+	"rehang/treebank"
 )
 
 // BenchmarkEdits measures what one edit costs the store, each in a commit of its
@@ -110,9 +110,9 @@ type corrector struct {
 	saves   int
 }
 
-func (c *corrector) correct(id editor.ID, tree, gold *conllu.Sentence) {
-	save := func(action editor.Action, s *conllu.Sentence, summary string) {
-		c.must(c.session.Save(editor.Change{ID: id, Sentence: s, Action: action, Finished: action == editor.Finish, Summary: summary}))
+func (c *corrector) correct(id treebank.ID, tree, gold *conllu.Sentence) {
+	save := func(action treebank.Action, s *conllu.Sentence, summary string) {
+		c.must(c.session.Save(treebank.Change{ID: id, Sentence: s, Action: action, Finished: action == treebank.Finish, Summary: summary}))
 		c.saves++
 	}
 	for i, want := range gold.Words {
@@ -123,15 +123,15 @@ func (c *corrector) correct(id editor.ID, tree, gold *conllu.Sentence) {
 		tree = tree.Clone()
 		tree.SetArc(i+1, want.Head, want.Deprel)
 		tree.Words[i].UPOS = want.UPOS
-		save(editor.Edit, tree, summary)
+		save(treebank.Edit, tree, summary)
 		switch c.saves % 20 {
 		case 0:
-			save(editor.Undo, before, summary)
-			save(editor.Redo, tree, summary)
+			save(treebank.Undo, before, summary)
+			save(treebank.Redo, tree, summary)
 		case 10:
-			c.must(c.session.Note(id, editor.Note{Kind: editor.Flag, Word: i + 1, Text: "is this what the guidelines mean?"}))
+			c.must(c.session.Note(id, treebank.Note{Kind: treebank.Flag, Word: i + 1, Text: "is this what the guidelines mean?"}))
 			c.saves++
 		}
 	}
-	save(editor.Finish, tree, "finished")
+	save(treebank.Finish, tree, "finished")
 }

@@ -14,7 +14,6 @@ import (
 
 	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 	"rehang/treebank"
@@ -175,9 +174,9 @@ func (be *bench) copyOf(b *testing.B, stage, name string) workplace {
 
 // What bob does to six sentences running: ten revisions, so over 200,000 in ten
 // times EWT. A third of the sentences end up disputed, and the rest gold.
-var habits = [][]editor.Action{
-	{editor.Edit, editor.Finish}, {editor.Finish}, {editor.Edit, editor.Undo, editor.Finish},
-	{editor.Edit, editor.Finish}, {editor.Finish}, {editor.Finish},
+var habits = [][]treebank.Action{
+	{treebank.Edit, treebank.Finish}, {treebank.Finish}, {treebank.Edit, treebank.Undo, treebank.Finish},
+	{treebank.Edit, treebank.Finish}, {treebank.Finish}, {treebank.Finish},
 }
 
 // annotateAll has bob go through the corpus, saving each edit as the editor
@@ -205,14 +204,14 @@ func (w workplace) annotateAll() {
 	w.must(err)
 }
 
-func act(session *campaign.Session, id editor.ID, start *conllu.Sentence, actions []editor.Action) error {
-	change := editor.Change{ID: id, Sentence: start}
+func act(session *campaign.Session, id treebank.ID, start *conllu.Sentence, actions []treebank.Action) error {
+	change := treebank.Change{ID: id, Sentence: start}
 	for _, change.Action = range actions {
 		switch change.Action {
-		case editor.Edit:
+		case treebank.Edit:
 			change.Sentence, change.Summary = start.Clone(), "a word is now dep of its head"
 			mislabel(change.Sentence)
-		case editor.Undo:
+		case treebank.Undo:
 			change.Sentence = start
 		default:
 			change.Finished, change.Summary = true, ""

@@ -63,7 +63,7 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 	if err != nil {
 		return err
 	}
-	opts.Name, opts.Files = loginName(), true
+	opts.Name, opts.Files, opts.RescueDir = loginName(), true, stateDir()
 	corpus, err := plain.Open(paths, stateDir(), opts.Name)
 	if err != nil {
 		return err
@@ -112,6 +112,7 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 			stop()
 		}
 	}()
+	defer farewell(cmd, screen)
 	return tui.Run(ctx, screen)
 }
 

@@ -15,11 +15,11 @@ import (
 
 	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/sample"
 	"rehang/internal/testenv"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // What users stored with a release must open, whole, in every later one. So
@@ -80,10 +80,10 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 		t.Fatal(err)
 	}
 	used := map[string]bool{"Step.Staging": true} // a dump has no unfinished step
-	for action := editor.Edit; action <= editor.Bulk; action++ {
+	for action := treebank.Edit; action <= treebank.Bulk; action++ {
 		used[fmt.Sprint("action ", action)] = false
 	}
-	for kind := editor.Flag; kind <= editor.Withdraw; kind++ {
+	for kind := treebank.Flag; kind <= treebank.Withdraw; kind++ {
 		used[fmt.Sprint("note ", kind)] = false
 	}
 	for text := range strings.Lines(dump) {
@@ -93,9 +93,9 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 		}
 		noteUse(used, reflect.ValueOf(line))
 		if line.Revision != nil {
-			used[fmt.Sprint("action ", editor.Action(line.Revision.Action))] = true
+			used[fmt.Sprint("action ", treebank.Action(line.Revision.Action))] = true
 		} else if line.Note != nil {
-			used[fmt.Sprint("note ", editor.NoteKind(line.Note.Kind))] = true
+			used[fmt.Sprint("note ", treebank.NoteKind(line.Note.Kind))] = true
 		}
 	}
 	maps.DeleteFunc(used, func(_ string, used bool) bool { return used })
@@ -178,14 +178,14 @@ func (s site) annotate(sentID string) {
 	defer lead.Close()
 	task, err := ann.Open(ids[0])
 	s.must(err)
-	s.must(act(ann, task.ID, task.Sentence, []editor.Action{editor.Edit, editor.Undo, editor.Redo, editor.Edit, editor.Finish}))
-	for kind := editor.Withdraw; kind > editor.Flag; kind-- {
-		s.must(ann.Note(task.ID, editor.Note{Kind: editor.Flag, Word: 1, Text: "a sample question"}))
-		by := map[bool]*campaign.Session{true: ann, false: lead}[kind == editor.Withdraw]
-		s.must(by.Note(task.ID, editor.Note{Kind: kind, Text: "a sample answer", Label: "dep", Form: "owl"}))
+	s.must(act(ann, task.ID, task.Sentence, []treebank.Action{treebank.Edit, treebank.Undo, treebank.Redo, treebank.Edit, treebank.Finish}))
+	for kind := treebank.Withdraw; kind > treebank.Flag; kind-- {
+		s.must(ann.Note(task.ID, treebank.Note{Kind: treebank.Flag, Word: 1, Text: "a sample question"}))
+		by := map[bool]*campaign.Session{true: ann, false: lead}[kind == treebank.Withdraw]
+		s.must(by.Note(task.ID, treebank.Note{Kind: kind, Text: "a sample answer", Label: "dep", Form: "owl"}))
 	}
-	s.must(lead.Save(editor.Change{ID: task.ID, Sentence: task.Sentence, Action: editor.Finish, Finished: true}))
-	s.must(ann.Note(task.ID, editor.Note{Kind: editor.Flag, Text: "an open question"}))
+	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Action: treebank.Finish, Finished: true}))
+	s.must(ann.Note(task.ID, treebank.Note{Kind: treebank.Flag, Text: "an open question"}))
 	_, err = lead.Split(task.After, 3)
 	s.must(err)
 }

@@ -2,13 +2,17 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
+
+	"rehang/internal/report"
+	"rehang/tui"
 )
 
 // A progress shows on standard error how far a long job has come: a bar in a
@@ -16,6 +20,7 @@ import (
 type progress struct {
 	label    string
 	terminal bool
+	styled   io.Writer // standard error, in the colours that it has
 	started  time.Time
 
 	mu    sync.Mutex
@@ -25,6 +30,7 @@ type progress struct {
 
 func newProgress(label string) *progress {
 	p := &progress{label: label, terminal: isTerminal(os.Stderr), started: time.Now()}
+	p.styled = &colorprofile.Writer{Forward: os.Stderr, Profile: colorprofile.Env(os.Environ())}
 	p.next = p.started.Add(max(p.interval(), 500*time.Millisecond))
 	return p
 }
@@ -47,17 +53,16 @@ func (p *progress) update(share float64, detail string) {
 	}
 	p.next = now.Add(p.interval())
 	line := p.label
-	if share = min(share, 1); share > 0 {
+	share = min(share, 1)
+	if share > 0 {
 		if p.terminal {
-			const width = 24
-			full := int(share * width)
-			line += " " + strings.Repeat("█", full) + strings.Repeat("░", width-full)
+			line += " " + tui.Bar(share, 24)
 		}
 		left := time.Duration(float64(now.Sub(p.started)) * (1 - share) / share)
 		line += fmt.Sprintf(" %3.0f%%, %v left", 100*share, left.Round(time.Second))
 	}
 	if detail != "" {
-		line += " · " + detail
+		line += " · " + report.Safe(detail)
 	}
 	if !p.terminal {
 		fmt.Fprintln(os.Stderr, line)
@@ -66,7 +71,8 @@ func (p *progress) update(share float64, detail string) {
 	if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
 		line = ansi.Truncate(line, width-1, "…")
 	}
-	fmt.Fprint(os.Stderr, "\r", line, ansi.EraseLineRight)
+	fmt.Fprint(p.styled, "\r", line)
+	fmt.Fprint(os.Stderr, ansi.EraseLineRight)
 	p.drawn = true
 }
 

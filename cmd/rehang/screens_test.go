@@ -80,7 +80,9 @@ func TestTwoAnnotatorsAndAnAdjudicator(t *testing.T) {
 	if screen := bob.Sees("auto"); strings.Contains(screen, "ann") {
 		t.Errorf("bob sees:\n%s", screen)
 	}
-	bob.Type("\x1bjldiscourse" + terminal.Enter + terminal.Enter + terminal.Enter + "q")
+	bob.Type("\x1b")
+	bob.Sees("? help")
+	bob.Type("jldiscourse" + terminal.Enter + terminal.Enter + terminal.Enter + "q")
 	bob.Ends()
 	w.prints("status --json", `"gold": 1,(?s:.*)"disputed": 1,`)
 	w.prints("agree --json", `"la": 75\b`)

@@ -12,7 +12,7 @@ import (
 	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/corpus/suspects"
-	"rehang/editor"
+	"rehang/editor/advice"
 	"rehang/editor/plain"
 	"rehang/internal/files"
 	"rehang/internal/report"
@@ -115,7 +115,7 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	for i, s := range found {
 		sentence := in.sentences[s.Sentence]
 		places[i], hits[i] = in.places[s.Sentence], treebank.Hit{
-			Word: s.Word, Reason: s.Reason, Suspect: true, Fix: s.Fix(sentence), Proposal: editor.Describe(sentence, s.Head, s.Deprel),
+			Word: s.Word, Reason: s.Reason, Suspect: true, Fix: s.Fix(sentence), Proposal: advice.Describe(sentence, s.Head, s.Deprel),
 		}
 	}
 	return f.src.visit(cmd, "suspects", hits, places)
@@ -209,7 +209,7 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 			place = fmt.Sprintf("%s:%d: %s", rows[i].File, rows[i].Line, place)
 		}
 		text := report.ExcerptAt(forms(sentence), s.Word, 6).Text()
-		now, better := editor.Describe(sentence, w.Head, w.Deprel), editor.Describe(sentence, s.Head, s.Deprel)
+		now, better := advice.Describe(sentence, w.Head, w.Deprel), advice.Describe(sentence, s.Head, s.Deprel)
 		table.Add(place, s.Word, text, now, better, s.Reason, s.Score)
 		list.Add(strconv.Itoa(i+1)+".", place)
 		list.Add(nil, text)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"rehang/tui"
 )
 
@@ -18,4 +20,11 @@ func ownKeys(base map[string][]string) (map[string][]string, error) {
 		return tui.ReadKeys(filepath.Join(dir, "rehang", "keys.toml"), base)
 	}
 	return base, nil
+}
+
+// farewell passes on what a screen has to say once it is closed.
+func farewell(cmd *cobra.Command, screen tui.Screen) {
+	if said := screen.Farewell(); said != "" {
+		say(cmd, "%s", said)
+	}
 }

@@ -25,7 +25,8 @@ func (f *file) compacted(now time.Time) []record {
 		place, present := places[l]
 		missed := time.Time{}
 		if !present {
-			if place, missed = l.place, l.missed; missed.IsZero() {
+			place, missed = l.place, l.missed
+			if missed.IsZero() {
 				missed = now
 			} else if now.Sub(missed) > retention {
 				continue

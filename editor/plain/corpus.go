@@ -24,12 +24,10 @@ import (
 
 	"rehang/conllu"
 	"rehang/editor"
+	"rehang/treebank"
 )
 
-// stateKey is the comment in which "export assigned" says how far a sentence has come.
-const stateKey = "rehang_state"
-
-var stateNames = [...]string{editor.Untouched: "untouched", editor.Draft: "draft", editor.Finished: "finished"}
+var stateNames = [...]string{treebank.Untouched: "untouched", treebank.Draft: "draft", treebank.Finished: "finished"}
 
 // A Corpus is some files. Close it when done.
 type Corpus struct {
@@ -39,7 +37,7 @@ type Corpus struct {
 	mu        sync.Mutex
 	files     []*file
 	sentences []*sentence // by ID, from 1; those that have gone too
-	version   editor.Version
+	version   treebank.Version
 	warnings  []string
 	later     *time.Timer // of the next flush
 
@@ -63,7 +61,7 @@ func (c *Corpus) warn(format string, args ...any) {
 }
 
 // Find returns the first sentence with the given sent_id.
-func (c *Corpus) Find(id string) (editor.ID, error) {
+func (c *Corpus) Find(id string) (treebank.ID, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for s := range c.all {
@@ -94,7 +92,8 @@ func (c *Corpus) all(yield func(*sentence) bool) {
 	n := 0
 	for _, f := range c.files {
 		for i := 0; c.await(n+1) == nil && i < len(f.sentences); i++ {
-			if n++; !yield(f.sentences[i]) {
+			n++
+			if !yield(f.sentences[i]) {
 				return
 			}
 		}
@@ -102,7 +101,7 @@ func (c *Corpus) all(yield func(*sentence) bool) {
 }
 
 // get returns a sentence as its file now has it, once so many sentences are ready.
-func (c *Corpus) get(id editor.ID, ready int) (*sentence, error) {
+func (c *Corpus) get(id treebank.ID, ready int) (*sentence, error) {
 	if err := c.await(ready); err != nil {
 		return nil, err
 	}
@@ -127,24 +126,24 @@ func (s *sentence) current() *record {
 	return &s.life.revisions[len(s.life.revisions)-1]
 }
 
-func (s *sentence) entry() editor.Entry {
-	e := editor.Entry{ID: s.id, Flagged: s.life != nil && len(editor.Flags(s.life.notes)) > 0}
+func (s *sentence) entry() treebank.Entry {
+	e := treebank.Entry{ID: s.id, Flagged: s.life != nil && len(editor.Flags(s.life.notes)) > 0}
 	switch r := s.current(); {
-	case r == nil || r.Action == editor.Bulk:
-		e.State = editor.State(max(slices.Index(stateNames[:], comment(s.text(), stateKey)), 0))
+	case r == nil || r.Action == treebank.Bulk:
+		e.State = treebank.State(max(slices.Index(stateNames[:], comment(s.text(), editor.StateKey)), 0))
 	case r.Finished:
-		e.State = editor.Finished
+		e.State = treebank.Finished
 	default:
-		e.State = editor.Draft
+		e.State = treebank.Draft
 	}
 	return e
 }
 
 // Queue implements [editor.Corpus].
-func (c *Corpus) Queue() ([]editor.Entry, error) {
+func (c *Corpus) Queue() ([]treebank.Entry, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var queue []editor.Entry
+	var queue []treebank.Entry
 	for s := range c.all {
 		queue = append(queue, s.entry())
 	}
@@ -152,16 +151,16 @@ func (c *Corpus) Queue() ([]editor.Entry, error) {
 }
 
 // Next implements [editor.Corpus].
-func (c *Corpus) Next(after editor.ID) (editor.ID, error) {
+func (c *Corpus) Next(after treebank.ID) (treebank.ID, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var first editor.ID // of those before it
+	var first treebank.ID // of those before it
 	passed := after == 0
 	for s := range c.all {
 		switch {
 		case s.id == after:
 			passed = true
-		case !passed && first != 0 || s.entry().State == editor.Finished:
+		case !passed && first != 0 || s.entry().State == treebank.Finished:
 		case passed:
 			return s.id, nil
 		default:
@@ -169,20 +168,20 @@ func (c *Corpus) Next(after editor.ID) (editor.ID, error) {
 		}
 	}
 	if first == 0 {
-		return 0, cmp.Or(c.fault, editor.ErrDone)
+		return 0, cmp.Or(c.fault, treebank.ErrDone)
 	}
 	return first, c.fault
 }
 
 // Open implements [editor.Corpus].
-func (c *Corpus) Open(id editor.ID) (*editor.Task, error) {
+func (c *Corpus) Open(id treebank.ID) (*treebank.Task, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s, err := c.get(id, int(id)+1) // and its neighbour
 	if err != nil {
 		return nil, err
 	}
-	t := &editor.Task{ID: id, State: s.entry().State, Source: filepath.Base(s.file.path)}
+	t := &treebank.Task{ID: id, State: s.entry().State, Source: filepath.Base(s.file.path)}
 	if t.Sentence, err = s.parse(); err != nil {
 		return nil, err
 	}
@@ -197,7 +196,7 @@ func (c *Corpus) Open(id editor.ID) (*editor.Task, error) {
 		}
 		t.Start, t.Own, t.Undone = history[0].Sentence, history, s.life.undone
 		for i, r := range history {
-			if r.Action == editor.Bulk {
+			if r.Action == treebank.Bulk {
 				t.Start, t.Own, t.Segment = r.Sentence, history[i+1:], s.life.revisions[i].Segment != nil
 			}
 		}
@@ -223,7 +222,7 @@ func beginsDocument(s *sentence) bool {
 }
 
 // Peek implements [editor.Corpus].
-func (c *Corpus) Peek(id editor.ID) (*conllu.Sentence, error) {
+func (c *Corpus) Peek(id treebank.ID) (*conllu.Sentence, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s, err := c.get(id, int(id))
@@ -234,7 +233,7 @@ func (c *Corpus) Peek(id editor.ID) (*conllu.Sentence, error) {
 }
 
 // History implements [editor.Corpus].
-func (c *Corpus) History(id editor.ID) ([]editor.Revision, error) {
+func (c *Corpus) History(id treebank.ID) ([]treebank.Revision, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s, err := c.get(id, int(id))
@@ -246,16 +245,16 @@ func (c *Corpus) History(id editor.ID) ([]editor.Revision, error) {
 		return history, err
 	}
 	now, err := s.parse()
-	return append(history, editor.Revision{Layer: "file", Time: s.file.seen.ModTime(), Sentence: now, Action: editor.Bulk, Summary: foundSummary}), err
+	return append(history, treebank.Revision{Layer: "file", Time: s.file.seen.ModTime(), Sentence: now, Action: treebank.Bulk, Summary: foundSummary}), err
 }
 
 const foundSummary = "as the file had it"
 
-func (s *sentence) history() ([]editor.Revision, error) {
+func (s *sentence) history() ([]treebank.Revision, error) {
 	if s.life == nil {
 		return nil, nil
 	}
-	var history []editor.Revision
+	var history []treebank.Revision
 	for _, r := range s.life.revisions {
 		parsed, err := block{r.Text, s.columns}.parse()
 		if err != nil {
@@ -265,20 +264,22 @@ func (s *sentence) history() ([]editor.Revision, error) {
 		if layer == "" {
 			layer = "file"
 		}
-		history = append(history, editor.Revision{
-			Layer: layer, Author: r.Author, Time: r.Time, Sentence: parsed, Action: r.Action, Finished: r.Finished, Summary: r.Summary,
+		kind, word := r.kind()
+		history = append(history, treebank.Revision{
+			Layer: layer, Author: r.Author, Time: r.Time, Sentence: parsed, Action: r.Action, Kind: kind, Word: word, Finished: r.Finished, Summary: r.Summary,
 		})
 	}
 	return history, nil
 }
 
 // Trees implements [editor.Corpus]. Every sentence of a file is a precedent.
-func (c *Corpus) Trees(ctx context.Context, since editor.Version, _ func(editor.ID, editor.Version) bool, visit func(editor.Tree)) (editor.Version, error) {
+func (c *Corpus) Trees(ctx context.Context, since treebank.Version, _ func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error) {
 	changed, version, err := c.changes(since)
 	for i := 0; i < len(changed) && err == nil; i++ {
 		s := changed[i]
-		t := editor.Tree{ID: s.id, Gold: true}
-		if err = ctx.Err(); s.raw != "" && err == nil {
+		t := treebank.Tree{ID: s.id, Gold: true}
+		err = ctx.Err()
+		if s.raw != "" && err == nil {
 			t.Sentence, err = s.parse()
 		}
 		if err == nil {
@@ -290,11 +291,11 @@ func (c *Corpus) Trees(ctx context.Context, since editor.Version, _ func(editor.
 
 // A change is the present text of a sentence, which is empty if it has gone.
 type change struct {
-	id editor.ID
+	id treebank.ID
 	block
 }
 
-func (c *Corpus) changes(since editor.Version) (changes []change, now editor.Version, err error) {
+func (c *Corpus) changes(since treebank.Version) (changes []change, now treebank.Version, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.await(everything); err != nil {

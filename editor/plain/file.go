@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/match"
+	"rehang/treebank"
 )
 
 // A file is one of those being edited.
@@ -27,13 +27,13 @@ type file struct {
 // A sentence is a block with its identity and history.
 type sentence struct {
 	block
-	id      editor.ID
+	id      treebank.ID
 	file    *file
-	line    int            // on which it began when the file was opened
-	life    *life          // nil until something is done to it
-	stored  string         // its text in the file on disk
-	opened  string         // its text when Open last returned it, or Save took it
-	changed editor.Version // when it last changed
+	line    int              // on which it began when the file was opened
+	life    *life            // nil until something is done to it
+	stored  string           // its text in the file on disk
+	opened  string           // its text when Open last returned it, or Save took it
+	changed treebank.Version // when it last changed
 	gone    bool
 }
 
@@ -137,7 +137,7 @@ func comment(text, key string) string {
 }
 
 func (c *Corpus) newSentence(f *file, b block) *sentence {
-	s := &sentence{block: b, id: editor.ID(len(c.sentences) + 1), file: f, stored: b.text(), changed: c.version}
+	s := &sentence{block: b, id: treebank.ID(len(c.sentences) + 1), file: f, stored: b.text(), changed: c.version}
 	c.sentences = append(c.sentences, s)
 	return s
 }

@@ -16,9 +16,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/parallel"
+	"rehang/treebank"
 )
 
 // journalFormat is the version of the records. It is the name's last part too,
@@ -35,19 +35,29 @@ type record struct {
 	Keep, Tail int    `json:",omitempty"`
 	Text       string `json:",omitempty"`
 
-	Author   string        `json:",omitempty"`
-	Time     time.Time     `json:",omitzero"`
-	Action   editor.Action `json:",omitempty"`
-	Finished bool          `json:",omitempty"`
-	Summary  string        `json:",omitempty"`
+	Author string          `json:",omitempty"`
+	Time   time.Time       `json:",omitzero"`
+	Action treebank.Action `json:",omitempty"`
+	// Kind is nil in the records of release 1, which have it and Word only in Summary.
+	Kind     *treebank.Kind `json:",omitempty"`
+	Word     int            `json:",omitempty"`
+	Finished bool           `json:",omitempty"`
+	Summary  string         `json:",omitempty"`
 
 	Segment *segment  `json:",omitempty"` // in a first record
 	Missed  time.Time `json:",omitzero"`  // in a last one: since when the file has lacked the sentence
 
 	// A record with one of these has no text.
-	Note    *editor.Note   `json:",omitempty"`
-	Undone  *editor.Undone `json:",omitempty"`
-	Written bool           `json:",omitempty"` // the file now holds all that came before; it has no key
+	Note    *treebank.Note   `json:",omitempty"`
+	Undone  *treebank.Undone `json:",omitempty"`
+	Written bool             `json:",omitempty"` // the file now holds all that came before; it has no key
+}
+
+func (r *record) kind() (kind treebank.Kind, word int) {
+	if r.Kind == nil {
+		return treebank.KindOfRelease1(r.Summary)
+	}
+	return *r.Kind, r.Word
 }
 
 func (r *record) isRevision() bool { return r.Note == nil && r.Undone == nil && !r.Written }
@@ -80,8 +90,8 @@ type life struct {
 	key, place int
 	revisions  []record // each with its whole text
 	written    int      // how many of them have reached the file
-	notes      []editor.Note
-	undone     *editor.Undone
+	notes      []treebank.Note
+	undone     *treebank.Undone
 	missed     time.Time
 	owner      *sentence // the last that had it, in this sitting
 }
@@ -104,7 +114,8 @@ func (l *life) text() string {
 // take adds a record, and reports whether it fits.
 func (l *life) take(r record) bool {
 	old := l.text()
-	switch l.missed = r.Missed; {
+	l.missed = r.Missed
+	switch {
 	case r.Note != nil:
 		l.notes = append(l.notes, *r.Note)
 	case r.Undone != nil:

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"rehang/editor"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 // Open begins to read the files, whose journals are in stateDir; with "" there
@@ -181,13 +181,14 @@ func (f *file) nearest(l *life, places map[string][]int) *sentence {
 
 // take gives a sentence a life, and the text with which that ends.
 func (s *sentence) take(l *life) {
-	if s.life, l.owner = l, s; s.text() != l.text() {
+	s.life, l.owner = l, s
+	if s.text() != l.text() {
 		s.raw, s.file.unwritten[s] = s.lead()+l.text(), true
 	}
 }
 
 // Notes returns the notes made on a file's sentences, by the line on which each begins. It writes nothing.
-func Notes(path, stateDir string) (map[int][]editor.Note, error) {
+func Notes(path, stateDir string) (map[int][]treebank.Note, error) {
 	name, err := journalPath(stateDir, path)
 	if err != nil || stateDir == "" {
 		return nil, err
@@ -205,7 +206,7 @@ func Notes(path, stateDir string) (map[int][]editor.Note, error) {
 	if _, err := c.gather(f); err != nil {
 		return nil, err
 	}
-	notes := make(map[int][]editor.Note)
+	notes := make(map[int][]treebank.Note)
 	for _, s := range f.sentences {
 		if s.life != nil {
 			notes[s.line] = s.life.notes

@@ -14,9 +14,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
+	"rehang/treebank"
 )
 
 const (
@@ -71,10 +71,10 @@ func (f *fixture) crash() {
 	f.files = nil
 }
 
-func (f *fixture) relabel(id editor.ID, label string) error {
+func (f *fixture) relabel(id treebank.ID, label string) error {
 	s := must(f.Open(id)).Sentence.Clone()
 	s.Words[0].Deprel = label
-	return f.Save(editor.Change{ID: id, Sentence: s})
+	return f.Save(treebank.Change{ID: id, Sentence: s})
 }
 
 func (f *fixture) fileIs(want string) {
@@ -122,7 +122,7 @@ func TestAwkwardInputsComeBackFromAnEditAndItsUndo(t *testing.T) {
 		for _, e := range must(f.Queue()) {
 			was := must(f.Open(e.ID)).Sentence
 			f.check(f.relabel(e.ID, "changed"))
-			f.check(f.Save(editor.Change{ID: e.ID, Sentence: was, Action: editor.Undo}))
+			f.check(f.Save(treebank.Change{ID: e.ID, Sentence: was, Action: treebank.Undo}))
 		}
 		f.fileIs(text)
 	}
@@ -162,7 +162,7 @@ func TestChangesMadeElsewhereAreKept(t *testing.T) {
 		f.check(f.relabel(1, "obj"))
 		toads := strings.Replace(frogs, "Frogs", "Toads", 1)
 		f.write(bees + strings.Replace(string(must(os.ReadFile(f.path))), frogs, toads, 1))
-		if err := f.Save(editor.Change{ID: 2, Sentence: mine}); !errors.Is(err, editor.ErrConflict) {
+		if err := f.Save(treebank.Change{ID: 2, Sentence: mine}); !errors.Is(err, treebank.ErrConflict) {
 			t.Fatalf("saving over their change: %v", err)
 		}
 		f.check(f.Close())
@@ -174,7 +174,7 @@ func TestAFileThatIsDamagedElsewhereIsNotWritten(t *testing.T) {
 	f := open(t, owls)
 	mine := must(f.Open(1)).Sentence
 	f.write("<<<<<<< HEAD\n" + owls)
-	if err := f.Save(editor.Change{ID: 1, Sentence: mine}); err == nil || !strings.Contains(err.Error(), "a.conllu:1:") {
+	if err := f.Save(treebank.Change{ID: 1, Sentence: mine}); err == nil || !strings.Contains(err.Error(), "a.conllu:1:") {
 		t.Errorf("got %v", err)
 	}
 	f.fileIs("<<<<<<< HEAD\n" + owls)
@@ -197,7 +197,7 @@ func TestTheStateCommentOfExportedWorkIsFollowed(t *testing.T) {
 
 func TestNotesAreListedByPlace(t *testing.T) {
 	f := open(t, owls+frogs)
-	f.check(f.Note(2, editor.Note{Kind: editor.Dismiss, Word: 1}))
+	f.check(f.Note(2, treebank.Note{Kind: treebank.Dismiss, Word: 1}))
 	f.check(f.Close())
 	f.write(frogs + owls)
 	if notes := must(Notes(f.path, f.state)); len(notes) != 1 || len(notes[1]) != 1 {
@@ -216,7 +216,7 @@ func TestAFaultLateInALargeFileStopsEverySave(t *testing.T) {
 	f.write(damaged)
 	c, err := Open([]string{f.path}, f.state, "ann")
 	if err == nil { // unless the reading was quicker than this
-		err = c.Save(editor.Change{ID: 1, Sentence: must(conllu.Parse(frogs))})
+		err = c.Save(treebank.Change{ID: 1, Sentence: must(conllu.Parse(frogs))})
 		f.check(c.Close())
 	}
 	if want := fmt.Sprintf("a.conllu:%d:", strings.Count(damaged, "\n")); err == nil || !strings.Contains(err.Error(), want) {
@@ -241,13 +241,13 @@ func TestASentenceOpensWhileTheRestIsUnread(t *testing.T) {
 	}
 }
 
-func (f *fixture) finish(id editor.ID) {
-	f.check(f.Save(editor.Change{ID: id, Sentence: must(f.Open(id)).Sentence, Action: editor.Finish, Finished: true}))
+func (f *fixture) finish(id treebank.ID) {
+	f.check(f.Save(treebank.Change{ID: id, Sentence: must(f.Open(id)).Sentence, Action: treebank.Finish, Finished: true}))
 }
 
-func (f *fixture) statesAre(want ...editor.State) {
+func (f *fixture) statesAre(want ...treebank.State) {
 	f.Helper()
-	var got []editor.State
+	var got []treebank.State
 	for _, e := range must(f.Queue()) {
 		got = append(got, e.State)
 	}
@@ -262,7 +262,7 @@ func TestAHistoryFollowsItsSentenceToTheNearestTwin(t *testing.T) {
 	f.check(f.Close())
 	f.write(owls + frogs + frogs + frogs + owls)
 	f.open()
-	f.statesAre(0, 0, 0, 0, editor.Finished)
+	f.statesAre(0, 0, 0, 0, treebank.Finished)
 }
 
 func TestEditsMadeDuringAFlushAreNotLost(t *testing.T) {
@@ -294,7 +294,7 @@ func TestCompactionKeepsRecentHistoryAndEveryStateAndFlag(t *testing.T) {
 	}
 	f.finish(1)
 	f.check(f.relabel(2, "obj"))
-	f.check(f.Note(2, editor.Note{Text: "hard"}))
+	f.check(f.Note(2, treebank.Note{Text: "hard"}))
 	f.check(f.Close())
 	f.open()
 	if own := must(f.Open(1)).Own; len(own) != 41 {
@@ -305,14 +305,14 @@ func TestCompactionKeepsRecentHistoryAndEveryStateAndFlag(t *testing.T) {
 		t.Errorf("the journal has %d bytes", size)
 	}
 	f.open()
-	f.statesAre(editor.Finished, editor.Draft)
+	f.statesAre(treebank.Finished, treebank.Draft)
 	if notes := must(f.Open(2)).Notes; len(notes) != 1 || notes[0].Text != "hard" {
 		t.Errorf("the notes are %v", notes)
 	}
 }
 
 func TestASentenceThatLeavesTheFileIsRememberedForAWhile(t *testing.T) {
-	for away, want := range map[time.Duration]editor.State{retention / 2: editor.Finished, 2 * retention: editor.Untouched} {
+	for away, want := range map[time.Duration]treebank.State{retention / 2: treebank.Finished, 2 * retention: treebank.Untouched} {
 		f := open(t, owls)
 		f.finish(1)
 		f.check(f.Close())

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"rehang/treebank"
 
-	"rehang/editor"
+	"pgregory.net/rapid"
 )
 
 func TestMain(m *testing.M) {
@@ -48,7 +48,7 @@ func TestWhateverWasSavedOutlastsAQuitOrACrash(t *testing.T) {
 			case 2:
 				f.finish(id)
 			case 3:
-				f.check(f.Note(id, editor.Note{}))
+				f.check(f.Note(id, treebank.Note{}))
 			case 4:
 				_, _ = f.Split(id, 2)
 			case 5:

@@ -12,6 +12,7 @@ import (
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/files"
+	"rehang/treebank"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 )
 
 // Save implements [editor.Corpus].
-func (c *Corpus) Save(change editor.Change) error {
+func (c *Corpus) Save(change treebank.Change) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s, err := c.get(change.ID, everything)
@@ -32,7 +33,7 @@ func (c *Corpus) Save(change editor.Change) error {
 		return err
 	}
 	if s.opened != s.text() {
-		return editor.ErrConflict
+		return treebank.ErrConflict
 	}
 	f, was := s.file, s.block
 	next := s.with(stamped(change), f.eol)
@@ -44,17 +45,19 @@ func (c *Corpus) Save(change editor.Change) error {
 	if later && !f.writing && (f.journal == nil || f.seen.Size() <= smallFile) {
 		s.block = next
 		err = f.store()
-		if s.block = was; err != nil {
+		s.block = was
+		if err != nil {
 			return err
 		}
 		s.stored, later = next.text(), false
 	}
-	r := record{Author: c.author, Action: change.Action, Finished: change.Finished, Summary: change.Summary}
+	r := record{Author: c.author, Action: change.Action, Kind: &change.Kind, Word: change.Word, Finished: change.Finished, Summary: change.Summary}
 	if err := f.log(s, next.text(), r); err != nil {
 		return err
 	}
 	c.version++
-	if s.block, s.opened, s.changed = next, next.text(), c.version; later {
+	s.block, s.opened, s.changed = next, next.text(), c.version
+	if later {
 		f.unwritten[s] = true
 	}
 	if len(f.unwritten) == 0 {
@@ -65,20 +68,20 @@ func (c *Corpus) Save(change editor.Change) error {
 }
 
 // stamped returns the changed sentence, with its state in it if it has a comment for that.
-func stamped(c editor.Change) *conllu.Sentence {
-	if _, ok := c.Sentence.Meta(stateKey); !ok {
+func stamped(c treebank.Change) *conllu.Sentence {
+	if _, ok := c.Sentence.Meta(editor.StateKey); !ok {
 		return c.Sentence
 	}
-	s, state := c.Sentence.Clone(), editor.Draft
+	s, state := c.Sentence.Clone(), treebank.Draft
 	if c.Finished {
-		state = editor.Finished
+		state = treebank.Finished
 	}
-	s.SetMeta(stateKey, stateNames[state])
+	s.SetMeta(editor.StateKey, stateNames[state])
 	return s
 }
 
 // Note implements [editor.Corpus]. Notes stay out of the file.
-func (c *Corpus) Note(id editor.ID, note editor.Note) error {
+func (c *Corpus) Note(id treebank.ID, note treebank.Note) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s, err := c.get(id, everything)
@@ -105,7 +108,7 @@ func (f *file) log(s *sentence, text string, r record) error {
 		records = append(records, r)
 	}
 	if l.text() != s.text() && r.Segment == nil {
-		add(record{Action: editor.Bulk, Summary: foundSummary}, l.text(), s.text())
+		add(record{Action: treebank.Bulk, Summary: foundSummary}, l.text(), s.text())
 	}
 	if r.Segment != nil {
 		add(r, "", text)
@@ -159,10 +162,12 @@ func (c *Corpus) flush(f *file) error {
 	c.mu.Unlock()
 	err := w.write()
 	c.mu.Lock()
-	if f.writing = false; err != nil {
+	f.writing = false
+	if err != nil {
 		return err
 	}
-	if f.wrote(w); len(f.unwritten) > 0 {
+	f.wrote(w)
+	if len(f.unwritten) > 0 {
 		return nil
 	}
 	return f.journal.markWritten()
@@ -221,7 +226,8 @@ func (w *writing) write() error {
 func (f *file) wrote(w *writing) {
 	f.seen = w.seen
 	for s, text := range w.edits {
-		if s.stored = text; s.text() == text {
+		s.stored = text
+		if s.text() == text {
 			delete(f.unwritten, s)
 		}
 	}

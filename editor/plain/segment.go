@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"rehang/conllu"
-	"rehang/editor"
+	"rehang/treebank"
 )
 
 // Split implements [editor.Corpus].
-func (c *Corpus) Split(id editor.ID, before int) (editor.ID, error) {
+func (c *Corpus) Split(id treebank.ID, before int) (treebank.ID, error) {
 	return c.resegment(id, 1, "split", func(old []*conllu.Sentence) ([]*conllu.Sentence, error) {
 		first, second, err := conllu.Split(old[0], before-1)
 		return []*conllu.Sentence{first, second}, err
@@ -18,7 +18,7 @@ func (c *Corpus) Split(id editor.ID, before int) (editor.ID, error) {
 }
 
 // Join implements [editor.Corpus].
-func (c *Corpus) Join(id editor.ID) (editor.ID, error) {
+func (c *Corpus) Join(id treebank.ID) (treebank.ID, error) {
 	return c.resegment(id, 2, "joined", func(old []*conllu.Sentence) ([]*conllu.Sentence, error) {
 		whole, err := conllu.Join(old[0], old[1])
 		return []*conllu.Sentence{whole}, err
@@ -26,7 +26,7 @@ func (c *Corpus) Join(id editor.ID) (editor.ID, error) {
 }
 
 // resegment replaces n sentences, from id on, with those that do makes of them.
-func (c *Corpus) resegment(id editor.ID, n int, summary string, do func([]*conllu.Sentence) ([]*conllu.Sentence, error)) (editor.ID, error) {
+func (c *Corpus) resegment(id treebank.ID, n int, summary string, do func([]*conllu.Sentence) ([]*conllu.Sentence, error)) (treebank.ID, error) {
 	defer c.lockForWriting()()
 	s, err := c.get(id, everything)
 	if err != nil {
@@ -53,7 +53,7 @@ func (c *Corpus) resegment(id editor.ID, n int, summary string, do func([]*conll
 	}
 	parts, err := c.replace(f, at, n, seg.Parts)
 	for i := 0; i < len(parts) && err == nil; i++ {
-		r := record{Author: c.author, Action: editor.Bulk, Summary: summary, Segment: &segment{seg.Was, seg.Parts, i}}
+		r := record{Author: c.author, Action: treebank.Bulk, Summary: summary, Segment: &segment{seg.Was, seg.Parts, i}}
 		err = f.log(parts[i], seg.Parts[i], r)
 	}
 	if err != nil {
@@ -63,7 +63,7 @@ func (c *Corpus) resegment(id editor.ID, n int, summary string, do func([]*conll
 }
 
 // Unsegment implements [editor.Corpus].
-func (c *Corpus) Unsegment(id editor.ID) (editor.ID, error) {
+func (c *Corpus) Unsegment(id treebank.ID) (treebank.ID, error) {
 	defer c.lockForWriting()()
 	s, err := c.get(id, everything)
 	if err != nil {
@@ -94,7 +94,7 @@ func (c *Corpus) Unsegment(id editor.ID) (editor.ID, error) {
 			}
 		}
 	}
-	undone := &editor.Undone{Time: time.Now()}
+	undone := &treebank.Undone{Time: time.Now()}
 	if len(seg.Parts) > 1 {
 		undone.Before = len(first.Words) + 1
 	}

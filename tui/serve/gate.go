@@ -14,6 +14,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"rehang/campaign"
+	"rehang/tui"
 )
 
 var errUnknown = errors.New("this key is nobody's")
@@ -24,16 +25,17 @@ var errUnknown = errors.New("this key is nobody's")
 type gate struct {
 	dir string
 
-	mu     sync.Mutex
-	open   *campaign.Project
-	owners map[string]string // by public key
+	mu      sync.Mutex
+	open    *campaign.Project
+	screens *tui.Screens
+	owners  map[string]string // by public key
 }
 
 // A visitor is someone who has come in.
 type visitor struct {
 	name    string
 	role    campaign.Role
-	project *campaign.Project
+	screens *tui.Screens
 }
 
 // project returns the project. If its settings have been spoilt it returns the
@@ -55,7 +57,7 @@ func (g *gate) refresh() error {
 	}
 	owners, err := ownersOf(p.Settings.People)
 	if err == nil {
-		g.open, g.owners = p, owners
+		g.open, g.screens, g.owners = p, &tui.Screens{Project: p}, owners
 	}
 	return err
 }
@@ -71,7 +73,7 @@ func (g *gate) identify(key ssh.PublicKey) (visitor, error) {
 	if !known {
 		return visitor{}, errUnknown
 	}
-	return visitor{name, g.open.Settings.People[name].Role, g.open}, nil
+	return visitor{name, g.open.Settings.People[name].Role, g.screens}, nil
 }
 
 // while returns a context that ends within a few seconds of holds turning false.

@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"net"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"time"
 
@@ -37,8 +38,16 @@ type Server struct {
 	sittings sync.RWMutex    // each holds it to read, so that stopping waits for them and bars more
 }
 
+// Built for Windows, Bubble Tea takes a line feed to stay in its column, while
+// the SSH library sends a carriage return with it, so rows overwrite each other.
+var errWindows = errors.New("the screens cannot be served from Windows, where they would be drawn wrongly; " +
+	"serve from Linux, macOS or WSL, to which people on Windows can connect")
+
 // New returns a server for the project in dir. It makes a host key the first time.
 func New(dir string, log *slog.Logger) (*Server, error) {
+	if runtime.GOOS == "windows" {
+		return nil, errWindows
+	}
 	s := &Server{log: log, gate: &gate{dir: dir}}
 	p, err := s.gate.project()
 	if err != nil {
@@ -140,7 +149,11 @@ func (s *Server) sit(conn ssh.Session) error {
 	defer s.log.Info("left", "name", who.name)
 	size := sizeOf(pty.Window)
 	options := append(bubbletea.MakeOptions(conn), tea.WithWindowSize(size.Width, size.Height))
-	switch err := tui.Run(ctx, &resizing{screen, resized}, options...); {
+	err = tui.Run(ctx, &resizing{screen, resized}, options...)
+	if said := screen.Farewell(); said != "" {
+		fmt.Fprint(conn.Stderr(), report.Safe(said), "\r\n")
+	}
+	switch {
 	case !errors.Is(err, context.Canceled):
 		return err
 	case s.ctx.Err() != nil:
@@ -155,11 +168,11 @@ func (s *Server) sit(conn ssh.Session) error {
 func (v visitor) screen(ctx context.Context, command string) (tui.Screen, error) {
 	switch {
 	case command == "annotate" || command == "" && v.role == campaign.Annotator:
-		return tui.OpenEditor(v.project, editor.Options{Name: v.name})
+		return v.screens.Editor(editor.Options{Name: v.name})
 	case command == "dashboard" || command == "":
-		return tui.NewDashboard(ctx, v.project, v.name, v.role)
+		return v.screens.Dashboard(ctx, v.name, v.role)
 	case command == "adjudicate" && v.role == campaign.Adjudicator:
-		return tui.OpenEditor(v.project, editor.Options{Name: v.name, Role: editor.Adjudicating})
+		return v.screens.Editor(editor.Options{Name: v.name, Role: editor.Adjudicating})
 	case command == "adjudicate":
 		return nil, fmt.Errorf("%s is not an adjudicator of this project", v.name)
 	}

@@ -10,9 +10,9 @@ import (
 
 	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/sample"
+	"rehang/treebank"
 )
 
 // The people of the demo.
@@ -60,8 +60,8 @@ func Work(ctx context.Context, p *campaign.Project, name string, role campaign.R
 	}
 	s := p.Session(name, role)
 	defer s.Close()
-	for id := editor.ID(0); ctx.Err() == nil; sentences++ {
-		if id, err = s.Next(id); errors.Is(err, editor.ErrDone) {
+	for id := treebank.ID(0); ctx.Err() == nil; sentences++ {
+		if id, err = s.Next(id); errors.Is(err, treebank.ErrDone) {
 			return sentences, words, nil
 		} else if err != nil {
 			return 0, 0, err
@@ -72,7 +72,7 @@ func Work(ctx context.Context, p *campaign.Project, name string, role campaign.R
 		}
 		tree := right[task.Start.ID()]
 		words += len(campaign.Differences(task.Start, tree))
-		if err := s.Save(editor.Change{ID: id, Sentence: tree, Action: editor.Finish, Finished: true}); err != nil {
+		if err := s.Save(treebank.Change{ID: id, Sentence: tree, Action: treebank.Finish, Finished: true}); err != nil {
 			return 0, 0, err
 		}
 	}

@@ -1,4 +1,4 @@
-package editor
+package advice
 
 import (
 	"fmt"
@@ -8,7 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/conllu"
+	"rehang/corpus/scheme"
 	"rehang/internal/testenv"
+	"rehang/treebank"
 )
 
 const (
@@ -16,24 +18,22 @@ const (
 	frogs = "Frogs/2/nsubj croak/0/root"
 )
 
-func TestSessionsShareTreesAndSeeOnlyTheirOwn(t *testing.T) {
-	shelf := new(Shelf)
-	anns, bobs := gold(owls, "Owls/2/vocative/secret hoot/0/root", frogs), gold(owls, "Owls/2/obj/owl hoot/0/root", frogs)
-	bobs.trees[1].Edition = 0
-	ann, bob := start(t, anns, Options{Shelf: shelf}), start(t, bobs, Options{Shelf: shelf})
-	want(t, "trees that bob had to read", bobs.read, 1)
-	for s, sees := range map[*Session]string{ann: "[{vocative 1}] [secret] 1", bob: "[{obj 1}] [owl] 0"} {
-		found := s.Search("lemma=secret")
-		settle(s)
-		want(t, "precedents, lemmas and matches", fmt.Sprint(s.Precedents().Word, s.Completions(conllu.Lemma), len(found.Hits)), sees)
+func TestIndexesShareTreesAndSeeOnlyTheirOwn(t *testing.T) {
+	cache := new(Cache)
+	ann, _ := indexOf(t, cache, 0, owls, "Owls/2/vocative/secret hoot/0/root", frogs)
+	bob, read := indexOf(t, cache, 2, owls, "Owls/2/obj/owl hoot/0/root", frogs)
+	want(t, "trees that bob had to read", read, 1)
+	for x, sees := range map[*Index]string{ann: "[{vocative 1}] [secret] 1", bob: "[{obj 1}] [owl] 0"} {
+		found, _ := x.Search(t.Context(), "lemma=secret", func([]treebank.Hit) {})
+		want(t, "precedents, lemmas and matches", fmt.Sprint(x.Usage("Owls", 1).Under("").Word, x.Completions(tree(owls).Word(1), conllu.Lemma), len(found)), sees)
 	}
-	if slices.Contains(bob.index.labels(), "vocative") {
-		t.Errorf("bob is offered the labels %v", bob.index.labels())
+	if slices.Contains(bob.labels(), "vocative") {
+		t.Errorf("bob is offered the labels %v", bob.labels())
 	}
 }
 
 // contents returns all that an index has counted, in words.
-func contents(x *index, forms []string) []string {
+func contents(x *Index, forms []string) []string {
 	var all []string
 	for _, form := range forms {
 		x.eachUse(form, 0, func(e *entry, i int) bool {
@@ -53,10 +53,10 @@ func contents(x *index, forms []string) []string {
 func TestAnIndexThatFollowedChangesEqualsANewOne(t *testing.T) {
 	forms := []string{"a", "B", "b", "c"}
 	testenv.Check(t, func(t *rapid.T) {
-		shelf := new(Shelf)
-		mine, other, last := newIndex(shelf), newIndex(shelf), map[ID]Tree{}
+		cache := new(Cache)
+		mine, other, last := NewIndex(cache), NewIndex(cache), map[treebank.ID]treebank.Tree{}
 		for range rapid.IntRange(1, 20).Draw(t, "changes") {
-			change := Tree{ID: ID(rapid.IntRange(1, 3).Draw(t, "id")), Gold: rapid.Bool().Draw(t, "gold")}
+			change := treebank.Tree{ID: treebank.ID(rapid.IntRange(1, 3).Draw(t, "id")), Gold: rapid.Bool().Draw(t, "gold")}
 			words := ""
 			for i, form := range rapid.SliceOfN(rapid.SampledFrom(forms), 0, 3).Draw(t, "forms") {
 				words += fmt.Sprintf("%s/%d/%s ", form, i, rapid.SampledFrom([]string{"obj", "obl"}).Draw(t, "label"))
@@ -69,7 +69,7 @@ func TestAnIndexThatFollowedChangesEqualsANewOne(t *testing.T) {
 				last[change.ID] = change
 			}
 		}
-		fresh := newIndex(nil)
+		fresh := NewIndex(nil)
 		for _, tree := range last {
 			fresh.put(tree)
 		}
@@ -80,22 +80,26 @@ func TestAnIndexThatFollowedChangesEqualsANewOne(t *testing.T) {
 }
 
 func TestASentenceIsNoEvidenceForItself(t *testing.T) {
+	open, err := scheme.Load("open")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for others, likely := range map[int]bool{0: false, 1: true} {
-		s := start(t, gold(slices.Repeat([]string{owls}, 1+others)...), Options{})
-		want(t, fmt.Sprint("a probability from ", others, " others"), s.Heads()[0].Prob > 0.5, likely)
+		x, _ := indexOf(t, nil, 0, slices.Repeat([]string{owls}, 1+others)...)
+		a := FromCounts(Subject{ID: 1, Sentence: tree(owls), Scheme: open, Index: x})
+		want(t, fmt.Sprint("a probability from ", others, " others"), a.Heads(1)[0].Prob > 0.5, likely)
 	}
 }
 
 func TestTheListFollowsTheQueueAndPutsAnIDFirst(t *testing.T) {
-	s := start(t, gold(owls, frogs, "s2/0/root", owls), Options{})
-	s.queue = []Entry{{ID: 4, State: Finished}, {ID: 3, Flagged: true}, {ID: 1, State: Draft, Flagged: true}}
+	x, _ := indexOf(t, nil, 0, owls, frogs, "s2/0/root", owls)
+	queue := []treebank.Entry{{ID: 4, State: treebank.Finished}, {ID: 3, Flagged: true}, {ID: 1, State: treebank.Draft, Flagged: true}}
 	for text, ids := range map[string]string{
 		"": "[4 3 1]", "ow": "[4 1]", "is:flagged": "[3 1]", "is:f": "[4 3 1]", "is:flagged is:draft hoot": "[1]", "s2": "[2 3]", "croak": "[]",
 	} {
-		list := s.List(text)
-		settle(s)
-		got := []ID{}
-		for _, hit := range list.Hits {
+		hits, _ := x.List(t.Context(), text, queue, func([]treebank.Hit) {})
+		got := []treebank.ID{}
+		for _, hit := range hits {
 			got = append(got, hit.ID)
 		}
 		want(t, text, fmt.Sprint(got), ids)

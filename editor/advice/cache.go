@@ -1,26 +1,29 @@
-package editor
+package advice
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
-// A Shelf holds the trees of one corpus in about 30 bytes a word, beside their
-// comments and vocabulary, for all the sessions that are given it. A session
-// takes from it only what its own [Corpus] names, so sharing shows nobody
-// anything more. The zero value is an empty shelf.
-type Shelf struct {
-	filling sync.Mutex // sessions read the corpus in turn, so that each finds what the last one left
+// A Cache holds the trees of one corpus in about 30 bytes a word, beside their
+// comments and vocabulary, for all the indexes that are given it. An index
+// takes from it only what its own [Trees] name, so sharing shows nobody
+// anything more. The zero value is an empty cache.
+type Cache struct {
+	filling   sync.Mutex   // indexes read the corpus in turn, so that each finds what the last one left
+	analyzing atomic.Int32 // analyses under way, for all who share it
 
-	mu sync.RWMutex // guards the sessions' indexes too
+	mu sync.RWMutex // guards the indexes too
 	vocabulary
 	symbols  map[string]symbol
 	lexemeOf map[lexeme]symbol
-	slotOf   map[ID]int32
+	slotOf   map[treebank.ID]int32
 	slots    []slot  // in corpus order, and then in that of their coming
 	uses     [][]use // by folded form
 }
@@ -50,10 +53,10 @@ type slot struct {
 // A use is a place at which some tree of a sentence has a form.
 type use struct{ slot, word int32 }
 
-// An entry is a packed [Tree]. It never changes.
+// An entry is a packed [treebank.Tree]. It never changes.
 type entry struct {
-	id       ID
-	edition  Version
+	id       treebank.ID
+	edition  treebank.Version
 	gold     bool
 	comments string // joined by line feeds
 	columns  *conllu.Columns
@@ -71,37 +74,37 @@ type packedRow struct {
 	packed
 }
 
-func (sh *Shelf) init() {
-	sh.mu.Lock()
-	defer sh.mu.Unlock()
-	if sh.symbols == nil {
-		sh.strings, sh.uses = []string{""}, [][]use{nil}
-		sh.symbols, sh.lexemeOf, sh.slotOf = map[string]symbol{"": 0}, map[lexeme]symbol{}, map[ID]int32{}
+func (c *Cache) init() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.symbols == nil {
+		c.strings, c.uses = []string{""}, [][]use{nil}
+		c.symbols, c.lexemeOf, c.slotOf = map[string]symbol{"": 0}, map[lexeme]symbol{}, map[treebank.ID]int32{}
 	}
 }
 
 // slot returns the place of a sentence, which for a new one is the last.
-func (sh *Shelf) slot(id ID) int32 {
-	at, known := sh.slotOf[id]
+func (c *Cache) slot(id treebank.ID) int32 {
+	at, known := c.slotOf[id]
 	if !known {
-		at = int32(len(sh.slots))
-		sh.slotOf[id], sh.slots = at, append(sh.slots, slot{})
+		at = int32(len(c.slots))
+		c.slotOf[id], c.slots = at, append(c.slots, slot{})
 	}
 	return at
 }
 
-// shelve packs a tree, and records where its forms are.
-func (sh *Shelf) shelve(at int32, t Tree) *entry {
-	e, slot := sh.pack(t), &sh.slots[at]
+// keep packs a tree, and records where its forms are.
+func (c *Cache) keep(at int32, t treebank.Tree) *entry {
+	e, slot := c.pack(t), &c.slots[at]
 	if e.edition != 0 {
 		slot.common = e
 	}
 	respelled := false
 	for i, w := range e.words {
-		folded := sh.lexemes[w.lexeme].folded
-		recorded := func(words []packed) bool { return i < len(words) && sh.lexemes[words[i].lexeme].folded == folded }
+		folded := c.lexemes[w.lexeme].folded
+		recorded := func(words []packed) bool { return i < len(words) && c.lexemes[words[i].lexeme].folded == folded }
 		if !slices.ContainsFunc(slot.spellings, recorded) {
-			sh.uses[folded], respelled = append(sh.uses[folded], use{at, int32(i)}), true
+			c.uses[folded], respelled = append(c.uses[folded], use{at, int32(i)}), true
 		}
 	}
 	if respelled {
@@ -110,10 +113,11 @@ func (sh *Shelf) shelve(at int32, t Tree) *entry {
 	return e
 }
 
-func (sh *Shelf) pack(t Tree) *entry {
+func (c *Cache) pack(t treebank.Tree) *entry {
 	s := t.Sentence
 	e := &entry{id: t.ID, edition: t.Edition, gold: t.Gold, columns: s.Columns, words: make([]packed, 0, len(s.Words))}
-	if e.comments = strings.Join(s.Comments, "\n"); len(s.Comments) == 1 {
+	e.comments = strings.Join(s.Comments, "\n")
+	if len(s.Comments) == 1 {
 		e.comments = strings.Clone(e.comments) // or it would keep the reader's block alive
 	}
 	for id, w := range s.Rows() {
@@ -121,7 +125,7 @@ func (sh *Shelf) pack(t Tree) *entry {
 		if len(w.Extra) > 0 {
 			misc += "\t" + strings.Join(w.Extra, "\t")
 		}
-		p := packed{sh.internLexeme(w), sh.intern(w.Deprel), sh.intern(w.Deps), sh.intern(misc), int32(w.Head)}
+		p := packed{c.internLexeme(w), c.intern(w.Deprel), c.intern(w.Deps), c.intern(misc), int32(w.Head)}
 		if id.IsWord() {
 			e.words = append(e.words, p)
 		} else {
@@ -131,25 +135,25 @@ func (sh *Shelf) pack(t Tree) *entry {
 	return e
 }
 
-func (sh *Shelf) intern(s string) symbol {
+func (c *Cache) intern(s string) symbol {
 	if s == "" {
 		return 0
 	}
-	sym, ok := sh.symbols[s]
+	sym, ok := c.symbols[s]
 	if !ok {
-		s, sym = strings.Clone(s), symbol(len(sh.strings))
-		sh.symbols[s], sh.strings, sh.uses = sym, append(sh.strings, s), append(sh.uses, nil)
+		s, sym = strings.Clone(s), symbol(len(c.strings))
+		c.symbols[s], c.strings, c.uses = sym, append(c.strings, s), append(c.uses, nil)
 	}
 	return sym
 }
 
-func (sh *Shelf) internLexeme(w *conllu.Word) symbol {
-	sym, ok := sh.lexemeOf[lexeme{w.Form, w.Lemma, w.UPOS, w.XPOS, w.Feats}]
+func (c *Cache) internLexeme(w *conllu.Word) symbol {
+	sym, ok := c.lexemeOf[lexeme{w.Form, w.Lemma, w.UPOS, w.XPOS, w.Feats}]
 	if !ok {
-		own := func(s string) string { sym := sh.intern(s); return sh.strings[sym] }
+		own := func(s string) string { sym := c.intern(s); return c.strings[sym] }
 		l := lexeme{own(w.Form), own(w.Lemma), own(w.UPOS), own(w.XPOS), own(w.Feats)}
-		sym = symbol(len(sh.lexemes))
-		sh.lexemeOf[l], sh.lexemes = sym, append(sh.lexemes, lexemeInfo{l, sh.intern(strings.ToLower(w.Form)), sh.intern(tagOf(w))})
+		sym = symbol(len(c.lexemes))
+		c.lexemeOf[l], c.lexemes = sym, append(c.lexemes, lexemeInfo{l, c.intern(strings.ToLower(w.Form)), c.intern(tagOf(w))})
 	}
 	return sym
 }

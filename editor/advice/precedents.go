@@ -1,4 +1,4 @@
-package editor
+package advice
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
 // Precedents say how the gold treats a word, outside the open sentence.
@@ -25,10 +26,11 @@ type Tally struct {
 	Count int
 }
 
-// A usage is how the gold treats one form. It outlasts edits, which change only
+// A Usage is how the gold treats one form. It outlasts edits, which change only
 // which of its arcs are pairs.
-type usage struct {
-	form  string
+type Usage struct {
+	Form  string
+	index *Index
 	arcs  map[precedent]int
 	total map[symbol]int // by label
 	some  bool
@@ -37,43 +39,40 @@ type usage struct {
 // A precedent is the arc of one use of a form: its label, and its head's folded form or 0.
 type precedent struct{ label, head symbol }
 
-// Precedents returns those of the word under the cursor.
-func (s *Session) Precedents() Precedents {
-	sh, x := s.Sheet, s.index
-	if !s.indexed || sh.Task.Scratch {
-		return Precedents{}
-	}
+// Usage counts the gold uses of a form outside one sentence.
+func (x *Index) Usage(form string, except treebank.ID) *Usage {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	if form := sh.Node().Form; sh.usage == nil || sh.usage.form != form {
-		u := &usage{form: form, arcs: make(map[precedent]int), total: make(map[symbol]int)}
-		u.some = s.eachPrecedent(func(_ *entry, _ int, p precedent) { u.arcs[p]++ })
-		for p, n := range u.arcs {
-			u.total[p.label] += n
-		}
-		sh.usage = u
+	u := &Usage{Form: form, index: x, arcs: make(map[precedent]int), total: make(map[symbol]int)}
+	u.some = x.eachPrecedent(form, except, func(_ *entry, _ int, p precedent) { u.arcs[p]++ })
+	for p, n := range u.arcs {
+		u.total[p.label] += n
 	}
-	pairs := make(map[symbol]int)
-	if head := s.foldedHead(); head != 0 {
-		for label := range sh.usage.total {
-			pairs[label] = sh.usage.arcs[precedent{label, head}]
-		}
-	}
-	return Precedents{x.tallies(sh.usage.total), x.tallies(pairs), sh.usage.some}
+	return u
 }
 
-// PrecedentHits returns the gold words behind Precedents, the pairs first, each with its label as its reason.
-func (s *Session) PrecedentHits() []Hit {
-	if s.Sheet.Task.Scratch {
-		return nil
-	}
-	x := s.index
+// Under returns the precedents of the form where its head has the given form, or "" for none.
+func (u *Usage) Under(headForm string) Precedents {
+	x := u.index
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	var pairs, others []Hit
-	head := s.foldedHead()
-	s.eachPrecedent(func(e *entry, i int, p precedent) {
-		if hit := (Hit{ID: e.id, Word: i + 1, Reason: x.strings[p.label]}); head != 0 && p.head == head {
+	pairs := make(map[symbol]int)
+	if head := x.symbols[strings.ToLower(headForm)]; head != 0 {
+		for label := range u.total {
+			pairs[label] = u.arcs[precedent{label, head}]
+		}
+	}
+	return Precedents{x.tallies(u.total), x.tallies(pairs), u.some}
+}
+
+// PrecedentHits returns the gold words behind a form's [Precedents], the pairs first, each with its label as its reason.
+func (x *Index) PrecedentHits(form, headForm string, except treebank.ID) []treebank.Hit {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	var pairs, others []treebank.Hit
+	head := x.symbols[strings.ToLower(headForm)]
+	x.eachPrecedent(form, except, func(e *entry, i int, p precedent) {
+		if hit := (treebank.Hit{ID: e.id, Word: i + 1, Reason: x.strings[p.label]}); head != 0 && p.head == head {
 			pairs = append(pairs, hit)
 		} else {
 			others = append(others, hit)
@@ -82,18 +81,10 @@ func (s *Session) PrecedentHits() []Hit {
 	return append(pairs, others...)
 }
 
-// foldedHead returns the form of the head of the word under the cursor, or 0. The caller holds the lock.
-func (s *Session) foldedHead() symbol {
-	if head := s.Sheet.Node().Head; head > 0 {
-		return s.index.symbols[strings.ToLower(s.Sheet.Sentence().Word(head).Form)]
-	}
-	return 0
-}
-
 // eachPrecedent reports whether it stopped at mostPrecedents. The caller holds the lock.
-func (s *Session) eachPrecedent(visit func(e *entry, i int, p precedent)) (stopped bool) {
-	x, n := s.index, 0
-	x.eachUse(s.Sheet.Node().Form, s.Sheet.Task.ID, func(e *entry, i int) bool {
+func (x *Index) eachPrecedent(form string, except treebank.ID, visit func(e *entry, i int, p precedent)) (stopped bool) {
+	n := 0
+	x.eachUse(form, except, func(e *entry, i int) bool {
 		if w := e.words[i]; e.gold && w.deprel != 0 {
 			p := precedent{label: w.deprel}
 			if w.head > 0 {
@@ -118,9 +109,11 @@ func (v *vocabulary) tallies(counts map[symbol]int) []Tally {
 	return tallies
 }
 
-// completions is Session.Completions. It looks at the whole vocabulary,
-// and for MISC, which is no part of that, at the newest sentences.
-func (x *index) completions(w *conllu.Word, column conllu.Column) []string {
+// Completions returns values for a column of a word: those that the corpus gives
+// the same form, then those that it gives words with the same tag. In FEATS and MISC
+// the latter are single Name=Value items. It looks at the whole vocabulary, and for
+// MISC, which is no part of that, at the newest sentences.
+func (x *Index) Completions(w *conllu.Word, column conllu.Column) []string {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	folded := x.symbols[strings.ToLower(w.Form)]

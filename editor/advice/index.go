@@ -1,4 +1,4 @@
-package editor
+package advice
 
 import (
 	"cmp"
@@ -7,42 +7,52 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/treebank"
 )
 
-// An index is the trees on a shelf that one person sees, and counts over them.
-// It serves precedents, completions, the sentence list and search, and is safe
-// for concurrent use.
-type index struct {
-	*Shelf
+// An Index is the trees in a cache that one person sees, and counts over them.
+// It serves precedents, completions, the sentence list and search. It is safe for
+// concurrent use, and answers from what it has so far while it is being filled.
+type Index struct {
+	*cache
 	entries []*entry // by slot; nil for a sentence that is not there
 	tokens  []int32  // how many words each lexeme has, by its symbol
 	shapes  map[shape]*shapeCount
 	byTag   map[symbol][]*shapeCount
 }
 
-// newIndex returns an empty index, on a shelf of its own if it is given none.
-func newIndex(shelf *Shelf) *index {
-	shelf = cmp.Or(shelf, new(Shelf))
-	shelf.init()
-	return &index{Shelf: shelf, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{}}
+// cache is Cache under a name that an Index does not export.
+type cache = Cache
+
+// NewIndex returns an empty index, with a cache of its own if it is given none.
+func NewIndex(shared *Cache) *Index {
+	shared = cmp.Or(shared, new(Cache))
+	shared.init()
+	return &Index{cache: shared, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{}}
 }
 
-// update takes in what has changed since a version, and tells changed of each sentence.
-func (x *index) update(ctx context.Context, corpus Corpus, since Version, changed func(ID)) (Version, error) {
+// Trees calls visit with each sentence that has changed since the given version:
+// with all of them, in corpus order, for version 0. It returns the present version,
+// and is cheap when nothing has changed. It may first ask cached about each sentence
+// and its edition, and leave out those for which that is true.
+type Trees func(ctx context.Context, since treebank.Version, cached func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error)
+
+// Update takes in what has changed since a version, and tells changed of each sentence.
+func (x *Index) Update(ctx context.Context, trees Trees, since treebank.Version, changed func(treebank.ID)) (treebank.Version, error) {
 	x.filling.Lock()
 	defer x.filling.Unlock()
-	shelved := func(id ID, edition Version) bool {
+	cached := func(id treebank.ID, edition treebank.Version) bool {
 		changed(id)
-		return x.putShelved(id, edition)
+		return x.putCached(id, edition)
 	}
-	return corpus.Trees(ctx, since, shelved, func(t Tree) {
+	return trees(ctx, since, cached, func(t treebank.Tree) {
 		changed(t.ID)
 		x.put(t)
 	})
 }
 
-// putShelved is put for a tree that is on the shelf already. It reports whether it is.
-func (x *index) putShelved(id ID, edition Version) bool {
+// putCached is put for a tree that is in the cache already. It reports whether it is.
+func (x *Index) putCached(id treebank.ID, edition treebank.Version) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	at := x.slot(id)
@@ -55,29 +65,30 @@ func (x *index) putShelved(id ID, edition Version) bool {
 }
 
 // put adds, replaces or removes a sentence.
-func (x *index) put(t Tree) {
+func (x *Index) put(t treebank.Tree) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if at := x.slot(t.ID); t.Sentence == nil {
 		x.set(at, nil)
 	} else {
-		x.set(at, x.shelve(at, t))
+		x.set(at, x.keep(at, t))
 	}
 }
 
-func (x *index) set(at int32, e *entry) {
+func (x *Index) set(at int32, e *entry) {
 	x.entries = append(x.entries, make([]*entry, len(x.slots)-len(x.entries))...)
 	x.tokens = append(x.tokens, make([]int32, len(x.lexemes)-len(x.tokens))...)
 	if old := x.entries[at]; old != nil {
 		x.count(old, -1)
 	}
-	if x.entries[at] = e; e != nil {
+	x.entries[at] = e
+	if e != nil {
 		x.count(e, 1)
 	}
 }
 
 // count adds the words and arcs of e to the counts (by is 1), or takes them away (-1).
-func (x *index) count(e *entry, by int) {
+func (x *Index) count(e *entry, by int) {
 	for _, w := range e.words {
 		x.tokens[w.lexeme] += int32(by)
 	}
@@ -90,15 +101,14 @@ type snapshot struct {
 	entries []*entry
 }
 
-func (x *index) snapshot() snapshot {
+func (x *Index) snapshot() snapshot {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	return snapshot{x.vocabulary, slices.Clone(x.entries)}
 }
 
 // Peek returns a sentence as the index has it, for showing in a list, or nil.
-func (s *Session) Peek(id ID) *conllu.Sentence {
-	x := s.index
+func (x *Index) Peek(id treebank.ID) *conllu.Sentence {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	e := x.entry(id)
@@ -111,7 +121,7 @@ func (s *Session) Peek(id ID) *conllu.Sentence {
 }
 
 // entry returns a sentence, or nil. The caller holds the lock.
-func (x *index) entry(id ID) *entry {
+func (x *Index) entry(id treebank.ID) *entry {
 	if at, ok := x.slotOf[id]; ok && int(at) < len(x.entries) {
 		return x.entries[at]
 	}
@@ -119,7 +129,7 @@ func (x *index) entry(id ID) *entry {
 }
 
 // entriesOf returns the sentences of a queue, with nil for any that it lacks.
-func (x *index) entriesOf(queue []Entry) []*entry {
+func (x *Index) entriesOf(queue []treebank.Entry) []*entry {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	entries := make([]*entry, len(queue))
@@ -131,7 +141,7 @@ func (x *index) entriesOf(queue []Entry) []*entry {
 
 // eachUse calls visit with the words that have the form, the last in the corpus
 // first, outside sentence except, until it returns false. The caller holds the lock.
-func (x *index) eachUse(form string, except ID, visit func(e *entry, i int) bool) {
+func (x *Index) eachUse(form string, except treebank.ID, visit func(e *entry, i int) bool) {
 	folded := x.symbols[strings.ToLower(form)]
 	for _, u := range slices.Backward(x.uses[folded]) {
 		if int(u.slot) >= len(x.entries) {

@@ -1,4 +1,4 @@
-package editor
+package advice
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/parser"
+	"rehang/treebank"
 )
 
 // A shape is an arc without its words.
@@ -76,7 +77,7 @@ func (e *entry) weight() int {
 }
 
 // countShapes adds the arcs of e to a table, and calls added for each shape that is new there.
-func (x *index) countShapes(shapes map[shape]*shapeCount, e *entry, by int, added func(*shapeCount)) {
+func (x *Index) countShapes(shapes map[shape]*shapeCount, e *entry, by int, added func(*shapeCount)) {
 	tags := make([]symbol, len(e.words)+1)
 	for i, w := range e.words {
 		tags[i+1] = x.lexemes[w.lexeme].tag
@@ -100,7 +101,7 @@ func (x *index) countShapes(shapes map[shape]*shapeCount, e *entry, by int, adde
 }
 
 // labels returns the labels in use.
-func (x *index) labels() []string {
+func (x *Index) labels() []string {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	var names []string
@@ -115,7 +116,7 @@ func (x *index) labels() []string {
 
 // unheardOf reports whether a word's arc has a shape that the corpus, though it
 // has many words with that tag, has no more than once in gold: perhaps here.
-func (x *index) unheardOf(s *conllu.Sentence, word int) bool {
+func (x *Index) unheardOf(s *conllu.Sentence, word int) bool {
 	const many = 1000 * goldWeight
 	x.mu.RLock()
 	defer x.mu.RUnlock()
@@ -130,7 +131,7 @@ func (x *index) unheardOf(s *conllu.Sentence, word int) bool {
 	return x.tagTotal(sh.tag) >= many
 }
 
-func (x *index) tagTotal(tag symbol) int {
+func (x *Index) tagTotal(tag symbol) int {
 	total := 0
 	for _, c := range x.byTag[tag] {
 		total += c.total
@@ -142,8 +143,8 @@ func (x *index) tagTotal(tag symbol) int {
 // is how often the corpus gives this form (or, behind it, this tag) such an arc,
 // times how often such arcs are this long and pass over this many like heads.
 type counted struct {
-	x        *index
-	id       ID
+	x        *Index
+	id       treebank.ID
 	sentence *conllu.Sentence
 	tags     []symbol              // by word ID, guessed where the sentence has none
 	self     map[shape]*shapeCount // what the sentence itself has put in the index, which is no evidence
@@ -158,7 +159,7 @@ const (
 	unseen, unknown = 1e-7, 1e-4
 )
 
-func (x *index) counts(id ID, s *conllu.Sentence) *counted {
+func (x *Index) counts(id treebank.ID, s *conllu.Sentence) *counted {
 	return &counted{x: x, id: id, sentence: s, readings: make([][]parser.Reading, len(s.Words)+1)}
 }
 

@@ -1,0 +1,169 @@
+package editor
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rehang/conllu"
+	"rehang/editor/advice"
+	"rehang/parser"
+	"rehang/treebank"
+)
+
+// Hints are the advice on the open sentence, and where it comes from.
+type Hints struct {
+	*advice.Advisor
+	Source string // for the person: the model's name, "counts" or "no hints"
+	Awaits Awaited
+
+	precedents bool // they are there, and may be shown
+}
+
+// Awaited is what hints are still waiting for.
+type Awaited uint8
+
+// What hints wait for.
+const (
+	Nothing  Awaited = iota
+	TheModel         // to load, or to analyse the sentence; no key waits with them
+	TheIndex         // there is no model for it, and the counts are not yet complete
+)
+
+// ErrNoHints is the answer to a command that depends on hints that have not arrived.
+var ErrNoHints = errors.New("that key did nothing, as the parser's hints had not arrived")
+
+// hinter is a session's model, as far as it has been loaded.
+type hinter struct {
+	search   *Searcher
+	loading  bool
+	model    *parser.Model // nil if there is none
+	name     string
+	analyzer *advice.Analyzer
+	failed   func(error)
+}
+
+// forTask returns the source of one buffer's hints. A model that replaces another serves from the next sentence on.
+func (h *hinter) forTask(task *treebank.Task) func(advice.Subject) Hints {
+	var analysis *advice.Analysis
+	var source string
+	return func(subject advice.Subject) Hints {
+		subject.Index = h.search.Index
+		hints := Hints{Advisor: advice.WithoutHints(subject), Source: "loading", Awaits: TheModel, precedents: h.search.Indexed()}
+		if task.Scratch {
+			return Hints{Advisor: hints.Advisor, Source: "no hints"}
+		}
+		if !analysis.Of(subject.Sentence) {
+			analysis = nil
+		}
+		usable := h.usableOn(task, subject.Sentence)
+		if analysis == nil && usable {
+			analysis, source = h.analyzer.Get(subject.Sentence), h.name
+			if analysis != nil && analysis.Err != nil {
+				h.failed(analysis.Err)
+			}
+		}
+		switch {
+		case analysis != nil && analysis.Err == nil:
+			hints.Advisor, hints.Source, hints.Awaits = advice.FromModel(subject, analysis), source, Nothing
+		case h.loading:
+		case analysis == nil && usable:
+			hints.Source = h.name
+		case !h.search.Indexed():
+			hints.Awaits = TheIndex
+		default:
+			hints.Advisor, hints.Source, hints.Awaits = advice.FromCounts(subject), "counts", Nothing
+		}
+		return hints
+	}
+}
+
+// usableOn reports whether there is a model that may give hints on a task. One that
+// was trained on the sentence would tell a blind annotator what others made of it.
+func (h *hinter) usableOn(task *treebank.Task, s *conllu.Sentence) bool {
+	return h.model != nil && parser.CheckLength(s) == nil && !task.Scratch &&
+		(!task.Blind || !h.model.Saw(cmp.Or(task.Start, s)) && !h.model.Saw(s))
+}
+
+// advise follows a change in what the hints are made from.
+func (s *Session) advise() {
+	if s.Buffer != nil && s.Buffer.Hints.Awaits != Nothing {
+		s.Buffer.mark()
+	}
+	s.lookAhead()
+}
+
+// lookAhead has the open sentence analysed, and then those that are likely to come next.
+func (s *Session) lookAhead() {
+	const ahead = 3
+	b := s.Buffer
+	if b == nil || b.Task.Scratch || s.hinter.analyzer == nil {
+		return
+	}
+	next := s.Queue.unfinishedAfter(b.Task.ID, ahead)
+	if s.walk.route || s.walk.CanReturn() {
+		next = s.walk.sentencesAfter(b.Task.ID, ahead)
+	}
+	wanted := []*conllu.Sentence{b.Sentence()}
+	for _, id := range next {
+		wanted = append(wanted, s.Searcher.Index.Peek(id))
+	}
+	wanted = append(wanted, b.After) // all that is known of what is next, until the index is there
+	s.hinter.analyzer.Want(slices.DeleteFunc(wanted, func(t *conllu.Sentence) bool { return t == nil })...)
+}
+
+// How often a session looks for changes made elsewhere, and for a model after one has failed to load.
+const pollEvery, retryModel = 2 * time.Second, time.Minute
+
+// followModel, in the background, loads the model and any that replaces it.
+func (s *Session) followModel() {
+	var last *parser.Model
+	var failure string
+	for first := true; ; first = false {
+		model, name, err := s.Model()
+		wait := pollEvery
+		switch {
+		case errors.Is(err, treebank.ErrBusy):
+			s.mail.post(s.doWithoutModel)
+		case err != nil:
+			if err.Error() != failure {
+				s.mail.post(func() { s.modelFailed(err); s.doWithoutModel() })
+			}
+			failure, wait = err.Error(), retryModel
+		case first || model != last:
+			last, failure = model, ""
+			s.mail.post(func() { s.useModel(model, name) })
+		}
+		select {
+		case <-time.After(wait):
+		case <-s.ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *Session) useModel(model *parser.Model, name string) {
+	h := &s.hinter
+	if h.analyzer != nil {
+		h.analyzer.Want()
+	}
+	h.loading, h.model, h.name, h.analyzer = false, model, name, nil
+	if model != nil {
+		h.analyzer = advice.NewAnalyzer(model, s.Searcher.Index, s.mail.post, s.advise)
+	}
+	s.advise()
+}
+
+// doWithoutModel stops waiting for a first model. One that is in use stays.
+func (s *Session) doWithoutModel() {
+	s.hinter.loading = false
+	s.advise()
+}
+
+func (s *Session) modelFailed(err error) {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	s.Fail(fmt.Errorf("going on without this parser: %s", cause))
+}

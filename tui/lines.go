@@ -1,0 +1,116 @@
+package tui
+
+import "rehang/internal/draw"
+
+// A span is text in one style.
+type span struct {
+	text  string
+	style draw.Style
+}
+
+// A line is a row of a panel, a list or a page.
+type line struct {
+	spans    []span
+	selected bool
+	click    func() error
+}
+
+func newLine(spans ...span) line { return line{spans: spans} }
+
+// A pane is a part of the screen, and where it lies.
+type pane struct {
+	draw.Grid
+	x, y  int
+	theme theme
+	zones *[]zone
+}
+
+// A zone is a part of the screen that answers a click.
+type zone struct {
+	x, y, w int
+	click   func() error
+}
+
+// pane returns a blank one, whose first row is row y of the screen.
+func (w window) pane(y, width, height int) pane {
+	return pane{draw.NewGrid(width, height, w.face), 0, y, w.theme, new([]zone)}
+}
+
+func (p pane) onClick(x, y, w int, click func() error) {
+	*p.zones = append(*p.zones, zone{p.x + x, p.y + y, w, click})
+}
+
+func (p pane) sub(x, y, w, h int) pane {
+	return pane{p.Sub(x, y, w, h), p.x + x, p.y + y, p.theme, p.zones}
+}
+
+// spans draws spans from (x, y), cut off at the edge, and returns the column after them.
+func (p pane) spans(x, y int, spans ...span) int {
+	for _, s := range spans {
+		x = p.Fit(x, y, p.W-x, s.text, s.style)
+	}
+	return x
+}
+
+// lines draws as many lines as fit.
+func (p pane) lines(lines []line) {
+	for y, l := range lines[:min(len(lines), p.H)] {
+		p.spans(0, y, l.spans...)
+		if l.selected {
+			p.theme.shade(p.Sub(0, y, p.W, 1))
+		}
+		if l.click != nil {
+			p.onClick(0, y, p.W, l.click)
+		}
+	}
+}
+
+// wrap breaks a paragraph into lines. The first begins with lead, if that is not empty.
+func (w window) wrap(width int, lead span, text string, style draw.Style) []line {
+	var lines []line
+	for i, s := range w.face.Wrap(lead.text+" "+text, max(width, 1)) {
+		if n := len(lead.text); i == 0 && n > 0 && len(s) >= n && s[:n] == lead.text {
+			lines = append(lines, newLine(lead, span{s[n:], style}))
+		} else {
+			lines = append(lines, newLine(span{s, style}))
+		}
+	}
+	return lines
+}
+
+// tail cuts an id to a width from the left, since its end is what tells it apart.
+func (w window) tail(id string, width int) string {
+	if w.face.Width(id) <= width {
+		return id
+	}
+	runes := []rune(id)
+	for runes = runes[max(len(runes)-width, 0):]; len(runes) > 0 && w.face.Width(string(runes)) >= width; {
+		runes = runes[1:]
+	}
+	return "…" + string(runes)
+}
+
+// scroll returns the first of size positions to show, out of total, so that at
+// is among them with a margin. It moves from first no further than it must.
+func scroll(first, at, size, total, margin int) int {
+	margin = min(margin, (size-1)/2)
+	first = min(max(first, at+margin-size+1), at-margin)
+	return max(min(first, total-size), 0)
+}
+
+func (w window) spansWidth(spans []span) (width int) {
+	for _, s := range spans {
+		width += w.face.Width(s.text)
+	}
+	return width
+}
+
+// page returns a pager of lines, which are set on the grid.
+func (w window) page(title string, content func(width int) []line) *pager {
+	return newPager(title, func(width int) string {
+		lines := content(width)
+		p := w.pane(0, width, len(lines))
+		p.lines(lines)
+		return p.Styled()
+	})
+}

@@ -1,0 +1,46 @@
+package tui
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"rehang/corpus/scheme"
+)
+
+func (p *panel) guidelinesPage() (*pager, error) {
+	return p.window.page("Guidelines", func(width int) []line {
+		var lines []line
+		for _, r := range p.session.Rulings {
+			lines = append(append(lines, p.rulingLines(width, r)...), line{})
+		}
+		for _, list := range [][]scheme.Label{p.session.Scheme.Labels(), p.session.Scheme.Constructions()} {
+			for _, l := range list {
+				lines = append(append(lines, p.guidelineLines(width, l)...), line{})
+			}
+		}
+		return lines
+	}), nil
+}
+
+func (p *panel) wordPage() (*pager, error) {
+	return p.window.page(p.session.Buffer.Node().Form, func(width int) []line { return stack(p.aboutWord(width), 0) }), nil
+}
+
+func (p *panel) pennPage() (*pager, error) {
+	task := p.session.Buffer.Task
+	if task.Penn == "" {
+		return nil, errors.New("this sentence was not converted from a Penn tree")
+	}
+	var lines []line
+	for text := range strings.Lines(task.Penn) {
+		lines = append(lines, newLine(span{strings.TrimRight(text, "\n"), plainStyle}))
+	}
+	lines = append(lines, line{})
+	for i, rule := range task.Rules[:min(len(task.Rules), len(task.Start.Words))] {
+		w := task.Start.Words[i]
+		spans := append([]span{{fmt.Sprintf("%3d ", i+1), faintStyle}, {w.Form + "  ", boldStyle}}, arcSpans(task.Start, w.Head, w.Deprel)...)
+		lines = append(lines, newLine(append(spans, span{"  rule ", faintStyle}, span{rule, plainStyle})...))
+	}
+	return p.window.page("Penn tree, and the rule behind each converted arc", func(int) []line { return lines }), nil
+}
