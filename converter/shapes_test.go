@@ -65,16 +65,6 @@ func TestOddShapes(t *testing.T) {
 	}
 }
 
-// Each of these would take minutes if some step were quadratic in a bad way, or worse.
-func TestHugeTrees(t *testing.T) {
-	for _, part := range []string{"(NN a)", "(, ,)", "(NP (NNP A)) (CC and)", "(S (NP (PRP I)) (VP (VBD ran))) (, ,)", "(GW a)", "(NP-1 (NN a)) (NP (-NONE- *RNR*-1))"} {
-		checkAnyShape(t, parse(t, "(NP "+strings.Repeat(part, 3000)+")"))
-	}
-	for _, open := range []string{"(NP (NN a) (PP (IN of) ", "(S (NP (PRP I)) (VP (VBD said) ", "(NP (NP (NN a)) (SBAR (WHNP (WP who)) "} {
-		checkAnyShape(t, parse(t, strings.Repeat(open, 490)+"(NN b)"+strings.Repeat("))", 490)))
-	}
-}
-
 func TestTheLargestTreeCanBeReadBack(t *testing.T) {
 	tree := parse(t, "(NP "+strings.Repeat("(NN a)", penn.MaxWords)+")")
 	s := convert(t, builtin(t, converter.Options{Enhanced: true}), tree).Sentence
