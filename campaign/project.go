@@ -19,6 +19,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"rehang/corpus/scheme"
@@ -36,11 +37,12 @@ const (
 
 // The marks that a project keeps in its store.
 const (
-	identityMark = "identity" // tells this project's stamps from another's
-	columnsMark  = "columns"  // the annotated columns under which the verdicts were reached
-	plusMark     = "plus"     // set once any CoNLL-U Plus has been imported
-	schemeMark   = "scheme"   // the scheme that the trees are in
-	pendingMark  = "pending"  // set until rehang.toml says so too
+	identityMark = "identity"       // tells this project's stamps from another's
+	columnsMark  = "columns"        // the annotated columns under which the verdicts were reached
+	plusMark     = "plus"           // set once any CoNLL-U Plus has been imported
+	schemeMark   = "scheme"         // the scheme that the trees are in
+	formerMark   = "former schemes" // those, a line each, that the settings have named since a step last changed the scheme
+	pendingMark  = "pending"        // set until rehang.toml says so too
 )
 
 // ErrNoProject means that there is no project in a folder or above it.
@@ -56,6 +58,7 @@ type Project struct {
 	db           *store.DB
 	now          func() time.Time
 	settingsRead string // the text that Settings came from
+	schemeRead   string // and Scheme, if it is not built in
 }
 
 // Find returns the folder of the project that dir is in, as git would.
@@ -98,7 +101,7 @@ func Open(dir string) (*Project, error) {
 
 // schemeMarks returns the marks with which a step changes the scheme.
 func schemeMarks(name string) map[string]string {
-	return map[string]string{schemeMark: name, pendingMark: "yes"}
+	return map[string]string{schemeMark: name, formerMark: "", pendingMark: "yes"}
 }
 
 // followScheme keeps the store and rehang.toml in step. After a change of scheme
@@ -119,10 +122,28 @@ func (p *Project) followScheme() error {
 		}
 	}
 	return p.db.Update(func(tx *store.Tx) error {
+		former, err := tx.Mark(formerMark)
+		if pending == "" && stored != "" {
+			tx.SetMark(formerMark, former+stored+"\n")
+		}
 		tx.SetMark(schemeMark, p.Settings.Scheme)
 		tx.SetMark(pendingMark, "")
-		return nil
+		return err
 	})
+}
+
+// checkScheme fails if the trees have been put into another scheme since the project was
+// opened. Naming another in the settings, as one does to add a label, changes no tree.
+func (p *Project) checkScheme(tx *store.Tx) error {
+	now, err := tx.Mark(schemeMark)
+	if err != nil || now == p.Settings.Scheme {
+		return err
+	}
+	former, err := tx.Mark(formerMark)
+	if err != nil || slices.Contains(strings.Split(former, "\n"), p.Settings.Scheme) {
+		return err
+	}
+	return fmt.Errorf("the project's scheme is now %s; quit, and open it again", now)
 }
 
 // followColumns reaches every verdict again if the annotated columns, which

@@ -54,10 +54,8 @@ var errGone = errors.New("this sentence has been split, joined or withdrawn by s
 
 // record returns a sentence that the person may work on.
 func (s *Session) record(tx *store.Tx, id treebank.ID) (*store.Record, error) {
-	if scheme, err := tx.Mark(schemeMark); err != nil {
+	if err := s.p.checkScheme(tx); err != nil {
 		return nil, err
-	} else if scheme != s.p.Settings.Scheme {
-		return nil, fmt.Errorf("the project's scheme is now %s; quit, and open it again", scheme)
 	}
 	r, err := tx.Record(id)
 	switch {

@@ -100,10 +100,19 @@ func setting(key, value string) string {
 
 func (p *Project) settingsText() (string, error) { return files.ReadText(p.path(settingsFile)) }
 
-// Outdated reports whether rehang.toml has changed since the project was opened.
+// Outdated reports whether rehang.toml or the scheme's file has changed since the project was opened.
 func (p *Project) Outdated() bool {
 	text, err := p.settingsText()
-	return err != nil || text != p.settingsRead
+	return err != nil || text != p.settingsRead || p.schemeText() != p.schemeRead
+}
+
+// schemeText returns that of the scheme's file, or "" if it is built in or cannot be read.
+func (p *Project) schemeText() string {
+	if scheme.IsBuiltIn(p.Settings.Scheme) {
+		return ""
+	}
+	text, _ := files.ReadText(p.path(p.Settings.Scheme)) // loading it tells why
+	return text
 }
 
 func (p *Project) loadSettings() (err error) {
@@ -121,6 +130,7 @@ func (p *Project) loadSettings() (err error) {
 		}
 		name = p.path(name)
 	}
+	p.schemeRead = p.schemeText()
 	p.Scheme, err = scheme.Load(name)
 	return err
 }

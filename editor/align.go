@@ -92,7 +92,8 @@ func align(a, b *conllu.Sentence) []int {
 			i++
 			to[i] = conllu.NoHead
 		}
-		if j += dj; i < len(a.Words) {
+		j += dj
+		if i < len(a.Words) {
 			i, j = i+1, j+1
 			to[i] = j
 		}

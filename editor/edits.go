@@ -156,7 +156,8 @@ func (b *Buffer) setArc(head int, label string) error {
 	if err != nil {
 		return err
 	}
-	if b.sayMoved(effect.Moved); len(effect.Review) > 0 {
+	b.sayMoved(effect.Moved)
+	if len(effect.Review) > 0 {
 		b.history.present().review = effect.Review
 		b.mark()
 	}

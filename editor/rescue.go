@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -102,12 +103,15 @@ func (r rescuer) keep(jobs []job, cause error) error {
 }
 
 // find returns the person's rescues, the oldest in each folder first. One that
-// cannot be read is passed over; its CoNLL-U file is still there.
+// cannot be read is passed over, and so is one that someone else could have left in the temporary folder.
 func (r rescuer) find() (found []rescue) {
 	for _, dir := range r.dirs {
 		names, _ := fs.Glob(os.DirFS(dir), "unsaved-*"+r.owner)
 		for _, name := range names {
 			work := rescue{path: filepath.Join(dir, name)}
+			if info, err := os.Lstat(work.path); err != nil || dir == os.TempDir() && runtime.GOOS != "windows" && info.Mode() != 0o600 {
+				continue
+			}
 			data, err := os.ReadFile(work.path)
 			seen := slices.ContainsFunc(found, func(other rescue) bool { return other.path == work.path })
 			if err == nil && !seen && json.Unmarshal(data, &work) == nil {

@@ -168,7 +168,8 @@ func TestAnyDisputeEndsInATree(t *testing.T) {
 			if d.Buffer.Marks[d.Buffer.Word()-1].Kind != editor.Differs {
 				d.keys("<tab>")
 			}
-			if d.keys("2"); d.Message.Error {
+			d.keys("2")
+			if d.Message.Error {
 				d.keys(" ")
 			}
 			if tries > 40 {

@@ -206,7 +206,8 @@ func (a *annotator) fix() {
 	rightHead := ""
 	for _, l := range a.panel[1:10] {
 		if m := optionPattern.FindStringSubmatch(l); m != nil && (m[3] == strconv.Itoa(want.Head) || m[3] == "" && want.Head == 0) {
-			if rightHead = m[1]; m[2] == want.Deprel {
+			rightHead = m[1]
+			if m[2] == want.Deprel {
 				a.press(&a.fixes, m[1])
 				return
 			}
@@ -251,7 +252,8 @@ func simulate(tb testing.TB, parsed, gold []*conllu.Sentence, model *parser.Mode
 	for i, s := range parsed {
 		s = &conllu.Sentence{Comments: s.Comments, Words: slices.Clone(s.Words), Tokens: s.Tokens}
 		for j, w := range s.Words {
-			if s.Words[j].Deps = ""; w.Head != gold[i].Words[j].Head || w.Deprel != gold[i].Words[j].Deprel {
+			s.Words[j].Deps = ""
+			if w.Head != gold[i].Words[j].Head || w.Deprel != gold[i].Words[j].Deprel {
 				wrong++
 			}
 		}
@@ -262,7 +264,8 @@ func simulate(tb testing.TB, parsed, gold []*conllu.Sentence, model *parser.Mode
 	a := &annotator{d: d, jumps: jumps}
 	for _, s := range gold {
 		a.correct(s)
-		if d.keys("<enter>"); d.Message.Error { // the gold heads and the parser's tags may break a rule together
+		d.keys("<enter>")
+		if d.Message.Error { // the gold heads and the parser's tags may break a rule together
 			d.keys("<enter>")
 		}
 	}

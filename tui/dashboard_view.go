@@ -236,7 +236,7 @@ func (d *Dashboard) row(i int, selected bool) string {
 	if e.command != "" {
 		letter = accent.Render(d.keys.key(e.command))
 	}
-	side := border.Render(lipgloss.RoundedBorder().Left)
+	side := faint.Render(lipgloss.RoundedBorder().Left)
 	return side + w.fit(cursor+" "+letter+" "+w.fit(style.Render(title), titleWidth-1)+" "+about, w.width-2) + side
 }
 

@@ -188,7 +188,7 @@ func (e *Editor) showHelp() error {
 		k.hint("flag a hard case", "flag"),
 		k.hint("quit; edits are saved", "quit"),
 	}
-	signs := []sign{{bold.Render("▸"), "the word at hand"}, {good.Render("─"), "the arc to its head"}}
+	signs := []sign{{bold.Render("▸"), "the word at hand"}, {good.Bold(true).Render("━"), "the arc to its head"}}
 	for kind := editor.Unsure; kind <= editor.Differs; kind++ {
 		signs = append(signs, sign{e.window.theme.markStyle(kind).Render(marks[kind].sign), marks[kind].means})
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,6 +13,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"rehang/campaign"
+	"rehang/conllu"
 	"rehang/editor"
 	"rehang/treebank"
 )
@@ -173,4 +176,114 @@ func TestAFrameWaitsForItsSaveButNotForLong(t *testing.T) {
 	shows(holdOverMsg(o.holds-1), "goeswith")
 	shows(holdOverMsg(o.holds), "compound", "···")
 	close(proceed)
+}
+
+func TestAClashOfEditsIsADispute(t *testing.T) {
+	theirs := "# note = theirs\n" + replace(soup, "compound", "appos", "AUX", "VERB")
+	for key, label := range map[string]string{"1": "vocative", "2": "appos"} {
+		d := editText(t, soup, editor.Options{})
+		d.keys("jlvocative")
+		d.write(theirs)
+		d.keys("<enter><ctrl+o>")
+		d.sees("Both changed 1 cell", "≠ DEPREL of 2 Maria", "1• yours vocative", "2 theirs appos")
+		d.keys("<enter>")
+		d.sees("Differences still open")
+		d.keys(key)
+		d.lacks("≠")
+		d.fileIs(replace(theirs, "appos", label))
+	}
+}
+
+func TestAnEditIsMergedWithASplitElsewhere(t *testing.T) {
+	theirs := must(conllu.Parse(soup))
+	if err := theirs.SplitWord(1, 3); err != nil {
+		t.Fatal(err)
+	}
+	d := editText(t, soup, editor.Options{})
+	d.keys("<end>ewell")
+	d.write(theirs.String())
+	d.keys("<enter><ctrl+o>")
+	d.fileIs(replace(theirs.String(), "good\t_", "good\twell"))
+}
+
+func TestQuitOvertakesKeysThatWaitForAStuckSave(t *testing.T) {
+	d, _ := editFaulty(t, treebank.ErrBusy)
+	d.keys("jlvocative<enter><enter>jequick")
+	if d.leaving {
+		t.Fatal("a letter of a lemma quit")
+	}
+	d.keys("<enter>l1q")
+	if !d.leaving {
+		t.Fatalf("q did nothing:\n%s", d.screen())
+	}
+	if got := rescued(t, d.Session.Close(0)); got != vocative || !strings.Contains(d.Farewell(), "the 10 keys") {
+		t.Errorf("kept\n%s\nand said %q", got, d.Farewell())
+	}
+}
+
+func TestUnsavedWorkIsOfferedToItsAuthorAlone(t *testing.T) {
+	d, _ := editFaulty(t, errors.New("disk full"))
+	d.keys("jlvocative<enter>fsure?<enter><enter>")
+	kept, _, _ := strings.Cut(d.Session.Close(0).Error(), ": ")
+	d.quitAndClose()
+	changed := dogs + replace(soup, "AUX", "VERB") + cats
+	d.write(changed)
+
+	d.openFile(editor.Options{Name: "bob"}, nil)
+	d.lacks("could not be saved")
+	d.restart()
+	d.sees("your work on 1 sentence could not be saved")
+	d.restart()
+	d.keys("<ctrl+o>")
+	d.sees("Your work on 1 sentence is back", "soup ·", "flagged · finished")
+	d.fileIs(replace(changed, "compound", "vocative"))
+	d.restart()
+	d.lacks("could not be saved")
+	if _, err := os.Stat(kept); err == nil {
+		t.Errorf("%s is still there", kept)
+	}
+}
+
+func TestAddingALabelStopsNobodyAndAConversionLosesNothing(t *testing.T) {
+	d, p := adjudicate(t, editor.Options{}, cats)
+	d.sit(p, editor.Options{Name: "bob", At: must(p.Find("cats"))[0]})
+	own := filepath.Join(p.Dir, "own.toml")
+	write := func(path, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(own, `extends = "ud"`)
+	write(filepath.Join(p.Dir, "rehang.toml"), `scheme = "own.toml"`)
+	later := must(campaign.Open(p.Dir))
+	d.keys("ecat<enter>")
+	d.sees("saved")
+	write(own, "extends = \"ud\"\n# changed\n")
+	if !later.Outdated() {
+		t.Error("a server would go on with the old labels")
+	}
+
+	must(later.Rewrite(t.Context(), campaign.Rewrite{Name: "to-sd", Scheme: "sd", Apply: func(s *conllu.Sentence) ([]int, error) {
+		s.SetArc(3, 2, "dobj")
+		return nil, nil
+	}}))
+	d.keys("jjemouse<enter>")
+	d.sees("NOT SAVED", "scheme is now sd")
+	rescued(t, d.Session.Close(0))
+	d.sit(must(campaign.Open(p.Dir)), editor.Options{Name: "bob", At: must(p.Find("cats"))[0]})
+	d.keys("<ctrl+o>")
+	if w := d.Buffer.Sentence().Word(3); w.Lemma != "mouse" || w.Deprel != "dobj" {
+		t.Errorf("the word is %+v", w)
+	}
+}
+
+func TestQuittingTellsOfDrafts(t *testing.T) {
+	for keys, said := range map[string]string{"": "", "ecat<enter>u": "", "ecat<enter><right>edog<enter><enter>": "1 sentence in draft (cats)"} {
+		d, p := adjudicate(t, editor.Options{}, cats+dogs, cats+dogs)
+		d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating, Hits: []treebank.Hit{{ID: must(p.Find("cats"))[0]}, {ID: must(p.Find("dogs"))[0]}}})
+		d.keys(keys)
+		if got := d.Farewell(); !strings.Contains(got, said) || said == "" && got != "" {
+			t.Errorf("after %q it says %q\n%s", keys, got, d.screen())
+		}
+	}
 }

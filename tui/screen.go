@@ -47,18 +47,18 @@ func (e *Editor) drawBody(body pane) (caret *tea.Cursor) {
 	ruled := bottom == body.H // a message takes the rule's place, and so does not move the tree
 	if ruled {
 		bottom--
-		body.Sub(0, bottom, body.W, 1).Fill("─", borderStyle)
+		body.Sub(0, bottom, body.W, 1).Fill("─", faintStyle)
 	}
 	above := body.sub(0, 0, body.W, bottom)
 	switch p, picking := e.asking.mode.(*picker); {
 	case picking && p.wide:
-		above.Sub(0, 0, above.W, 1).Fill("─", borderStyle)
+		above.Sub(0, 0, above.W, 1).Fill("─", faintStyle)
 		above.Text(2, 0, p.state(), faintStyle)
 		above.sub(1, 1, above.W-2, above.H-1).lines(p.lines(&e.asking, above.H-1))
 	case e.session.Buffer != nil:
 		split := e.drawBuffer(above)
 		if split > 0 && ruled {
-			body.Text(split, bottom, "┴", borderStyle)
+			body.Text(split, bottom, "┴", faintStyle)
 		}
 	case !e.session.Saver.Waiting():
 		above.Text(1, 1, "No sentence is waiting for you.", plainStyle)
@@ -89,7 +89,7 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	defer e.tree.drawLetters(body.sub(0, y, body.W, lines), v, words) // once it is known what the tree shows
 	y += lines
 	neighbour(b.After, false)
-	body.Sub(0, y, body.W, 1).Fill("─", borderStyle)
+	body.Sub(0, y, body.W, 1).Fill("─", faintStyle)
 	rule := y
 	if walk, hit := e.session.Walk(); hit != nil {
 		body.Fit(2, y, body.W/2, fmt.Sprintf(" %d of %d: %s ", walk.At+1, len(walk.Hits), cmp.Or(walk.Title, "matches")), noteStyle)
@@ -104,7 +104,7 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 		} else {
 			e.tree.drawRows(rest.sub(0, 0, rest.W, high), v)
 		}
-		rest.Sub(0, high, rest.W, 1).Fill("─", borderStyle)
+		rest.Sub(0, high, rest.W, 1).Fill("─", faintStyle)
 		drawPanel(rest.sub(1, high+1, rest.W-2, rest.H-high-1), e.panelLines)
 		return 0
 	}
@@ -112,8 +112,8 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	split = rest.W - min(max(rest.W*2/5+2, usualPanel), mostPanel)
 	split = min(max(split, e.tree.rowsWidth(v)), rest.W-leastPanel) // a deep tree pushes the panel aside
 	e.tree.drawRows(rest.sub(0, 0, split, rest.H), v)
-	rest.Sub(split, 0, 1, rest.H).Fill("│", borderStyle)
-	body.Text(split, rule, "┬", borderStyle)
+	rest.Sub(split, 0, 1, rest.H).Fill("│", faintStyle)
+	body.Text(split, rule, "┬", faintStyle)
 	drawPanel(rest.sub(split+2, 0, rest.W-split-2, rest.H), e.panelLines)
 	return split
 }

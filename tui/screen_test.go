@@ -189,3 +189,34 @@ func TestATranslationIsShown(t *testing.T) {
 	d.keys("K")
 	d.sees("# sent_id = cats")
 }
+
+func TestHelpOpensOnTheSignsAndFirstKeysOverAnything(t *testing.T) {
+	for _, keys := range []string{"", "h", "l", "K"} {
+		d := editText(t, soup, editor.Options{})
+		d.keys(keys)
+		before := d.screen()
+		d.keys("?")
+		d.sees("↑↓ move between words", "q quit; edits are saved", "? in doubt", "✓ finished")
+		d.keys("D1<end>")
+		d.sees("Close the page")
+		d.keys("<esc>")
+		if d.screen() != before {
+			t.Errorf("after %q and the help, the screen is\n%s", keys, d.screen())
+		}
+		d.fileIs(soup)
+	}
+}
+
+func TestTheDashboardHasHelpAndKeepsNamesText(t *testing.T) {
+	p := must(campaign.Init(filepath.Join(t.TempDir(), "p"), "ud", "xx"))
+	d := must((&Screens{Project: p}).Dashboard(t.Context(), "owl\x1b]0;\u202e", campaign.Annotator))
+	if screen := d.View().Content; !strings.Contains(screen, "owl␛]0;<U+202E>") {
+		t.Errorf("the screen is %q", screen)
+	}
+	for _, key := range decodeKeys("dt?") {
+		d.Update(key)
+	}
+	if screen := ansi.Strip(d.View().Content); !strings.Contains(screen, "Signs") || !strings.Contains(screen, "a  annotate") || strings.Contains(screen, "decide") {
+		t.Errorf("an annotator's help is\n%s", screen)
+	}
+}

@@ -20,15 +20,13 @@ var (
 	alarm   = bold.Foreground(lipgloss.Red)
 	current = bold.Reverse(true)
 	badge   = accent.Reverse(true).Padding(0, 1)
-	border  = normal.Foreground(lipgloss.BrightBlack)
-	card    = normal.Border(lipgloss.RoundedBorder()).BorderForeground(border.GetForeground()).Padding(0, 1)
+	card    = normal.Border(lipgloss.RoundedBorder()).BorderForeground(accent.GetForeground()).Padding(0, 1)
 )
 
 // The same styles, and a few more, for the cells of the grid.
 var (
 	plainStyle  = onGrid(normal)
 	faintStyle  = onGrid(faint)
-	borderStyle = onGrid(border)
 	boldStyle   = onGrid(bold)
 	keyStyle    = onGrid(accent)
 	goodStyle   = onGrid(good)

@@ -118,7 +118,8 @@ func (t *treeView) drawSentence(p pane, v view) (drawn []placed, lines int) {
 	top := max(min(focus-p.H/2, y+1-p.H), 0)
 	rtl := t.window.face.Reorder && draw.RightToLeft(v.sentence.Text())
 	for _, w := range words {
-		if w.y -= top; w.y < 0 || w.y >= p.H {
+		w.y -= top
+		if w.y < 0 || w.y >= p.H {
 			continue
 		}
 		if rtl {

@@ -33,7 +33,8 @@ func undoAnyEdits(r *rapid.T, d *driver, stored func() string, restart func()) {
 		d.keys("<home>" + strings.Repeat("j", rapid.IntRange(0, 4).Draw(r, "word")))
 		for _, key := range decodeKeys(keys) {
 			d.Update(key)
-			if d.settle(); d.asking.mode == nil {
+			d.settle()
+			if d.asking.mode == nil {
 				break // the rest of a refused edit would be other commands
 			}
 		}
@@ -50,7 +51,8 @@ func undoAnyEdits(r *rapid.T, d *driver, stored func() string, restart func()) {
 			d.keys(key)
 			seen = append(seen, stored())
 		}
-		if slices.Reverse(states); !slices.Equal(slices.Compact(seen), states) {
+		slices.Reverse(states)
+		if !slices.Equal(slices.Compact(seen), states) {
 			r.Fatalf("%s gives\n%s\nwant\n%s", key, strings.Join(slices.Compact(seen), "--\n"), strings.Join(states, "--\n"))
 		}
 	}

@@ -101,13 +101,13 @@ func (w window) rule(first, title, remark, last string) string {
 		remark = " " + remark + " "
 	}
 	between := strings.Repeat("─", max(w.width-w.measure(title+remark)-4, 0))
-	return border.Render(first+"─") + title + border.Render(between) + remark + border.Render("─"+last)
+	return faint.Render(first+"─") + title + faint.Render(between) + remark + faint.Render("─"+last)
 }
 
 // Bar returns a share, from 0 to 1, as a styled bar.
 func Bar(share float64, width int) string {
 	bar := progress.New(progress.WithWidth(width), progress.WithoutPercentage(), progress.WithFillCharacters('━', '╌'))
-	bar.FullColor, bar.EmptyColor = good.GetForeground(), border.GetForeground()
+	bar.FullColor, bar.EmptyColor = good.GetForeground(), normal.GetForeground()
 	return bar.ViewAs(share)
 }
 

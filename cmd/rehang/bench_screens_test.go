@@ -59,6 +59,11 @@ func awaitIndex(t *terminal.Terminal) {
 	t.Await(func(screen string) bool { return !strings.Contains(screen, " found ") })
 }
 
+// awaitHints waits, as a person would, until the header has no spinner: a digit needs its alternatives.
+func awaitHints(t *terminal.Terminal) {
+	t.Await(func(screen string) bool { return !strings.ContainsAny(screen, "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏") })
+}
+
 // A stint is keys that edit, undo, redo, move, and go on to the next sentence.
 var stint = []string{"1", "u", "\x12", "u", "1", "u", "\x1b[C"}
 
@@ -145,6 +150,7 @@ func quit(t *terminal.Terminal) {
 // typeStint times one stint, typed at 20 keys a second.
 func typeStint(t *terminal.Terminal) (all []time.Duration) {
 	for i, key := range stint {
+		awaitHints(t)
 		all = append(all, press(t, key))
 		time.Sleep(time.Duration(47+i) * time.Millisecond)
 	}
@@ -267,6 +273,7 @@ func BenchmarkCrowd(b *testing.B) {
 				tick := time.Tick(200 * time.Millisecond)
 				for i := range keys {
 					<-tick
+					awaitHints(t)
 					took := press(t, stint[i%len(stint)])
 					mu.Lock()
 					all = append(all, took)

@@ -367,3 +367,18 @@ func FuzzReplay(f *testing.F) {
 		}
 	})
 }
+
+func TestAJournalOfRelease1KeepsWhatItsEditsSettled(t *testing.T) {
+	data, err := os.ReadFile("testdata/release1.journal")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	lives, _ := replay(append(data, `{"Key":1,"Text":"x","Kind":0,"Summary":"decided word 2, says a proposal"}`+"\n"...))
+	for _, r := range lives[0].revisions {
+		got = append(got, fmt.Sprint(r.kind()))
+	}
+	if want := []string{"0 0", "0 1", fmt.Sprint(treebank.Decided, 2), "0 0"}; !slices.Equal(got, want) {
+		t.Errorf("the kinds and words are %q, want %q", got, want)
+	}
+}

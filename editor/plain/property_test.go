@@ -63,12 +63,14 @@ func TestWhateverWasSavedOutlastsAQuitOrACrash(t *testing.T) {
 					f.crash()
 				}
 				f.check(f.Close())
-				if f.open(); f.shown() != before {
+				f.open()
+				if f.shown() != before {
 					r.Fatalf("it was\n%s\nand is\n%s", before, f.shown())
 				}
 			}
 		}
-		if f.check(f.Close()); !strings.HasSuffix(string(must(os.ReadFile(f.path))), last) {
+		f.check(f.Close())
+		if !strings.HasSuffix(string(must(os.ReadFile(f.path))), last) {
 			r.Fatal("the last sentence has changed")
 		}
 	})

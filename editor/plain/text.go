@@ -133,7 +133,8 @@ func firstLineEnd(text []byte) string {
 func endOfLine(text []byte, n int) int {
 	end := 0
 	for line := range bytes.Lines(text) {
-		if end += len(line); n == 0 {
+		end += len(line)
+		if n == 0 {
 			break
 		}
 		n--

@@ -100,7 +100,8 @@ func TestPeopleGetWhatTheirKeyAllowsForAsLongAsItDoes(t *testing.T) {
 	stopped := make(chan error)
 	go func() { stopped <- server.Serve(ctx, listener) }()
 	defer func() {
-		if stop(); <-stopped != nil {
+		stop()
+		if <-stopped != nil {
 			t.Error("the server did not stop cleanly")
 		}
 	}()
