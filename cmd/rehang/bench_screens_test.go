@@ -206,6 +206,8 @@ func timeTrainingKeys(b *testing.B, w workplace, line string) {
 		free, err := lock.TryLock()
 		return errors.Join(err, lock.Close()) == nil && !free
 	}
+	// The built-in model has seen EWT, and no other is trained without gold to compare them on.
+	w.run("import --gold --add " + testenv.Shared(b, "data/ud/fi_tdt-dev.conllu"))
 	var all []time.Duration
 	var cpu, wall time.Duration
 	for b.Loop() {
