@@ -1,130 +1,236 @@
 package campaign
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"rehang/conllu"
 	"rehang/store"
+	"rehang/treebank"
 )
 
-// gold returns a sentence's gold, or nil. It need not be stored as such: it has
-// no number if it had to be put together.
-func gold(r *store.Record) *store.Revision {
-	if len(r.Gold) == 0 {
+// A verdict is all the finished work on a sentence, merged.
+type verdict struct {
+	first      *store.Revision  // the decision, or else the first annotation
+	tree       *conllu.Sentence // nil if it is first's own
+	objections []objection
+}
+
+// An objection is a conflict between the merged tree, which is ours, and a layer.
+type objection struct {
+	layer string
+	conllu.Conflict
+}
+
+// An offer is a layer's finished tree, and the one that this work began from.
+type offer struct {
+	layer      string
+	base, work *store.Revision
+	// accepts means that its author checked all the annotated columns, so that a
+	// value left there counts as much as one that was changed.
+	accepts bool
+}
+
+// combine merges the votes that no decision has settled onto that decision, or
+// with none onto each other. There must be one or the other.
+func (p *Project) combine(r *store.Record, votes []store.Layer) verdict {
+	v := verdict{first: r.Revision(r.Layer(goldLayer).Finished)}
+	offers := offersOf(r, votes, func(l store.Layer) store.Seq {
+		if v.first == nil {
+			return 0
+		}
+		return l.Settled
+	})
+	if v.first == nil {
+		i := max(0, slices.IndexFunc(offers, func(o offer) bool { return isPerson(o.layer) }))
+		v.first = offers[i].work
+		if fromScratch(r, offers[i].layer) {
+			v.tree = workOf(r, offers[i].layer)
+		}
+		offers = slices.Delete(offers, i, i+1)
+	}
+	p.mergeOffers(r, &v, offers)
+	return v
+}
+
+// offersOf returns the votes that differ from what has been taken of them already.
+// Work that began from the gold comes after the work that made that gold.
+func offersOf(r *store.Record, votes []store.Layer, taken func(store.Layer) store.Seq) (offers []offer) {
+	votes = slices.Clone(votes)
+	slices.SortStableFunc(votes, func(a, b store.Layer) int { return a.Rank - b.Rank })
+	for _, l := range votes {
+		if base := taken(l); base != l.Finished {
+			o := offer{l.Name, r.Revision(cmp.Or(base, l.Start, proposal(r, l.Name))), r.Revision(l.Finished), base == 0 && isPerson(l.Name)}
+			offers = append(offers, o)
+		}
+	}
+	return offers
+}
+
+// mergeOffers merges offers into a verdict.
+func (p *Project) mergeOffers(r *store.Record, v *verdict, offers []offer) {
+	var contested []offer
+	for _, o := range offers {
+		if v.tree == nil && sameText(o.work, v.first) {
+			continue
+		}
+		if v.tree == nil {
+			v.tree = r.TreeOf(v.first)
+		}
+		merged, conflicts := p.mergeOffer(r, v.tree, o)
+		v.tree = merged
+		if len(conflicts) > 0 {
+			contested = append(contested, o)
+		}
+	}
+	// Later work may have moved a conflict's words, or come round to its value.
+	for _, o := range contested {
+		var conflicts []conllu.Conflict
+		v.tree, conflicts = p.mergeOffer(r, v.tree, o)
+		for _, c := range conflicts {
+			v.objections = append(v.objections, objection{o.layer, c})
+		}
+	}
+}
+
+// mergeOffer merges one offer into a tree, whose authors checked the annotated columns.
+func (p *Project) mergeOffer(r *store.Record, tree *conllu.Sentence, o offer) (*conllu.Sentence, []conllu.Conflict) {
+	base, work, checked := r.TreeOf(o.base), workOf(r, o.layer), p.Settings.checked()
+	if r.Err() != nil {
+		return tree, nil
+	}
+	if o.accepts {
+		return conllu.Merge(base, tree, work, checked...)
+	}
+	// Only what it changed is on offer, but in those columns that too needs a decision.
+	changed, conflicts := conllu.Merge(base, tree, work)
+	merged, overruled := conllu.Merge(tree, tree, changed, checked...)
+	return merged, append(conflicts, overruled...)
+}
+
+// workOf returns a layer's finished tree. One that was built from scratch was begun
+// without the enhanced graph, and gets that back.
+func workOf(r *store.Record, layer string) *conllu.Sentence {
+	tree := r.Tree(r.Layer(layer).Finished)
+	if !fromScratch(r, layer) || tree.HasEnhanced() {
+		return tree
+	}
+	start := r.Tree(proposal(r, layer))
+	if !start.HasEnhanced() || r.Err() != nil {
+		return tree
+	}
+	return conllu.Take(start, tree, func(c conllu.Cell) bool { return c.Column != conllu.Deps && c.Row.Empty == 0 })
+}
+
+// disputes returns a verdict's objections by cell, with who has which value.
+func (v verdict) disputes(versions []treebank.Annotation) (disputes []treebank.Dispute) {
+	if len(v.objections) == 0 {
 		return nil
 	}
-	first := r.Revision(r.Gold[0])
-	uncommented := first.Source != "" && first.Text[0] != '#'
-	scratched := slices.ContainsFunc(r.Assigned, func(a store.Assignment) bool { return a.Scratch })
-	if len(r.Gold) == 1 && !uncommented && !scratched {
-		return first
+	differences := make([][]conllu.Conflict, len(versions))
+	for i, version := range versions {
+		differences[i] = conllu.Diff(v.tree, version.Sentence)
 	}
-	tree := r.TreeOf(first)
-	for _, seq := range r.Gold[1:] {
-		rev, other := r.Revision(seq), r.Tree(seq)
-		if first.Source != "" {
-			undrop(tree, other)
+	slices.SortStableFunc(v.objections, func(a, b objection) int { return a.Compare(b.Cell) })
+	for i, o := range v.objections {
+		if i == 0 || o.Cell != v.objections[i-1].Cell {
+			var holders []string
+			for j, version := range versions {
+				objects := slices.ContainsFunc(v.objections, func(x objection) bool { return x.Cell == o.Cell && x.layer == version.Name })
+				if !objects && !slices.ContainsFunc(differences[j], func(d conllu.Conflict) bool { return d.Cell == o.Cell }) {
+					holders = append(holders, version.Name)
+				}
+			}
+			ours := treebank.Value{Name: cmp.Or(strings.Join(holders, ", "), goldLayer), Value: o.Ours}
+			disputes = append(disputes, treebank.Dispute{Cell: o.Cell, Form: o.Form, Values: []treebank.Value{ours}})
 		}
-		if rev.Source != "" {
-			undrop(other, tree)
+		d := &disputes[len(disputes)-1]
+		if j := slices.IndexFunc(d.Values[1:], func(x treebank.Value) bool { return x.Value == o.Theirs }); j >= 0 {
+			d.Values[1+j].Name += ", " + o.layer
+		} else {
+			d.Values = append(d.Values, treebank.Value{Name: o.layer, Value: o.Theirs})
 		}
-		adopt(tree, r.Tree(r.Layer(rev.Layer).Start), other, nil)
 	}
-	start := r.Tree(proposal(r, first.Layer))
-	if len(tree.Comments) == 0 && uncommented {
-		tree.Comments = start.Comments
-	}
-	if scratched && !tree.HasEnhanced() {
-		takeGraph(tree, start)
-	}
-	merged := &store.Revision{Layer: goldLayer, Finished: true}
-	merged.SetTree(tree)
-	return merged
+	return disputes
 }
 
-// undrop gives a tree that has been through another tool what that tool dropped:
-// the comments that only from has, and the columns.
-func undrop(tree, from *conllu.Sentence) {
-	has := func(s *conllu.Sentence, comment string) bool {
-		key, _ := conllu.SplitComment(comment)
-		_, ok := s.Meta(key)
-		return ok
+// lay sets out a sentence for an adjudicator. The transaction that read r must be open.
+func (p *Project) lay(t *treebank.Task, r *store.Record) {
+	own, votes := r.Layer(goldLayer), readings(&r.Sentence)
+	t.Start, t.State = r.Tree(proposal(r, goldLayer)), reviewState(&r.Sentence)
+	for _, l := range votes {
+		t.Readings = append(t.Readings, treebank.Annotation{Name: l.Name, Sentence: workOf(r, l.Name)})
 	}
-	if slices.ContainsFunc(from.Comments, func(comment string) bool { return !has(tree, comment) }) {
-		own := slices.DeleteFunc(slices.Clone(tree.Comments), func(comment string) bool { return has(from, comment) })
-		text := tree.Text()
-		if tree.Comments = slices.Concat(from.Comments, own); !tree.SameWords(from) {
-			tree.SetMeta("text", text)
-		}
-	}
-	if !tree.SameWords(from) {
+	if own.Finished == 0 && len(votes) == 0 {
+		t.Sentence = r.TreeOf(latest(r))
 		return
 	}
-	for _, c := range []conllu.Column{conllu.Lemma, conllu.UPOS, conllu.XPOS, conllu.Feats, conllu.Misc} {
-		if !slices.ContainsFunc(tree.Words, func(w conllu.Word) bool { return w.Get(c) != "" }) {
-			for i := range tree.Words {
-				tree.Words[i].Copy(c, &from.Words[i])
+	v := p.combine(r, votes)
+	if v.tree == nil {
+		v.tree = r.TreeOf(v.first)
+	}
+	versions := t.Readings
+	if own.Finished != 0 {
+		versions = append([]treebank.Annotation{{Name: goldLayer, Sentence: r.Tree(own.Finished)}}, versions...)
+	}
+	t.Sentence, t.Merged, t.Disputes = v.tree, v.tree, v.disputes(versions)
+	if stateOf(own) == treebank.Draft {
+		p.resumeDraft(t, r, votes)
+	}
+}
+
+// resumeDraft merges into an adjudicator's draft the work that has come in since,
+// or deciding would drop that unseen. What clashes with the draft is disputed too.
+func (p *Project) resumeDraft(t *treebank.Task, r *store.Record, votes []store.Layer) {
+	draft := p.ontoDraft(r, votes)
+	t.Sentence = draft.tree
+	for _, d := range conllu.Diff(t.Merged, draft.tree) { // which has the IDs that disputes go by
+		i := slices.IndexFunc(draft.objections, func(o objection) bool {
+			return o.Column == d.Column && o.Name == d.Name && (o.Form == d.Form || o.Column == conllu.ID)
+		})
+		if i >= 0 && !slices.ContainsFunc(t.Disputes, func(known treebank.Dispute) bool { return known.Cell == d.Cell }) {
+			values := []treebank.Value{{Name: draft.objections[i].layer, Value: d.Ours}, {Name: goldLayer, Value: d.Theirs}}
+			t.Disputes = append(t.Disputes, treebank.Dispute{Cell: d.Cell, Form: d.Form, Values: values})
+		}
+	}
+	slices.SortStableFunc(t.Disputes, func(a, b treebank.Dispute) int { return a.Compare(b.Cell) })
+}
+
+// ontoDraft merges the votes onto an adjudicator's draft.
+func (p *Project) ontoDraft(r *store.Record, votes []store.Layer) verdict {
+	own := r.Layer(goldLayer)
+	draft := verdict{first: r.Revision(own.Latest), tree: r.Tree(own.Latest)}
+	p.mergeOffers(r, &draft, offersOf(r, votes, func(l store.Layer) store.Seq { return cmp.Or(madeOver(r, draft.first, l.Name), l.Settled) }))
+	return draft
+}
+
+// draftOver returns what an adjudicator's next draft is made over, given the
+// annotations on their screen. One that clashed with the last draft is not taken
+// in until they decide, so that the clash shows whenever they come back.
+func (p *Project) draftOver(r *store.Record, shown []store.Seq) []store.Seq {
+	last := r.Revision(r.Layer(goldLayer).Latest)
+	if last == nil || last.Finished || slices.Equal(last.Over, shown) {
+		return shown
+	}
+	objections := p.ontoDraft(r, readings(&r.Sentence)).objections
+	over := slices.Clone(shown)
+	for i, seq := range over {
+		if layer := r.Revision(seq).Layer; slices.ContainsFunc(objections, func(o objection) bool { return o.layer == layer }) {
+			over[i] = madeOver(r, last, layer)
+		}
+	}
+	return slices.DeleteFunc(over, func(seq store.Seq) bool { return seq == 0 })
+}
+
+// madeOver returns the revision of a layer that an adjudicator had before them in making rev, or 0.
+func madeOver(r *store.Record, rev *store.Revision, layer string) store.Seq {
+	if rev != nil {
+		for _, seq := range rev.Over {
+			if r.Revision(seq).Layer == layer {
+				return seq
 			}
 		}
 	}
-	if !tree.HasEnhanced() {
-		takeGraph(tree, from)
-	}
-}
-
-// takeGraph gives tree the enhanced graph of from, made to follow tree's own arcs.
-func takeGraph(tree, from *conllu.Sentence) {
-	if !tree.SameWords(from) || !from.HasEnhanced() {
-		return
-	}
-	from = from.Clone()
-	for i := range tree.Words {
-		from.SetArc(i+1, tree.Words[i].Head, tree.Words[i].Deprel)
-		tree.Words[i].Deps = from.Words[i].Deps
-	}
-	tree.Empty = from.Empty
-}
-
-var allColumns = []conllu.Column{
-	conllu.Lemma, conllu.UPOS, conllu.XPOS, conllu.Feats, conllu.Head, conllu.Deprel, conllu.Deps, conllu.Misc,
-}
-
-// adopt merges three ways: what theirs changed from base and ours did not, ours
-// takes over. It leaves alone the tree and the columns to keep, and it needs
-// the same words on all sides.
-func adopt(ours, base, theirs *conllu.Sentence, keep []conllu.Column) {
-	if !ours.SameWords(base) || !ours.SameWords(theirs) {
-		return
-	}
-	if slices.Equal(ours.Comments, base.Comments) {
-		ours.Comments = theirs.Comments
-	}
-	keep = append([]conllu.Column{conllu.Head, conllu.Deprel}, keep...)
-	if len(ours.Empty)+len(theirs.Empty) > 0 {
-		// DEPS may name empty nodes, so the enhanced graph moves whole or not at all.
-		if !slices.Contains(keep, conllu.Deps) && sameGraph(ours, base) {
-			ours.Empty = theirs.Empty
-			for i := range ours.Words {
-				ours.Words[i].Deps = theirs.Words[i].Deps
-			}
-		}
-		keep = append(keep, conllu.Deps)
-	}
-	for i := range ours.Words {
-		w, was, their := &ours.Words[i], &base.Words[i], &theirs.Words[i]
-		for _, c := range allColumns {
-			followsOtherArc := c == conllu.Deps && (w.Head != their.Head || w.Deprel != their.Deprel)
-			if !slices.Contains(keep, c) && !followsOtherArc && w.Get(c) == was.Get(c) {
-				w.Copy(c, their)
-			}
-		}
-		if slices.Equal(w.Extra, was.Extra) && ours.Columns.String() == theirs.Columns.String() {
-			w.Extra = their.Extra
-		}
-	}
-}
-
-func sameGraph(a, b *conllu.Sentence) bool {
-	return slices.EqualFunc(a.Words, b.Words, func(x, y conllu.Word) bool { return x.Deps == y.Deps }) &&
-		slices.EqualFunc(a.Empty, b.Empty, func(x, y conllu.EmptyNode) bool { return x.ID == y.ID && x.Deps == y.Deps })
+	return 0
 }

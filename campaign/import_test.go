@@ -20,10 +20,10 @@ func (f fixture) exported(layer string) string {
 }
 
 func TestFilesComeBackByteForByte(t *testing.T) {
-	paths, _ := filepath.Glob(testenv.Input("*.conll*"))
+	paths, _ := filepath.Glob(testenv.Input("*.conll[ux]"))
 	t.Run("awkward", func(t *testing.T) { roundTrips(t, paths) })
 	t.Run("real", func(t *testing.T) {
-		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data"), "*", "*.conll*"))
+		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "data"), "*", "*.conll[ux]"))
 		roundTrips(t, paths)
 	})
 }
@@ -135,7 +135,7 @@ func TestChangedFileMergesThreeWays(t *testing.T) {
 	r := f.load("corpus.conllu", ImportOptions{}, owlsAsObj, dogs, newFrogs, newBees)
 	f.want("added, updated, disputed, removed", []int{r.Added.Sentences, r.Updated, r.Disputed, r.Removed}, []int{1, 2, 1, 1})
 	f.wantLayer("auto", owlsAsObj, dogs, newFrogs, newBees, "t1 Later/0/root")
-	f.wantLayer("gold", "s3 Bees/2/vocative/bee hum/0/root")
+	f.wantLayer("gold", owlsAsVoc, "s3 Bees/2/vocative/bee hum/0/root")
 
 	// Writing back changes only what has newer gold, and keeps the file's new lemma.
 	path := filepath.Join(f.Dir, "corpus.conllu")

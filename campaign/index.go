@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"slices"
 	"strconv"
 
 	"rehang/store"
@@ -39,14 +40,16 @@ func reviewMark(s *store.Sentence) uint8 { return markOf(reviewState(s), len(s.F
 
 // What is counted. Each is counted over all, and by batch.
 const (
-	countGold     = "gold"
-	countDisputed = "disputed"
-	countFlagged  = "flagged"
-	countBatch    = "batch"
-	countFree     = "free"
-	countReview   = "review"
-	countGuessed  = "guessed"
-	countDoubled  = "doubled" // finished by two or more
+	countGold       = "gold"
+	countDisputed   = "disputed"
+	countFlagged    = "flagged"
+	countBatch      = "batch"
+	countFree       = "free"
+	countReview     = "review"
+	countGuessed    = "guessed"
+	countUnfinished = "unfinished" // someone has a draft of it
+	countAmended    = "amended"    // and it has gold, which lacks that draft
+	countDoubled    = "doubled"    // finished by two or more
 )
 
 // What is counted by person and batch.
@@ -74,6 +77,8 @@ func index(s *store.Sentence, in store.Index) {
 	count(countFlagged, len(s.Flags) > 0)
 	count(countGuessed, len(s.Guessed) > 0)
 	count(countDoubled, len(readings(s)) > 1)
+	count(countUnfinished, HasDraft(s))
+	count(countAmended, len(s.Gold) > 0 && HasDraft(s))
 	if len(s.Assigned) == 0 && !begun(s) {
 		enqueue(s, freeList, 0, in)
 		count(countFree, true)
@@ -114,6 +119,13 @@ func stateOf(l store.Layer) treebank.State {
 		return treebank.Finished
 	}
 	return treebank.Draft
+}
+
+// HasDraft reports whether anyone with a say in a sentence has edits to it that are not finished.
+func HasDraft(s *store.Sentence) bool {
+	return slices.ContainsFunc(s.Layers, func(l store.Layer) bool {
+		return l.Name != autoLayer && l.Name != fileLayer && stateOf(l) == treebank.Draft && !practises(s, l.Name)
+	})
 }
 
 func needsReview(s *store.Sentence) bool {

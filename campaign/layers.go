@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"slices"
 
 	"rehang/conllu"
@@ -22,6 +23,9 @@ func advance(r *store.Record, layer string, start store.Seq, rev *store.Revision
 	if l.Latest == 0 && start != 0 {
 		l.Start, l.Seen = start, r.Revision(start).Layer != autoLayer
 	}
+	if l.Latest == 0 && slices.Contains(r.Witnesses, layer) {
+		l.Seen = true
+	}
 	rev.Layer, rev.Parent, rev.Start = layer, l.Latest, l.Start
 	l.Latest = r.Append(rev)
 	if rev.Finished {
@@ -33,10 +37,17 @@ func advance(r *store.Record, layer string, start store.Seq, rev *store.Revision
 	r.SetLayer(l)
 	if rev.Finished && layer == goldLayer {
 		// A decision settles the annotations that it was made over.
-		for i := range r.Layers {
-			r.Layers[i].Settled = r.Layers[i].Finished
+		rev.Over = nil
+		for i, l := range r.Layers {
+			r.Layers[i].Settled = l.Finished
+			if l.Finished != 0 && l.Name != goldLayer {
+				rev.Over = append(rev.Over, l.Finished)
+			}
 		}
-		r.Guessed = nil
+		if len(r.Gold) > 0 {
+			rev.Stood = r.Gold[0]
+		}
+		r.Gold, r.Guessed = []store.Seq{l.Latest}, nil
 	}
 }
 
@@ -46,13 +57,14 @@ func propose(r *store.Record, rev *store.Revision, tree *conllu.Sentence) {
 	r.SentID, r.Words = tree.ID(), len(tree.Words)
 }
 
-// inUse returns the revisions that a sentence's layers point to, oldest first.
+// inUse returns the revisions that a sentence's layers and its gold point to, oldest first.
 func inUse(r *store.Record) []store.Seq {
-	return slices.DeleteFunc(slices.Clone(r.History), func(seq store.Seq) bool {
-		return !slices.ContainsFunc(r.Layers, func(l store.Layer) bool {
-			return slices.Contains([]store.Seq{l.Start, l.Latest, l.Finished, l.Blind, l.Settled}, seq)
-		})
-	})
+	seqs := slices.Clone(r.Gold)
+	for _, l := range r.Layers {
+		seqs = append(seqs, l.Start, l.Latest, l.Finished, l.Blind, l.Settled)
+	}
+	slices.Sort(seqs)
+	return slices.DeleteFunc(slices.Compact(seqs), func(seq store.Seq) bool { return seq == 0 })
 }
 
 // carry passes every revision in use through change, in all layers at once, so
@@ -75,14 +87,19 @@ func (p *Project) carry(r *store.Record, author, summary string, change func(*st
 		}
 		rev.Layer, rev.Parent, rev.Start, rev.Finished = old.Layer, seq, old.Start, old.Finished
 		rev.Kind, rev.Source, rev.Version, rev.Penn = treebank.Rewritten, old.Source, old.Version, old.Penn
+		for _, over := range old.Over {
+			rev.Over = append(rev.Over, cmp.Or(moved[over], over))
+		}
 		moved[seq] = r.Append(rev)
 	}
 	for i := range r.Layers {
 		for _, pointer := range r.Layers[i].Pointers() {
-			if seq, ok := moved[*pointer]; ok {
-				*pointer = seq
-			}
+			*pointer = cmp.Or(moved[*pointer], *pointer)
 		}
+	}
+	r.Gold = slices.Clone(r.Gold)
+	for i, seq := range r.Gold {
+		r.Gold[i] = cmp.Or(moved[seq], seq)
 	}
 	return len(moved) > 0, nil
 }

@@ -54,6 +54,7 @@ type Project struct {
 	Dir      string
 	Settings Settings
 	Scheme   *scheme.Scheme
+	Upgraded string // where its old store is, if opening it brought it to a newer format
 
 	db           *store.DB
 	now          func() time.Time
@@ -93,7 +94,10 @@ func Open(dir string) (*Project, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is missing; bring it back with 'rehang restore', or start afresh with 'rehang init'", path)
 	}
-	if p.db, err = store.Open(path, index); err != nil {
+	if p.db, err = store.Open(path, index); err == nil && p.db.Format() < store.Format {
+		err = p.upgrade()
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, errors.Join(p.followScheme(), p.followColumns())

@@ -20,10 +20,14 @@ func (s *Session) Save(c treebank.Change) error {
 	}
 	s.mu.Lock()
 	opened, wasOpened := s.opened[c.ID]
+	noted := len(s.seen)
 	s.mu.Unlock()
 
 	var r *store.Record
 	err := s.p.db.Update(func(tx *store.Tx) (err error) {
+		if err := s.noteSeen(tx); err != nil {
+			return err
+		}
 		if r, err = s.record(tx, c.ID); err != nil {
 			return err
 		}
@@ -45,7 +49,7 @@ func (s *Session) Save(c treebank.Change) error {
 	// The readings stay those that were on the screen.
 	opened.start, opened.latest = r.Layer(s.layer).Start, r.Layer(s.layer).Latest
 	s.mu.Lock()
-	s.opened[r.ID] = opened
+	s.opened[r.ID], s.seen = opened, s.seen[min(noted, len(s.seen)):]
 	s.mu.Unlock()
 	return nil
 }
@@ -77,6 +81,7 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 		}
 		own.Finished = finish.Replaces
 		if s.layer == goldLayer {
+			unsettle(r, finish)
 			if err := s.reopenThread(tx, r, finish); err != nil {
 				return err
 			}
@@ -84,12 +89,27 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 	}
 	r.SetLayer(own)
 	standing := r.Revision(own.Finished)
+	if s.layer == goldLayer {
+		rev.Over = s.p.draftOver(r, opened.readings)
+		witness(&r.Sentence, s.viewer.name)
+	}
 	advance(r, s.layer, opened.start, rev)
 	switch {
 	case undo && rev.Finished && standing != nil:
-		rev.Replaces = standing.Replaces // the same finish again, not a further one
+		rev.Replaces, rev.Stood = standing.Replaces, standing.Stood // the same finish again, not a further one
 	case rev.Finished && s.layer == goldLayer && len(r.Flags) > 0:
 		return addNote(tx, r, treebank.Note{Kind: treebank.Resolve, Author: rev.Author, Time: rev.Time, Text: rev.Summary}, true)
 	}
 	return nil
+}
+
+// unsettle takes back what a decision settled, and brings back the gold that stood before it.
+func unsettle(r *store.Record, decision *store.Revision) {
+	for i, l := range r.Layers {
+		r.Layers[i].Settled = madeOver(r, r.Revision(decision.Replaces), l.Name)
+	}
+	r.Gold = nil
+	if decision.Stood != 0 {
+		r.Gold = []store.Seq{decision.Stood}
+	}
 }

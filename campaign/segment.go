@@ -123,6 +123,9 @@ func (job *resegmenting) newSentences(tx *store.Tx) ([]*store.Record, error) {
 		part := &store.Record{Sentence: store.Sentence{Order: orders[i], File: first.File, Doc: first.Doc, Doubt: first.Doubt}}
 		for _, r := range job.old {
 			part.From = append(part.From, r.ID)
+			for _, name := range r.Witnesses {
+				witness(&part.Sentence, name)
+			}
 			for _, a := range r.Assigned {
 				if _, has := part.Assignment(a.Name); !has {
 					part.Assigned = append(part.Assigned, a)
@@ -147,7 +150,9 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 		}
 		cut, err := job.cut(trees)
 		for i := 0; i < len(parts) && err == nil; i++ {
-			add(parts[i], s.p.revision(cut[i], s.viewer.name, treebank.Bulk, job.name), cut[i])
+			rev := s.p.revision(cut[i], s.viewer.name, treebank.Bulk, job.name)
+			rev.Kind = treebank.Resegmented
+			add(parts[i], rev, cut[i])
 		}
 		return err
 	}

@@ -24,6 +24,7 @@ type Session struct {
 
 	mu     sync.Mutex
 	opened map[treebank.ID]basis
+	seen   []treebank.ID // where they have been shown others' work, which the store does not know yet
 	claim  claim
 }
 
@@ -45,6 +46,9 @@ func (p *Project) Session(name string, role Role) *Session {
 
 // Close gives up the sentence that the person has open.
 func (s *Session) Close() {
+	if len(s.sightings()) > 0 {
+		_ = s.p.db.Update(s.noteSeen) // a store that cannot be written takes no annotation of theirs either
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.claim.release()
@@ -95,7 +99,11 @@ func (s *Session) Open(id treebank.ID) (*treebank.Task, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	b := s.basis(r)
-	b.unseen = s.opened[r.ID].unseen
+	shown := showsOthers(task, s.viewer.name)
+	b.unseen = s.opened[r.ID].unseen && !shown
+	if shown {
+		s.sight(&r.Sentence)
+	}
 	s.opened[r.ID] = b
 	s.take(r.ID)
 	return task, r.Err()
@@ -113,7 +121,7 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 		t.Gold = r.TreeOf(rev)
 	}
 	if s.layer == goldLayer {
-		s.lay(t, r)
+		s.p.lay(t, r)
 	} else {
 		t.Start, t.Sentence, t.Scratch = s.p.startTree(r, s.viewer), s.p.ownTree(r, s.viewer), fromScratch(r, s.layer)
 	}
@@ -146,23 +154,6 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 	return t, err
 }
 
-// lay sets out a sentence for an adjudicator.
-func (s *Session) lay(t *treebank.Task, r *store.Record) {
-	t.Start = r.Tree(proposal(r, goldLayer))
-	for _, l := range readings(&r.Sentence) {
-		t.Readings = append(t.Readings, treebank.Annotation{Name: l.Name, Sentence: r.Tree(l.Finished)})
-	}
-	switch own := r.Layer(goldLayer); {
-	case own.Latest != 0:
-		t.Sentence = r.Tree(own.Latest)
-	case t.Gold != nil:
-		t.Sentence = t.Gold
-	case len(t.Readings) == 0:
-		t.Sentence = r.TreeOf(latest(r))
-	}
-	t.State = reviewState(&r.Sentence)
-}
-
 func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, error)) (treebank.ID, error) {
 	other, err := find(&r.Sentence)
 	if err != nil || other == nil || other.File != r.File || other.Doc != r.Doc {
@@ -185,6 +176,11 @@ func (s *Session) Peek(id treebank.ID) (*conllu.Sentence, error) {
 		return nil, err
 	}
 	tree := s.p.asSeen(r, s.viewer, r.TreeOf(s.viewer.visible(r)))
+	if begun(&r.Sentence) && !s.viewer.hidden(&r.Sentence) {
+		s.mu.Lock()
+		s.sight(&r.Sentence)
+		s.mu.Unlock()
+	}
 	return tree, r.Err()
 }
 
@@ -207,4 +203,41 @@ func (s *Session) History(id treebank.ID) ([]treebank.Revision, error) {
 		return history, r.Err()
 	})
 	return history, err
+}
+
+// showsOthers reports whether a task puts a tree or a note that is not name's before them.
+func showsOthers(t *treebank.Task, name string) bool {
+	return len(t.Readings) > 0 || t.Gold != nil && (t.State == treebank.Untouched || !t.Gold.Equal(t.Sentence)) ||
+		slices.ContainsFunc(t.Notes, func(n treebank.Note) bool { return n.Author != name })
+}
+
+// sight notes that the person has been shown others' work on a sentence. Opening
+// one must not wait for the disk, so the store is told with the next save. The
+// caller holds s.mu.
+func (s *Session) sight(sentence *store.Sentence) {
+	if name := s.viewer.name; sentence.Layer(name).Latest == 0 && !slices.Contains(sentence.Witnesses, name) && !slices.Contains(s.seen, sentence.ID) {
+		s.seen = append(s.seen, sentence.ID)
+	}
+}
+
+func (s *Session) sightings() []treebank.ID {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.seen)
+}
+
+// noteSeen makes the person a witness wherever they have been shown others' work.
+func (s *Session) noteSeen(tx *store.Tx) error {
+	for _, id := range s.sightings() {
+		r, err := tx.Record(id)
+		if err != nil {
+			return err
+		}
+		if witness(&r.Sentence, s.viewer.name) {
+			if err := tx.Save(r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -228,3 +228,8 @@ func (p *Project) AddPerson(name string, person Person) error {
 	}
 	return p.loadSettings()
 }
+
+// checked returns the columns in which leaving a value is a judgement: the words, and those that are annotated.
+func (s *Settings) checked() []conllu.Column {
+	return append([]conllu.Column{conllu.Form}, s.Columns...)
+}

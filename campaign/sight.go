@@ -24,12 +24,25 @@ func blind(s *store.Sentence, name string) bool {
 // noteSight marks the layers whose authors can now see others' work. What they
 // finish from here on is no longer independent.
 func noteSight(s *store.Sentence) {
+	if len(s.Layers) < 3 { // auto, and one more
+		return
+	}
+	waiting := awaited(s)
 	for i, l := range s.Layers {
-		others := slices.ContainsFunc(s.Layers, func(o store.Layer) bool { return o.Name != l.Name && o.Finished != 0 })
-		if isPerson(l.Name) && others && !blind(s, l.Name) {
+		if isPerson(l.Name) && !l.Seen && l.Finished != 0 && !waiting && !(practises(s, l.Name) && blind(s, l.Name)) {
 			s.Layers[i].Seen = true
 		}
 	}
+}
+
+// witness records that name, who has not begun a sentence, has seen others' work
+// on it, so that theirs will not count as blind. It reports whether that is news.
+func witness(s *store.Sentence, name string) bool {
+	news := s.Layer(name).Latest == 0 && !slices.Contains(s.Witnesses, name)
+	if news {
+		s.Witnesses = append(s.Witnesses, name)
+	}
+	return news
 }
 
 // A viewer is someone looking at a project.

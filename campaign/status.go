@@ -12,16 +12,18 @@ import (
 
 // Status is where a project stands. Unless it says words, it counts sentences.
 type Status struct {
-	Sentences int `json:"sentences"`
-	Words     int `json:"words"`
-	Gold      int `json:"gold"`
-	GoldWords int `json:"gold_words"`
-	Disputed  int `json:"disputed"`
-	Flagged   int `json:"flagged"`
-	Guessed   int `json:"guessed"`    // with arcs that a change of scheme had to guess
-	Review    int `json:"review"`     // waiting for an adjudicator, for any of those reasons
-	Doubled   int `json:"doubled"`    // finished by two or more
-	Free      int `json:"unassigned"` // neither assigned nor begun
+	Sentences  int `json:"sentences"`
+	Words      int `json:"words"`
+	Gold       int `json:"gold"`
+	GoldWords  int `json:"gold_words"`
+	Disputed   int `json:"disputed"`
+	Flagged    int `json:"flagged"`
+	Guessed    int `json:"guessed"`     // with arcs that a change of scheme had to guess
+	Review     int `json:"review"`      // waiting for an adjudicator, for any of those reasons
+	Doubled    int `json:"doubled"`     // finished by two or more
+	Drafts     int `json:"drafts"`      // with edits that are not finished
+	GoldDrafts int `json:"gold_drafts"` // those of them that have gold, which lacks the edits
+	Free       int `json:"unassigned"`  // neither assigned nor begun
 
 	People  []Progress     `json:"people"`
 	Batches []Batch        `json:"batches"`
@@ -75,6 +77,7 @@ func (p *Project) Status() (*Status, error) {
 			Gold: all(countGold), GoldWords: counts[store.Counter{What: countGold}].Words,
 			Disputed: all(countDisputed), Flagged: all(countFlagged), Guessed: all(countGuessed),
 			Review: all(countReview), Doubled: all(countDoubled), Free: all(countFree),
+			Drafts: all(countUnfinished), GoldDrafts: all(countAmended),
 			People: progress(counts, func(string) bool { return true }), Batches: batches(counts),
 		}
 		models, err := tx.Models()

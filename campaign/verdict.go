@@ -5,42 +5,68 @@ import (
 
 	"rehang/conllu"
 	"rehang/store"
+	"rehang/treebank"
 )
 
-// settle derives a sentence's gold from its layers. Gold is, in this order: a
-// decision; the one finished, unflagged annotation of a sentence that needs
-// only one; finished annotations that agree. Annotations that differ are
-// disputed. So is a decision that a later annotation contradicts, and it stands
-// meanwhile. Only trees can be finished, so gold is always a tree.
+// settle derives a sentence's gold from its layers. Gold is a decision with all
+// later finished work merged onto it or, with none, the merge of the finished
+// annotations, once nobody is awaited and unless a lone one is flagged. A
+// conflict in any cell is a dispute, and what was gold stands meanwhile. Only
+// trees can be finished, so gold is always a tree.
 func (p *Project) settle(r *store.Record) {
-	r.Gold, r.Disputed = nil, false
 	noteSight(&r.Sentence)
-	votes := readings(&r.Sentence)
-	if decision := r.Layer(goldLayer).Finished; decision != 0 {
-		r.Gold = []store.Seq{decision}
-		r.Disputed = slices.ContainsFunc(votes, func(l store.Layer) bool {
-			return !p.same(r, l.Finished, l.Settled) && !p.same(r, l.Finished, decision)
-		})
+	votes, standing := readings(&r.Sentence), r.Gold
+	r.Gold, r.Disputed = nil, false
+	decided, people := r.Layer(goldLayer).Finished != 0, len(votes)
+	if r.Layer(fileLayer).Finished != 0 {
+		people--
+	}
+	if !decided && (people == 0 || awaited(&r.Sentence)) {
 		return
 	}
-	var gold []store.Seq
-	people := 0
-	for _, l := range votes {
-		if !p.same(r, l.Finished, votes[0].Finished) {
-			r.Disputed = !awaited(&r.Sentence)
-			return
-		}
-		if !isPerson(l.Name) {
-			continue
-		}
-		// Annotations that agree may still differ in the columns carried along.
-		if people++; len(gold) == 0 || r.Revision(l.Finished).Text != r.Revision(gold[0]).Text {
-			gold = append(gold, l.Finished)
+	v := p.combine(r, votes)
+	r.Disputed = len(v.objections) > 0
+	switch {
+	case !decided && people == 1 && len(r.Flags) > 0:
+	case r.Disputed && decided && len(standing) == 0:
+		r.Gold = []store.Seq{r.Layer(goldLayer).Finished}
+	case r.Disputed:
+		r.Gold = standing[:min(1, len(standing))]
+	default:
+		r.Gold = []store.Seq{p.keep(r, v, standing)}
+	}
+}
+
+// ourselves is the author of what no person wrote.
+const ourselves = "rehang"
+
+// keep returns a revision that has a verdict's tree, and adds one if it must.
+func (p *Project) keep(r *store.Record, v verdict, standing []store.Seq) store.Seq {
+	if v.tree == nil {
+		return v.first.Seq
+	}
+	rev := p.revision(v.tree, ourselves, treebank.Bulk, "merged the finished work")
+	known := []store.Seq{v.first.Seq}
+	for _, l := range readings(&r.Sentence) {
+		known = append(known, l.Finished)
+	}
+	for _, seq := range append(known, standing...) {
+		if sameText(r.Revision(seq), rev) {
+			return seq
 		}
 	}
-	if !awaited(&r.Sentence) && (people > 1 || len(r.Flags) == 0) {
-		r.Gold = gold
+	rev.Layer, rev.Kind, rev.Start, rev.Finished = goldLayer, treebank.Merged, v.first.Seq, true
+	return r.Append(rev)
+}
+
+func sameText(a, b *store.Revision) bool { return a.Text == b.Text && a.Columns == b.Columns }
+
+// gold returns a sentence's gold, or nil.
+func gold(r *store.Record) *store.Revision {
+	if len(r.Gold) == 0 {
+		return nil
 	}
+	return r.Revision(r.Gold[0])
 }
 
 // readings returns the finished layers that have a say in the gold.
@@ -68,14 +94,6 @@ func awaited(s *store.Sentence) bool {
 
 // begun reports whether anyone has worked on a sentence.
 func begun(s *store.Sentence) bool { return len(s.Layers) > 1 }
-
-// same reports whether two revisions agree in their words and annotated columns.
-func (p *Project) same(r *store.Record, a, b store.Seq) bool {
-	if a == 0 || b == 0 {
-		return a == b
-	}
-	return r.Revision(a).Text == r.Revision(b).Text || p.sameTree(r.Tree(a), r.Tree(b))
-}
 
 func (p *Project) sameTree(a, b *conllu.Sentence) bool {
 	sameToken := func(x, y conllu.Multiword) bool { return x.First == y.First && x.Last == y.Last && x.Form == y.Form }

@@ -101,7 +101,7 @@ func TestUndoingAFinishRestoresTheOneBefore(t *testing.T) {
 	f.want("revisions to rebuild undo from", len(f.sit("ann").open("s1").Own), 6)
 }
 
-func TestCarriedColumnsDoNotDisputeAndAreMerged(t *testing.T) {
+func TestChangesToOtherColumnsAreMerged(t *testing.T) {
 	f := newFixture(t, owls)
 	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
 	f.sit("ann").finish("s1 Owls/2/nsubj/owl hoot/0/root")
@@ -115,7 +115,7 @@ func TestCarriedColumnsDoNotDisputeAndAreMerged(t *testing.T) {
 	reopened, err := Open(f.Dir)
 	f.must(err)
 	f.Settings = reopened.Settings
-	f.wantCounts(0, 1, 0)
+	f.wantCounts(1, 1, 0)
 }
 
 func TestSecondWindowConflictsUntilItLooksAgain(t *testing.T) {
@@ -215,5 +215,5 @@ func TestAnnotatingAnotherColumnDisputesWhatDiffersInIt(t *testing.T) {
 	f.must(writeText(f.path(settingsFile), `columns = ["lemma", "head", "deprel"]`))
 	f.must(f.loadSettings())
 	f.must(f.followColumns())
-	f.wantCounts(1, 1, 0)
+	f.wantCounts(2, 1, 0)
 }

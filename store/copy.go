@@ -126,6 +126,11 @@ func (r *Replacement) Install(aside string) error {
 		return err
 	}
 	defer leave()
+	return r.install(aside)
+}
+
+// install is Install for a caller that holds the turnstile.
+func (r *Replacement) install(aside string) error {
 	// With a link, there is no moment at which a crash would leave no store.
 	if os.Link(r.target, aside) != nil {
 		if err := os.Rename(r.target, aside); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -66,7 +66,7 @@ func TestABadBackupIsRefusedAndChangesNothing(t *testing.T) {
 		{text + lines[1], "goes on after its end"},
 		{lines[0] + lines[1], "backup:3: the dump is cut off"},
 		{lines[0] + "{\"tree\":1}\n", "backup:2: the line is cut off or cannot be read"},
-		{strings.Replace(lines[0], `"format":"1"`, `"format":"2"`, 1) + "{\"tree\":1}\n", "a newer rehang"},
+		{strings.Replace(lines[0], `"format":"2"`, `"format":"3"`, 1) + "{\"tree\":1}\n", "a newer rehang"},
 		{strings.Replace(text, "hers", "ours", 1), "the dump has changed"},
 		{dumpChecksum.ReplaceAllString(strings.Replace(text, lines[1], "", 1), ""), "revision 1 is missing"},
 		{binary.String()[:binary.Len()-1], "it is cut off"},

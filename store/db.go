@@ -18,7 +18,7 @@ import (
 )
 
 // Format is the number of the layout that this package writes.
-const Format = 1
+const Format = 2
 
 // Errors that callers branch on.
 var (
@@ -41,6 +41,7 @@ type DB struct {
 	path      string
 	name      string      // what messages call it
 	identity  fs.FileInfo // of the file that was opened
+	format    int         // that it was in then
 	salvaging bool        // one sound header is enough
 	index     Indexer
 
@@ -104,7 +105,8 @@ func (db *DB) create() error {
 	})
 }
 
-// Open returns the store at path, and refuses one of a newer format.
+// Open returns the store at path, and refuses one of a newer format. One of an
+// older format is only to be read, copied, or given to [DB.Upgrade].
 func Open(path string, index Indexer) (*DB, error) {
 	db := newDB(path, index)
 	var identity fs.FileInfo
@@ -112,11 +114,15 @@ func Open(path string, index Indexer) (*DB, error) {
 		if identity, err = tx.file.handle.Stat(); err != nil {
 			return db.cannot("open it", err)
 		}
-		return tx.checkFormat()
+		db.format, err = tx.format()
+		return err
 	})
 	db.identity = identity
 	return db, err
 }
+
+// Format returns the number of the layout that the store had when it was opened.
+func (db *DB) Format() int { return db.format }
 
 // Replaced reports whether every transaction now fails with ErrReplaced.
 func (db *DB) Replaced() bool {
@@ -125,17 +131,23 @@ func (db *DB) Replaced() bool {
 }
 
 func (tx *Tx) checkFormat() error {
+	_, err := tx.format()
+	return err
+}
+
+func (tx *Tx) format() (int, error) {
 	mark, err := tx.Mark(formatMark)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	switch format, err := strconv.Atoi(mark); {
+	format, err := strconv.Atoi(mark)
+	switch {
 	case err != nil || format < 1:
-		return tx.db.damaged("it has no format number")
+		return 0, tx.db.damaged("it has no format number")
 	case format > Format:
-		return fmt.Errorf("%s: a newer rehang wrote this (format %d; this one reads up to %d); please upgrade", tx.db.name, format, Format)
+		return 0, fmt.Errorf("%s: a newer rehang wrote this (format %d; this one reads up to %d); please upgrade", tx.db.name, format, Format)
 	}
-	return nil
+	return format, nil
 }
 
 // View runs a transaction that only reads.

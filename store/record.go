@@ -211,8 +211,11 @@ func (r *Record) number(first Seq, step int) []*Revision {
 	fresh := r.fresh
 	for _, rev := range fresh {
 		rev.Sentence, rev.Step = r.ID, step
-		for _, seq := range []*Seq{&rev.Seq, &rev.Parent, &rev.Start, &rev.Replaces} {
+		for _, seq := range []*Seq{&rev.Seq, &rev.Parent, &rev.Start, &rev.Replaces, &rev.Stood} {
 			fix(seq)
+		}
+		for i := range rev.Over {
+			fix(&rev.Over[i])
 		}
 		r.fetched = append(r.fetched, &fetched{seq: rev.Seq, rev: rev})
 	}

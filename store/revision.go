@@ -18,10 +18,12 @@ type Revision struct {
 	Layer    string
 	Author   string
 	Time     time.Time
-	Parent   Seq // the layer's revision before this one
-	Start    Seq // the revision, in any layer, from which this work began
-	Replaces Seq // for a finished revision, the one that stood before it
-	Step     int // the step that made it, or 0
+	Parent   Seq   // the layer's revision before this one
+	Start    Seq   // the revision, in any layer, from which this work began
+	Replaces Seq   // for a finished revision, the one that stood before it
+	Over     []Seq // in the gold layer, the finished annotations that its author had before them
+	Stood    Seq   // for a decision, the gold until then
+	Step     int   // the step that made it, or 0
 
 	Finished bool
 	Action   treebank.Action
@@ -89,9 +91,11 @@ func (r *Revision) code(c *codec) {
 	}
 	text(c, &r.Penn)
 	list(c, &r.Rules, text)
-	if c.more(r.Kind != treebank.Ordinary || r.Word != 0) {
+	if c.more(r.Kind != treebank.Ordinary || r.Word != 0 || len(r.Over) > 0 || r.Stood != 0) {
 		number(c, &r.Kind)
 		number(c, &r.Word)
+		list(c, &r.Over, number)
+		number(c, &r.Stood)
 	}
 }
 

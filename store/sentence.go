@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 
 	"rehang/treebank"
 )
@@ -29,12 +30,13 @@ type Sentence struct {
 	SentID   string
 	Words    int
 
-	Layers   []Layer // by name
-	Assigned []Assignment
-	Flags    []string // who has a flag open on it
-	History  []Seq    // every revision, oldest first
+	Layers    []Layer // by name
+	Assigned  []Assignment
+	Flags     []string // who has a flag open on it
+	Witnesses []string // who saw others' work on it before beginning their own
+	History   []Seq    // every revision, oldest first
 
-	Gold     []Seq // the revisions that together are its gold
+	Gold     []Seq // its gold, if it has any; in format 1, several revisions that together were
 	Disputed bool
 	Guessed  []int // words whose arcs a rewrite had to guess, until reviewed
 	Doubt    uint8 // how much the parser would learn from it
@@ -51,6 +53,7 @@ type Copy struct {
 // A Layer is one line of work on a sentence.
 type Layer struct {
 	Name     string
+	Rank     int // how many layers were begun before it
 	Start    Seq // what the work began from
 	Latest   Seq
 	Finished Seq  // the finished revision that stands
@@ -80,6 +83,9 @@ func (s *Sentence) code(c *codec) {
 	text(c, &s.SentID)
 	number(c, &s.Words)
 	list(c, &s.Layers, func(c *codec, l *Layer) {
+		if c.reading {
+			*l = Layer{}
+		}
 		text(c, &l.Name)
 		for _, seq := range l.Pointers() {
 			number(c, seq)
@@ -98,14 +104,18 @@ func (s *Sentence) code(c *codec) {
 	flag(c, &s.Disputed)
 	list(c, &s.Guessed, number)
 	number(c, &s.Doubt)
-	if c.more(len(s.Copies) > 0) {
-		list(c, &s.Copies, func(c *codec, held *Copy) {
-			text(c, &held.File)
-			text(c, &held.Layer)
-			number(c, &held.Seq)
-		})
-	} else if c.reading {
-		s.Copies = nil
+	if !c.more(len(s.Copies)+len(s.Witnesses) > 0 || len(s.Layers) > 1) {
+		s.Copies, s.Witnesses = nil, nil
+		return
+	}
+	list(c, &s.Copies, func(c *codec, held *Copy) {
+		text(c, &held.File)
+		text(c, &held.Layer)
+		number(c, &held.Seq)
+	})
+	list(c, &s.Witnesses, text)
+	for i := range s.Layers {
+		number(c, &s.Layers[i].Rank)
 	}
 }
 
@@ -134,20 +144,22 @@ func (s *Sentence) pointers() iter.Seq[*Seq] {
 
 // Layer returns the layer of that name; all its revisions are 0 if there is none.
 func (s *Sentence) Layer(name string) Layer {
-	for _, l := range s.Layers {
-		if l.Name == name {
-			return l
-		}
+	if i, found := s.findLayer(name); found {
+		return s.Layers[i]
 	}
 	return Layer{Name: name}
 }
 
+func (s *Sentence) findLayer(name string) (int, bool) {
+	return sort.Find(len(s.Layers), func(i int) int { return cmp.Compare(name, s.Layers[i].Name) })
+}
+
 // SetLayer adds or replaces a layer.
 func (s *Sentence) SetLayer(l Layer) {
-	i, found := slices.BinarySearchFunc(s.Layers, l.Name, func(l Layer, name string) int { return cmp.Compare(l.Name, name) })
-	if found {
+	if i, found := s.findLayer(l.Name); found {
 		s.Layers[i] = l
 	} else {
+		l.Rank = len(s.Layers)
 		s.Layers = slices.Insert(s.Layers, i, l)
 	}
 }

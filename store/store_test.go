@@ -200,7 +200,7 @@ func TestStagedStepIsInvisibleAndACrashedOneIsSwept(t *testing.T) {
 
 func TestNewerFormatIsRefused(t *testing.T) {
 	db := create(t)
-	must(t, db.Update(func(tx *Tx) error { tx.SetMark(formatMark, "2"); return nil }))
+	must(t, db.Update(func(tx *Tx) error { tx.SetMark(formatMark, "3"); return nil }))
 	if _, err := Open(db.path, byLayer); err == nil || !strings.Contains(err.Error(), "a newer rehang") {
 		t.Errorf("got %v", err)
 	}

@@ -35,6 +35,7 @@ const (
 	WrittenBack             // it went to a file
 	Rewritten               // a change to all layers at once passed over it
 	Resegmented             // it is a part of a split, or the whole of a join
+	Merged                  // it is gold that was put together from several people's work
 )
 
 // KindOfRelease1 returns the kind and word of a revision in a store or journal

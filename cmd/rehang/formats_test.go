@@ -52,6 +52,11 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 						t.Errorf("rehang %s does not give %s", line, name)
 					}
 				}
+				if dump := s.run("backup --text -"); folder.Name() == fmt.Sprint(store.Format) && dump != s.read("dump.jsonl") {
+					t.Error("the dump has changed")
+				} else if missing := lostRecord(t, s.read("dump.jsonl"), dump); missing != "" {
+					t.Errorf("the upgrade has lost %s", missing)
+				}
 			}
 			// Other processors may round otherwise.
 			s.run("parse -o again.conllu latest.conllu")
@@ -62,8 +67,35 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 	}
 }
 
-var fixtureOutputs = map[string]string{
-	"backup --text -": "dump.jsonl", "export gold": "gold.conllu", "export latest": "latest.conllu",
+var fixtureOutputs = map[string]string{"export gold": "gold.conllu", "export latest": "latest.conllu"}
+
+// lostRecord returns a line of an old dump that a newer one lacks, but for what
+// an upgrade derives, or "".
+func lostRecord(t *testing.T, old, now string) string {
+	essence := func(text string) string {
+		var line dumpLine
+		if err := json.Unmarshal([]byte(text), &line); err != nil {
+			t.Fatal(err)
+		}
+		if rev := line.Revision; rev != nil {
+			rev.Kind, rev.Word = 0, 0
+		}
+		if s := line.Sentence; s != nil {
+			s.Version, s.History, s.Layers, s.Gold, s.Disputed, s.Witnesses = 0, s.History[:1], nil, nil, false, nil
+		}
+		data, _ := json.Marshal(line) // it was JSON just now
+		return string(data)
+	}
+	kept := map[string]bool{}
+	for text := range strings.Lines(now) {
+		kept[essence(text)] = true
+	}
+	for text := range strings.Lines(old) {
+		if !kept[essence(text)] {
+			return text
+		}
+	}
+	return ""
 }
 
 func (s site) unzip(name string) {
@@ -79,7 +111,7 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	used := map[string]bool{"Step.Staging": true} // a dump has no unfinished step
+	used := map[string]bool{"Step.Staging": true, "Sentence.Copies": true} // a dump has no unfinished step
 	for action := treebank.Edit; action <= treebank.Bulk; action++ {
 		used[fmt.Sprint("action ", action)] = false
 	}
@@ -184,6 +216,8 @@ func (s site) annotate(sentID string) {
 		by := map[bool]*campaign.Session{true: ann, false: lead}[kind == treebank.Withdraw]
 		s.must(by.Note(task.ID, treebank.Note{Kind: kind, Text: "a sample answer", Label: "dep", Form: "owl"}))
 	}
+	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Action: treebank.Finish, Finished: true}))
+	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Kind: treebank.Decided, Word: 1}))
 	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Action: treebank.Finish, Finished: true}))
 	s.must(ann.Note(task.ID, treebank.Note{Kind: treebank.Flag, Text: "an open question"}))
 	_, err = lead.Split(task.After, 3)

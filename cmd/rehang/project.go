@@ -18,7 +18,14 @@ func onProject(run func(cmd *cobra.Command, p *campaign.Project, args []string) 
 		if err != nil {
 			return err
 		}
+		sayIfUpgraded(cmd, p)
 		return run(cmd, p, args)
+	}
+}
+
+func sayIfUpgraded(cmd *cobra.Command, p *campaign.Project) {
+	if p.Upgraded != "" {
+		say(cmd, "The project has been brought to the present format; its old store is %s. 'rehang status' counts any disputes that came to light.", p.Upgraded)
 	}
 }
 
@@ -75,5 +82,6 @@ func guardProject(cmd *cobra.Command) error {
 	if err != nil {
 		return nil //nolint:nilerr // the command reports it, if it needs a project
 	}
+	sayIfUpgraded(cmd, p)
 	return p.CheckSpelling(flags.Lookup("as").Value.String())
 }

@@ -44,6 +44,12 @@ func statusReport(s *campaign.Status) *report.Report {
 	if s.Guessed > 0 {
 		overall.Add("With guessed arcs", s.Guessed, nil)
 	}
+	if s.GoldDrafts > 0 {
+		overall.Add("Gold with unfinished edits", s.GoldDrafts, nil)
+	}
+	if s.Drafts > s.GoldDrafts {
+		overall.Add("Drafts, with no gold yet", s.Drafts-s.GoldDrafts, nil)
+	}
 	overall.Add("Not assigned or begun", s.Free, nil)
 	r.Table(overall)
 
