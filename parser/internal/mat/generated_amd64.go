@@ -37,6 +37,9 @@ func cellBackwardAVX2(gates, before, cell, dOut, dCell []float32)
 func adamAVX2(weights, gradient, mean, square []float32, step *AdamStep)
 
 //go:noescape
+func geluAVX2(x []float32)
+
+//go:noescape
 func floatsAVX512_1x16(t tile[float32, float32])
 
 //go:noescape
@@ -88,6 +91,9 @@ func cellBackwardAVX512(gates, before, cell, dOut, dCell []float32)
 
 //go:noescape
 func adamAVX512(weights, gradient, mean, square []float32, step *AdamStep)
+
+//go:noescape
+func geluAVX512(x []float32)
 
 //go:noescape
 func bytesAVX2_1x16(t tile[byte, byte])

@@ -738,6 +738,64 @@ next_gradient:
 	VZEROUPPER
 	RET
 
+// func geluAVX2(x []float32)
+// Requires: AVX, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), AX
+	MOVQ x_len+8(FP), CX
+
+next_x:
+	VMOVUPS     (AX), Y0
+	VMULPS      Y0, Y0, Y1
+	VMOVUPS     repeat3d122279<>+0(SB), Y2
+	VFMADD213PS repeat3f4c422a<>+0(SB), Y1, Y2
+	VMULPS      Y2, Y0, Y1
+	VMULPS      repeat3f000000<>+0(SB), Y0, Y0
+	VMINPS      repeat409f0a3d<>+0(SB), Y1, Y1
+	VMAXPS      repeatc09f0a3d<>+0(SB), Y1, Y1
+	VMULPS      Y1, Y1, Y2
+	VADDPS      repeat43bd0000<>+0(SB), Y2, Y3
+	VMOVUPS     Y3, Y3
+	VFMADD213PS repeat46875a00<>+0(SB), Y2, Y3
+	VMOVUPS     Y3, Y3
+	VFMADD213PS repeat4803f7c0<>+0(SB), Y2, Y3
+	VMOVUPS     repeat41e00000<>+0(SB), Y4
+	VFMADD213PS repeat4544e000<>+0(SB), Y2, Y4
+	VMOVUPS     Y4, Y4
+	VFMADD213PS repeat4773a200<>+0(SB), Y2, Y4
+	VMOVUPS     Y4, Y4
+	VFMADD213PS repeat4803f7c0<>+0(SB), Y2, Y4
+	VMULPS      Y3, Y1, Y1
+	VDIVPS      Y4, Y1, Y1
+	VMOVUPS     Y1, Y1
+	VFMADD213PS Y0, Y0, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        $0x20, AX
+	SUBQ        $0x08, CX
+	JG          next_x
+	VZEROUPPER
+	RET
+
+DATA repeat3d122279<>+0(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+8(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+16(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+24(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+32(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+40(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+48(SB)/8, $0x3d1222793d122279
+DATA repeat3d122279<>+56(SB)/8, $0x3d1222793d122279
+GLOBL repeat3d122279<>(SB), RODATA|NOPTR, $64
+
+DATA repeat3f4c422a<>+0(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+8(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+16(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+24(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+32(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+40(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+48(SB)/8, $0x3f4c422a3f4c422a
+DATA repeat3f4c422a<>+56(SB)/8, $0x3f4c422a3f4c422a
+GLOBL repeat3f4c422a<>(SB), RODATA|NOPTR, $64
+
 // func floatsAVX512_1x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
 // Requires: AVX, AVX512F
 TEXT ·floatsAVX512_1x16(SB), NOSPLIT, $0-152
@@ -1845,6 +1903,44 @@ next_gradient:
 	ADDQ         $0x40, BX
 	SUBQ         $0x10, SI
 	JG           next_gradient
+	VZEROUPPER
+	RET
+
+// func geluAVX512(x []float32)
+// Requires: AVX, AVX512F
+TEXT ·geluAVX512(SB), NOSPLIT, $0-24
+	MOVQ x_base+0(FP), AX
+	MOVQ x_len+8(FP), CX
+
+next_x:
+	VMOVUPS     (AX), Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVUPS     repeat3d122279<>+0(SB), Z2
+	VFMADD213PS repeat3f4c422a<>+0(SB), Z1, Z2
+	VMULPS      Z2, Z0, Z1
+	VMULPS      repeat3f000000<>+0(SB), Z0, Z0
+	VMINPS      repeat409f0a3d<>+0(SB), Z1, Z1
+	VMAXPS      repeatc09f0a3d<>+0(SB), Z1, Z1
+	VMULPS      Z1, Z1, Z2
+	VADDPS      repeat43bd0000<>+0(SB), Z2, Z3
+	VMOVUPS     Z3, Z3
+	VFMADD213PS repeat46875a00<>+0(SB), Z2, Z3
+	VMOVUPS     Z3, Z3
+	VFMADD213PS repeat4803f7c0<>+0(SB), Z2, Z3
+	VMOVUPS     repeat41e00000<>+0(SB), Z4
+	VFMADD213PS repeat4544e000<>+0(SB), Z2, Z4
+	VMOVUPS     Z4, Z4
+	VFMADD213PS repeat4773a200<>+0(SB), Z2, Z4
+	VMOVUPS     Z4, Z4
+	VFMADD213PS repeat4803f7c0<>+0(SB), Z2, Z4
+	VMULPS      Z3, Z1, Z1
+	VDIVPS      Z4, Z1, Z1
+	VMOVUPS     Z1, Z1
+	VFMADD213PS Z0, Z0, Z1
+	VMOVUPS     Z1, (AX)
+	ADDQ        $0x40, AX
+	SUBQ        $0x10, CX
+	JG          next_x
 	VZEROUPPER
 	RET
 

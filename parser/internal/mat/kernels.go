@@ -10,6 +10,7 @@ type kernelSet struct {
 	addBytes     func(dst []float32, weight float32, values []byte)
 	cellForward  func(gates, recurrent, before, cell, out []float32)
 	cellBackward func(gates, before, cell, dOut, dCell []float32)
+	gelu         func(x []float32)
 	adam         func(weights, gradient, mean, square []float32, step *AdamStep)
 }
 
@@ -32,6 +33,7 @@ func portable() kernelSet {
 		addBytes:     addBytesPortable,
 		cellForward:  cellForwardPortable,
 		cellBackward: cellBackwardPortable,
+		gelu:         geluPortable,
 		adam:         adamPortable,
 	}
 	for i := range tileRows {

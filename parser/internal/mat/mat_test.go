@@ -125,7 +125,7 @@ func checkMulBytes(t *testing.T, c, a, b Matrix) {
 	near(t, "rounded weights", expanded.Data, b.Data, 0.05)
 	near(t, "rounded activations", rounded(a).Data, a.Data, 0.05)
 	plainMul(want, rounded(a), expanded)
-	MulBytes(c, c, a, q, new([]byte))
+	MulBytes(c, c, a, q, new(Rounded))
 	near(t, fmt.Sprint(a.Rows, a.Cols, b.Cols), c.Data, want.Data, 2e-3)
 }
 
@@ -210,7 +210,7 @@ func BenchmarkMul(b *testing.B) {
 	x, w, y := random(rng, rows, depth), random(rng, depth, cols), random(rng, rows, cols)
 	var packed, scratch Panels
 	packed.Pack(w)
-	quantized, dw, buffer := Quantize(w), New(depth, cols), []byte{}
+	quantized, dw, buffer := Quantize(w), New(depth, cols), Rounded{}
 	defer func(set kernelSet) { active = set }(active)
 	for _, active = range available {
 		run := func(name string, product func()) {

@@ -49,15 +49,25 @@ func weightAt(k, j int) int { return panelHeader + k/4*4*Lane + j%Lane*4 + k%4 }
 // Quantize rounds m to eight bits. Its height is a multiple of Group and its
 // width of Lane.
 func Quantize(m Matrix) Bytes {
-	b := Bytes{m.Rows, m.Cols, make([]byte, BytesSize(m.Rows, m.Cols))}
 	column := make([]float32, m.Rows)
-	for j := range m.Cols {
+	return quantize(m.Rows, m.Cols, func(j int) []float32 {
 		for k := range column {
 			column[k] = m.Data[k*m.Stride+j]
 		}
+		return column
+	})
+}
+
+// QuantizeTransposed is Quantize for the transpose of m.
+func QuantizeTransposed(m Matrix) Bytes { return quantize(m.Cols, m.Rows, m.Row) }
+
+func quantize(rows, cols int, columnAt func(j int) []float32) Bytes {
+	b := Bytes{rows, cols, make([]byte, BytesSize(rows, cols))}
+	for j := range cols {
+		column := columnAt(j)
 		scale, panel, sum := columnScale(column), b.panel(j), 0
 		for k, v := range column {
-			q := int(math.Round(float64(v / scale)))
+			q := int(math.RoundToEven(float64(v / scale)))
 			panel[weightAt(k, j)] = byte(q)
 			sum += q
 		}
@@ -94,22 +104,56 @@ func (b Bytes) Expand(m Matrix) {
 	}
 }
 
-// MulBytes sets c to add + a·b, rounding a to seven bits on the way.
-func MulBytes(c, add, a Matrix, b Bytes, scratch *[]byte) {
-	a.mustHold(c.Rows, b.Rows)
-	c.mustHold(c.Rows, b.Cols)
-	if b.Rows%Group != 0 || len(b.Data) != BytesSize(b.Rows, b.Cols) {
+// Rounded is the left operand of an eight-bit product.
+type Rounded struct {
+	rows, cols int
+	data       []byte
+}
+
+// Resize gives r a new shape and undefined contents. cols is a multiple of Group.
+func (r *Rounded) Resize(rows, cols int) {
+	*r = Rounded{rows, cols, resize(r.data, rows*(rowHeader+cols))}
+}
+
+// Set rounds row i to seven bits.
+func (r *Rounded) Set(i int, row []float32) {
+	stride := rowHeader + r.cols
+	active.round(r.data[i*stride:][:stride], row[:r.cols])
+}
+
+// MulRounded sets c to add + a·b.
+func MulRounded(c, add Matrix, a *Rounded, b Bytes) {
+	c.mustHold(a.rows, b.Cols)
+	if a.cols != b.Rows || b.Rows%Group != 0 || len(b.Data) != BytesSize(b.Rows, b.Cols) {
 		panic("mat: malformed Bytes")
 	}
-	stride := rowHeader + a.Cols
-	*scratch = resize(*scratch, a.Rows*stride)
-	for i := range a.Rows {
-		active.round((*scratch)[i*stride:][:stride], a.Row(i))
-	}
 	active.bytes.run(c, add, tile[byte, byte]{
-		a: *scratch, aRow: stride,
+		a: a.data, aRow: rowHeader + a.cols,
 		b: b.Data, bPanel: BytesSize(b.Rows, Lane), depth: b.Rows,
 	}, 1)
+}
+
+// MulBytes sets c to add + a·b, rounding a on the way.
+func MulBytes(c, add, a Matrix, b Bytes, scratch *Rounded) {
+	scratch.Resize(a.Rows, a.Cols)
+	for i := range a.Rows {
+		scratch.Set(i, a.Row(i))
+	}
+	MulRounded(c, add, scratch, b)
+}
+
+// Spread returns the Hadamard transform of row, taken across its Group equal
+// parts, in the memory of row or of scratch. Both are overwritten. The product of
+// two spread vectors is Group times that of the plain ones.
+func Spread(row, scratch []float32) []float32 {
+	src, dst := row, scratch[:len(row)]
+	for half := len(row) / 2; half >= len(row)/Group; half /= 2 {
+		for i := 0; i < len(row); i += 2 * half {
+			f32.AddSub(dst[i:i+half], dst[i+half:], src[i:], src[i+half:])
+		}
+		src, dst = dst, src
+	}
+	return src
 }
 
 // tiny keeps the scale of a row of zeros from being zero.

@@ -2,6 +2,7 @@ package mat
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tphakala/simd/f32"
 )
@@ -87,13 +88,40 @@ func Softmax(scores []float32, sharpness float32) {
 	f32.Scale(scores, scores, 1/f32.Sum(scores))
 }
 
+// SoftmaxRows is Softmax for each row.
+func SoftmaxRows(m Matrix, sharpness float32) {
+	for i := range m.Rows {
+		Softmax(m.Row(i), sharpness)
+	}
+}
+
+// GELU multiplies each value by the normal distribution function of it, to within
+// 1e-3 (Hendrycks and Gimpel 2016). The length of x is a multiple of Lane.
+func GELU(x []float32) { active.gelu(x) }
+
+func geluPortable(x []float32) {
+	const slope, curve = 0.79788456, 0.044715
+	var scratch [256]float32
+	for part := range slices.Chunk(x, len(scratch)) {
+		t := scratch[:len(part)]
+		f32.Mul(t, part, part)
+		f32.Affine(t, t, 2*slope*curve, 2*slope)
+		f32.Mul(t, t, part)
+		f32.SigmoidInPlace(t)
+		f32.Mul(part, part, t)
+	}
+}
+
 // Normalize gives x a mean of 0 and a variance of 1, and returns the factor by
 // which it stretched x (layer normalisation; Ba, Kiros and Hinton 2016).
-func Normalize(x []float32) float32 {
+func Normalize(x []float32) float32 { return NormalizeWith(x, 1e-6) }
+
+// NormalizeWith is Normalize with a given addition to the variance.
+func NormalizeWith(x []float32, epsilon float64) float32 {
 	n := float32(len(x))
 	mean := f32.Sum(x) / n
 	variance := max(f32.SumOfSquares(x)/n-mean*mean, 0)
-	stretch := float32(1 / math.Sqrt(float64(variance)+1e-6))
+	stretch := float32(1 / math.Sqrt(float64(variance)+epsilon))
 	f32.Affine(x, x, stretch, -mean*stretch)
 	return stretch
 }
@@ -117,4 +145,20 @@ func Slopes(dst, x []float32, above, below float32) {
 		f32.AddScalar(dst[:n], dst[:n], (above+below)/2)
 		dst, x = dst[n:], x[n:]
 	}
+}
+
+// Moments returns the mean and the standard deviation of each column.
+func Moments(m Matrix) (mean, deviation []float32) {
+	mean, deviation = make([]float32, m.Cols), make([]float32, m.Cols)
+	for i := range m.Rows {
+		f32.AddScaled(mean, 1/float32(m.Rows), m.Row(i))
+	}
+	centred := make([]float32, m.Cols)
+	for i := range m.Rows {
+		f32.Sub(centred, m.Row(i), mean)
+		f32.MulAdd(deviation, centred, centred)
+	}
+	f32.Scale(deviation, deviation, 1/float32(max(m.Rows, 1)))
+	f32.Sqrt(deviation, deviation)
+	return mean, deviation
 }

@@ -22,7 +22,7 @@ type weights interface {
 	// embed adds weight times a row of the embedding table to dst.
 	embed(dst []float32, weight float32, row int32)
 	// apply sets dst to a linear map of src.
-	apply(index int, dst, src mat.Matrix, scratch *[]byte)
+	apply(index int, dst, src mat.Matrix, scratch *mat.Rounded)
 }
 
 // A batch holds the activations of sentences that are run together.
@@ -112,7 +112,7 @@ type shard struct {
 	state, cell, recurrent mat.Matrix // a row for each sentence
 	scores                 mat.Matrix
 	panels                 mat.Panels
-	bytes                  []byte
+	bytes                  mat.Rounded
 }
 
 // take gives the shard the sentences from first up to end.

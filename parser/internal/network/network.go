@@ -81,7 +81,7 @@ func (n *Network) embed(dst []float32, weight float32, row int32) {
 	mat.AddVector(dst, weight, n.table[int(row)*mat.VectorSize(len(dst)):])
 }
 
-func (n *Network) apply(index int, dst, src mat.Matrix, scratch *[]byte) {
+func (n *Network) apply(index int, dst, src mat.Matrix, scratch *mat.Rounded) {
 	mat.MulBytes(dst, mat.Repeat(n.biases[index], dst.Rows), src, n.maps[index], scratch)
 }
 
@@ -119,7 +119,7 @@ type Arc struct{ Word, Head int }
 // goroutines may score the arcs of one Pass.
 type Labeller struct {
 	features, scores mat.Matrix
-	bytes            []byte
+	bytes            mat.Rounded
 }
 
 // Labels returns the scores by arc and then label. They last until the next call.

@@ -104,7 +104,7 @@ func (t *Trainer) embed(dst []float32, weight float32, row int32) {
 	f32.AddScaled(dst, weight, t.table.row(row))
 }
 
-func (t *Trainer) apply(index int, dst, src mat.Matrix, _ *[]byte) {
+func (t *Trainer) apply(index int, dst, src mat.Matrix, _ *mat.Rounded) {
 	m := t.maps[index]
 	mat.Mul(dst, mat.Repeat(m.weights.Row(m.in), dst.Rows), src, &m.forward)
 }

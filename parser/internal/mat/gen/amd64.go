@@ -31,6 +31,7 @@ func amd64(out *output) ([]byte, error) {
 		x.cellForward()
 		x.cellBackward()
 		x.adam()
+		x.gelu()
 	}
 	out.tiler("bytesAVX2", "byte", false, avx2.byteKernelAVX2)
 	out.tiler("bytesAVX512", "byte", true, avx512.byteKernelVNNI)

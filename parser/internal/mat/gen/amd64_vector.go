@@ -165,6 +165,18 @@ func (x x86) adam() {
 	x.end()
 }
 
+func (x x86) gelu() {
+	const slope, curve = 0.79788456, 0.044715
+	x.function("gelu", "x []float32")
+	x.sweep("x", func(at []operand.Mem) {
+		v := x.load(at[0])
+		inner := x.mul(v, x.fma(x.constant(slope*curve), x.mul(v, v), x.constant(slope)))
+		half := x.mul(v, x.constant(0.5))
+		x.VMOVUPS(x.fma(x.tanh(inner), half, half), at[0])
+	})
+	x.end()
+}
+
 // round is for AVX2 alone: rows are short, and most of the time goes to latency.
 func (x x86) round() {
 	x.function("round", "dst []byte, row []float32")
