@@ -33,13 +33,20 @@ type Reading struct {
 	Prob   float64
 }
 
-// Analyze scores s from its word forms alone. Its only error is a *TooLongError.
+// Analyze scores s from its word forms alone. With an encoder that takes tens of
+// milliseconds, and can fail as [Model.Encoder] can. Its only other error is a *TooLongError.
 func (m *Model) Analyze(s *conllu.Sentence) (*Analysis, error) {
 	if err := CheckLength(s); err != nil {
 		return nil, err
 	}
-	w := m.newWorker()
-	w.read(s)
+	encoder, err := m.Encoder()
+	if err != nil {
+		return nil, err
+	}
+	w := m.newWorker(encoder)
+	if err := w.read(s); err != nil {
+		return nil, err
+	}
 	scores := w.pass.Heads(0)
 	a := &Analysis{model: m, pass: w.pass, heads: scores.Clone()}
 	a.scores = w.favourClearLabels(scores, 0)

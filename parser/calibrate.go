@@ -51,15 +51,17 @@ func (g *guesses) add(scores []float32, answer int16) bool {
 
 // calibrate fits the model's sharpness to gold that it was not trained on,
 // multiplying what the gold asks for by discount.
-func (m *Model) calibrate(gold []*conllu.Sentence, discount float32) {
+func (m *Model) calibrate(gold []*conllu.Sentence, encoder *Encoder, discount float32) error {
 	var heads, labels, tags guesses
-	w := m.newWorker()
+	w := m.newWorker(encoder)
 	for _, s := range gold {
 		if len(heads.scores) > calibrationWords {
 			break
 		}
 		encoded := m.classes.encode(s, false, w.view)
-		w.pass.Run([]network.Sentence{encoded})
+		if err := w.read(s); err != nil {
+			return err
+		}
 		headScores, tagScores := w.pass.Heads(0), w.pass.Tags(0, uposSet)
 		for i, word := range encoded {
 			tags.add(tagScores.Row(i+1), word.Tags[uposSet])
@@ -73,6 +75,7 @@ func (m *Model) calibrate(gold []*conllu.Sentence, discount float32) {
 	}
 	fit := func(g guesses, prior float32) float32 { return discount * g.fit(prior/discount) }
 	m.sharpness = sharpness{fit(heads, m.sharpness.head), fit(labels, m.sharpness.label), fit(tags, m.sharpness.tag)}
+	return nil
 }
 
 // fit returns the sharpness at which the model expects to be right as often as it

@@ -11,7 +11,7 @@ import (
 const (
 	uposSet = iota
 	xposSet
-	featsSet
+	featsSet // whole, in a model that does not predict features one by one
 )
 
 // tagsOf returns where w keeps its value in each tag set.
@@ -56,12 +56,21 @@ func (v *inventory) number(name string) int16 {
 	return network.None
 }
 
+// nearest returns a name's class, or else that of the label of which it is a subtype.
+func (v *inventory) nearest(name string) int16 {
+	if n, ok := v.numbers[name]; ok {
+		return n
+	}
+	return v.number(conllu.Universal(name))
+}
+
 // learn adds the names that were counted, but for a rare share of them. It also
 // keeps old's, unless they seem to be of another scheme.
 func (v *inventory) learn(counts map[string]int, rare float64, old *inventory) {
 	total, familiar := 0, 0
 	for name, n := range counts {
-		if total += n; old.number(name) != network.None {
+		total += n
+		if old.nearest(name) != network.None {
 			familiar += n
 		}
 	}
@@ -77,11 +86,11 @@ func (v *inventory) learn(counts map[string]int, rare float64, old *inventory) {
 	}
 }
 
-// in returns the number that each of v's names has in old.
+// in returns the nearest number that each of v's names has in old.
 func (v *inventory) in(old *inventory) []int {
 	numbers := make([]int, len(v.names))
 	for i, name := range v.names {
-		numbers[i] = int(old.number(name))
+		numbers[i] = int(old.nearest(name))
 	}
 	return numbers
 }
@@ -104,6 +113,7 @@ func placeOf(head int) place {
 // classes are the answers that a model can give.
 type classes struct {
 	tags    [network.TagSets]inventory
+	feats   features
 	deprels inventory
 	places  []place // by label: where it was seen, and so may go
 }
@@ -128,7 +138,7 @@ func attached(s *conllu.Sentence, id int) bool {
 }
 
 // learnClasses finds the classes in corpora, for a model that starts from old.
-func learnClasses(corpora []Corpus, old *classes) classes {
+func learnClasses(corpora []Corpus, old *classes, wholeFeats bool) classes {
 	tags := [network.TagSets]map[string]int{{}, {}, {}}
 	deprels, places := map[string]int{}, map[string]place{}
 	for _, corpus := range corpora {
@@ -151,6 +161,9 @@ func learnClasses(corpora []Corpus, old *classes) classes {
 	var c classes
 	for set, rare := range [...]float64{uposSet: 0, xposSet: rareShare / 10, featsSet: rareShare} {
 		c.tags[set].learn(tags[set], rare, &old.tags[set])
+	}
+	if !wholeFeats {
+		c.tags[featsSet], c.feats = inventory{}, learnFeatures(corpora, &old.feats)
 	}
 	c.deprels.learn(deprels, 0, &old.deprels)
 	var covered place
@@ -175,7 +188,7 @@ func learnClasses(corpora []Corpus, old *classes) classes {
 
 // shape returns the shape of a network that has these classes.
 func (c *classes) shape(size network.Size, l lexicon) network.Shape {
-	shape := network.Shape{Size: size, Rows: l.rows(), Deprels: len(c.deprels.names)}
+	shape := network.Shape{Size: size, Rows: l.rows(), Deprels: len(c.deprels.names), Feats: c.feats.ends}
 	for set := range c.tags {
 		shape.Tags[set] = len(c.tags[set].names)
 	}
@@ -192,6 +205,9 @@ func (c *classes) encode(s *conllu.Sentence, feats bool, view func(form string) 
 			if e.Tags[set] = network.None; given(w, set, feats) {
 				e.Tags[set] = c.tags[set].number(*tag)
 			}
+		}
+		if given(w, featsSet, feats) {
+			e.Feats = c.feats.valuesOf(w.Feats)
 		}
 		if attached(s, i+1) {
 			e.Head, e.Deprel = int16(w.Head), c.deprels.number(w.Deprel)

@@ -12,6 +12,7 @@ import (
 type example struct {
 	network.Sentence
 	source *conllu.Sentence
+	corpus int
 	weight float64 // the number of times that it is seen in a pass
 	owed   float64 // the fraction of a time that is carried to the next pass
 	held   bool    // back, for calibration
@@ -39,6 +40,9 @@ func (t *training) balance() float64 {
 // holdBack picks the sentences to calibrate on. Of the words that the network
 // meets for the first and only time, they have a twenty-fifth, or 3,000 if less.
 func (t *training) holdBack() []*conllu.Sentence {
+	if t.Starter {
+		return t.holdBackLanguages()
+	}
 	copies := map[hash.Key]int{}
 	for _, x := range t.examples {
 		copies[fingerprint(x.source)]++
@@ -58,6 +62,19 @@ func (t *training) holdBack() []*conllu.Sentence {
 			x.held, held, room = true, append(held, x.source), room-len(x.Sentence)
 		}
 	}
+	return held
+}
+
+// holdBackLanguages is holdBack for a starter, which is for languages that it has
+// not seen: it picks every eighth corpus, whole.
+func (t *training) holdBackLanguages() (held []*conllu.Sentence) {
+	const every = 8
+	for i := range t.examples {
+		if x := &t.examples[i]; x.corpus%every == every-1 {
+			x.held, held = true, append(held, x.source)
+		}
+	}
+	shuffle(t.rng, held)
 	return held
 }
 

@@ -19,7 +19,7 @@ import (
 // four bytes each; and what Model.code describes.
 const (
 	magic      = "rehang model\n"
-	format     = 1
+	format     = 2
 	headerSize = len(magic) + 8
 )
 
@@ -64,13 +64,16 @@ func decode(data []byte) (*Model, error) {
 	if len(data) < headerSize {
 		return damaged(errors.New("it is cut short"))
 	}
-	if version := binary.LittleEndian.Uint32(data[len(magic):]); version > format {
+	version := binary.LittleEndian.Uint32(data[len(magic):])
+	if version > format {
 		return nil, fmt.Errorf("the model has format %d, and this rehang reads up to %d: upgrade rehang, or train the model again", version, format)
-	} else if version < format || binary.LittleEndian.Uint32(data[len(magic)+4:]) != crc32.ChecksumIEEE(data[headerSize:]) {
+	}
+	if version == 0 || binary.LittleEndian.Uint32(data[len(magic)+4:]) != crc32.ChecksumIEEE(data[headerSize:]) {
 		return damaged(errors.New("its checksum is wrong"))
 	}
 	m, c := &Model{segmenter: new(segment.Segmenter)}, wire.NewReader(data[headerSize:])
-	if m.code(c); c.Err != nil {
+	m.code(c, version)
+	if c.Err != nil {
 		return damaged(c.Err)
 	}
 	return m, nil
@@ -87,7 +90,7 @@ func (m *Model) Save(path string) error {
 // WriteTo writes the model as Read expects it.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	var c wire.Codec
-	m.code(&c)
+	m.code(&c, format)
 	n, err := w.Write(seal(c.Data))
 	return int64(n), err
 }
@@ -98,8 +101,8 @@ func seal(contents []byte) []byte {
 	return append(binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(contents)), contents...)
 }
 
-// code writes or reads the model.
-func (m *Model) code(c *wire.Codec) {
+// code writes or reads the model. Format 1 has no encoder, and whole features.
+func (m *Model) code(c *wire.Codec, version uint32) {
 	m.classes.code(c)
 	wire.Map(c, (*map[uint32]uint32)(&m.lexicon), wire.Number)
 	for _, row := range m.lexicon {
@@ -113,27 +116,44 @@ func (m *Model) code(c *wire.Codec) {
 	m.lemmas.Code(c)
 	m.segmenter.Code(c)
 
-	var (
-		size    network.Size
-		weights []byte
-	)
+	var net network.Network
 	if !c.Reading() {
-		size, weights = m.net.Shape.Size, m.net.Data
+		net = *m.net
 	}
-	for _, n := range []*int{&size.Layers, &size.Hidden, &size.Embed, &size.Arc, &size.Label} {
+	old := &net.Shape
+	if version > 1 {
+		m.classes.feats.code(c)
+		wire.List(c, &old.Scale, wire.Float)
+		wire.List(c, &old.Shift, wire.Float)
+	}
+	if len(old.Scale) > 0 {
+		if c.Reading() {
+			m.encoder = new(encoderLink)
+		}
+		m.encoder.code(c)
+	}
+	for _, n := range []*int{&old.Layers, &old.Hidden, &old.Embed, &old.Arc, &old.Label} {
 		wire.Number(c, n)
 	}
-	if wire.Bytes(c, &weights); c.Reading() && c.Err == nil {
-		m.net, c.Err = network.New(m.classes.shape(size, m.lexicon), weights)
+	wire.Bytes(c, &net.Data)
+	if c.Reading() && c.Err == nil {
+		shape := m.classes.shape(old.Size, m.lexicon)
+		shape.Scale, shape.Shift = old.Scale, old.Shift
+		m.net, c.Err = network.New(shape, net.Data)
+	}
+}
+
+func (v *inventory) code(c *wire.Codec) {
+	names := v.names
+	wire.List(c, &names, wire.String)
+	if c.Reading() {
+		v.add(names...)
 	}
 }
 
 func (cl *classes) code(c *wire.Codec) {
 	for _, v := range []*inventory{&cl.tags[uposSet], &cl.tags[xposSet], &cl.tags[featsSet], &cl.deprels} {
-		names := v.names
-		if wire.List(c, &names, wire.String); c.Reading() {
-			v.add(names...)
-		}
+		v.code(c)
 	}
 	wire.List(c, &cl.places, wire.Number)
 	c.Require(len(cl.places) == len(cl.deprels.names))

@@ -47,7 +47,7 @@ func TestReadRefuses(t *testing.T) {
 		{good[:formatAt+2], "damaged (it is cut short)"},
 		{good[:len(good)-1], "damaged (its checksum is wrong)"},
 		{changed(len(good)/2, ^good[len(good)/2]), "damaged (its checksum is wrong)"},
-		{changed(formatAt, 9), "has format 9, and this rehang reads up to 1"},
+		{changed(formatAt, 9), "has format 9, and this rehang reads up to 2"},
 	} {
 		if _, err := parser.Read(bytes.NewReader(c.data)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)

@@ -14,7 +14,7 @@ import (
 // sampleExamples encodes the sample so that each word's form has a row of its own.
 func sampleExamples() (examples []example) {
 	gold := sample.Gold()
-	c := learnClasses([]Corpus{{Sentences: gold}}, new(classes))
+	c := learnClasses([]Corpus{{Sentences: gold}}, new(classes), false)
 	var rows int32
 	for _, s := range gold {
 		view := func(string) *network.Form { rows++; return &network.Form{Row: rows} }

@@ -104,6 +104,9 @@ func (l lexicon) lookUp(form string) network.Form {
 	return f
 }
 
+// unknownForm is the view of a form of which nothing is known.
+var unknownForm = lexicon(nil).lookUp("")
+
 // rows returns the height of the embedding table.
 func (l lexicon) rows() int { return network.ReservedRows + len(l) }
 

@@ -1,7 +1,8 @@
 // Package parser tags and parses sentences, and learns to from a treebank in
 // any language and with any labels.
 //
-// [Train] makes a [Model], [Load] reads one, and [English] is built in.
+// [Train] makes a [Model], [Load] reads one, and [English], [EnglishLarge] and
+// [Multilingual] are built in. A model may rest on a pretrained [Encoder].
 // [ReadText] cuts plain text into sentences and words. [Model.Parse] fills in
 // sentences' lemmas, tags and trees from their word forms alone. Arcs may cross.
 // [Model.Analyze] gives the calibrated probabilities behind a parse: of every
@@ -62,11 +63,17 @@ type Model struct {
 	lemmas    lemma.Table
 	segmenter *segment.Segmenter
 	sharpness sharpness
-	seen      []hash.Key // sorted fingerprints of sentences
+	seen      []hash.Key   // sorted fingerprints of sentences
+	encoder   *encoderLink // nil for none
 }
 
 // Labels returns the labels that the model can give, sorted.
 func (m *Model) Labels() []string { return slices.Sorted(slices.Values(m.classes.deprels.names)) }
+
+// IsStarter reports whether the model is for any language. It reads only the
+// encoder's vectors, cuts text by Unicode's rules, and gives the form as the lemma.
+// A training that goes on from it is as bold as a new language needs.
+func (m *Model) IsStarter() bool { return m.encoder != nil && len(m.lexicon) == 0 }
 
 // Saw reports whether the model, or one that it was started from, was trained on
 // a sentence with the same characters as s, however they were cut into words.

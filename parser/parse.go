@@ -1,7 +1,6 @@
 package parser
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -43,21 +42,38 @@ const (
 // of an earlier analysis: columns that the model does not predict are unset, and
 // DEPS and empty nodes are removed. Comments, multiword tokens and MISC stay.
 //
-// If a sentence is too long, none is changed. If ctx ends, some may have been.
+// If a sentence is too long or the encoder cannot be opened, none is changed. If
+// ctx ends, some may have been.
 func (m *Model) Parse(ctx context.Context, sentences []*conllu.Sentence, opts ParseOptions) error {
 	if err := CheckLength(sentences...); err != nil {
 		return err
 	}
+	encoder, err := m.Encoder()
+	if err != nil {
+		return err
+	}
 	batches, workers := batchesOf(sentences), make([]*worker, workersOr(opts.Workers))
-	parallel.For(len(batches), len(workers), func(id, task int) {
+	return forEach(ctx, len(batches), len(workers), func(id, task int) error {
 		if workers[id] == nil {
-			workers[id] = m.newWorker()
+			workers[id] = m.newWorker(encoder)
 		}
-		if ctx.Err() == nil {
-			workers[id].parse(batches[task], opts)
+		return workers[id].parse(batches[task], opts)
+	})
+}
+
+// forEach is parallel.For, until a task fails or ctx ends.
+func forEach(ctx context.Context, tasks, workers int, do func(worker, task int) error) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	parallel.For(tasks, workers, func(worker, task int) {
+		if ctx.Err() != nil {
+			return
+		}
+		if err := do(worker, task); err != nil {
+			fail(err)
 		}
 	})
-	return ctx.Err()
+	return context.Cause(ctx)
 }
 
 // ParseStream is Parse for input of any length: it yields the sentences in
@@ -65,65 +81,56 @@ func (m *Model) Parse(ctx context.Context, sentences []*conllu.Sentence, opts Pa
 // the input's or its own, is the last thing that it yields.
 func (m *Model) ParseStream(ctx context.Context, input iter.Seq2[*conllu.Sentence, error], opts ParseOptions) iter.Seq2[*conllu.Sentence, error] {
 	return func(yield func(*conllu.Sentence, error) bool) {
-		workers := workersOr(opts.Workers)
-		idle := make(chan *worker, workers)
-		for range workers {
-			idle <- m.newWorker()
+		encoder, err := m.Encoder()
+		if err != nil {
+			yield(nil, err)
+			return
 		}
-		var pending []chan []*conllu.Sentence
-		// drain yields chunks until only so many are pending.
-		drain := func(left int) bool {
-			for ; len(pending) > left; pending = pending[1:] {
-				for _, s := range <-pending[0] {
-					if !yield(s, nil) {
-						return false
-					}
+		idle, words := make(chan *worker, workersOr(opts.Workers)), chunkWords
+		for range cap(idle) {
+			idle <- m.newWorker(encoder)
+		}
+		if encoder != nil {
+			words = batchWords // sorting would save next to nothing, and leave cores idle
+		}
+		parse := func(chunk []*conllu.Sentence) ([]*conllu.Sentence, error) {
+			w := <-idle
+			defer func() { idle <- w }()
+			for _, batch := range batchesOf(chunk) {
+				if err := w.parse(batch, opts); err != nil {
+					return nil, err
 				}
 			}
-			return true
+			return chunk, nil
 		}
-		defer func() {
-			for range workers { // no sentence may change once the caller has moved on
-				<-idle
-			}
-		}()
-		for chunk, err := range chunks(ctx, input) {
+		for chunk, err := range parallel.Map(ctx, chunks(input, words), parse) {
 			if err != nil {
-				if drain(0) {
-					yield(nil, err)
-				}
+				yield(nil, err)
 				return
 			}
-			w, done := <-idle, make(chan []*conllu.Sentence, 1)
-			go func() {
-				for _, batch := range batchesOf(chunk) {
-					w.parse(batch, opts)
+			for _, s := range chunk {
+				if !yield(s, nil) {
+					return
 				}
-				done <- chunk
-				idle <- w
-			}()
-			if pending = append(pending, done); !drain(2 * workers) {
-				return
 			}
 		}
-		drain(0)
 	}
 }
 
-// chunks gathers a stream into runs of about chunkWords.
-func chunks(ctx context.Context, input iter.Seq2[*conllu.Sentence, error]) iter.Seq2[[]*conllu.Sentence, error] {
+// chunks gathers a stream into runs of about so many words.
+func chunks(input iter.Seq2[*conllu.Sentence, error], size int) iter.Seq2[[]*conllu.Sentence, error] {
 	return func(yield func([]*conllu.Sentence, error) bool) {
 		var chunk []*conllu.Sentence
 		words := 0
 		for s, err := range input {
 			if err == nil {
-				err = cmp.Or(ctx.Err(), CheckLength(s))
+				err = CheckLength(s)
 			}
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if chunk, words = append(chunk, s), words+1+len(s.Words); words >= chunkWords {
+			if chunk, words = append(chunk, s), words+1+len(s.Words); words >= size {
 				if !yield(chunk, nil) {
 					return
 				}
@@ -141,6 +148,7 @@ func batchesOf(sentences []*conllu.Sentence) [][]*conllu.Sentence {
 // A worker is one goroutine's memory for parsing.
 type worker struct {
 	*Model
+	reader   *vectorReader // nil with no encoder
 	pass     *network.Pass
 	labeller network.Labeller
 	decoder  mst.Decoder
@@ -152,8 +160,8 @@ type worker struct {
 	arcs      []network.Arc
 }
 
-func (m *Model) newWorker() *worker {
-	return &worker{Model: m, pass: m.net.NewPass(), memos: map[string]*memo{}}
+func (m *Model) newWorker(encoder *Encoder) *worker {
+	return &worker{Model: m, reader: encoder.newReader(), pass: m.net.NewPass(), memos: map[string]*memo{}}
 }
 
 // A memo is what a worker remembers of a form.
@@ -178,7 +186,7 @@ func (w *worker) memo(form string) *memo {
 func (w *worker) view(form string) *network.Form { return &w.memo(form).Form }
 
 // read runs the network over sentences, the longest first.
-func (w *worker) read(sentences ...*conllu.Sentence) {
+func (w *worker) read(sentences ...*conllu.Sentence) error {
 	w.words, w.sentences = w.words[:0], w.sentences[:0]
 	for _, s := range sentences {
 		first := len(w.words)
@@ -187,11 +195,17 @@ func (w *worker) read(sentences ...*conllu.Sentence) {
 		}
 		w.sentences = append(w.sentences, w.words[first:])
 	}
+	if err := w.reader.fill(w.sentences, sentences); err != nil {
+		return err
+	}
 	w.pass.Run(w.sentences)
+	return nil
 }
 
-func (w *worker) parse(batch []*conllu.Sentence, opts ParseOptions) {
-	w.read(batch...)
+func (w *worker) parse(batch []*conllu.Sentence, opts ParseOptions) error {
+	if err := w.read(batch...); err != nil {
+		return err
+	}
 	for i, s := range batch {
 		s.Empty = nil
 		w.heads = w.decoder.Decode(w.heads[:0], w.favourClearLabels(w.pass.Heads(i), i))
@@ -208,6 +222,7 @@ func (w *worker) parse(batch []*conllu.Sentence, opts ParseOptions) {
 			}
 		}
 	}
+	return nil
 }
 
 // favourClearLabels turns a sentence's scores for heads into scores for labelled
@@ -245,6 +260,9 @@ func (w *worker) tag(word *conllu.Word, sentence, id int) {
 		if names := w.classes.tags[set].names; *tag == "" && len(names) > 0 {
 			*tag = names[best(w.pass.Tags(sentence, set).Row(id))]
 		}
+	}
+	if word.Feats == "" {
+		word.Feats = w.classes.feats.choose(word.UPOS, w.pass.Feats(sentence).Row(id))
 	}
 	if word.Lemma == "" {
 		m := w.memo(word.Form)

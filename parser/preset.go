@@ -54,6 +54,9 @@ type schedule struct {
 	dropout network.Dropout
 	grafted float32 // the share of the sentences that are given a phrase of another
 	hints   int     // classes of each hint
+	// embedBoost multiplies the rate for embeddings, which have to catch up with
+	// a network that is trained already.
+	embedBoost float64
 }
 
 // The sizes of corpus, in words, for which the schedules were tuned.
@@ -73,20 +76,41 @@ type recipe struct {
 var recipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 3, Hidden: 64, Embed: 64, Arc: 64, Label: 64},
-		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48},
-		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48},
+		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48, 1},
+		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, 1},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 4, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112},
-		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112},
+		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112, 1},
+		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, 1},
 	},
 	Best: {
 		"best", network.Size{Layers: 5, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128},
-		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128},
+		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128, 1},
+		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, 1},
 	},
 }
+
+// encoderRecipes are for a network that reads an encoder's vectors.
+var encoderRecipes = [...]recipe{
+	Quick: {
+		"quick", network.Size{Layers: 2, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
+		schedule{14, 200, 3e-3, network.Dropout{Form: .4, Feature: .35, Outer: .2, Inner: .1, VectorUnit: .25}, .5, 48, 1},
+		schedule{4, 600, 3e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 48, 1},
+	},
+	Standard: {
+		"standard", network.Size{Layers: 2, Hidden: 160, Embed: 160, Arc: 160, Label: 128},
+		schedule{40, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .33, Inner: .2, VectorUnit: .3}, .8, 112, 1},
+		schedule{22, 800, 2e-3, network.Dropout{Form: .4, Feature: .35, Outer: .3, Inner: .15, VectorUnit: .2}, .6, 112, 1},
+	},
+	Best: {
+		"best", network.Size{Layers: 3, Hidden: 160, Embed: 160, Arc: 160, Label: 128},
+		schedule{80, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .36, Inner: .2, VectorUnit: .3}, .8, 128, 1},
+		schedule{50, 1000, 2e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 128, 1},
+	},
+}
+
+var starterRecipes = encoderRecipes
 
 // scheduleFor draws a line through the two tuned schedules, against the logarithm
 // of the corpus's size, and follows it a limited way beyond them.
@@ -109,9 +133,13 @@ func (r *recipe) scheduleFor(words float64) schedule {
 			Input:   linear(s.dropout.Input, l.dropout.Input),
 			Outer:   linear(s.dropout.Outer, l.dropout.Outer),
 			Inner:   linear(s.dropout.Inner, l.dropout.Inner),
+
+			Vector:     linear(s.dropout.Vector, l.dropout.Vector),
+			VectorUnit: linear(s.dropout.VectorUnit, l.dropout.VectorUnit),
 		},
-		grafted: linear(s.grafted, l.grafted),
-		hints:   l.hints,
+		grafted:    linear(s.grafted, l.grafted),
+		hints:      l.hints,
+		embedBoost: geometric(s.embedBoost, l.embedBoost, 0, 1),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"rehang/conllu"
+	"rehang/internal/match"
 	"rehang/parser/internal/lemma"
 	"rehang/parser/internal/network"
 	"rehang/parser/internal/segment"
@@ -18,6 +19,9 @@ import (
 
 // ErrNoTrees is Train's error when no word has a head.
 var ErrNoTrees = errors.New("there is nothing to learn from: no word has a head")
+
+// ErrMasked is Train's error for a sentence whose words are withheld, as some licences ask.
+var ErrMasked = errors.New("its words are masked, so there is nothing to learn from: put the text back first")
 
 // A Corpus is sentences to learn from. Whatever they leave unset, be it a whole
 // column or one word's head, is not learned.
@@ -39,12 +43,18 @@ type Options struct {
 	// preset. It keeps Start's tags and labels beside the corpora's, unless those
 	// are of another scheme, and predicts only the columns that the corpora have.
 	Start *Model
+	// Encoder gives the network a pretrained vector for each word. If Start has an
+	// encoder, that is the default, and no other will do.
+	Encoder *Encoder
+	// Starter asks for a model for any language, from an Encoder and a corpus for each
+	// of many. It learns no words, lemmas or spelling: see [Model.IsStarter].
+	Starter bool
 	// Seed fixes the model, on one kind of processor and with any number of workers.
 	Seed uint64
 	// Workers limits the goroutines that compute. 0 means GOMAXPROCS.
 	Workers int
 	// Progress, if set, is called after each step with the words seen and to be
-	// seen in all.
+	// seen in all. A word counts several times when it is encoded.
 	Progress func(done, total int)
 }
 
@@ -62,11 +72,15 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 		return nil, err
 	}
 	start := cmp.Or(opts.Start, &Model{segmenter: new(segment.Segmenter)})
+	if opts.Encoder, err = start.encoderToGoOnWith(opts.Encoder); err != nil {
+		return nil, err
+	}
 	m := &Model{
-		classes:   learnClasses(corpora, &start.classes),
-		lemmas:    lemma.Learn(sentences, start.lemmas),
-		segmenter: segment.Learn(sentences, start.segmenter, rand.New(rand.NewPCG(opts.Seed, 1))),
+		classes:   learnClasses(corpora, &start.classes, WholeFeats || len(start.classes.tags[featsSet].names) > 0),
+		lemmas:    lemma.Forms(),
+		segmenter: start.segmenter,
 		seen:      slices.Clone(start.seen),
+		encoder:   opts.Encoder.link(),
 	}
 	counts := map[string]int{}
 	for _, s := range sentences {
@@ -78,15 +92,23 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 	slices.Sort(m.seen)
 	m.seen = slices.Compact(m.seen)
 
-	var views map[string]*network.Form
-	m.lexicon, views = start.lexicon.extend(counts)
+	view := func(string) *network.Form { return &unknownForm }
+	if opts.Starter {
+		m.classes.feats.forgetBundles()
+	} else {
+		var views map[string]*network.Form
+		m.lexicon, views = start.lexicon.extend(counts)
+		view = func(form string) *network.Form { return views[form] }
+		m.lemmas = lemma.Learn(sentences, start.lemmas)
+		m.segmenter = segment.Learn(sentences, start.segmenter, rand.New(rand.NewPCG(opts.Seed, 1)))
+	}
 	t := &training{Options: opts, model: m, rng: rand.New(rand.NewPCG(opts.Seed, 0))}
-	for _, corpus := range corpora {
+	for c, corpus := range corpora {
 		feats := hasFeats(corpus.Sentences)
 		for _, s := range corpus.Sentences {
-			encoded := m.classes.encode(s, feats, func(form string) *network.Form { return views[form] })
+			encoded := m.classes.encode(s, feats, view)
 			if slices.ContainsFunc(encoded, hasAnswer) {
-				t.examples = append(t.examples, example{Sentence: encoded, source: s, weight: cmp.Or(corpus.Weight, 1)})
+				t.examples = append(t.examples, example{Sentence: encoded, source: s, corpus: c, weight: cmp.Or(corpus.Weight, 1)})
 			}
 		}
 	}
@@ -96,10 +118,15 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 	return m, nil
 }
 
+var WholeFeats bool
+
 // checkTraining returns all the sentences of corpora, if they can be learned from.
 func checkTraining(corpora []Corpus, opts Options) ([]*conllu.Sentence, error) {
 	if !opts.Preset.valid() {
 		return nil, fmt.Errorf("there is no %v", opts.Preset)
+	}
+	if opts.Starter && (opts.Encoder == nil || opts.Start != nil) {
+		return nil, errors.New("a starter needs an encoder, and goes on from no other model")
 	}
 	var sentences []*conllu.Sentence
 	for _, corpus := range corpora {
@@ -110,6 +137,9 @@ func checkTraining(corpora []Corpus, opts Options) ([]*conllu.Sentence, error) {
 	}
 	if !slices.ContainsFunc(sentences, hasHead) {
 		return nil, ErrNoTrees
+	}
+	if i := slices.IndexFunc(sentences, match.Masked); i >= 0 {
+		return nil, fmt.Errorf("sentence %q: %w", sentences[i].ID(), ErrMasked)
 	}
 	return sentences, cmp.Or(CheckLength(sentences...), CheckLength(opts.Dev...))
 }
@@ -135,20 +165,58 @@ type training struct {
 	examples []example
 }
 
-func (t *training) run(ctx context.Context) error {
-	m, recipe, words := t.model, &recipes[t.Preset], t.balance()
-	plan, size := recipe.scheduleFor(words), recipe.size
-	m.sharpness = usualSharpness(words)
-	if t.Start != nil {
-		plan, size, m.sharpness = plan.continued(t.novelty()), t.Start.net.Shape.Size, t.Start.sharpness
+func (t *training) sentences() []*conllu.Sentence {
+	sentences := make([]*conllu.Sentence, len(t.examples))
+	for i, x := range t.examples {
+		sentences[i] = x.source
 	}
-	shape := m.classes.shape(size, m.lexicon)
+	return sentences
+}
+
+// plan returns the schedule and the network's size for so many words a pass, and
+// sets the sharpness that such a training usually needs.
+func (t *training) plan(words float64) (schedule, network.Size) {
+	m, r := t.model, &recipes[t.Preset]
+	m.sharpness = usualSharpness(words)
+	if t.Encoder != nil {
+		r = &encoderRecipes[t.Preset]
+	}
+	switch {
+	case t.Start == nil:
+		return r.scheduleFor(words), r.size
+	case t.Start.IsStarter():
+		m.sharpness = t.Start.sharpness
+		return starterRecipes[t.Preset].scheduleFor(words), t.Start.net.Shape.Size
+	}
+	m.sharpness = t.Start.sharpness
+	return r.scheduleFor(words).continued(t.novelty()), t.Start.net.Shape.Size
+}
+
+// newTrainer returns the network as it is before the first step.
+func (t *training) newTrainer(plan schedule, size network.Size) *network.Trainer {
+	shape := t.model.classes.shape(size, t.model.lexicon)
 	shape.Hints = plan.hints
-	addHints(t.examples, plan.hints)
+	if t.Start != nil && t.Start.encoder != nil {
+		shape.Scale, shape.Shift = t.Start.net.Shape.Scale, t.Start.net.Shape.Shift
+	} else if t.Encoder != nil {
+		shape.Scale, shape.Shift = standardize(t.examples, t.Encoder.width())
+	}
 	trainer := network.NewTrainer(shape, plan.dropout, t.rng, workersOr(t.Workers))
 	if t.Start != nil {
 		trainer.Inherit(t.Start.net, t.inheritance())
 	}
+	return trainer
+}
+
+func (t *training) run(ctx context.Context) error {
+	m, words := t.model, t.balance()
+	plan, size := t.plan(words)
+	progress := t.newMeter(words * plan.passes)
+	if err := t.encode(ctx, progress); err != nil {
+		return err
+	}
+	addHints(t.examples, plan.hints)
+	trainer := t.newTrainer(plan, size)
 
 	// Sentences that are held back join in for the last fifth of the passes.
 	passes := int(plan.passes)
@@ -156,7 +224,7 @@ func (t *training) run(ctx context.Context) error {
 	if !slices.ContainsFunc(dev, hasHead) {
 		dev, calibrated, discount = t.holdBack(), passes-passes/5, heldBackDiscount
 	}
-	total, phrases := int(words)*passes, findPhrases(t.examples)
+	phrases := findPhrases(t.examples)
 	for pass := range passes {
 		batches, size := t.batches(plan, phrases, pass >= calibrated)
 		seen := 0
@@ -169,18 +237,21 @@ func (t *training) run(ctx context.Context) error {
 				n += len(s)
 			}
 			done := func(seen int) float64 { return (float64(pass) + float64(seen)/float64(size)) / plan.passes }
-			if loss := trainer.Step(batch, plan.rateAt((done(seen)+done(seen+n))/2)); math.IsNaN(loss) {
+			rate := plan.rateAt((done(seen) + done(seen+n)) / 2)
+			loss := trainer.Step(batch, rate, rate*plan.embedBoost)
+			if math.IsNaN(loss) {
 				return errors.New("the training went astray: try another seed")
 			}
-			if seen += n; t.Progress != nil {
-				t.Progress(int(done(seen)*float64(total)), total)
-			}
+			seen += n
+			progress.trained(done(seen))
 		}
 		if pass+1 == calibrated || pass+1 == passes {
 			m.net = trainer.Freeze()
 		}
 		if pass+1 == calibrated {
-			m.calibrate(dev, discount)
+			if err := m.calibrate(dev, t.Encoder, discount); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -189,21 +260,18 @@ func (t *training) run(ctx context.Context) error {
 // novelty compares the examples with what Start has learned from, by their number.
 // In another scheme or language, all is new.
 func (t *training) novelty() float64 {
-	sentences := make([]*conllu.Sentence, len(t.examples))
-	for i, x := range t.examples {
-		sentences[i] = x.source
-	}
 	const sameLanguage = 0.6 // of the words are known
-	if slices.Contains(t.Start.classes.deprels.in(&t.model.classes.deprels), network.None) || t.Start.Coverage(sentences) < sameLanguage {
+	if slices.Contains(t.Start.classes.deprels.in(&t.model.classes.deprels), network.None) || t.Start.Coverage(t.sentences()) < sameLanguage ||
+		t.Start.encoder == nil && t.Encoder != nil {
 		return 1
 	}
-	return float64(len(sentences)) / float64(len(t.model.seen))
+	return float64(len(t.examples)) / float64(len(t.model.seen))
 }
 
 // inheritance says where the model's classes are in the network that it starts from.
 func (t *training) inheritance() network.Inheritance {
 	classes, old := &t.model.classes, &t.Start.classes
-	h := network.Inheritance{Deprels: classes.deprels.in(&old.deprels)}
+	h := network.Inheritance{Deprels: classes.deprels.in(&old.deprels), Feats: classes.feats.values.in(&old.feats.values)}
 	for set := range h.Tags {
 		h.Tags[set] = classes.tags[set].in(&old.tags[set])
 	}
@@ -213,4 +281,44 @@ func (t *training) inheritance() network.Inheritance {
 		}
 	}
 	return h
+}
+
+// A meter reports the progress of encoding and of training as one.
+type meter struct {
+	report             func(done, total int)
+	encoding, training float64 // in words seen
+}
+
+func (t *training) newMeter(words float64) meter {
+	const encodingCost = 5 // passes
+	p := meter{report: t.Progress, training: words}
+	for _, s := range t.Encoder.lacking(t.sentences()) {
+		p.encoding += encodingCost * float64(len(s.Words))
+	}
+	return p
+}
+
+func (p meter) encoded(share float64) { p.reach(share * p.encoding) }
+func (p meter) trained(share float64) { p.reach(p.encoding + share*p.training) }
+
+func (p meter) reach(done float64) {
+	if p.report != nil {
+		p.report(int(done), int(p.encoding+p.training))
+	}
+}
+
+// encode gives the examples their vectors, once for all passes.
+func (t *training) encode(ctx context.Context, progress meter) (err error) {
+	if t.Encoder == nil {
+		return nil
+	}
+	sentences := t.sentences()
+	if t.Encoder, err = t.Encoder.remember(ctx, sentences, workersOr(t.Workers), progress.encoded); err != nil {
+		return err
+	}
+	encoded := make([]network.Sentence, len(sentences))
+	for i, x := range t.examples {
+		encoded[i] = x.Sentence
+	}
+	return t.Encoder.newReader().fill(encoded, sentences)
 }

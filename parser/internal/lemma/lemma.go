@@ -130,6 +130,16 @@ func (t *Table) find(w *word, level int) string {
 	return w.form
 }
 
+// Forms returns the table for a language of which nothing is known: a lemma is the
+// form, in small letters unless it is a name.
+func Forms() Table {
+	t := Table{[]edit{{lower: true}}, map[uint32]uint32{}}
+	for _, upos := range strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON SCONJ VERB") {
+		t.byContext[describe(&conllu.Word{Form: "A", UPOS: upos}).contexts[0]] = 0
+	}
+	return t
+}
+
 // An example is a distinct form, with its tags and lemma.
 type example struct {
 	word

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/tphakala/simd/f32"
 )
 
 // eachSet runs a test with each kernel set that this processor has.
@@ -177,6 +179,12 @@ func TestFusedLoopsMatchTheirTwins(t *testing.T) {
 			set.cellBackward(m.Row(0), m.Row(1)[:n], m.Row(2)[:n], m.Row(3)[:n], m.Row(4)[:n])
 			return []int{2}
 		},
+		"gelu": func(set kernelSet, m Matrix) []int {
+			m.Row(0)[0], m.Row(0)[1] = 500, -500
+			set.gelu(m.Row(0))
+			m.Row(0)[0], m.Row(0)[1] = m.Row(0)[0]/500, m.Row(0)[1]/500
+			return nil
+		},
 		"adam": func(set kernelSet, m Matrix) []int {
 			for i, v := range m.Row(3) {
 				m.Row(3)[i] = v * v
@@ -196,6 +204,17 @@ func TestFusedLoopsMatchTheirTwins(t *testing.T) {
 			near(t, name, got.Data, want.Data, 1e-3)
 		}
 	})
+}
+
+func TestSpreadKeepsProducts(t *testing.T) {
+	m := random(rand.New(rand.NewPCG(1, 2)), 4, 3*Group)
+	m.Row(0)[7] = 100
+	want := f32.DotProduct(m.Row(0), m.Row(1))
+	a, b := Spread(m.Row(0), m.Row(2)), Spread(m.Row(1), m.Row(3))
+	near(t, "product", []float32{f32.DotProduct(a, b) / Group}, []float32{want}, 1e-3)
+	if share := f32.MaxAbs(a) * f32.MaxAbs(a) / f32.SumOfSquares(a); share > 2./Group {
+		t.Errorf("one value still has %.2f of the energy", share)
+	}
 }
 
 func TestSoftmax(t *testing.T) {

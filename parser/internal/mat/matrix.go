@@ -11,7 +11,10 @@
 //     columns, among any number of goroutines, therefore changes no bit of it.
 package mat
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 //go:generate go run -C gen . ..
 
@@ -85,4 +88,10 @@ func (m Matrix) mustHold(rows, cols int) {
 	if m.Rows != rows || m.Cols != cols || rows > 0 && len(m.Data) < (rows-1)*m.Stride+cols {
 		panic("mat: shapes do not match")
 	}
+}
+
+// AsBytes returns the memory of some numbers. Every processor that rehang is built
+// for is little-endian.
+func AsBytes[T ~float32 | ~uint16](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(T(0))))
 }

@@ -98,8 +98,38 @@ func (s *learner) tagLoss(scale float32) {
 	for row := s.first; row < s.end; row++ {
 		learn(row, s.tagPart, s.words[row].Tags[:])
 		learn(row, s.hintPart, s.words[row].Hints[:])
+		if s.words[row].Feats != nil {
+			s.featsLoss(row, scale)
+		}
 	}
 }
+
+// featsLoss is the cross-entropy of each feature, among its values and none.
+func (s *learner) featsLoss(row int, scale float32) {
+	const limit = 20 // keeps the sums finite, and denormal numbers out
+	scores, d := s.featsPart(s.projection).Row(row), s.featsPart(s.dProjection).Row(row)
+	f32.Clamp(d, scores, -limit, limit)
+	f32.ExpInPlace(d)
+	first, odds := 0, 1.
+	for _, end := range s.Feats {
+		total := float32(1)
+		for _, v := range d[first:end] {
+			total += v
+		}
+		for i, share := first, FeatsWeight*scale/total; i < end; i++ {
+			d[i] *= share
+		}
+		first, odds = end, odds*float64(total)
+	}
+	loss := math.Log(odds)
+	for _, value := range s.words[row].Feats {
+		d[value] -= FeatsWeight * scale
+		loss -= float64(scores[value])
+	}
+	s.loss += float64(FeatsWeight) * loss
+}
+
+var FeatsWeight float32 = tagWeight
 
 // eachLabelled calls visit with the rows of every arc whose label is known.
 func (s *learner) eachLabelled(visit func(word, head int)) {
@@ -199,6 +229,8 @@ func (g *gradients) flow(b *batch, index int) (in, dOut mat.Matrix) {
 		return half(b.arcPart(b.projection), 0), g.dQuery
 	case b.labelMap():
 		return g.features, g.dLabels
+	case b.vectorMap():
+		return b.vectors, g.dInputs[0]
 	case inputMap(l):
 		return b.inputs[l].noisy, b.layers[l].gates
 	default:

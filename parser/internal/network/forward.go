@@ -3,6 +3,7 @@ package network
 import (
 	"math"
 
+	"github.com/tphakala/simd/f16"
 	"github.com/tphakala/simd/f32"
 
 	"rehang/parser/internal/mat"
@@ -34,7 +35,8 @@ type batch struct {
 	words  []Word // by row
 	starts []int  // the root's row for each sentence, longest first; then len(words)
 
-	inputs     []input // of each layer, then the encoder's output
+	vectors    mat.Matrix // standardised, and after dropout
+	inputs     []input    // of each layer, then the last one's output
 	layers     []layer
 	projection mat.Matrix // its arc part is rectified
 	slopes     mat.Matrix // by which it was rectified
@@ -95,6 +97,9 @@ func (b *batch) load(sentences []Sentence) {
 			layer.cells.Resize(rows, 2*b.Hidden)
 			layer.before.Resize(rows, 2*b.Hidden)
 		}
+	}
+	if b.hasVectors() {
+		b.vectors.Resize(rows, len(b.Scale))
 	}
 	b.projection.Resize(rows, b.projectionWidth())
 	b.slopes.Resize(rows, 2*b.Arc)
@@ -162,6 +167,11 @@ func (s *shard) linear(index int, dst, src mat.Matrix) {
 
 // forward computes all the batch's matrices for the shard's rows.
 func (s *shard) forward() {
+	if s.hasVectors() {
+		s.mapVectors()
+	} else {
+		s.own(s.inputs[0].clean).Clear()
+	}
 	for row := s.first; row < s.end; row++ {
 		s.embed(row)
 	}
@@ -183,9 +193,27 @@ func (s *shard) forward() {
 	s.linear(s.bilinearMap(), s.query, half(s.arcPart(s.projection), 0))
 }
 
+// mapVectors begins the first layer's input with what the encoder says.
+func (s *shard) mapVectors() {
+	for row := s.first; row < s.end; row++ {
+		x, vector := s.vectors.Row(row), s.words[row].Vector
+		if vector == nil {
+			clear(x)
+			continue
+		}
+		f16.ToFloat32Slice(x, vector)
+		clear(x[len(vector):])
+		f32.FMA(x, x, s.Scale, s.Shift)
+		if s.noise != nil {
+			f32.Mul(x, x, s.noise.vectorMask(row, len(x)))
+		}
+	}
+	s.linear(s.vectorMap(), s.inputs[0].clean, s.vectors)
+}
+
+// embed adds a word's embeddings to the first layer's input, and finishes it.
 func (s *shard) embed(row int) {
 	x, form := s.inputs[0].clean.Row(row), s.words[row].Form
-	clear(x)
 	s.weights.embed(x[:s.Embed], 1, form.Row)
 	for _, feature := range form.Features {
 		if feature != None {

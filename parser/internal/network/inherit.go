@@ -4,13 +4,15 @@ package network
 // an index, or None.
 type Inheritance struct {
 	Tags    [TagSets][]int
+	Feats   []int
 	Deprels []int
 	Forms   []int32 // the rows that are for forms
 }
 
 // Inherit takes the weights of a network of the same Size, whose embeddings
 // become the first rows of the table. A new form begins as the unknown
-// one and a new feature as absent; a new class keeps its random start.
+// one and a new feature as absent; a new class, or map of vectors, keeps its
+// random start.
 func (t *Trainer) Inherit(old *Network, h Inheritance) {
 	clear(t.table.values)
 	for row := range int32(old.Shape.Rows) {
@@ -21,7 +23,7 @@ func (t *Trainer) Inherit(old *Network, h Inheritance) {
 			copy(t.table.row(row), t.table.row(UnknownRow))
 		}
 	}
-	for index, m := range t.maps {
+	for index, m := range t.maps[:min(len(t.maps), len(old.maps))] {
 		from := old.expand(index)
 		move := func(first, oldFirst int, classes []int) {
 			for i := range from.Rows {
@@ -42,6 +44,7 @@ func (t *Trainer) Inherit(old *Network, h Inheritance) {
 			for set, classes := range h.Tags {
 				move(t.shape.tagColumn(set), old.Shape.tagColumn(set), classes)
 			}
+			move(t.shape.tagColumn(TagSets), old.Shape.tagColumn(TagSets), h.Feats)
 		}
 		for i := range from.Rows {
 			copy(m.weights.Row(i)[:shared], from.Row(i))

@@ -41,6 +41,7 @@ func New(shape Shape, data []byte) (*Network, error) {
 	for _, classes := range shape.Tags {
 		ok = ok && 0 <= classes && classes <= most
 	}
+	ok = ok && shape.values() <= most && len(shape.Scale) == len(shape.Shift) && len(shape.Scale)%mat.Group == 0
 	if !ok || len(data) != shape.DataSize() {
 		return nil, errors.New("the weights do not fit the shape of the network")
 	}
@@ -110,6 +111,11 @@ func (p *Pass) Heads(sentence int) mat.Matrix { return p.shard.headScores(senten
 // Tags returns a sentence's scores by word and then class, in one tag set.
 func (p *Pass) Tags(sentence, set int) mat.Matrix {
 	return p.shard.sentence(p.batch.tagPart(p.batch.projection, set), sentence)
+}
+
+// Feats returns a sentence's scores by word and then value of a feature.
+func (p *Pass) Feats(sentence int) mat.Matrix {
+	return p.shard.sentence(p.batch.featsPart(p.batch.projection), sentence)
 }
 
 // An Arc joins a word to a head.

@@ -7,10 +7,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tphakala/simd/f16"
+
 	"rehang/parser/internal/mat"
 )
 
-var testShape = Shape{Size{Layers: 3, Hidden: 32, Embed: 32, Arc: 32, Label: 32}, 40, [TagSets]int{5, 0, 7}, 6, 9}
+var testShape = Shape{
+	Size: Size{Layers: 3, Hidden: 32, Embed: 32, Arc: 32, Label: 32}, Rows: 40, Tags: [TagSets]int{5, 0, 7}, Deprels: 6, Hints: 9,
+	Feats: []int{1, 4, 6}, Scale: slices.Repeat([]float32{0.1}, 32), Shift: slices.Repeat([]float32{0.02}, 32),
+}
 
 // randomBatch leaves some answers unknown.
 func randomBatch(rng *rand.Rand, lengths ...int) []Sentence {
@@ -23,7 +28,12 @@ func randomBatch(rng *rand.Rand, lengths ...int) []Sentence {
 			for k := range form.Features {
 				form.Features[k] = 12 + rng.Int32N(28)
 			}
-			s[i] = Word{form, [TagSets]int16{class(5), None, class(7)}, [HintSets]int16{class(9), class(9)}, class(n + 1), class(6)}
+			vector := make([]f16.Float16, 20)
+			for k := range vector {
+				vector[k] = f16.FromFloat32(float32(rng.NormFloat64()))
+			}
+			feats := [][]int16{nil, {}, {0, 3}, {2, 5}}[rng.IntN(4)]
+			s[i] = Word{form, vector, [TagSets]int16{class(5), None, class(7)}, feats, [HintSets]int16{class(9), class(9)}, class(n + 1), class(6)}
 			if w := &s[i]; w.Head == None || int(w.Head) == i+1 {
 				w.Head, w.Deprel = None, None
 			}
@@ -39,12 +49,12 @@ func trained(workers int, dropout Dropout) (*Trainer, []Sentence) {
 	batch := randomBatch(rng, 19, 7, 7, 2, 1)
 	t := NewTrainer(testShape, dropout, rng, workers)
 	for range 4 {
-		t.Step(batch, 3e-3)
+		t.Step(batch, 3e-3, 3e-3)
 	}
 	return t, batch
 }
 
-var testDropout = Dropout{Outer: 0.2, Inner: 0.1, Form: 0.1, Feature: 0.1, Input: 0.1}
+var testDropout = Dropout{Outer: 0.2, Inner: 0.1, Form: 0.1, Feature: 0.1, Input: 0.1, Vector: 0.1, VectorUnit: 0.2}
 
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	tr, _ := trained(2, testDropout)
@@ -138,7 +148,7 @@ func TestInheritMovesClasses(t *testing.T) {
 	tr, sentences := trained(1, testDropout)
 	old, shape := tr.Freeze(), testShape
 	shape.Tags, shape.Deprels = [TagSets]int{2, 3, 2}, 20
-	h := Inheritance{Tags: [TagSets][]int{{4, None}, nil, {None, 6}}, Deprels: []int{None, 3}}
+	h := Inheritance{Tags: [TagSets][]int{{4, None}, nil, {None, 6}}, Feats: []int{None, 5}, Deprels: []int{None, 3}}
 	heir := NewTrainer(shape, testDropout, tr.rng, 1)
 	heir.Inherit(old, h)
 	before, after := old.NewPass(), heir.Freeze().NewPass()
@@ -148,6 +158,7 @@ func TestInheritMovesClasses(t *testing.T) {
 	for name, pair := range map[string][2]mat.Matrix{
 		"first tag": {before.Tags(0, 0).Columns(4, 1), after.Tags(0, 0).Columns(0, 1)},
 		"last tag":  {before.Tags(0, 2).Columns(6, 1), after.Tags(0, 2).Columns(1, 1)},
+		"value":     {before.Feats(0).Columns(5, 1), after.Feats(0).Columns(1, 1)},
 		"label":     {new(Labeller).Labels(before, 0, arcs).Columns(3, 1), new(Labeller).Labels(after, 0, arcs).Columns(1, 1)},
 	} {
 		if d := farthest(pair[0], pair[1]); !(d < 0.1) {

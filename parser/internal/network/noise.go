@@ -8,8 +8,11 @@ type Dropout struct {
 	Form    float32 // a form, which becomes unknown; a rare one more often
 	Feature float32
 	Input   float32 // all of a word
-	Outer   float32 // a unit of the encoder's input or output
+	Outer   float32 // a unit of the LSTM's input or output
 	Inner   float32 // a unit between its layers
+
+	Vector     float32 // a word's vector from the encoder
+	VectorUnit float32
 }
 
 // poolSize is the number of different masks in a step.
@@ -20,15 +23,21 @@ const poolSize = 1 << 12
 // again, and does not depend on which goroutine asks.
 type noise struct {
 	Dropout
-	layers              int
-	salt                uint64
-	outer, inner, zeros []float32
-	forms               []Form
+	layers                      int
+	salt                        uint64
+	outer, inner, vector, zeros []float32
+	forms                       []Form
 }
 
-func newNoise(dropout Dropout, size Size) *noise {
-	pool := func() []float32 { return make([]float32, poolSize+2*max(size.Embed, size.Hidden)) }
-	return &noise{Dropout: dropout, layers: size.Layers, outer: pool(), inner: pool(), zeros: pool()}
+func newNoise(dropout Dropout, shape *Shape) *noise {
+	pool := func() []float32 {
+		return make([]float32, poolSize+max(2*shape.Embed, 2*shape.Hidden, len(shape.Scale)))
+	}
+	n := &noise{Dropout: dropout, layers: shape.Layers, outer: pool(), inner: pool(), zeros: pool()}
+	if shape.hasVectors() {
+		n.vector = pool()
+	}
+	return n
 }
 
 // draw renews the masks, and swaps the words' forms for damaged copies.
@@ -36,6 +45,9 @@ func (n *noise) draw(rng *rand.Rand, words []Word) {
 	n.salt = rng.Uint64()
 	drawPool(rng, n.outer, n.Outer)
 	drawPool(rng, n.inner, n.Inner)
+	if n.vector != nil {
+		drawPool(rng, n.vector, n.VectorUnit)
+	}
 	n.forms = append(n.forms[:0], make([]Form, len(words))...)
 	for i, w := range words {
 		if w.Form == &root {
@@ -46,6 +58,9 @@ func (n *noise) draw(rng *rand.Rand, words []Word) {
 		const rarity = 0.25 // Kiperwasser and Goldberg 2016
 		if rng.Float32() < n.Form+rarity/(rarity+float32(form.Count)) {
 			form.Row = UnknownRow
+		}
+		if w.Vector != nil && rng.Float32() < n.Vector {
+			words[i].Vector = nil
 		}
 		for k := range form.Features {
 			if rng.Float32() < n.Feature {
@@ -67,9 +82,9 @@ func drawPool(rng *rand.Rand, pool []float32, rate float32) {
 }
 
 // mask returns the factors by which dropout multiplies a row of a layer's input,
-// or of the encoder's output.
+// or of the last one's output.
 func (n *noise) mask(layer, row, width int) []float32 {
-	h, pool := rand.NewPCG(n.salt, uint64(layer)<<32+uint64(row)).Uint64(), n.inner
+	h, pool := n.hash(layer, row), n.inner
 	switch {
 	case layer == 0 && float32(h>>40) < n.Input*(1<<24):
 		pool = n.zeros
@@ -77,4 +92,13 @@ func (n *noise) mask(layer, row, width int) []float32 {
 		pool = n.outer
 	}
 	return pool[h%poolSize:][:width]
+}
+
+// vectorMask is mask for a word's vector.
+func (n *noise) vectorMask(row, width int) []float32 {
+	return n.vector[n.hash(n.layers+1, row)%poolSize:][:width]
+}
+
+func (n *noise) hash(layer, row int) uint64 {
+	return rand.NewPCG(n.salt, uint64(layer)<<32+uint64(row)).Uint64()
 }

@@ -3,8 +3,9 @@
 // of the embedding table, and tags and labels into classes.
 //
 //	embedding of the form ‖ sum of the embeddings of its affixes and shape
+//	  + a linear map of the word's vector from a pretrained encoder, if there is one
 //	  → bidirectional LSTM layers, each with a residual link and layer norm
-//	  → one projection, cut into: dependent ‖ head ‖ label dependent ‖ label head ‖ tags ‖ hints
+//	  → one projection, cut into: dependent ‖ head ‖ label dependent ‖ label head ‖ tags ‖ feats ‖ hints
 //
 // Heads are scored biaffinely (Dozat and Manning 2017), with a term for the
 // distance. A label is read from the label projections of a word and its head.
@@ -14,7 +15,11 @@
 // batch, sentence after sentence, with a row for the root before each.
 package network
 
-import "rehang/parser/internal/mat"
+import (
+	"github.com/tphakala/simd/f16"
+
+	"rehang/parser/internal/mat"
+)
 
 const (
 	// Features is the number of embeddings summed beside that of the form.
@@ -22,7 +27,7 @@ const (
 	// TagSets is the number of tags predicted for a word.
 	TagSets = 3
 	// HintSets is the number of further tags that are learned only so that the
-	// encoder learns what they say. A Network has no weights for them.
+	// LSTM learns what they say. A Network has no weights for them.
 	HintSets = 2
 
 	// None marks a feature that is absent, or an answer that is not known.
@@ -53,12 +58,14 @@ var root = Form{Row: rootRow, Features: [Features]int32{None, None, None, None, 
 // A Word is a form with the answers to be learned, any of which may be None.
 type Word struct {
 	Form         *Form
+	Vector       []f16.Float16
 	Tags         [TagSets]int16
+	Feats        []int16 // the values that it has; nil if they are not known
 	Hints        [HintSets]int16
 	Head, Deprel int16
 }
 
-var rootWord = Word{&root, [...]int16{None, None, None}, [...]int16{None, None}, None, None}
+var rootWord = Word{Form: &root, Tags: [...]int16{None, None, None}, Hints: [...]int16{None, None}, Head: None, Deprel: None}
 
 // A Sentence has no entry for the root, so word i is at i-1.
 type Sentence []Word
@@ -80,15 +87,32 @@ type Shape struct {
 	Tags    [TagSets]int // classes in each
 	Deprels int
 	Hints   int // classes in each
+	// Feats gives, for each morphological feature, the end of its run of values.
+	// A word has at most one of each run, and having none scores 0.
+	Feats []int
+	// Scale and Shift standardise a word's vector. Their length is a multiple of
+	// mat.Group, and 0 with no encoder.
+	Scale, Shift []float32
 }
 
+// values returns the number of the features' values.
+func (s *Shape) values() int {
+	if len(s.Feats) == 0 {
+		return 0
+	}
+	return s.Feats[len(s.Feats)-1]
+}
+
+func (s *Shape) hasVectors() bool { return len(s.Scale) > 0 }
+
 // The network's linear maps are numbered: three for each LSTM layer, then the
-// projection, the bilinear map of heads, and the labeller.
+// projection, the bilinear map of heads, the labeller, and any map of vectors.
 func inputMap(layer int) int                { return 3 * layer }
 func recurrentMap(layer, direction int) int { return 3*layer + 1 + direction }
 func (s *Shape) projectionMap() int         { return 3 * s.Layers }
 func (s *Shape) bilinearMap() int           { return 3*s.Layers + 1 }
 func (s *Shape) labelMap() int              { return 3*s.Layers + 2 }
+func (s *Shape) vectorMap() int             { return 3*s.Layers + 3 }
 
 // dims is the shape of a linear map.
 type dims struct{ in, out int }
@@ -100,13 +124,17 @@ func (s *Shape) maps() []dims {
 		recurrent := dims{s.Hidden, mat.Gates * s.Hidden}
 		maps = append(maps, dims{s.width(l), 2 * recurrent.out}, recurrent, recurrent)
 	}
-	return append(maps,
+	maps = append(maps,
 		dims{s.width(s.Layers), s.projectionWidth()},
 		dims{s.Arc, s.Arc + distances},
 		dims{2 * s.Label, mat.Pad(s.Deprels)})
+	if s.hasVectors() {
+		maps = append(maps, dims{len(s.Scale), s.width(0)})
+	}
+	return maps
 }
 
-// width returns the width of a layer's input, or of the encoder's output.
+// width returns the width of a layer's input, or of the last one's output.
 func (s *Shape) width(layer int) int {
 	if layer == 0 {
 		return 2 * s.Embed
@@ -123,7 +151,9 @@ func (s *Shape) tagColumn(set int) int {
 	return column
 }
 
-func (s *Shape) projectionWidth() int { return mat.Pad(s.tagColumn(TagSets) + HintSets*s.Hints) }
+func (s *Shape) projectionWidth() int {
+	return mat.Pad(s.tagColumn(TagSets) + s.values() + HintSets*s.Hints)
+}
 
 // The parts of the projection, or of its gradient.
 func (s *Shape) arcPart(m mat.Matrix) mat.Matrix   { return m.Columns(0, 2*s.Arc) }
@@ -132,8 +162,12 @@ func (s *Shape) tagPart(m mat.Matrix, set int) mat.Matrix {
 	return m.Columns(s.tagColumn(set), s.Tags[set])
 }
 
+func (s *Shape) featsPart(m mat.Matrix) mat.Matrix {
+	return m.Columns(s.tagColumn(TagSets), s.values())
+}
+
 func (s *Shape) hintPart(m mat.Matrix, set int) mat.Matrix {
-	return m.Columns(s.tagColumn(TagSets)+set*s.Hints, s.Hints)
+	return m.Columns(s.tagColumn(TagSets)+s.values()+set*s.Hints, s.Hints)
 }
 
 // distance returns the class of the distance from a word to a head.

@@ -10,8 +10,7 @@ import (
 // A table holds the embeddings. A step touches only the rows that it used, yet
 // moves them as AdamW over the whole table would:
 //
-//   - Decay shrinks all rows alike, which layer norm undoes. So the rows are left
-//     alone, and later updates grow instead.
+//   - Decay shrinks all rows alike, so it is kept as one factor.
 //   - A row's mean square catches up on the steps that it missed.
 //   - A gradient acts at once, not over the steps that momentum would take.
 type table struct {
@@ -41,5 +40,5 @@ func (t *table) update(row int32, gradient []float32, step int, rate float64) {
 	square := float64(state.square)*math.Exp(math.Log(beta2)*float64(step-int(state.step))) +
 		(1-beta2)*float64(f32.SumOfSquares(gradient))/float64(t.width)
 	*state = rowState{float32(square), int32(step)}
-	f32.AddScaled(t.row(row), float32(-rate/(t.scale*math.Sqrt(square)+epsilon*t.scale*t.scale)), gradient)
+	f32.AddScaled(t.row(row), float32(-rate/(t.scale*(math.Sqrt(square)+epsilon))), gradient)
 }

@@ -78,6 +78,11 @@ func NewTrainer(shape Shape, dropout Dropout, rng *rand.Rand, workers int) *Trai
 		for i := range m.weights.Data {
 			m.weights.Data[i] = float32(bound * (2*rng.Float64() - 1))
 		}
+		if index == shape.projectionMap() {
+			const absent = -3 // most words lack most features
+			bias := shape.featsPart(m.weights).Row(d.in)
+			f32.AddScalar(bias, bias, absent)
+		}
 		m.pack(0, d.out)
 		t.maps = append(t.maps, m)
 		for first := 0; first < d.out; first += blockWidth {
@@ -85,7 +90,7 @@ func NewTrainer(shape Shape, dropout Dropout, rng *rand.Rand, workers int) *Trai
 			t.blocks = append(t.blocks, block{index, first, mat.New(d.in+1, cols), mat.New(d.in+1, cols), 0})
 		}
 	}
-	t.batch = batch{Shape: &t.shape, weights: t, noise: newNoise(dropout, shape.Size)}
+	t.batch = batch{Shape: &t.shape, weights: t, noise: newNoise(dropout, &shape)}
 	t.gradients.dInputs = make([]mat.Matrix, shape.Layers+1)
 	for i := range t.workers {
 		t.workers[i] = worker{learner: learner{gradients: &t.gradients, maps: t.maps}, slots: map[int32]int{}}
@@ -101,7 +106,7 @@ func (m *linear) pack(first, n int) {
 }
 
 func (t *Trainer) embed(dst []float32, weight float32, row int32) {
-	f32.AddScaled(dst, weight, t.table.row(row))
+	f32.AddScaled(dst, weight*float32(t.table.scale), t.table.row(row))
 }
 
 func (t *Trainer) apply(index int, dst, src mat.Matrix, _ *mat.Rounded) {
@@ -109,9 +114,10 @@ func (t *Trainer) apply(index int, dst, src mat.Matrix, _ *mat.Rounded) {
 	mat.Mul(dst, mat.Repeat(m.weights.Row(m.in), dst.Rows), src, &m.forward)
 }
 
-// Step learns from a batch of sentences, the longest first, at the given rate.
-// It returns their loss beforehand, as a mean over words.
-func (t *Trainer) Step(sentences []Sentence, rate float64) float64 {
+// Step learns from a batch of sentences, the longest first, at one rate for the
+// linear maps and one for the embeddings. It returns their loss beforehand, as a
+// mean over words.
+func (t *Trainer) Step(sentences []Sentence, rate, embedRate float64) float64 {
 	t.batch.load(sentences)
 	t.batch.noise.draw(t.rng, t.batch.words)
 	loss := t.propagate()
@@ -130,7 +136,7 @@ func (t *Trainer) Step(sentences []Sentence, rate float64) float64 {
 		if task < parts {
 			t.embeddingGradient(w, task, parts)
 			for slot, row := range w.rows {
-				t.table.update(row, w.gradient.Row(slot), t.steps, rate*unbias)
+				t.table.update(row, w.gradient.Row(slot), t.steps, embedRate*unbias)
 			}
 			return
 		}

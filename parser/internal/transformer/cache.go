@@ -25,16 +25,13 @@ type converted struct {
 	Fits   []fit // by linear map
 }
 
-// cacheVersion changes with the meaning of a converted file.
-const cacheVersion = 1
+// Version changes with the meaning of a converted file, and with the vectors that a model gives.
+const Version = 1
 
-// cachePath returns a name that changes whenever a file of the model does, or "" for no cache.
-func cachePath(dir string, opts Options) string {
-	abs, err := filepath.Abs(dir)
-	if err != nil || opts.Cache == "" || opts.Exact {
-		return ""
-	}
-	stamp := fmt.Appendln(nil, cacheVersion, abs, opts.Layers)
+// stamp returns a name that changes whenever a file of the model does.
+func stamp(dir string, opts Options) string {
+	abs, _ := filepath.Abs(dir)
+	stamp := fmt.Appendln(nil, Version, abs, opts.Layers, opts.Exact)
 	for _, layout := range append([][]string{{ConfigFile, WeightsFile, pieces.Settings}}, pieces.Layouts...) {
 		for _, name := range layout {
 			if info, err := os.Stat(filepath.Join(dir, name)); err == nil {
@@ -42,7 +39,7 @@ func cachePath(dir string, opts Options) string {
 			}
 		}
 	}
-	return filepath.Join(opts.Cache, fmt.Sprintf("%.12x.encoder", sha256.Sum256(stamp)))
+	return fmt.Sprintf("%.12x", sha256.Sum256(stamp))
 }
 
 // readConverted gives the maps their weights from a file, if it is whole.

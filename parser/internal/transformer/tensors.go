@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/tphakala/simd/f16"
 
@@ -92,11 +91,11 @@ func (e tensor) size() int {
 func (t *tensors) read(dst []float32, e tensor, first int) error {
 	offset := e.Offsets[0] + int64(first)*int64(e.size())
 	if e.Type == "F32" {
-		_, err := t.file.ReadAt(asBytes(dst), offset)
+		_, err := t.file.ReadAt(mat.AsBytes(dst), offset)
 		return err
 	}
 	halves := make([]f16.Float16, len(dst))
-	_, err := t.file.ReadAt(asBytes(halves), offset)
+	_, err := t.file.ReadAt(mat.AsBytes(halves), offset)
 	if e.Type == "F16" {
 		f16.ToFloat32Slice(dst, halves)
 		return err
@@ -115,10 +114,4 @@ func (t *tensors) matrix(name string, rows, cols int) (mat.Matrix, error) {
 	}
 	m := mat.Matrix{Rows: rows, Cols: cols, Stride: cols, Data: make([]float32, rows*cols)}
 	return m, t.read(m.Data, entry, 0)
-}
-
-// asBytes returns the memory of s. Every processor that rehang is built for is
-// little-endian, as the files are.
-func asBytes[T float32 | f16.Float16](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(*new(T))))
 }

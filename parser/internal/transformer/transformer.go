@@ -14,6 +14,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
+	"weak"
 
 	"github.com/tphakala/simd/f32"
 	"golang.org/x/sync/errgroup"
@@ -65,8 +67,27 @@ func ReadConfig(dir string) (Config, error) {
 	return ParseConfig(data)
 }
 
-// Open reads the model in a folder. Its weights file stays open while it is in use.
+// inUse holds the models that are open, by their stamps.
+var inUse = struct {
+	sync.Mutex
+	models map[string]weak.Pointer[Model]
+}{models: map[string]weak.Pointer[Model]{}}
+
+// Open returns the model in a folder, which it shares with any other user in the
+// process. The weights file stays open while the model is in use.
 func Open(dir string, opts Options) (*Model, error) {
+	inUse.Lock()
+	defer inUse.Unlock()
+	key := stamp(dir, opts)
+	if m := inUse.models[key].Value(); m != nil {
+		return m, nil
+	}
+	m, err := open(dir, opts)
+	inUse.models[key] = weak.Make(m)
+	return m, err
+}
+
+func open(dir string, opts Options) (*Model, error) {
 	config, err := ReadConfig(dir)
 	if err != nil {
 		return nil, err
@@ -98,7 +119,10 @@ func (m *Model) load(dir string, file *os.File, opts Options) error {
 	if err != nil {
 		return err
 	}
-	cache := cachePath(dir, opts)
+	cache := ""
+	if opts.Cache != "" && !opts.Exact {
+		cache = filepath.Join(opts.Cache, stamp(dir, opts)+".encoder")
+	}
 	c, cached := readConverted(cache, maps)
 	if !cached {
 		if c, err = describe(dir, io.NewSectionReader(file, 0, info.Size())); err != nil {
@@ -158,6 +182,9 @@ func (m *Model) assemble() (maps []*linear, err error) {
 	join := func(in, out axis, names ...string) *linear {
 		l := &linear{in: in.width(), out: len(names) * out.width()}
 		for _, name := range names {
+			// A missing tensor should not be found only after seconds of work.
+			_, failure := m.weights.find(name+".weight", out.size(), in.size())
+			err = cmp.Or(err, failure)
 			bias := make([]float32, out.width())
 			out.spread(bias, matrix(name+".bias", 1, out.size()).Data)
 			l.Bias = append(l.Bias, bias...)
@@ -186,10 +213,13 @@ func (m *Model) assemble() (maps []*linear, err error) {
 			outNorm:    readNorm(name+"output", m.Hidden),
 		}
 	}
+	if err != nil {
+		return nil, err
+	}
 	for i := range m.positions.Rows {
 		f32.Add(m.positions.Row(i), m.positions.Row(i), segment.Data)
 	}
-	return maps, err
+	return maps, nil
 }
 
 // An axis says how a tensor's channels lie in our matrices: in runs that begin a
