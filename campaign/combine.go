@@ -208,8 +208,11 @@ func (p *Project) ontoDraft(r *store.Record, votes []store.Layer) verdict {
 // draftOver returns what an adjudicator's next draft is made over, given the
 // annotations on their screen. One that clashed with the last draft is not taken
 // in until they decide, so that the clash shows whenever they come back.
-func (p *Project) draftOver(r *store.Record, shown []store.Seq) []store.Seq {
+func (p *Project) draftOver(r *store.Record, action treebank.Action, shown []store.Seq) []store.Seq {
 	last := r.Revision(r.Layer(goldLayer).Latest)
+	if action == treebank.Undo && last != nil && last.Finished && last.Parent != 0 {
+		return r.Revision(last.Parent).Over
+	}
 	if last == nil || last.Finished || slices.Equal(last.Over, shown) {
 		return shown
 	}

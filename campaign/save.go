@@ -90,7 +90,7 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 	r.SetLayer(own)
 	standing := r.Revision(own.Finished)
 	if s.layer == goldLayer {
-		rev.Over = s.p.draftOver(r, opened.readings)
+		rev.Over = s.p.draftOver(r, rev.Action, opened.readings)
 		witness(&r.Sentence, s.viewer.name)
 	}
 	advance(r, s.layer, opened.start, rev)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	options "flag"
 	"fmt"
@@ -50,13 +51,17 @@ func scanned(db *DB, b bucket, over span) ([]stored, error) {
 	})
 }
 
+// What the tests need of bbolt's layout, which package pages describes.
+const pageHead, elementSize, headerSize, branchPage = 16, 16, 64, 1
+
 // spoil returns a copy of a store with one fault, mostly where no checksum reaches.
 func spoil(rng *rand.Rand, whole []byte) (data []byte, how string) {
 	size := os.Getpagesize()
 	data = slices.Clone(whole)
-	anyPage := func() page { return data[rng.IntN(len(data)/size)*size:][:size] }
+	anyPage := func() []byte { return data[rng.IntN(len(data)/size)*size:][:size] }
 	for {
 		p, at := anyPage(), rng.IntN(size)
+		kind, count := binary.NativeEndian.Uint16(p[8:]), int(binary.NativeEndian.Uint16(p[10:]))
 		switch rng.IntN(8) {
 		case 0:
 			return data[:rng.IntN(len(data))], "cut short"
@@ -69,12 +74,12 @@ func spoil(rng *rand.Rand, whole []byte) (data []byte, how string) {
 		case 3:
 			at = rng.IntN(pageHead)
 		case 4:
-			at = (pageHead + rng.IntN(max(headerSize, p.count()*elementSize))) % size
+			at = (pageHead + rng.IntN(max(headerSize, count*elementSize))) % size
 		case 5:
-			if p.kind() != branchPage {
+			if kind != branchPage {
 				continue
 			}
-			child := p[pageHead+rng.IntN(p.count())*elementSize+8:]
+			child := p[pageHead+rng.IntN(count)*elementSize+8:]
 			copy(child, [][]byte{p, anyPage(), anyPage()}[rng.IntN(3)][:8])
 			return data, "a branch that leads elsewhere"
 		}

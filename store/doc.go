@@ -23,7 +23,12 @@
 //
 // bbolt has checksums only in its headers. Here every value ends in a CRC-32C of
 // its bucket, its key and itself, and each page is verified before bbolt reads
-// it (page.go, tree.go). [DB.Check] verifies them all (walk.go).
+// it (package pages). [DB.Check] verifies them all.
+//
+// # Formats
+//
+// Format 2 added fields at the ends of revisions and sentences, and counts.
+// [DB.Upgrade] brings format 1 to it.
 //
 // # Locks
 //

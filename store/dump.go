@@ -10,6 +10,7 @@ import (
 	"iter"
 	"slices"
 
+	"rehang/internal/codec"
 	"rehang/internal/parallel"
 )
 
@@ -131,18 +132,18 @@ func (d *dumper) lineOf(b bucket, r stored) (l line, visible, ok bool) {
 	switch b {
 	case logBucket:
 		l.Revision = &Revision{Seq: n}
-		ok = decode(r.value, l.Revision)
+		ok = codec.Decode(r.value, l.Revision)
 		l.Revision.Time = l.Revision.Time.UTC()
 		return l, n <= d.version && d.committed[l.Revision.Step], ok
 	case noteBucket:
 		l.Note, l.Number = new(Note), n
-		ok = decode(r.value, l.Note)
+		ok = codec.Decode(r.value, l.Note)
 		l.Note.Time = l.Note.Time.UTC()
 		return l, n <= d.version, ok
 	case undoBucket:
 		l.Prior, l.Number = &Sentence{ID: ID(n)}, Seq(lastNumber(r.key[:8]))
-		return l, d.committed[int(l.Number)], decode(r.value, l.Prior)
+		return l, d.committed[int(l.Number)], codec.Decode(r.value, l.Prior)
 	}
 	l.Sentence = &Sentence{ID: ID(n)}
-	return l, true, decode(r.value, l.Sentence)
+	return l, true, codec.Decode(r.value, l.Sentence)
 }

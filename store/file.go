@@ -1,9 +1,9 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/bits"
 	"os"
@@ -15,6 +15,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"rehang/store/internal/pages"
 )
 
 // A file is the store, open and locked for one bbolt transaction.
@@ -24,18 +26,14 @@ type file struct {
 	bolt   *bolt.DB
 	tx     *bolt.Tx
 
-	// What is known of the last commit's pages.
-	header
-	pageSize uint64
-	mapped   []byte // bbolt's mapping of them, which lasts until the next commit
-	free     freelist
-	verified map[pageKey]page
-	trees    [buckets]*tree
+	mapped []byte // bbolt's mapping of the last commit, which lasts until the next
+	pages  *pages.File
+	trees  [buckets]*tree
 }
 
 // begin opens the file, waiting for others until a deadline. Always close it.
 func (db *DB) begin(writable bool, deadline time.Time) (*file, error) {
-	f := &file{db: db, verified: map[pageKey]page{}}
+	f := &file{db: db}
 	err := retry(deadline, func() error { return db.guard(func() error { return f.open(writable) }) })
 	if err != nil {
 		return nil, err
@@ -129,67 +127,29 @@ func (f *file) readHeaders() error {
 		return f.db.damaged("it is cut off at %d of %d bytes", info.Size(), f.tx.Size())
 	}
 	mapping := f.bolt.Info()
-	f.pageSize, f.mapped = uint64(mapping.PageSize), unsafe.Slice(*(**byte)(unsafe.Pointer(&mapping.Data)), f.tx.Size())
-	for id := range uint64(2) {
-		p := page(f.mapped[id*f.pageSize:])
-		h, ok := readHeader(p)
-		if ok && h.commit >= f.commit {
-			f.header = h
-		}
-		if (!ok || p.id() != id) && !f.db.salvaging { // bbolt would go back a commit, and say nothing
-			return fmt.Errorf("%s: %w: one of its two headers has changed, so the last save may be lost; 'rehang restore %s' keeps all the rest",
-				f.db.name, ErrDamaged, f.db.path)
-		}
+	f.mapped = unsafe.Slice(*(**byte)(unsafe.Pointer(&mapping.Data)), f.tx.Size())
+	f.pages, err = pages.Open(layout, f.mapped, mapping.PageSize, f.db.salvaging)
+	if errors.Is(err, pages.ErrHeader) {
+		return fmt.Errorf("%s: %w: %w, so the last save may be lost; 'rehang restore %s' keeps all the rest", f.db.name, ErrDamaged, err, f.db.path)
 	}
-	p, err := f.page(f.freelist, f.view)
-	if err != nil {
-		return err
-	}
-	free, ok := readFreelist(p, f.pageSize)
-	if f.free = free; !ok {
-		return f.badPage(f.freelist)
-	}
-	return nil
+	return err
 }
 
-// verifyFreelist reads the whole list, as bbolt will write over what it names.
-func (f *file) verifyFreelist() error {
-	last := uint64(1)
-	for i := range f.free.len() {
-		id := f.free.at(i)
-		if id <= last || id >= f.pages {
-			return f.badPage(f.freelist)
-		}
-		last = id
-	}
-	return nil
+var layout = &pages.Layout{
+	Buckets: bucketNames[:],
+	Sealed:  func(b int, key, value []byte) bool { return sealed(bucket(b), key, value) },
 }
 
-// A source returns n pages of the file.
-type source func(id, n uint64) (page, error)
-
-// view is the source that copies nothing.
-func (f *file) view(id, n uint64) (page, error) {
-	return f.mapped[id*f.pageSize : (id+n)*f.pageSize], nil
-}
-
-// page returns a page that is in use, with its overflow.
-func (f *file) page(id uint64, read source) (page, error) {
-	if id < 2 || id >= f.pages || f.free.has(id) {
-		return nil, f.badPage(id)
+// walk verifies every page. It calls visit with every record, which has its
+// checksum and lasts for that call.
+func (f *file) walk(visit func(b bucket, key, value []byte) error) error {
+	err := f.db.guard(func() error {
+		return f.pages.Walk(f.handle, func(b int, key, value []byte) error { return visit(bucket(b), key, value) })
+	})
+	if _, unread := errors.AsType[*fs.PathError](err); unread || errors.Is(err, io.EOF) {
+		return f.db.cannot("read it", err)
 	}
-	p, err := read(id, 1)
-	switch {
-	case err != nil || p.id() != id || p.span() > f.pages-id:
-		return nil, cmp.Or(err, f.badPage(id))
-	case p.span() > 1:
-		return read(id, p.span())
-	}
-	return p, nil
-}
-
-func (f *file) badPage(id uint64) error {
-	return f.db.damaged("page %d is not as it was written", id)
+	return err
 }
 
 // guard reads the mapped file, which faults if the disk fails or the file is
@@ -201,5 +161,9 @@ func (db *DB) guard(call func() error) (err error) {
 			err = db.damaged("its pages cannot be read")
 		}
 	}()
-	return call()
+	err = call()
+	if damage, ok := errors.AsType[pages.Damage](err); ok {
+		return db.damaged("%v", damage)
+	}
+	return err
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"rehang/internal/codec"
 )
 
 // An Indexer says on which lists a sentence stands and in which counts it is,
@@ -35,9 +37,10 @@ type Tally struct {
 // Plus returns the sum of two tallies.
 func (t Tally) Plus(u Tally) Tally { return Tally{t.Sentences + u.Sentences, t.Words + u.Words} }
 
-func (t *Tally) code(c *codec) {
-	number(c, &t.Sentences)
-	number(c, &t.Words)
+// Code implements [codec.Coder].
+func (t *Tally) Code(c *codec.Codec) {
+	codec.Number(c, &t.Sentences)
+	codec.Number(c, &t.Words)
 }
 
 func (c Counter) key() string { return c.What + "\x00" + c.Person + "\x00" + c.Batch }
@@ -49,9 +52,10 @@ type Entry struct {
 	Place string // its sentence's
 }
 
-func (e *Entry) code(c *codec) {
-	number(c, &e.ID)
-	number(c, &e.Mark)
+// Code implements [codec.Coder].
+func (e *Entry) Code(c *codec.Codec) {
+	codec.Number(c, &e.ID)
+	codec.Number(c, &e.Mark)
 }
 
 // Place returns a string that sorts as the sentence does in the corpus. It ends
@@ -172,7 +176,7 @@ func (tx *Tx) Counts() (map[Counter]Tally, error) {
 	err := tx.scan(countBucket, span{}, func(k, value string) (bool, error) {
 		var t Tally
 		parts := strings.Split(k, "\x00")
-		if len(parts) != 3 || !decode(value, &t) {
+		if len(parts) != 3 || !codec.Decode(value, &t) {
 			return false, tx.garbled(countBucket, k)
 		}
 		counts[Counter{parts[0], parts[1], parts[2]}] = t
@@ -200,7 +204,7 @@ func (db *DB) List(name string) (entries []Entry, _ error) {
 			return nil, err
 		}
 		for _, r := range part {
-			if entries = append(entries, Entry{Place: r.key[len(name)+1:]}); !decode(r.value, &entries[len(entries)-1]) {
+			if entries = append(entries, Entry{Place: r.key[len(name)+1:]}); !codec.Decode(r.value, &entries[len(entries)-1]) {
 				return nil, db.damaged("the list %q cannot be read", name)
 			}
 		}
@@ -211,7 +215,7 @@ func (db *DB) List(name string) (entries []Entry, _ error) {
 func (tx *Tx) entries(over span, visit func(Entry) bool) error {
 	return tx.scan(listBucket, over, func(k, value string) (bool, error) {
 		e := Entry{Place: k[len(over.prefix):]}
-		if !decode(value, &e) {
+		if !codec.Decode(value, &e) {
 			return false, tx.garbled(listBucket, k)
 		}
 		return visit(e), nil

@@ -1,6 +1,9 @@
 package store
 
-import "rehang/treebank"
+import (
+	"rehang/internal/codec"
+	"rehang/treebank"
+)
 
 // A Note is a remark on a sentence or one of its words. It never changes.
 type Note struct {
@@ -8,15 +11,16 @@ type Note struct {
 	treebank.Note
 }
 
-func (n *Note) code(c *codec) {
-	number(c, &n.Sentence)
-	text(c, &n.Author)
-	instant(c, &n.Time)
-	number(c, &n.Kind)
-	number(c, &n.Word)
-	text(c, &n.Text)
-	text(c, &n.Label)
-	text(c, &n.Form)
+// Code implements [codec.Coder].
+func (n *Note) Code(c *codec.Codec) {
+	codec.Number(c, &n.Sentence)
+	codec.String(c, &n.Author)
+	codec.Time(c, &n.Time)
+	codec.Number(c, &n.Kind)
+	codec.Number(c, &n.Word)
+	codec.String(c, &n.Text)
+	codec.String(c, &n.Label)
+	codec.String(c, &n.Form)
 }
 
 // AddNote adds a note to its sentence.
@@ -35,7 +39,7 @@ func (tx *Tx) Notes(id ID) ([]Note, error) {
 	var notes []Note
 	err := tx.scan(noteBucket, over, func(k, value string) (bool, error) {
 		var n Note
-		if !decode(value, &n) {
+		if !codec.Decode(value, &n) {
 			return false, tx.garbled(noteBucket, k)
 		}
 		notes = append(notes, n)

@@ -6,30 +6,6 @@ import (
 	"testing"
 )
 
-func FuzzPatch(f *testing.F) {
-	long := strings.Repeat("1\tOwls\tnsubj\n", 9)
-	for _, text := range []string{"", long, long + "more", long[:len(long)-1], strings.Replace(long, "nsubj", "obj", 2), "#\n" + long} {
-		f.Add(long, text)
-		f.Add(text, long)
-	}
-	f.Fuzz(func(t *testing.T, old, text string) {
-		p, ok := diff(old, text)
-		var read patch
-		if !ok {
-			if decode(text, &read) {
-				read.apply(old) // any patch either fits or is refused
-			}
-			return
-		}
-		if !decode(string(encode(&p)), &read) {
-			t.Fatalf("%v cannot be read back", p)
-		}
-		if got, ok := read.apply(old); !ok || got != text {
-			t.Errorf("got %q", got)
-		}
-	})
-}
-
 func TestAnEditOfALongSentenceIsStoredSmallAndReadWhole(t *testing.T) {
 	var text strings.Builder
 	for i := range 100 {

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"rehang/conllu"
+	"rehang/internal/codec"
+	"rehang/internal/patch"
 )
 
 // provisional marks the number of a revision that is not yet stored.
@@ -43,7 +45,7 @@ func (r *Record) Revision(seq Seq) *Revision {
 	}
 	f := r.fetch(seq)
 	if f.rev == nil {
-		if f.rev = (&Revision{Seq: seq}); !decode(f.value, f.rev) || !r.unpatch(f.rev) {
+		if f.rev = (&Revision{Seq: seq}); !codec.Decode(f.value, f.rev) || !r.unpatch(f.rev) {
 			r.fail(seq, "cannot be read")
 		}
 	}
@@ -55,7 +57,7 @@ func (r *Record) unpatch(rev *Revision) (ok bool) {
 	if rev.base == 0 || rev.base >= rev.Seq {
 		return rev.base == 0
 	}
-	rev.Text, ok = rev.patch.apply(r.Revision(rev.base).Text)
+	rev.Text, ok = rev.patch.Apply(r.Revision(rev.base).Text)
 	return ok
 }
 
@@ -234,7 +236,8 @@ func (r *Record) shrink(rev *Revision) {
 	if base.base != 0 {
 		base = r.Revision(base.base)
 	}
-	if p, ok := diff(base.Text, rev.Text); ok && base.Seq < rev.Seq && r.err == nil {
+	// A quarter of the text is about half of what compressing it would leave.
+	if p, ok := patch.ByLines(base.Text, rev.Text, len(rev.Text)/4); ok && base.Seq < rev.Seq && r.err == nil {
 		rev.base, rev.patch = base.Seq, p
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"rehang/conllu"
+	"rehang/internal/codec"
+	"rehang/internal/patch"
 	"rehang/treebank"
 )
 
@@ -41,7 +43,7 @@ type Revision struct {
 
 	// If base is set, Text is stored as a patch on that revision's, which is whole.
 	base  Seq
-	patch patch
+	patch patch.Patch
 }
 
 // SetTree makes s the content of the revision.
@@ -68,40 +70,41 @@ func (r *Revision) layout() (*conllu.Columns, error) {
 	return conllu.ParseColumns(r.Columns)
 }
 
-func (r *Revision) code(c *codec) {
-	number(c, &r.base) // first, for baseOf
-	number(c, &r.Sentence)
-	text(c, &r.Layer)
-	text(c, &r.Author)
-	instant(c, &r.Time)
-	number(c, &r.Parent)
-	number(c, &r.Start)
-	number(c, &r.Replaces)
-	number(c, &r.Step)
-	flag(c, &r.Finished)
-	number(c, &r.Action)
-	text(c, &r.Summary)
-	text(c, &r.Source)
-	text(c, &r.Version)
-	text(c, &r.Columns)
+// Code implements [codec.Coder].
+func (r *Revision) Code(c *codec.Codec) {
+	codec.Number(c, &r.base) // first, for baseOf
+	codec.Number(c, &r.Sentence)
+	codec.String(c, &r.Layer)
+	codec.String(c, &r.Author)
+	codec.Time(c, &r.Time)
+	codec.Number(c, &r.Parent)
+	codec.Number(c, &r.Start)
+	codec.Number(c, &r.Replaces)
+	codec.Number(c, &r.Step)
+	codec.Bool(c, &r.Finished)
+	codec.Number(c, &r.Action)
+	codec.String(c, &r.Summary)
+	codec.String(c, &r.Source)
+	codec.String(c, &r.Version)
+	codec.String(c, &r.Columns)
 	if r.base == 0 {
 		packed(c, &r.Text)
 	} else {
-		r.patch.code(c)
+		r.patch.Code(c)
 	}
-	text(c, &r.Penn)
-	list(c, &r.Rules, text)
-	if c.more(r.Kind != treebank.Ordinary || r.Word != 0 || len(r.Over) > 0 || r.Stood != 0) {
-		number(c, &r.Kind)
-		number(c, &r.Word)
-		list(c, &r.Over, number)
-		number(c, &r.Stood)
+	codec.String(c, &r.Penn)
+	codec.List(c, &r.Rules, codec.String)
+	if c.More(r.Kind != treebank.Ordinary || r.Word != 0 || len(r.Over) > 0 || r.Stood != 0) {
+		codec.Number(c, &r.Kind)
+		codec.Number(c, &r.Word)
+		codec.List(c, &r.Over, codec.Number)
+		codec.Number(c, &r.Stood)
 	}
 }
 
 // baseOf returns the base of a stored revision, or 0.
 func baseOf(value string) (base Seq) {
-	number(&codec{reading: true, in: value}, &base)
+	codec.Number(codec.NewReader(readOnly(value)), &base)
 	return base
 }
 
@@ -131,7 +134,7 @@ func (db *DB) editsBefore(start string, steps []*Step) (edits []*Revision, next 
 		if first, staged := stagedFrom(steps, r.Seq); staged {
 			return edits, key(first), nil
 		}
-		if !decode(stored.value, r) {
+		if !codec.Decode(stored.value, r) {
 			return nil, "", db.damaged("revision %d cannot be read", r.Seq)
 		}
 		if next = stored.key; r.Step == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"rehang/internal/codec"
 	"rehang/treebank"
 )
 
@@ -70,52 +71,53 @@ type Assignment struct {
 	Scratch  bool // to be built from no tree
 }
 
-func (s *Sentence) code(c *codec) {
-	number(c, &s.Version)
-	number(c, &s.Step)
-	list(c, &s.From, number)
-	text(c, &s.Order)
-	flag(c, &s.Retired)
-	text(c, &s.File)
-	number(c, &s.Imported)
-	number(c, &s.Left)
-	text(c, &s.Doc)
-	text(c, &s.SentID)
-	number(c, &s.Words)
-	list(c, &s.Layers, func(c *codec, l *Layer) {
-		if c.reading {
+// Code implements [codec.Coder].
+func (s *Sentence) Code(c *codec.Codec) {
+	codec.Number(c, &s.Version)
+	codec.Number(c, &s.Step)
+	codec.List(c, &s.From, codec.Number)
+	codec.String(c, &s.Order)
+	codec.Bool(c, &s.Retired)
+	codec.String(c, &s.File)
+	codec.Number(c, &s.Imported)
+	codec.Number(c, &s.Left)
+	codec.String(c, &s.Doc)
+	codec.String(c, &s.SentID)
+	codec.Number(c, &s.Words)
+	codec.List(c, &s.Layers, func(c *codec.Codec, l *Layer) {
+		if c.Reading() {
 			*l = Layer{}
 		}
-		text(c, &l.Name)
+		codec.String(c, &l.Name)
 		for _, seq := range l.Pointers() {
-			number(c, seq)
+			codec.Number(c, seq)
 		}
-		flag(c, &l.Seen)
+		codec.Bool(c, &l.Seen)
 	})
-	list(c, &s.Assigned, func(c *codec, a *Assignment) {
-		text(c, &a.Name)
-		text(c, &a.Batch)
-		flag(c, &a.Practice)
-		flag(c, &a.Scratch)
+	codec.List(c, &s.Assigned, func(c *codec.Codec, a *Assignment) {
+		codec.String(c, &a.Name)
+		codec.String(c, &a.Batch)
+		codec.Bool(c, &a.Practice)
+		codec.Bool(c, &a.Scratch)
 	})
-	list(c, &s.Flags, text)
-	list(c, &s.History, number)
-	list(c, &s.Gold, number)
-	flag(c, &s.Disputed)
-	list(c, &s.Guessed, number)
-	number(c, &s.Doubt)
-	if !c.more(len(s.Copies)+len(s.Witnesses) > 0 || len(s.Layers) > 1) {
+	codec.List(c, &s.Flags, codec.String)
+	codec.List(c, &s.History, codec.Number)
+	codec.List(c, &s.Gold, codec.Number)
+	codec.Bool(c, &s.Disputed)
+	codec.List(c, &s.Guessed, codec.Number)
+	codec.Number(c, &s.Doubt)
+	if !c.More(len(s.Copies)+len(s.Witnesses) > 0 || len(s.Layers) > 1) {
 		s.Copies, s.Witnesses = nil, nil
 		return
 	}
-	list(c, &s.Copies, func(c *codec, held *Copy) {
-		text(c, &held.File)
-		text(c, &held.Layer)
-		number(c, &held.Seq)
+	codec.List(c, &s.Copies, func(c *codec.Codec, held *Copy) {
+		codec.String(c, &held.File)
+		codec.String(c, &held.Layer)
+		codec.Number(c, &held.Seq)
 	})
-	list(c, &s.Witnesses, text)
+	codec.List(c, &s.Witnesses, codec.String)
 	for i := range s.Layers {
-		number(c, &s.Layers[i].Rank)
+		codec.Number(c, &s.Layers[i].Rank)
 	}
 }
 

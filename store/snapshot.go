@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"rehang/internal/codec"
 )
 
 // A Packed is a [Sentence] as it is stored, in a quarter of the memory.
@@ -17,7 +19,7 @@ type Packed struct {
 
 // pack checks a stored sentence, by decoding it into scratch.
 func (db *DB) pack(id ID, data string, scratch *Sentence) (Packed, error) {
-	if !decode(data, scratch) {
+	if !codec.Decode(data, scratch) {
 		return Packed{}, db.damaged("sentence %d cannot be read", id)
 	}
 	return Packed{id, scratch.Order, scratch.Words, scratch.Retired, data}, nil
@@ -32,7 +34,7 @@ func (p Packed) Unpack() *Sentence {
 
 func (p Packed) unpack(into *Sentence) {
 	into.ID = p.ID
-	decode(p.data, into)
+	codec.Decode(p.data, into)
 }
 
 // Sentences are what a long job holds of a corpus. [DB.Read] gives their revisions.
@@ -227,7 +229,7 @@ func newSnapshot(all Sentences, version Seq) *Snapshot {
 // A saving lists the sentences that one transaction saved, or a chunk of them.
 type saving []ID
 
-func (s *saving) code(c *codec) { list(c, (*[]ID)(s), number) }
+func (s *saving) Code(c *codec.Codec) { codec.List(c, (*[]ID)(s), codec.Number) }
 
 // noteSaves adds the transaction's saves to the changes bucket.
 func (tx *Tx) noteSaves() error {
@@ -246,7 +248,7 @@ func (tx *Tx) Changed(since Seq) ([]ID, error) {
 	var ids []ID
 	err := tx.scan(changeBucket, span{start: key(since + 1)}, func(k, value string) (bool, error) {
 		var part saving
-		if !decode(value, &part) {
+		if !codec.Decode(value, &part) {
 			return false, tx.garbled(changeBucket, k)
 		}
 		ids = append(ids, part...)

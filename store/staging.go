@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"rehang/internal/codec"
 	"rehang/internal/parallel"
 )
 
@@ -167,7 +168,7 @@ func (st *Staging) drop(tx *Tx, ids []ID) error {
 		if err := tx.load(undoBucket, undoKey, &old); err != nil {
 			return err
 		}
-		decode(string(w.value), &planned)
+		codec.Decode(string(w.value), &planned)
 		st.db.reindex(&back, &planned, &old)
 		tx.delete(undoBucket, undoKey)
 	}

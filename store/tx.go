@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+
+	"rehang/internal/codec"
 )
 
 type bucket int
@@ -77,13 +79,13 @@ func (tx *Tx) garbled(b bucket, key string) error {
 }
 
 // load reads a record into v, or returns ErrNotFound.
-func (tx *Tx) load(b bucket, key string, v coder) error {
+func (tx *Tx) load(b bucket, key string, v codec.Coder) error {
 	switch value, found, err := tx.get(b, key); {
 	case err != nil:
 		return err
 	case !found:
 		return ErrNotFound
-	case !decode(value, v):
+	case !codec.Decode(value, v):
 		return tx.garbled(b, key)
 	}
 	return nil

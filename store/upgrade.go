@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"rehang/internal/codec"
 	"rehang/treebank"
 )
 
@@ -96,7 +97,7 @@ func (db *DB) recordKinds() error {
 		var writes []put
 		for _, record := range part {
 			var rev Revision
-			if !decode(record.value, &rev) {
+			if !codec.Decode(record.value, &rev) {
 				return db.damaged("revision %d cannot be read", lastNumber(record.key))
 			}
 			// The summary of a decision is its author's own reason.

@@ -11,13 +11,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"rehang/internal/files"
 	"rehang/internal/parallel"
+	"rehang/internal/patch"
 	"rehang/treebank"
 )
 
@@ -68,21 +68,10 @@ type segment struct {
 	Part       int
 }
 
-// setText records the change from old to text, in whole lines.
+// setText records the change from old to text.
 func (r *record) setText(old, text string) {
-	n := min(len(old), len(text))
-	r.Keep, r.Tail = 0, 0
-	for r.Keep < n && old[r.Keep] == text[r.Keep] {
-		r.Keep++
-	}
-	r.Keep = strings.LastIndexByte(text[:r.Keep], '\n') + 1
-	for r.Tail < n-r.Keep && old[len(old)-1-r.Tail] == text[len(text)-1-r.Tail] {
-		r.Tail++
-	}
-	for r.Tail > 0 && text[len(text)-r.Tail] != '\n' {
-		r.Tail--
-	}
-	r.Text = text[r.Keep : len(text)-r.Tail]
+	s := patch.Between(old, text)
+	r.Keep, r.Text, r.Tail = s.Keep, s.Insert, len(old)-s.Keep-s.Drop
 }
 
 // A life is what a journal holds of one sentence.
@@ -120,10 +109,12 @@ func (l *life) take(r record) bool {
 		l.notes = append(l.notes, *r.Note)
 	case r.Undone != nil:
 		l.undone = r.Undone
-	case r.Keep < 0 || r.Tail < 0 || r.Keep > len(old) || r.Tail > len(old)-r.Keep:
-		return false
 	default:
-		r.Text = old[:r.Keep] + r.Text + old[len(old)-r.Tail:]
+		text, fits := patch.Patch{{Keep: r.Keep, Drop: len(old) - r.Keep - r.Tail, Insert: r.Text}}.Apply(old)
+		if !fits {
+			return false
+		}
+		r.Text = text
 		l.revisions, l.place = append(l.revisions, r), r.Place
 	}
 	return true

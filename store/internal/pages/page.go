@@ -1,15 +1,8 @@
-package store
-
-import (
-	"bytes"
-	"encoding/binary"
-	"hash/fnv"
-	"sort"
-)
-
+// Package pages verifies the pages of a bbolt file before bbolt reads them.
+//
 // bbolt trusts its pages. One changed bit can send it round a loop until memory
 // runs out, hide records, or bring back an old version of a page, checksums and
-// all. So each page is verified before bbolt reads it. These are the parts of
+// all. These are the parts of
 // its layout (version 2) that this takes; numbers are in the machine's order.
 //
 //	page      id:8 kind:2 count:2 overflow:4, then count elements, then their bytes
@@ -18,6 +11,15 @@ import (
 //	freelist  count page ids, ascending; if count is 0xFFFF the first is the count
 //	header    magic:4 version:4 pageSize:4 _:4 root:8 _:8 freelist:8 pages:8 commit:8 FNV-1a:8
 //	bucket    value: root:8 _:8, then for root 0 a whole leaf
+package pages
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/fnv"
+	"sort"
+)
+
 const (
 	pageHead    = 16
 	elementSize = 16
@@ -73,7 +75,7 @@ func (p page) search(key []byte) int {
 // sound reports whether p is a branch or a leaf of bucket b as bbolt writes
 // them: elements end to end, keys ascending, no page more than they need, and
 // every record with its checksum.
-func (p page) sound(b bucket, pageSize uint64) bool {
+func (l *Layout) sound(p page, b int, pageSize uint64) bool {
 	if len(p) < pageHead || p.kind() != leafPage && p.kind() != branchPage {
 		return false
 	}
@@ -88,22 +90,22 @@ func (p page) sound(b bucket, pageSize uint64) bool {
 			return false
 		}
 		used, last = end, p[start:middle]
-		if p.kind() == leafPage && !soundRecord(b, u32(p[pageHead+i*elementSize:]), last, p[middle:end]) {
+		if p.kind() == leafPage && !l.soundRecord(b, u32(p[pageHead+i*elementSize:]), last, p[middle:end]) {
 			return false
 		}
 	}
 	return size-used <= pageSize
 }
 
-func soundRecord(b bucket, isBucket uint64, key, value []byte) bool {
+func (l *Layout) soundRecord(b int, isBucket uint64, key, value []byte) bool {
 	if b == directory {
 		return isBucket == 1 && len(value) >= bucketHead && (u64(value) == 0) == (len(value) > bucketHead)
 	}
-	return isBucket == 0 && sealed(b, key, value)
+	return isBucket == 0 && l.Sealed(b, key, value)
 }
 
 // A header is what one of the file's first two pages says of a commit.
-type header struct{ root, freelist, pages, commit uint64 }
+type header struct{ root, freelist, count, commit uint64 }
 
 func readHeader(p page) (h header, ok bool) {
 	fields := p[pageHead:][:headerSize]
