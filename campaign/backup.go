@@ -26,11 +26,18 @@ const (
 
 // CheckTarget refuses to have output written over a project's own files.
 func CheckTarget(path string) error {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		name := strings.ToLower(filepath.Base(resolved))
-		if _, err := os.Stat(filepath.Join(filepath.Dir(resolved), settingsFile)); err == nil && (name == storeFile || name == settingsFile) {
-			return errors.New(path + " is part of the project itself; name another file")
-		}
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil //nolint:nilerr // there is no such file
+	}
+	resolved, _ = filepath.Abs(resolved)
+	dir, name := filepath.Dir(resolved), strings.ToLower(filepath.Base(resolved))
+	own := name == storeFile || name == settingsFile
+	if filepath.Base(dir) == store.LockDir {
+		dir, own = filepath.Dir(dir), true
+	}
+	if _, err := os.Stat(filepath.Join(dir, settingsFile)); err == nil && own {
+		return errors.New(path + " is part of the project itself; name another file")
 	}
 	return nil
 }
@@ -127,4 +134,10 @@ func (p *Project) backUpDaily() error {
 		return nil
 	}
 	return p.rotateBackups()
+}
+
+// IsBackup reports whether a file is a store, or what Backup or Dump wrote.
+func IsBackup(path string) bool {
+	is, _ := files.Peek(path, func(r io.Reader) (bool, error) { return store.IsCopy(r), nil })
+	return is
 }

@@ -25,9 +25,10 @@ type bulk struct {
 	staging *store.Staging
 	redo    map[treebank.ID]changer
 	marks   map[string]string
-	planned int         // sentences
-	last    store.Order // of the corpus, as planned
-	risky   bool        // it changes sentences that people have worked on, so a backup comes first
+	// atCommit, if set, has the last word. It is given the sentences saved since the snapshot.
+	atCommit func(tx *store.Tx, since []store.ID) error
+	planned  int  // sentences
+	risky    bool // it changes sentences that people have worked on, so a backup comes first
 }
 
 // inStep commits what plan does as one step, unless it does nothing.
@@ -42,13 +43,10 @@ func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*bulk)
 	if b.Snapshot, err = p.db.Snapshot(); err != nil {
 		return err
 	}
-	if n := len(b.Sentences); n > 0 {
-		b.last = b.Sentences[n-1].Order
-	}
 	if err := plan(b); err != nil {
 		return err
 	}
-	if err := ctx.Err(); err != nil || b.planned+len(step.Files)+len(b.marks)+step.Undoes == 0 {
+	if err := ctx.Err(); err != nil || b.planned+len(step.Files)+len(step.Work)+len(b.marks)+step.Undoes == 0 {
 		return err
 	}
 	if b.risky {
@@ -84,26 +82,6 @@ func (b *bulk) changeWith(ctx context.Context, sentences store.Sentences, fill f
 	})
 }
 
-// add plans to add a sentence for each of some things, calling record on all cores.
-func add[T any](ctx context.Context, b *bulk, things []T, record func(T) (*store.Record, error)) error {
-	return parallel.Ordered(ctx, slices.Chunk(things, batchSize), func(batch []T) (records []*store.Record, err error) {
-		records = make([]*store.Record, len(batch))
-		for i := 0; i < len(batch) && err == nil; i++ {
-			records[i], err = record(batch[i])
-		}
-		return records, err
-	}, func(records []*store.Record) error { return b.stage(ctx, records) })
-}
-
-// atEnd returns n new places at the end of the corpus.
-func (b *bulk) atEnd(n int) []store.Order {
-	orders := store.Between(b.last, "", n)
-	if n > 0 {
-		b.last = orders[n-1]
-	}
-	return orders
-}
-
 // stage plans to save a batch of records.
 func (b *bulk) stage(ctx context.Context, records []*store.Record) error {
 	if err := parallel.Each(ctx, records, func(_ int, r *store.Record) error { b.p.settle(r); return nil }); err != nil {
@@ -127,6 +105,9 @@ func (b *bulk) finish(tx *store.Tx, since []treebank.ID) error {
 		tx.SetMark(name, value)
 	}
 	b.redo = nil
+	if b.atCommit != nil {
+		return b.atCommit(tx, since)
+	}
 	return nil
 }
 

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"os"
-	"slices"
 	"strings"
 
 	"rehang/converter"
@@ -38,6 +36,9 @@ func (p *Project) learnedFile(o converter.Options) string {
 	return p.path(fmt.Sprintf("%s/converter-%s.learned", modelsDir, o.Scheme))
 }
 
+// Converter returns the project's converter.
+func (p *Project) Converter() (*converter.Converter, error) { return p.converter("") }
+
 // converter returns the project's converter, with what it has relearned.
 func (p *Project) converter(rules string) (*converter.Converter, error) {
 	o, err := p.converterOptions(rules)
@@ -50,32 +51,6 @@ func (p *Project) converter(rules string) (*converter.Converter, error) {
 		}
 	}
 	return converter.New(o)
-}
-
-// readPenn converts the trees of a file.
-func (r *reader) readPenn(in *input, src io.Reader, prefix string) (iter.Seq[part], error) {
-	c, err := r.converter()
-	if err != nil {
-		return nil, err
-	}
-	in.template.Source, in.template.Version = converterSource, c.Version()
-	trees := func(yield func(*penn.Tree, error) bool) {
-		for file := penn.NewReader(src, in.name); ; {
-			if t, err := file.Read(); errors.Is(err, io.EOF) || !yield(t, err) {
-				return
-			}
-		}
-	}
-	return inParts(trees, func(t *penn.Tree) (found, error) {
-		result, err := c.Convert(t)
-		if errors.Is(err, converter.ErrNoWords) {
-			return found{}, nil
-		} else if err != nil {
-			return found{}, fmt.Errorf("%s:%d: %w", in.name, t.Line, err)
-		}
-		result.Sentence.Comments = slices.Insert(result.Sentence.Comments, 0, fmt.Sprint("# sent_id = ", prefix, t.Number))
-		return found{result.Sentence, t.String(), result.Rules}, nil
-	}), nil
 }
 
 // explain adds to a task the Penn trees that its start came from.

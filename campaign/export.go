@@ -4,24 +4,24 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"iter"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 
 	"rehang/conllu"
-	"rehang/internal/files"
+	"rehang/corpus/metadata"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // An Export is a layer of some of a project's sentences, as they were at one
-// moment, ready to be written.
+// moment. Each is in its document and paragraph, whatever has been left out.
 type Export struct {
 	Sentences  int
 	LeftOut    int // selected, but not in this layer
-	Disputed   int // gold that stands though a later annotation contradicts it
+	Drafts     int // selected, and with unfinished edits that this layer lacks
+	Disputed   int // gold that stands though later work contradicts it
 	Unreviewed int // gold arcs that a change of scheme had to guess
 
 	p         *Project
@@ -30,57 +30,54 @@ type Export struct {
 	pick      func(*store.Record) *store.Revision
 }
 
-// Export prepares a layer for writing: "gold", "auto", "latest" (every sentence
+// Export prepares a layer for reading: "gold", "auto", "latest" (every sentence
 // in its most advanced state) or an annotator's name (their finished work).
 func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Export, error) {
-	all := func(*store.Sentence) bool { return true }
+	has, draft := func(*store.Sentence) bool { return true }, func(*store.Sentence) bool { return false }
+	var pick func(*store.Record) *store.Revision
 	switch layer {
 	case autoLayer:
-		return p.export(ctx, sel, all, latestProposal)
+		pick = latestProposal
 	case latestLayer:
-		return p.export(ctx, sel, all, latest)
+		pick = latest
 	case goldLayer:
-		e, err := p.export(ctx, sel, func(s *store.Sentence) bool { return len(s.Gold) > 0 }, gold)
-		if err != nil {
+		has, draft, pick = func(s *store.Sentence) bool { return len(s.Gold) > 0 }, HasDraft, gold
+	default:
+		if err := p.checkKnown(layer, "a layer: gold, auto, latest, assigned NAME, or an annotator"); err != nil {
 			return nil, err
 		}
-		for _, s := range e.sentences.All() {
-			if e.Unreviewed += len(s.Guessed); s.Disputed {
+		has = func(s *store.Sentence) bool { return s.Layer(layer).Finished != 0 }
+		draft = func(s *store.Sentence) bool { return stateOf(s.Layer(layer)) == treebank.Draft }
+		pick = func(r *store.Record) *store.Revision { return r.Revision(r.Layer(layer).Finished) }
+	}
+	return p.export(ctx, sel, pick, func(e *Export, s *store.Sentence) bool {
+		if draft(s) {
+			e.Drafts++
+		}
+		if layer == goldLayer && has(s) {
+			e.Unreviewed += len(s.Guessed)
+			if s.Disputed {
 				e.Disputed++
 			}
 		}
-		return e, nil
-	}
-	if err := p.checkKnown(layer, "a layer: gold, auto, latest, assigned NAME, or an annotator"); err != nil {
-		return nil, err
-	}
-	return p.export(ctx, sel, func(s *store.Sentence) bool { return s.Layer(layer).Finished != 0 },
-		func(r *store.Record) *store.Revision { return r.Revision(r.Layer(layer).Finished) })
+		return has(s)
+	})
 }
 
-// ExportAssigned prepares name's sentences, as name may see them, to be worked
-// on elsewhere. Each is stamped, so that Import knows it again.
-func (p *Project) ExportAssigned(ctx context.Context, name string, sel Selection) (*Export, error) {
+// Assigned prepares name's sentences, as name may see them. It gives each tree to
+// mark, with the revision that it is made from and how far name has come with it.
+func (p *Project) Assigned(ctx context.Context, name string, sel Selection, mark func(*conllu.Sentence, store.ID, store.Seq, treebank.State)) (*Export, error) {
 	if err := p.checkKnown(name, "an annotator"); err != nil {
 		return nil, err
 	}
-	identity, err := p.mark(identityMark)
-	if err != nil {
-		return nil, err
-	}
 	v := viewer{name, true}
-	return p.export(ctx, sel, func(s *store.Sentence) bool { return slices.Contains(annotators(s), name) },
-		func(r *store.Record) *store.Revision {
-			own, tree := r.Layer(name), p.ownTree(r, v)
-			st := stamp{project: identity, sentence: r.ID, revision: own.Latest, digest: p.digest(tree), name: name, state: stateNames[stateOf(own)]}
-			if own.Latest == 0 {
-				st.revision = v.start(r)
-			}
-			st.putOn(tree)
-			rev := new(store.Revision)
-			rev.SetTree(tree)
-			return rev
-		})
+	pick := func(r *store.Record) *store.Revision {
+		own, tree, rev := r.Layer(name), p.ownTree(r, v), new(store.Revision)
+		mark(tree, r.ID, cmp.Or(own.Latest, v.start(r)), stateOf(own))
+		rev.SetTree(tree)
+		return rev
+	}
+	return p.export(ctx, sel, pick, func(_ *Export, s *store.Sentence) bool { return slices.Contains(annotators(s), name) })
 }
 
 func (p *Project) checkKnown(name, what string) error {
@@ -94,7 +91,7 @@ func (p *Project) checkKnown(name, what string) error {
 	return fmt.Errorf("%q is not %s (%s)", name, what, strings.Join(people, ", "))
 }
 
-func (p *Project) export(ctx context.Context, sel Selection, has func(*store.Sentence) bool, pick func(*store.Record) *store.Revision) (*Export, error) {
+func (p *Project) export(ctx context.Context, sel Selection, pick func(*store.Record) *store.Revision, has func(*Export, *store.Sentence) bool) (*Export, error) {
 	snap, err := p.db.Snapshot()
 	if err != nil {
 		return nil, err
@@ -103,75 +100,79 @@ func (p *Project) export(ctx context.Context, sel Selection, has func(*store.Sen
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{p: p, corpus: snap.Sentences, sentences: selected.Where(has), pick: pick}
+	e := &Export{p: p, corpus: snap.Sentences, pick: pick}
+	e.sentences = selected.Where(func(s *store.Sentence) bool { return has(e, s) })
 	e.Sentences, e.LeftOut = len(e.sentences), len(selected)-len(e.sentences)
 	return e, nil
 }
 
-// CheckTarget refuses to write the export over an imported file that has more
-// than it, which would be lost from there.
-func (e *Export) CheckTarget(path string) error {
-	if _, err := os.Stat(path); err != nil {
-		return nil //nolint:nilerr // there is nothing to lose
-	}
-	name := relative(e.p.Dir, path)
-	fromFile := func(s *store.Sentence) bool { return s.File == name }
-	switch has, format := len(e.corpus.Where(fromFile)), files.FormatOf(path); {
-	case has == 0:
-	case format == files.Penn || format == files.Text:
-		return fmt.Errorf("%s: this was imported, and is not CoNLL-U; name another file", path)
-	case len(e.sentences.Where(fromFile)) < has:
-		return fmt.Errorf("%s: this was imported, and would lose sentences; name another file, or update it with 'rehang export gold --write-back %[1]s'", path)
-	}
-	return nil
-}
+// Project returns the project that the export is of.
+func (e *Export) Project() *Project { return e.p }
 
-// Write writes the sentences in corpus order. No lock is held while it writes.
-func (e *Export) Write(ctx context.Context, w io.Writer) error {
-	return e.p.writeChosen(ctx, w, e.sentences, e.pick)
-}
-
-// writeChosen writes one revision of each sentence, as a file.
-func (p *Project) writeChosen(ctx context.Context, w io.Writer, sentences store.Sentences, choose func(*store.Record) *store.Revision) error {
-	plus, err := p.mark(plusMark)
-	if err != nil {
-		return err
+// Revisions calls use with the sentences in corpus order, unparsed. If none is left
+// out it adds no comment, so that files come back byte for byte.
+func (e *Export) Revisions(ctx context.Context, use func(*store.Revision) error) error {
+	asIs := func(_ *store.Record, rev *store.Revision) (*store.Revision, error) { return rev, nil }
+	if len(e.sentences) == len(e.corpus) {
+		return streamChosen(ctx, e.p, e.sentences, e.pick, asIs, use)
 	}
-	if plus == "" {
-		text := func(_ *store.Record, rev *store.Revision) (string, error) { return rev.Text, nil }
-		return streamChosen(ctx, p, sentences, choose, text, func(text string) error {
-			_, err := io.WriteString(w, text)
-			return err
-		})
-	}
-	// A CoNLL-U Plus file declares its columns once, so they must all be known first.
-	var layout *conllu.Sentence // has them
-	err = streamChosen(ctx, p, sentences, choose, treeOf, func(s *conllu.Sentence) error {
-		layout = cmp.Or(layout, &conllu.Sentence{Columns: s.Layout()})
-		conllu.Unify([]*conllu.Sentence{layout, s})
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	out := conllu.NewWriter(w)
-	err = streamChosen(ctx, p, sentences, choose, treeOf, func(s *conllu.Sentence) error {
-		conllu.Unify([]*conllu.Sentence{layout, s})
-		return out.Write(s)
-	})
-	return cmp.Or(err, out.Flush())
+	return streamExport(ctx, e, asIs, use)
 }
 
 // All yields the sentences in corpus order.
 func (e *Export) All(ctx context.Context) iter.Seq2[*conllu.Sentence, error] {
-	return sequence(func(use func(*conllu.Sentence) error) error {
-		return streamChosen(ctx, e.p, e.sentences, e.pick, treeOf, use)
-	})
+	return sequence(func(use func(*conllu.Sentence) error) error { return streamExport(ctx, e, treeOf, use) })
 }
 
 // Trees returns the sentences in corpus order.
-func (e *Export) Trees(ctx context.Context) ([]*conllu.Sentence, error) {
-	return gatherChosen(ctx, e.p, e.sentences, e.pick, (*store.Record).TreeOf)
+func (e *Export) Trees(ctx context.Context) (trees []*conllu.Sentence, _ error) {
+	err := streamExport(ctx, e, treeOf, appendTo(&trees))
+	return trees, err
+}
+
+func streamExport[T any](ctx context.Context, e *Export, work func(*store.Record, *store.Revision) (T, error), use func(T) error) error {
+	openings, err := e.openings(ctx)
+	if err != nil {
+		return err
+	}
+	return streamChosen(ctx, e.p, e.sentences, e.pick, func(r *store.Record, rev *store.Revision) (T, error) {
+		if opening := openings[r.ID]; opening != "" {
+			opened := *rev
+			opened.Text, rev = opening+rev.Text, &opened
+		}
+		return work(r, rev)
+	}, use)
+}
+
+// openings returns the comments that sentences need before their own, to stay in
+// their documents and paragraphs.
+func (e *Export) openings(ctx context.Context) (map[store.ID]string, error) {
+	if len(e.sentences) == 0 || len(e.sentences) == len(e.corpus) && len(fileEnds(e.corpus)) == 1 {
+		return nil, nil
+	}
+	openings, kept := map[store.ID]string{}, make(map[store.ID]bool, len(e.sentences))
+	for _, s := range e.sentences {
+		kept[s.ID] = true
+	}
+	excerpt := metadata.Excerpt[store.ID]{Use: func(id store.ID, opening []string) error {
+		if len(opening) > 0 {
+			openings[id] = strings.Join(opening, "\n") + "\n"
+		}
+		return nil
+	}}
+	choose := func(r *store.Record) *store.Revision {
+		if kept[r.ID] {
+			return e.pick(r)
+		}
+		return described(r)
+	}
+	err := streamChosen(ctx, e.p, e.corpus, choose, headOf, func(h head) error {
+		if kept[h.id] {
+			return excerpt.Keep(h.file, h.Sentence, h.id)
+		}
+		return excerpt.Skip(h.file, h.Sentence)
+	})
+	return openings, cmp.Or(err, excerpt.Close())
 }
 
 // Split divides the export by document into parts with about the given shares of

@@ -1,96 +1,421 @@
 package campaign
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"rehang/conllu"
-	"rehang/internal/files"
 	"rehang/store"
+	"rehang/treebank"
 )
 
-// An outcome is what came of a sentence whose file has changed.
-type outcome uint8
+// An Incoming is a tree from a file, on its way into a layer of a sentence.
+type Incoming struct {
+	Layer    string
+	Revision store.Revision // all but the text
+	Tree     *conllu.Sentence
+	Guessed  []int // the arcs that bringing it into the project's scheme had to guess
 
-const (
-	unchanged outcome = iota
-	followed
-	contested
-	withdrawn
-	stranded   // gone from the file, but worked on here
-	overridden // followed, at the cost of a rewrite made here
-)
-
-// follow gives one sentence its fate.
-func (m *merging) follow(r *store.Record) (changed bool, err error) {
-	f := m.fates[r.ID]
-	changed = r.File != f.file || r.Order != f.sentence.Order
-	r.File, r.Order, f.outcome = f.file, f.sentence.Order, unchanged
-	a := f.arrival
-	switch {
-	case f.merging == nil, a == nil && (r.Imported == 0 || len(r.From) > 0):
-		return changed, nil
-	case a == nil && !begun(&r.Sentence) && len(r.Flags) == 0:
-		r.Imported, r.Retired, f.outcome = 0, true, withdrawn
-		return true, nil
-	case a == nil:
-		r.Imported, r.Left, f.outcome = 0, r.Imported, stranded
-		return true, nil
-	}
-	base := imported(r)
-	changed = changed || r.Doc != a.doc || r.Left != 0
-	r.Doc, r.Imported, r.Left = a.doc, base.Seq, 0
-	arrived, err := a.revision()
-	switch format := a.in.format; {
-	case err != nil,
-		format == files.CoNLLU && arrived.Text == base.Text,
-		format == files.Penn && arrived.Penn == base.Penn,
-		format == files.Text && r.TreeOf(arrived).Text() == r.TreeOf(base).Text():
-		return changed, err
-	}
-	f.outcome, err = m.p.take(r, arrived, a.in.format)
-	return true, err
+	// What it was made from. From need not be stored yet, and Base may differ from
+	// its tree as Tree differs from the file's.
+	From *store.Revision
+	Base *conllu.Sentence
 }
 
-// take brings the file's new tree of a sentence into its layers.
-func (p *Project) take(r *store.Record, arrived *store.Revision, format files.Format) (outcome, error) {
-	last := r.Revision(r.Imported)
-	base, tree := r.TreeOf(last), r.TreeOf(arrived)
-	// What the file mended in the carried columns goes into every layer that has not changed them itself.
-	_, err := p.carry(r, arrived.Author, "merged with "+arrived.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
-		if !begun(&r.Sentence) && rev.Text == last.Text {
-			return nil, nil // about to be replaced whole
+// An Outcome is what came of an [Incoming].
+type Outcome struct {
+	Changed  bool
+	Disputed bool   // it clashes with work here
+	Replaced bool   // it took the place of finished work, from which it was not made
+	Draft    bool   // it came in unfinished
+	Refusal  string // why it was left out
+	Notice   string // what was lost, or may not have been meant
+}
+
+// And returns the outcome of two trees together.
+func (a Outcome) And(b Outcome) Outcome {
+	return Outcome{
+		a.Changed || b.Changed, a.Disputed || b.Disputed, a.Replaced || b.Replaced, a.Draft || b.Draft,
+		cmp.Or(a.Refusal, b.Refusal), cmp.Or(a.Notice, b.Notice),
+	}
+}
+
+func (inc Incoming) revision(tree *conllu.Sentence) *store.Revision {
+	rev := inc.Revision
+	rev.SetTree(tree)
+	rev.Finished = rev.Finished && tree.CheckTree() == nil
+	if inc.Layer != AutoLayer {
+		rev.Summary = "imported from " + rev.Source
+	}
+	return &rev
+}
+
+// Begin gives a new sentence its first tree, which is in no layer yet. Under
+// someone's work or gold its auto layer is bare, or whoever annotated it next
+// would start from the answer.
+func (in *Intake) Begin(r *store.Record, layer string, rev *store.Revision) {
+	if layer == AutoLayer || layer == GoldLayer && !rev.Finished {
+		rev.Finished = false
+		advance(r, AutoLayer, 0, rev)
+		return
+	}
+	auto := *rev
+	auto.Author, auto.Finished, auto.Rules = in.author, false, nil
+	auto.SetTree(in.bare(r.TreeOf(rev)))
+	advance(r, AutoLayer, 0, &auto)
+	rev.Summary, rev.Version, rev.Penn, rev.Rules = "imported from "+rev.Source, "", "", nil
+	advance(r, layer, auto.Seq, rev)
+}
+
+func (in *Intake) bare(tree *conllu.Sentence) *conllu.Sentence {
+	tree = tree.Clone()
+	in.bulk.p.strip(tree)
+	return tree
+}
+
+// Keep stores what a file has for a sentence, and returns its number. It is a
+// revision of no layer's work, unless one of those has the same text.
+func Keep(r *store.Record, rev store.Revision) store.Seq {
+	if n := len(r.History); n > 0 {
+		if last := r.Revision(r.History[n-1]); last.Text == rev.Text && last.Finished == rev.Finished && last.Penn == rev.Penn {
+			return last.Seq
 		}
-		ours := r.TreeOf(rev)
-		adopt(ours, base, tree, p.Settings.Columns)
-		return ours, nil
+	}
+	rev.Layer, rev.Parent, rev.Start, rev.Rules = fileLayer, 0, r.Layer(AutoLayer).Latest, nil
+	return r.Append(&rev)
+}
+
+// Untouched reports whether nobody has done anything here to a sentence whose
+// file went to the given layer.
+func Untouched(r *store.Record, layer string) bool {
+	return len(r.Flags) == 0 && len(r.From) == 0 && !slices.ContainsFunc(r.Layers, func(l store.Layer) bool {
+		return l.Name != AutoLayer && (l.Name != layer || r.Revision(l.Latest).Kind != treebank.Imported)
 	})
-	if err != nil {
-		return 0, err
+}
+
+// judged reports whether two trees differ in their words or an annotated column.
+func (p *Project) judged(a, b *conllu.Sentence) bool {
+	return slices.ContainsFunc(conllu.Diff(a, b), func(c conllu.Conflict) bool {
+		return c.Row != (conllu.RowID{}) && (c.Column == conllu.ID || c.Column == conllu.Form || slices.Contains(p.Settings.Columns, c.Column))
+	})
+}
+
+// Follow merges into a sentence what has changed in a file since it was last read
+// or written. Whatever clashes with work here is disputed. With own set, the
+// sentence came from that file, and its auto layer follows too.
+func (in *Intake) Follow(r *store.Record, inc Incoming, own bool) (out Outcome) {
+	p, was := in.bulk.p, r.Disputed
+	if !begun(&r.Sentence) && (inc.Layer == AutoLayer || !inc.revision(inc.Tree).Finished) {
+		return in.Propose(r, inc)
+	}
+	if len(conllu.Diff(inc.Base, inc.Tree)) == 0 {
+		return out
+	}
+	out.Changed = true
+	if !p.judged(inc.Base, inc.Tree) && (own || inc.Layer == GoldLayer) && in.spread(r, inc) {
+		return out
+	}
+	if !in.followInLayer(r, inc) && !in.followInGold(r, inc) {
+		if err := in.contest(r, inc); err != nil {
+			return Outcome{Refusal: err.Error()}
+		}
+	}
+	if own {
+		if inc.Layer != AutoLayer {
+			inc.Layer, inc.Base, inc.Tree = AutoLayer, in.bare(inc.Base), in.bare(inc.Tree)
+		}
+		in.Propose(r, inc)
 	}
 	p.settle(r)
-	auto := r.Revision(r.Layer(autoLayer).Latest)
-	rewritten := auto.Source == last.Source && !p.sameTree(r.TreeOf(auto), base)
-	retreed := !p.sameTree(base, tree)
-	// Gold that was written to the file, and has not changed here since, goes on following it.
-	inStep := last.Finished && len(r.Gold) > 0 && !r.Disputed && p.sameTree(r.TreeOf(gold(r)), base)
-	seen := *arrived
-	seen.Layer, seen.Finished = fileLayer, inStep
-	r.Imported, r.SentID = r.Append(&seen), tree.ID()
-	if proposed := *arrived; retreed || !rewritten {
-		propose(r, &proposed, tree)
+	out.Disputed = r.Disputed && !was
+	return out
+}
+
+// Propose merges a file's change into the auto layer. The file wins over a parse
+// or a rewrite made here.
+func (in *Intake) Propose(r *store.Record, inc Incoming) Outcome {
+	auto, tree := latestProposal(r), inc.Tree
+	inc.Layer, inc.Revision.Finished = AutoLayer, false
+	out := Outcome{Changed: true}
+	if auto.Text != inc.From.Text {
+		var conflicts []conllu.Conflict
+		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, r.TreeOf(auto))
+		if auto.Kind != treebank.Parsed && len(conflicts) > 0 {
+			out.Notice = fmt.Sprintf("the file replaces what was rewritten here (%s)", conflicts[0])
+		} else if auto.Kind == treebank.Parsed && !inc.Tree.HasHeads() {
+			inc.Revision.Source, inc.Revision.Version = auto.Source, auto.Version // its tree is still the parser's
+		}
 	}
-	isTree := tree.CheckTree() == nil
+	propose(r, inc.revision(tree), tree)
+	return out
+}
+
+// spread gives a change to every tree in use, so that states and decisions stand
+// as they did. If it clashes with any of them it does nothing, and reports false.
+func (in *Intake) spread(r *store.Record, inc Incoming) bool {
+	merged := map[store.Seq]*conllu.Sentence{}
+	for _, seq := range inUse(r) {
+		tree, conflicts := conllu.Merge(inc.Base, r.Tree(seq), inc.Tree)
+		if len(conflicts) > 0 {
+			return false
+		}
+		merged[seq] = tree
+	}
+	_, _ = in.bulk.p.carry(r, in.author, "merged with "+inc.Revision.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
+		return merged[rev.Seq], nil // and so carry cannot fail
+	})
+	r.SentID = inc.Tree.ID()
+	return true
+}
+
+// followInLayer gives the change to the person whose work the file is, if it fits.
+func (in *Intake) followInLayer(r *store.Record, inc Incoming) bool {
+	own := r.Layer(inc.Layer)
+	if !isPerson(inc.Layer) || own.Latest == 0 || inc.From.Kind == treebank.WrittenBack {
+		return false
+	}
+	now := r.Revision(own.Latest)
+	tree, conflicts := conllu.Merge(inc.Base, r.TreeOf(now), inc.Tree)
+	if len(conflicts) > 0 || !now.Finished && now.Kind != treebank.Imported {
+		return false
+	}
+	advance(r, inc.Layer, own.Start, inc.revision(tree))
+	return true
+}
+
+// followInGold makes a decision of the change if the file had the gold, so that
+// whoever changed it overruled nobody unseen.
+func (in *Intake) followInGold(r *store.Record, inc Incoming) bool {
+	p := in.bulk.p
+	p.settle(r)
+	if len(r.Gold) == 0 || r.Disputed || stateOf(r.Layer(GoldLayer)) == treebank.Draft {
+		return false
+	}
+	decide := func(rev *store.Revision) {
+		guessed := r.Guessed
+		rev.Finished = true
+		advance(r, GoldLayer, proposal(r, GoldLayer), rev)
+		r.Guessed = guessed
+	}
+	standing := r.TreeOf(gold(r))
+	tree, conflicts := conllu.Merge(inc.Base, standing, inc.Tree)
+	saw := inc.Layer == GoldLayer || inc.From.Finished && !p.judged(standing, inc.Base) && p.judged(standing, tree)
+	if saw && len(conflicts) == 0 && tree.CheckTree() == nil {
+		decide(inc.revision(tree))
+		return true
+	}
+	// The file's layer has one base. If the file has had the gold since, its earlier changes are settled first.
+	if l := r.Layer(fileLayer); l.Finished != l.Settled && r.Revision(l.Finished).Text != inc.From.Text {
+		decide(p.revision(standing, in.author, treebank.Bulk, "stood when "+inc.Revision.Source+" changed"))
+	}
+	return false
+}
+
+// contest makes the file's change a reading, which is merged with the others, or
+// disputed, like an annotator's.
+func (in *Intake) contest(r *store.Record, inc Incoming) error {
+	l, tree := r.Layer(fileLayer), inc.Tree
+	if l.Finished != l.Settled {
+		earlier := r.Revision(l.Finished)
+		var conflicts []conllu.Conflict
+		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, r.TreeOf(earlier))
+		if len(conflicts) > 0 && earlier.Source != inc.Revision.Source {
+			return fmt.Errorf("it clashes with %s (%s); import it again once that is adjudicated", earlier.Source, conflicts[0])
+		}
+	} else {
+		l.Start, l.Settled, l.Rank = in.stored(r, inc.From, inc.Base), 0, len(r.Layers)
+		r.SetLayer(l)
+	}
+	rev := inc.revision(tree)
+	rev.Finished = true
+	advance(r, fileLayer, l.Start, rev)
+	return nil
+}
+
+// stored returns the number of a revision with the given tree: from, if it will do.
+func (in *Intake) stored(r *store.Record, from *store.Revision, tree *conllu.Sentence) store.Seq {
+	rev := in.bulk.p.revision(tree, in.author, treebank.Bulk, "")
+	if from.Seq != 0 && from.Text == rev.Text {
+		return from.Seq
+	}
+	rev.Kind, rev.Source = treebank.Imported, from.Source
+	return Keep(r, *rev)
+}
+
+// StartOf returns the revision from which a layer's work began, or would, and the
+// tree as its author saw it. Given a revision, it returns that one so.
+func (in *Intake) StartOf(r *store.Record, layer string, seq store.Seq) (*store.Revision, *conllu.Sentence) {
+	if seq == 0 {
+		seq = proposal(r, layer)
+	}
+	rev := r.Revision(seq)
+	tree := r.TreeOf(rev)
+	if rev.Layer == AutoLayer && fromScratch(r, layer) {
+		in.bulk.p.strip(tree)
+	}
+	return rev, tree
+}
+
+// Origin guesses what a tree that has no stamp was made from. If the sentence's
+// file has changed, it may be from before that, and must not seem to take it back.
+func Origin(r *store.Record, layer string, tree *conllu.Sentence) store.Seq {
+	best, least := proposal(r, layer), -1
+	if !fileChanged(r, 0) {
+		return best
+	}
+	for _, seq := range slices.Backward(r.History) {
+		if rev := r.Revision(seq); rev.Layer == AutoLayer {
+			if n := len(conllu.Diff(r.TreeOf(rev), tree)); least < 0 || n < least {
+				best, least = seq, n
+			}
+		}
+	}
+	return best
+}
+
+// fileChanged reports whether a sentence's file has changed it since a revision.
+func fileChanged(r *store.Record, since store.Seq) bool {
+	i := slices.Index(r.History, max(r.Imported, r.Left))
+	return i > max(1, slices.Index(r.History, since)) || i == 1 && r.Revision(r.History[1]).Layer == AutoLayer
+}
+
+// Return takes in work that went out with a stamp. What has changed here since
+// is merged with it. force settles a clash with its author's own later work.
+func (in *Intake) Return(r *store.Record, inc Incoming, force bool) Outcome {
+	own := r.Layer(inc.Layer)
+	if own.Latest == 0 {
+		return in.Deliver(r, inc, force)
+	}
+	now := r.Revision(own.Latest)
+	tree := inc.Tree
+	if now.Seq != inc.From.Seq {
+		var conflicts []conllu.Conflict
+		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, r.TreeOf(now))
+		if len(conflicts) > 0 && !force {
+			return Outcome{Refusal: fmt.Sprintf("it has changed here since it was exported (%s); --force takes the file's side", conflicts[0])}
+		}
+		if len(conllu.Diff(tree, r.TreeOf(now))) == 0 && (now.Finished || !inc.Revision.Finished) {
+			return Outcome{}
+		}
+		if !now.Finished && editedAfter(r, now, inc.From.Seq) && len(conllu.Diff(tree, inc.Tree)) > 0 {
+			inc.Revision.Finished = false // it now has a draft's edits in it
+		}
+	}
+	return in.place(r, inc, tree, own.Start)
+}
+
+// editedAfter reports whether its author made any edit on the way from one revision to a later one.
+func editedAfter(r *store.Record, rev *store.Revision, earlier store.Seq) bool {
+	for ; rev != nil && rev.Seq != earlier; rev = r.Revision(rev.Parent) {
+		if rev.Action != treebank.Bulk {
+			return true
+		}
+	}
+	return false
+}
+
+// Deliver takes in a tree as a layer's work, in the place of any that an earlier
+// file gave it. force lets it replace work that was done here.
+func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcome) {
+	own, tree := r.Layer(inc.Layer), inc.Tree
+	now := r.Revision(own.Latest)
+	start, began := in.StartOf(r, inc.Layer, 0)
+	if now == nil && inc.From.Seq != 0 && !fileChanged(r, inc.From.Seq) && start.Kind == treebank.Parsed {
+		start = inc.From // a newer parse is nobody's work
+	}
+	var conflicts []conllu.Conflict
+	if start.Seq != inc.From.Seq {
+		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, began)
+	}
+	contested := isPerson(inc.Layer) && start.Seq != inc.From.Seq && fileChanged(r, inc.From.Seq) &&
+		(len(conflicts) > 0 || in.bulk.p.judged(inc.Base, began) && in.bulk.p.judged(inc.Tree, began))
+	if contested {
+		tree = inc.Tree
+	} else if len(conflicts) > 0 {
+		out.Notice = fmt.Sprintf("it replaces what was changed here after it was made (%s)", conflicts[0])
+	}
+	rev := inc.revision(tree)
 	switch {
-	case !begun(&r.Sentence) && retreed && rewritten:
-		return overridden, nil
-	case !begun(&r.Sentence) || !retreed || format != files.CoNLLU || !isTree:
-		return followed, nil
+	case inc.Layer == GoldLayer && !rev.Finished:
+		return Outcome{Refusal: "it is not a finished tree, and cannot be gold"}
+	case now != nil && now.Text == rev.Text && now.Finished == rev.Finished && (inc.Layer != GoldLayer || !r.Disputed):
+		return Outcome{}
+	case now != nil && now.Source == "" && !force:
+		return Outcome{Refusal: now.Author + " edited it here, which may be newer; --force takes it all the same"}
+	case inc.Layer == GoldLayer:
+		if notice := overruled(r, tree); notice != "" {
+			out.Notice = notice
+		}
+	case contested:
+		change := Incoming{Layer: AutoLayer, Revision: *r.Revision(max(r.Imported, r.Left)), Tree: began, From: inc.From, Base: inc.Base}
+		if err := in.contest(r, change); err != nil {
+			return Outcome{Refusal: err.Error()}
+		}
+		start = r.Revision(in.stored(r, inc.From, inc.Base))
 	}
-	layer, finished := fileLayer, *arrived
-	if finished.Finished = true; inStep {
-		layer = goldLayer
+	if now != nil {
+		own.Start = start.Seq
+		r.SetLayer(own)
 	}
-	advance(r, layer, proposal(r, layer), &finished)
-	if p.settle(r); r.Disputed {
-		return contested, nil
+	placed := in.place(r, inc, tree, start.Seq)
+	placed.Notice, placed.Replaced = out.Notice, own.Finished != 0
+	if now == nil && start.Layer == fileLayer { // it is no one else's work that they began from
+		own = r.Layer(inc.Layer)
+		own.Seen, own.Blind = false, own.Finished
+		r.SetLayer(own)
 	}
-	return followed, nil
+	return placed
+}
+
+// overruled names a finished change that a new decision does not have, or returns "".
+func overruled(r *store.Record, decision *conllu.Sentence) string {
+	for _, l := range readings(&r.Sentence) {
+		if l.Finished == l.Settled {
+			continue
+		}
+		with, _ := conllu.Merge(r.Tree(l.Start), r.Tree(l.Finished), decision)
+		if lost := conllu.Diff(with, decision); len(lost) > 0 {
+			return fmt.Sprintf("the gold overrules %s (%s)", l.Name, lost[0])
+		}
+	}
+	return ""
+}
+
+func (in *Intake) place(r *store.Record, inc Incoming, tree *conllu.Sentence, start store.Seq) Outcome {
+	rev, was := inc.revision(tree), r.Disputed
+	rev.Version, rev.Penn, rev.Rules = "", "", nil // those explain a proposal
+	if now := r.Revision(r.Layer(inc.Layer).Latest); now != nil && inc.Layer != GoldLayer && now.Text == rev.Text && now.Finished == rev.Finished {
+		return Outcome{}
+	}
+	advance(r, inc.Layer, start, rev)
+	if len(inc.Guessed) > 0 {
+		r.Guessed = inc.Guessed
+	}
+	contested := r.Layer(fileLayer).Finished != r.Layer(fileLayer).Settled
+	if contested {
+		in.bulk.p.settle(r)
+	}
+	return Outcome{Changed: true, Draft: !rev.Finished, Disputed: contested && r.Disputed && !was}
+}
+
+// Successors returns the trees of a sentence that have all that a file last had
+// of it, or what someone who saw that put in its place.
+func Successors(r *store.Record, last *store.Revision) (revs []*store.Revision) {
+	if last == nil || r.Disputed {
+		return nil
+	}
+	if len(r.Gold) > 0 {
+		revs = append(revs, gold(r))
+	}
+	if l := r.Layer(fileLayer); l.Finished != l.Settled || last.Kind == treebank.WrittenBack {
+		return revs
+	}
+	if !last.Finished {
+		return append(revs, latest(r), latestProposal(r))
+	}
+	if own := r.Layer(last.Author); own.Finished != 0 {
+		revs = append(revs, r.Revision(own.Finished))
+	}
+	return revs
 }

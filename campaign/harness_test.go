@@ -3,12 +3,14 @@ package campaign
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"rehang/conllu"
+	"rehang/store"
 	"rehang/treebank"
 )
 
@@ -88,11 +90,21 @@ func (f fixture) write(name string, texts ...string) string {
 	return path
 }
 
-func (f fixture) load(name string, opts ImportOptions, texts ...string) *Imported {
+// ImportOptions says which layer a test's file goes to.
+type ImportOptions struct {
+	As        string
+	Gold, Add bool
+}
+
+// Package exchange imports this one, so exchange_test.go, which is outside both, fills these in.
+var (
+	ImportFile    func(ctx context.Context, p *Project, path string, opts ImportOptions) error
+	WriteAssigned func(ctx context.Context, p *Project, w io.Writer, name string) error
+)
+
+func (f fixture) load(name string, opts ImportOptions, texts ...string) {
 	f.t.Helper()
-	result, err := f.Import(f.t.Context(), []string{f.write(name, texts...)}, opts)
-	f.must(err)
-	return result
+	f.must(ImportFile(f.t.Context(), f.Project, f.write(name, texts...), opts))
 }
 
 func (f fixture) assign(opts AssignOptions, names ...string) *Assigned {
@@ -173,4 +185,14 @@ func (f fixture) want(what string, got, want any) {
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		f.t.Errorf("%s: got\n%v\nwant\n%v", what, got, want)
 	}
+}
+
+const owlsWithLemmas = "s1 Owls/2/nsubj/owl hoot/0/root/hoot"
+
+func (f fixture) exported(layer string) (text string) {
+	f.t.Helper()
+	export, err := f.Export(f.t.Context(), layer, Selection{})
+	f.must(err)
+	f.must(export.Revisions(f.t.Context(), func(rev *store.Revision) error { text += rev.Text; return nil }))
+	return text
 }

@@ -26,9 +26,9 @@ type Event struct {
 func eventOf(s *store.Sentence, rev *store.Revision) Event {
 	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: summaryOf(rev)}
 	if rev.Finished {
-		e.State = stateNames[treebank.Finished]
+		e.State = treebank.Finished.String()
 	} else if isPerson(rev.Layer) || rev.Layer == goldLayer {
-		e.State = stateNames[treebank.Draft]
+		e.State = treebank.Draft.String()
 	}
 	if e.Summary == e.State {
 		e.Summary = ""
@@ -177,7 +177,7 @@ func Differences(before, after *conllu.Sentence) []string {
 	for i := range after.Words {
 		was, is := &before.Words[i], &after.Words[i]
 		line := ""
-		for _, c := range allColumns {
+		for c := conllu.Lemma; c <= conllu.Misc; c++ {
 			if was.Get(c) != is.Get(c) && (c != conllu.Deps || line == "") {
 				line += fmt.Sprintf(", %v %s → %s", c, show(was, c), show(is, c))
 			}

@@ -7,8 +7,8 @@
 // sight.go says what each person may see, and index.go derives the queues and
 // counts. One person's work goes through a [Session]; a change to many
 // sentences is a step (bulk.go), which has one undo. Long jobs go through the
-// corpus on all cores and in bounded memory (stream.go). An import reads its files
-// (read.go), and then merges them (merge.go) or delivers them as work (importwork.go).
+// corpus on all cores and in bounded memory (stream.go). Package exchange
+// reads and writes files, and brings their trees in through an [Intake].
 package campaign
 
 import (

@@ -6,12 +6,10 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
-	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -154,36 +152,26 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 	return changed, queued, err
 }
 
-// oldSchemeRules returns the rules and the step of the project's last change of
-// scheme, if more of an input's labels fit the scheme before it than the present one.
-func (p *Project) oldSchemeRules(ctx context.Context, in *input) (_ *rewrite.Rules, step int, _ error) {
-	steps, err := store.Get(p.db, standing)
-	if steps = slices.DeleteFunc(steps, func(s *store.Step) bool { return s.Scheme == "" }); err != nil || len(steps) == 0 {
-		return nil, 0, err
+// OldScheme returns the rules of the last change of scheme among some steps, or
+// nil, and a measure of how many more of a tree's labels fit the scheme before it.
+func (p *Project) OldScheme(steps []*store.Step) (_ *rewrite.Rules, lead func(*conllu.Sentence) int, _ error) {
+	steps = slices.DeleteFunc(slices.Clone(steps), func(s *store.Step) bool { return s.Scheme == "" })
+	if len(steps) == 0 {
+		return nil, nil, nil
 	}
-	last := steps[len(steps)-1]
-	rules, err := rewrite.Load(last.Rules)
+	rules, err := rewrite.Load(steps[len(steps)-1].Rules)
 	if err != nil || rules.From == "" {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	old, err := scheme.Load(rules.From)
-	if err != nil {
-		return nil, 0, err
-	}
-	var lead atomic.Int64
-	err = parallel.Each(ctx, in.arrivals, func(_ int, a *arrival) error {
-		tree, err := a.tree()
-		for i := 0; err == nil && i < len(tree.Words); i++ {
-			if label := tree.Words[i].Deprel; old.Allows(label) && !p.Scheme.Allows(label) {
-				lead.Add(1)
-			} else if !old.Allows(label) && p.Scheme.Allows(label) {
-				lead.Add(-1)
+	return rules, func(tree *conllu.Sentence) (lead int) {
+		for _, w := range tree.Words {
+			if was, is := old.Allows(w.Deprel), p.Scheme.Allows(w.Deprel); was && !is {
+				lead++
+			} else if is && !was {
+				lead--
 			}
 		}
-		return err
-	})
-	if err != nil || lead.Load() <= 0 {
-		return nil, 0, err
-	}
-	return rules, last.Number, nil
+		return lead
+	}, err
 }

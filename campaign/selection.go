@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,22 +24,37 @@ func (p *Project) proposals(ctx context.Context, sentences store.Sentences) ([]*
 	return gatherChosen(ctx, p, sentences, latestProposal, (*store.Record).TreeOf)
 }
 
-// comments returns each sentence with nothing but its comments, which is all
-// that metadata needs.
-func (p *Project) comments(ctx context.Context, sentences store.Sentences) ([]*conllu.Sentence, error) {
-	return gatherChosen(ctx, p, sentences, latestProposal, func(_ *store.Record, rev *store.Revision) *conllu.Sentence {
-		end := 0
-		for line := range strings.Lines(rev.Text) {
-			if line[0] != '#' {
-				break
-			}
-			end += len(line)
+// described returns the revision whose comments say which document a sentence is in.
+func described(r *store.Record) *store.Revision { return cmp.Or(gold(r), latestProposal(r)) }
+
+// A head is a sentence with no more than its metadata needs.
+type head struct {
+	*conllu.Sentence
+	id   store.ID
+	file string
+}
+
+func headOf(r *store.Record, rev *store.Revision) (head, error) {
+	if strings.Contains(rev.Text, "NewPar=Yes") {
+		return head{r.TreeOf(rev), r.ID, r.File}, nil
+	}
+	h := head{new(conllu.Sentence), r.ID, r.File}
+	for line := range strings.Lines(rev.Text) {
+		if line[0] != '#' {
+			break
 		}
-		if end == 0 {
-			return new(conllu.Sentence)
-		}
-		return &conllu.Sentence{Comments: strings.Split(strings.Clone(rev.Text[:end-1]), "\n")}
-	})
+		h.Comments = append(h.Comments, strings.Clone(line[:len(line)-1]))
+	}
+	return h, nil
+}
+
+// comments returns the comments of a whole corpus, as an export would have them.
+func (p *Project) comments(ctx context.Context, corpus store.Sentences) ([]*conllu.Sentence, error) {
+	all := make([]*conllu.Sentence, 0, len(corpus))
+	excerpt := metadata.Reopen(appendTo(&all))
+	err := streamChosen(ctx, p, corpus, described, headOf, func(h head) error { return excerpt.Keep(h.file, h.Sentence, h.Sentence) })
+	err = cmp.Or(err, excerpt.Close())
+	return all, err
 }
 
 // genres returns each sentence's genre; "" where it has none.

@@ -56,9 +56,7 @@ func (f fixture) everythingShown(name string) string {
 		f.must(err)
 		show("remarks", remarks)
 	}
-	export, err := f.ExportAssigned(ctx, name, Selection{})
-	f.must(err)
-	f.must(export.Write(ctx, &all))
+	f.must(WriteAssigned(ctx, f.Project, &all, name))
 	return all.String()
 }
 

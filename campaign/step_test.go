@@ -129,7 +129,7 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 	f := newFixture(t)
 	path := filepath.Join(f.Dir, "docs.conllu")
 	f.must(os.WriteFile(path, []byte(corpus.String()), 0o666))
-	_, err := f.Import(t.Context(), []string{path}, ImportOptions{})
+	err := ImportFile(t.Context(), f.Project, path, ImportOptions{})
 	f.must(err)
 	f.assign(AssignOptions{Double: 30}, "ann", "bob", "cyd", "dev")
 

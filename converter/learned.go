@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -86,7 +85,7 @@ func (l *Learned) Save(path string) error {
 
 // LoadLearned reads a file that [Learned.Save] wrote.
 func LoadLearned(path string) (*Learned, error) {
-	f, err := os.Open(path)
+	f, err := files.OpenRaw(path)
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func (b *Buffer) Sentence() *conllu.Sentence { return b.history.present().senten
 func (b *Buffer) Finished() bool { return b.history.present().finished }
 
 // Flagged reports whether the sentence has an open thread.
-func (b *Buffer) Flagged() bool { return len(Flags(b.Notes)) > 0 }
+func (b *Buffer) Flagged() bool { return len(treebank.Flags(b.Notes)) > 0 }
 
 // entry says how far the sentence has come.
 func (b *Buffer) entry() treebank.Entry {

@@ -87,8 +87,8 @@ func TestAlign(t *testing.T) {
 
 func TestWithdrawingAFlagLeavesOthersOpen(t *testing.T) {
 	notes := []treebank.Note{{Author: "ann"}, {Author: "bob"}, {Kind: treebank.Dismiss}, {Kind: treebank.Withdraw, Author: "ann"}}
-	if open := Flags(notes); len(open) != 1 || open[0].Author != "bob" {
+	if open := treebank.Flags(notes); len(open) != 1 || open[0].Author != "bob" {
 		t.Errorf("the open flags are %v", open)
 	}
-	want(t, "flags after a resolution", len(Flags(append(notes, treebank.Note{Kind: treebank.Resolve, Author: "lead"}))), 0)
+	want(t, "flags after a resolution", len(treebank.Flags(append(notes, treebank.Note{Kind: treebank.Resolve, Author: "lead"}))), 0)
 }

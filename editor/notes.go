@@ -25,23 +25,6 @@ func (s *Session) Note(n treebank.Note) {
 	})
 }
 
-// Flags returns the notes of a thread that no later one has closed.
-func Flags(notes []treebank.Note) []treebank.Note {
-	var open []treebank.Note
-	for _, n := range notes {
-		switch n.Kind {
-		case treebank.Flag:
-			open = append(open, n)
-		case treebank.Resolve, treebank.Ruling:
-			open = nil
-		case treebank.Withdraw:
-			open = slices.DeleteFunc(open, func(flag treebank.Note) bool { return flag.Author == n.Author })
-		case treebank.Dismiss:
-		}
-	}
-	return open
-}
-
 // Guidelines returns what the scheme says of a label, and of the constructions
 // that the word under the cursor seems to be in, and the rulings on that label or word.
 func (s *Session) Guidelines(label string) (guidelines []scheme.Label, rulings []treebank.Note) {

@@ -130,16 +130,13 @@ func (s *Session) save(c treebank.Change, before *conllu.Sentence) {
 // noteDraft keeps track of the work that will not count until it is finished. In a
 // plain file every edit counts at once, unless the file is to go back to a project.
 func (s *Session) noteDraft(c treebank.Change, edited bool) {
-	_, offline := c.Sentence.Meta(StateKey)
+	_, offline := c.Sentence.Meta(treebank.StateKey)
 	if edited && !c.Finished && (offline || !s.Files) {
 		s.drafts[c.ID] = c.Sentence.ID()
 	} else {
 		delete(s.drafts, c.ID)
 	}
 }
-
-// StateKey is the comment in which a file for offline work says how far a sentence has come.
-const StateKey = "rehang_state"
 
 // Drafts returns how many sentences the person has edited and not finished, in this
 // sitting or in their queue, and the sent_ids of those that have one.

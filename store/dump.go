@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"hash/crc32"
 	"io"
@@ -146,4 +147,12 @@ func (d *dumper) lineOf(b bucket, r stored) (l line, visible, ok bool) {
 	}
 	l.Sentence = &Sentence{ID: ID(n)}
 	return l, true, codec.Decode(r.value, l.Sentence)
+}
+
+// IsCopy reports whether r begins as a store does, or a dump of one.
+func IsCopy(r io.Reader) bool {
+	const boltMagic = 0xED0CDAED // after the header of the first page
+	start := make([]byte, 20)
+	_, err := io.ReadFull(r, start)
+	return err == nil && (binary.NativeEndian.Uint32(start[16:]) == boltMagic || bytes.HasPrefix(start, []byte(`{"marks":`)))
 }

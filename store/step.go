@@ -14,8 +14,8 @@ type Step struct {
 	Sentences int       `json:"sentences"`
 	Version   Seq       `json:"version"` // the store's, when it was committed
 
-	Files   []File `json:"files,omitempty"`   // the sources that it read or wrote
-	Work    []File `json:"work,omitempty"`    // those that it read whole as someone's work, or as gold
+	Files   []File `json:"files,omitempty"`   // the sources that it read or wrote, each in the layer that it first went to
+	Work    []File `json:"work,omitempty"`    // those that it read into another layer; in format 1, all that were work or gold
 	Scheme  string `json:"scheme,omitempty"`  // the project's scheme before it, if it changed that
 	Rules   string `json:"rules,omitempty"`   // the rules that changed the scheme
 	Assigns bool   `json:"assigns,omitempty"` // it changed who is to work on what
@@ -29,6 +29,9 @@ type Step struct {
 type File struct {
 	Path string `json:"path"`
 	Hash string `json:"hash"`
+
+	Layer   string `json:"layer,omitempty"`   // that it went to; format 1 does not say
+	Partial bool   `json:"partial,omitempty"` // it has sentences that do not belong to it in the project
 }
 
 // A Run is consecutive sequence numbers.

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/files"
@@ -24,7 +25,7 @@ func adjudicate(t *testing.T, opts editor.Options, texts ...string) (*driver, *c
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		must(p.Import(t.Context(), []string{path}, campaign.ImportOptions{As: name, From: files.CoNLLU}))
+		must(exchange.Import(t.Context(), p, []string{path}, exchange.Options{As: name, From: files.CoNLLU}))
 	}
 	load("", texts[0])
 	for i, text := range texts {

@@ -205,7 +205,7 @@ func (q *questions) askResolve() error {
 	case !b.Flagged():
 		return errors.New("this sentence has no open flag")
 	case q.session.Files:
-	case !slices.ContainsFunc(editor.Flags(b.Notes), own):
+	case !slices.ContainsFunc(treebank.Flags(b.Notes), own):
 		return errors.New("the flag is not yours; an adjudicator resolves it")
 	default:
 		p.prompt, p.variants[0], notes[0].Kind = "Withdraw", "your flag", treebank.Withdraw

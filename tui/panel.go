@@ -116,7 +116,7 @@ var noteLeads = map[treebank.NoteKind]string{
 // noteLines returns the sentence's thread: while it is open, or on the word's own page.
 func (p *panel) noteLines(width int) []line {
 	b := p.session.Buffer
-	notes := editor.Flags(b.Notes)
+	notes := treebank.Flags(b.Notes)
 	if p.full {
 		notes = b.Notes
 	}

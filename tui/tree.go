@@ -211,7 +211,7 @@ func (t *treeView) sign(v view, n draw.Node) span {
 	switch kind := v.mark(n); {
 	case v.letter(n) != "":
 		return span{v.letter(n), hintStyle}
-	case kind < editor.Broken && v.own && slices.ContainsFunc(editor.Flags(t.session.Buffer.Notes), flagged):
+	case kind < editor.Broken && v.own && slices.ContainsFunc(treebank.Flags(t.session.Buffer.Notes), flagged):
 		return span{"⚑", noteStyle}
 	default:
 		return span{marks[kind].sign, t.window.theme.mark(kind)}

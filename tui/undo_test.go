@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/editor"
 	"rehang/internal/testenv"
 )
@@ -69,12 +70,12 @@ func TestUndoRestoresTheBytesOfAFile(t *testing.T) {
 func TestUndoRestoresTheBytesOfAProject(t *testing.T) {
 	testenv.Check(t, func(r *rapid.T) {
 		p := must(campaign.Init(filepath.Join(t.TempDir(), "p"), "ud", "xx"))
-		must(p.Import(t.Context(), []string{testenv.Input(anyAwkwardInput.Draw(r, "file"))}, campaign.ImportOptions{}))
+		must(exchange.Import(t.Context(), p, []string{testenv.Input(anyAwkwardInput.Draw(r, "file"))}, exchange.Options{}))
 		d := &driver{TB: t}
 		sit := func() { d.sit(p, editor.Options{Name: "ann"}) }
 		exported := func() string {
 			var text strings.Builder
-			if err := must(p.Export(t.Context(), "latest", campaign.Selection{})).Write(t.Context(), &text); err != nil {
+			if err := exchange.Export(t.Context(), &text, must(p.Export(t.Context(), "latest", campaign.Selection{}))); err != nil {
 				r.Fatal(err)
 			}
 			return text.String()

@@ -12,6 +12,7 @@ import (
 
 	"rehang/agreement"
 	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/conllu"
 	"rehang/internal/sample"
 	"rehang/parser"
@@ -55,7 +56,7 @@ func (f fixture) write(name string, trees []*conllu.Sentence) string {
 
 func (f fixture) load(name string, gold bool, trees []*conllu.Sentence) {
 	f.t.Helper()
-	_, err := f.Import(f.t.Context(), []string{f.write(name, trees)}, campaign.ImportOptions{Gold: gold, Add: gold})
+	_, err := exchange.Import(f.t.Context(), f.Project, []string{f.write(name, trees)}, exchange.Options{Gold: gold, Add: gold})
 	f.must(err)
 }
 

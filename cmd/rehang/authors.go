@@ -84,7 +84,7 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	r.Write(corpus)
-	if err = files.Write(labelled, func(w io.Writer) error { return conllu.WriteAll(w, corpus) }); err == nil {
+	if err = writeGuarded(cmd.Context(), labelled, func(w io.Writer) error { return conllu.WriteAll(w, corpus) }); err == nil {
 		say(cmd, "wrote %s", labelled)
 	}
 	return err

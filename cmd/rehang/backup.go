@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/internal/files"
 )
 
 func newBackup() *cobra.Command {
@@ -20,9 +21,6 @@ be trained again, and your own scheme and rule files are not in it.`,
 		Example: "  rehang backup /mnt/safe/treebank.db.gz\n  rehang backup --text history.jsonl",
 		Args:    cobra.ExactArgs(1),
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) error {
-			if err := campaign.CheckTarget(args[0]); err != nil {
-				return err
-			}
 			write := p.Backup
 			if asText {
 				write = p.Dump
@@ -31,7 +29,13 @@ be trained again, and your own scheme and rule files are not in it.`,
 			if err != nil {
 				return err
 			}
-			if err := writeOutput(cmd, args[0], func(w io.Writer) error { return write(cmd.Context(), w) }); err != nil {
+			fill := func(w io.Writer) error { return write(cmd.Context(), w) }
+			if args[0] == files.Stdin || args[0] == "" {
+				err = writeOutput(cmd, "", fill)
+			} else {
+				err = writeBackup(args[0], fill)
+			}
+			if err != nil {
 				return err
 			}
 			say(cmd, "Backed up %s with their history, and the settings. Models are not in a backup.", sentences(status.Sentences))

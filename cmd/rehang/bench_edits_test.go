@@ -11,6 +11,7 @@ import (
 
 	"rehang/agreement"
 	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
@@ -71,7 +72,7 @@ func (w workplace) correctAll(proposed, gold []*conllu.Sentence) (saves, growth 
 	p, err := campaign.Init(w.dir, "ud", "xx")
 	w.must(err)
 	w.must(files.Write(source, func(out io.Writer) error { return conllu.WriteAll(out, proposed) }))
-	_, err = p.Import(ctx, []string{source}, campaign.ImportOptions{})
+	_, err = exchange.Import(ctx, p, []string{source}, exchange.Options{})
 	w.must(err)
 	_, err = p.Assign(ctx, campaign.AssignOptions{Names: []string{"ann"}})
 	w.must(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/internal/files"
 	"rehang/internal/report"
 )
@@ -73,7 +74,7 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	}
 	var export *campaign.Export
 	if len(args) == 2 {
-		export, err = p.ExportAssigned(cmd.Context(), args[1], f.Selection)
+		export, err = exchange.ExportAssigned(cmd.Context(), p, args[1], f.Selection)
 	} else {
 		export, err = p.Export(cmd.Context(), args[0], f.Selection)
 	}
@@ -82,16 +83,17 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	}
 	if f.split != "" {
 		err = f.writeSplit(cmd, export)
-	} else if err = export.CheckTarget(f.output); err == nil {
-		err = writeOutput(cmd, f.output, func(w io.Writer) error { return export.Write(cmd.Context(), w) })
+	} else {
+		err = writeOutput(cmd, f.output, func(w io.Writer) error { return exchange.Export(cmd.Context(), w, export) })
 	}
 	if err != nil {
 		return err
 	}
 	say(cmd, "Exported %s; left out %s.", sentences(export.Sentences), report.Int(export.LeftOut))
 	if export.Disputed > 0 {
-		say(cmd, "Of these, %s are disputed: a later annotation contradicts their gold.", report.Int(export.Disputed))
+		say(cmd, "Of these, %s are disputed: later work contradicts their gold.", report.Int(export.Disputed))
 	}
+	sayDrafts(cmd, export.Drafts)
 	if export.Unreviewed > 0 {
 		say(cmd, "They have %s guessed in a change of scheme and not yet reviewed.", report.Count(export.Unreviewed, "arc"))
 	}
@@ -118,17 +120,23 @@ func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) er
 	stem := strings.TrimSuffix(f.output, ".gz")
 	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 	pathOf := func(i int) string { return stem + "-" + names[i] + f.output[len(stem):] }
-	for i, part := range parts {
-		if err := part.CheckTarget(pathOf(i)); err != nil {
-			return err
-		}
-	}
 	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
 		return err
 	}
+	fill := func(i int) func(io.Writer) error {
+		return func(w io.Writer) error { return exchange.Export(cmd.Context(), w, parts[i]) }
+	}
+	for i := range parts { // a refusal must not leave parts of two different splits
+		if !holdsData(pathOf(i)) {
+			continue
+		}
+		if err := tryGuarded(cmd.Context(), pathOf(i), fill(i)); err != nil {
+			return err
+		}
+	}
 	for i, part := range parts {
 		path := pathOf(i)
-		if err := files.Write(path, func(w io.Writer) error { return part.Write(cmd.Context(), w) }); err != nil {
+		if err := writeGuarded(cmd.Context(), path, fill(i)); err != nil {
 			return err
 		}
 		say(cmd, "%s: %s", path, sentences(part.Sentences))
@@ -138,7 +146,7 @@ func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) er
 
 func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 	for _, path := range paths {
-		done, err := p.WriteBack(cmd.Context(), path, loginName())
+		done, err := exchange.WriteBack(cmd.Context(), p, path, loginName())
 		if err != nil {
 			return err
 		}
@@ -146,6 +154,13 @@ func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 		if done.Disputed > 0 {
 			say(cmd, "Left as they were, being disputed: %s.", sentences(done.Disputed))
 		}
+		sayDrafts(cmd, done.Drafts)
 	}
 	return nil
+}
+
+func sayDrafts(cmd *cobra.Command, n int) {
+	if n > 0 {
+		say(cmd, "Drafts are left out: %s with edits that nobody has finished. 'rehang export latest' has them.", sentences(n))
+	}
 }

@@ -1,16 +1,19 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/campaign/training"
 	"rehang/internal/report"
 	"rehang/parser"
 )
 
 func newImport() *cobra.Command {
-	var opts campaign.ImportOptions
+	var opts exchange.Options
 	var isNew bool
 	cmd := &cobra.Command{
 		Use:     "import FILE...",
@@ -19,9 +22,10 @@ func newImport() *cobra.Command {
 		Long: `Take in CoNLL-U, CoNLL-U Plus and CoNLL-X as they are, Penn trees (.ptb, .mrg,
 .tree) through the converter, and plain text (.txt) through the parser.
 
-Sentences go to the auto layer, for annotators to correct. A file that is in
-already adds nothing; if it has changed, it is merged. With --as or --gold the
-trees are matched to the project's sentences instead.
+Sentences go to the auto layer, for annotators to correct. With --as or --gold
+the trees are matched to the project's sentences instead. A file that is in already
+adds nothing; if it has changed, it is merged into the layer that it went to. A file
+with several people's trees of a sentence (# user_id) gives each their own.
 
 Bad input imports nothing. 'rehang undo' takes an import back.`,
 		Example: `  rehang import parsed.conllu
@@ -40,12 +44,12 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 			bar := newProgress("importing")
 			opts.Author, opts.Progress = loginName(), func(n int) { bar.update(-1, sentences(n)) }
 			opts.Model = func(sample training.Sampler) (*parser.Model, string, error) { return training.ModelFor(p, sample) }
-			result, err := p.Import(cmd.Context(), paths, opts)
+			result, err := exchange.Import(cmd.Context(), p, paths, opts)
 			bar.clear()
 			if err != nil {
 				return err
 			}
-			return reportImport(cmd, p, result, opts)
+			return reportImport(cmd, p, result)
 		}),
 	}
 	f := cmd.Flags()
@@ -60,7 +64,7 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 	return cmd
 }
 
-func reportImport(cmd *cobra.Command, p *campaign.Project, r *campaign.Imported, opts campaign.ImportOptions) error {
+func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) error {
 	listWarnings(cmd, r.Flawed, "Kept %s with flaws. What is not a tree cannot become gold until it is mended.")
 	listWarnings(cmd, r.Notices, "Look over %s.")
 	listWarnings(cmd, r.LeftAlone, "Left %s alone.")
@@ -74,17 +78,18 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *campaign.Imported,
 	if r.Model != "" {
 		say(cmd, "Parsed with the %s model.", r.Model)
 	}
-	layer := "auto"
-	if opts.Gold {
-		layer = "gold"
-	} else if opts.As != "" {
-		layer = opts.As
+	layer := strings.Join(r.Layers, ", ") + " layer"
+	if len(r.Layers) > 1 {
+		layer += "s"
 	}
 	if r.Added.Sentences > 0 || r.Step == 0 && len(r.Already)+r.Unchanged+len(r.Unmatched)+len(r.LeftAlone) == 0 {
-		say(cmd, "Added %s (%s) to the %s layer.", sentences(r.Added.Sentences), report.Count(r.Added.Words, "word"), layer)
+		say(cmd, "Added %s (%s) to the %s.", sentences(r.Added.Sentences), report.Count(r.Added.Words, "word"), layer)
 	}
 	if r.Updated+r.Unchanged > 0 {
-		say(cmd, "Updated %s in the %s layer; %s unchanged.", sentences(r.Updated), layer, report.Int(r.Unchanged))
+		say(cmd, "Updated %s in the %s; %s unchanged.", sentences(r.Updated), layer, report.Int(r.Unchanged))
+	}
+	if r.Drafts > 0 {
+		say(cmd, "Not finished, and so kept as drafts: %s.", sentences(r.Drafts))
 	}
 	if r.Replaced > 0 {
 		say(cmd, "That replaced earlier finished work in %s. If this file is the older, 'rehang undo' takes it back.", sentences(r.Replaced))
@@ -105,14 +110,14 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *campaign.Imported,
 	if r.Disputed > 0 {
 		say(cmd, "Now disputed, having changed both here and in the file: %s. Next: rehang adjudicate", sentences(r.Disputed))
 	}
-	if r.Added.Sentences+r.Updated+r.Unchanged == 0 && len(r.Unmatched)+len(r.LeftAlone) > 0 {
+	if r.Added.Sentences+r.Updated+r.Unchanged+r.Disputed == 0 && len(r.Unmatched)+len(r.LeftAlone) > 0 {
 		return errReported
 	}
 	return nil
 }
 
 // listWarnings prints the first warnings, and then a summary that counts them all.
-func listWarnings(cmd *cobra.Command, warnings []campaign.Warning, summary string) {
+func listWarnings(cmd *cobra.Command, warnings []exchange.Warning, summary string) {
 	const shown = 20
 	for _, w := range warnings[:min(shown, len(warnings))] {
 		say(cmd, "%s", w)

@@ -24,7 +24,7 @@ func outputFlag(cmd *cobra.Command, path *string) {
 // standard output.
 func writeOutput(cmd *cobra.Command, path string, fill func(io.Writer) error) error {
 	if path != "" && path != files.Stdin {
-		return files.Write(path, fill)
+		return writeGuarded(cmd.Context(), path, fill)
 	}
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	err := fill(out)

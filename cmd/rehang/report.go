@@ -36,7 +36,7 @@ func (f *reportFlags) printAs(cmd *cobra.Command, text interface{ WriteText(io.W
 	if err != nil || f.path == "" {
 		return err
 	}
-	page, err := r.Save(f.path)
+	page, err := r.Save(f.path, func(path string, fill func(io.Writer) error) error { return writeGuarded(cmd.Context(), path, fill) })
 	if err == nil {
 		say(cmd, "wrote %s", page)
 	}

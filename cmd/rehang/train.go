@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -91,6 +92,12 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 		return err
 	}
 
+	// Only the model that it began from may be both read and written.
+	if flags.start == "" || filepath.Clean(flags.start) != filepath.Clean(flags.output) {
+		if err := tryGuarded(cmd.Context(), flags.output, func(io.Writer) error { return nil }); err != nil {
+			return err
+		}
+	}
 	bar, began := newProgress("training"), time.Now()
 	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
 	model, err := parser.Train(cmd.Context(), corpora, opts)

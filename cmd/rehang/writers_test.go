@@ -65,7 +65,7 @@ func newSite(t *testing.T) site {
 		"plain.conllu": twoSentences,
 		"subjects.grs": "rule r { pattern { e: H -[nsubj]-> D } commands { e.label = csubj } }",
 		"eve.pub":      "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA sample",
-		"old.model":    "good", "old.conllu": "good", "old.db": "good",
+		"old.model":    "good", "old.conllu": "good", "old.db": `{"marks":{"is":"an earlier backup"}}`,
 	} {
 		s.must(os.WriteFile(s.path(name), []byte(content), 0o666))
 	}

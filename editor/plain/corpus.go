@@ -19,15 +19,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/treebank"
 )
-
-var stateNames = [...]string{treebank.Untouched: "untouched", treebank.Draft: "draft", treebank.Finished: "finished"}
 
 // A Corpus is some files. Close it when done.
 type Corpus struct {
@@ -127,10 +125,13 @@ func (s *sentence) current() *record {
 }
 
 func (s *sentence) entry() treebank.Entry {
-	e := treebank.Entry{ID: s.id, Flagged: s.life != nil && len(editor.Flags(s.life.notes)) > 0}
+	e := treebank.Entry{ID: s.id, Flagged: s.life != nil && len(treebank.Flags(s.life.notes)) > 0}
+	if s.life == nil || len(s.life.notes) == 0 {
+		e.Flagged = strings.Contains(s.text(), treebank.FlagKey) && comment(s.text(), treebank.FlagKey) != treebank.Withdrawn
+	}
 	switch r := s.current(); {
 	case r == nil || r.Action == treebank.Bulk:
-		e.State = treebank.State(max(slices.Index(stateNames[:], comment(s.text(), editor.StateKey)), 0))
+		e.State = treebank.StateNamed(comment(s.text(), treebank.StateKey))
 	case r.Finished:
 		e.State = treebank.Finished
 	default:
@@ -188,6 +189,12 @@ func (c *Corpus) Open(id treebank.ID) (*treebank.Task, error) {
 	s.opened, t.Start = s.text(), t.Sentence
 	if s.life != nil {
 		t.Notes = slices.Clone(s.life.notes)
+	}
+	if len(t.Notes) == 0 {
+		t.Notes = treebank.NotesOf(t.Sentence)
+		for i := range t.Notes {
+			t.Notes[i].Author = c.author
+		}
 	}
 	if s.current() != nil {
 		history, err := s.history()

@@ -7,10 +7,10 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"rehang/conllu"
-	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/treebank"
 )
@@ -35,8 +35,14 @@ func (c *Corpus) Save(change treebank.Change) error {
 	if s.opened != s.text() {
 		return treebank.ErrConflict
 	}
+	r := record{Author: c.author, Action: change.Action, Kind: &change.Kind, Word: change.Word, Finished: change.Finished, Summary: change.Summary}
+	return c.save(s, stamped(change, s.text()), r)
+}
+
+// save gives a sentence a new tree, and adds r to its journal.
+func (c *Corpus) save(s *sentence, tree *conllu.Sentence, r record) (err error) {
 	f, was := s.file, s.block
-	next := s.with(stamped(change), f.eol)
+	next := s.with(tree, f.eol)
 	if _, err := next.parse(); err != nil {
 		return fmt.Errorf("the edit could not be read back: %w", err)
 	}
@@ -51,7 +57,6 @@ func (c *Corpus) Save(change treebank.Change) error {
 		}
 		s.stored, later = next.text(), false
 	}
-	r := record{Author: c.author, Action: change.Action, Kind: &change.Kind, Word: change.Word, Finished: change.Finished, Summary: change.Summary}
 	if err := f.log(s, next.text(), r); err != nil {
 		return err
 	}
@@ -67,20 +72,28 @@ func (c *Corpus) Save(change treebank.Change) error {
 	return nil
 }
 
-// stamped returns the changed sentence, with its state in it if it has a comment for that.
-func stamped(c treebank.Change) *conllu.Sentence {
-	if _, ok := c.Sentence.Meta(editor.StateKey); !ok {
+// stamped returns the changed sentence. If it is offline work it gets its state, and
+// the flags that its text has now.
+func stamped(c treebank.Change, now string) *conllu.Sentence {
+	if _, ok := c.Sentence.Meta(treebank.StateKey); !ok {
 		return c.Sentence
 	}
 	s, state := c.Sentence.Clone(), treebank.Draft
 	if c.Finished {
 		state = treebank.Finished
 	}
-	s.SetMeta(editor.StateKey, stateNames[state])
+	treebank.SetState(s, state)
+	s.DeleteMeta(treebank.FlagKey)
+	for line := range strings.Lines(now) {
+		if key, _ := conllu.SplitComment(line); key == treebank.FlagKey {
+			s.Comments = append(s.Comments, strings.TrimRight(line, "\r\n"))
+		}
+	}
 	return s
 }
 
-// Note implements [editor.Corpus]. Notes stay out of the file.
+// Note implements [editor.Corpus]. Notes stay out of the file, but for the flags of
+// offline work, which must go back with it.
 func (c *Corpus) Note(id treebank.ID, note treebank.Note) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -89,7 +102,20 @@ func (c *Corpus) Note(id treebank.ID, note treebank.Note) error {
 		return err
 	}
 	note.Author, note.Time = c.author, time.Now()
-	return s.file.log(s, "", record{Note: &note})
+	if err := s.file.log(s, "", record{Note: &note}); err != nil || comment(s.text(), treebank.StateKey) == "" {
+		return err
+	}
+	tree, err := s.parse()
+	if err != nil {
+		return err
+	}
+	treebank.AddNote(tree, note)
+	stale := s.opened != s.text()
+	err = c.save(s, tree, record{Author: c.author, Action: treebank.Bulk, Summary: "noted in the file"})
+	if stale {
+		s.opened = "" // the next save is still in conflict
+	}
+	return err
 }
 
 // log adds a record to the life of s. If it is a revision, text is the new text. It

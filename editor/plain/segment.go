@@ -49,6 +49,9 @@ func (c *Corpus) resegment(id treebank.ID, n int, summary string, do func([]*con
 		return 0, err
 	}
 	for _, part := range parsed {
+		if _, offline := part.Meta(treebank.StateKey); offline {
+			treebank.SetState(part, treebank.Draft)
+		}
 		seg.Parts = append(seg.Parts, s.with(part, f.eol).text())
 	}
 	parts, err := c.replace(f, at, n, seg.Parts)

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"rehang/conllu"
 )
@@ -88,6 +89,9 @@ func Expand(paths []string, wanted ...Format) ([]string, error) {
 			return nil, fmt.Errorf("%s: this folder has no treebank files", root)
 		}
 	}
+	for _, path := range all {
+		inputs.Store(path, true)
+	}
 	return all, nil
 }
 
@@ -118,6 +122,48 @@ func WatchStdin(ctx context.Context) {
 
 // Open opens a file or standard input, decompressing a file named *.gz.
 func Open(path string) (io.ReadCloser, error) {
+	inputs.Store(path, true)
+	return open(path)
+}
+
+// OpenRaw is [Open] for a file that is to be read as it is, whatever its name.
+func OpenRaw(path string) (*os.File, error) {
+	inputs.Store(path, true)
+	return os.Open(path)
+}
+
+// inputs holds the paths that this process has opened, or been told to.
+var inputs sync.Map
+
+// IsInput reports whether a file, under any name, is one that [Open] or [Expand] has been given.
+func IsInput(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	for name := range inputs.Range {
+		input, err := os.Stat(name.(string))
+		if name == Stdin {
+			input, err = os.Stdin.Stat()
+		}
+		if err == nil && os.SameFile(info, input) {
+			return true
+		}
+	}
+	return false
+}
+
+// Peek returns what read makes of a file, which does not thereby become an input.
+func Peek[T any](path string, read func(io.Reader) (T, error)) (T, error) {
+	f, err := open(path)
+	if err != nil {
+		return *new(T), err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	return read(f)
+}
+
+func open(path string) (io.ReadCloser, error) {
 	if path == Stdin {
 		return openStdin(), nil
 	}

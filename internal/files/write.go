@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 const tempPattern = ".rehang-*.tmp"
@@ -26,6 +29,16 @@ func Write(path string, fill func(io.Writer) error) error { return WriteMode(pat
 // WriteMode is [Write], but unless perm is 0 the file has just those
 // permissions, from its first byte on.
 func WriteMode(path string, perm fs.FileMode, fill func(io.Writer) error) error {
+	return write(path, perm, fill, nil)
+}
+
+// WriteChecked is [Write], but check reads what was written, and may refuse it,
+// before it takes the place of a file.
+func WriteChecked(path string, fill func(io.Writer) error, check func(written io.Reader) error) error {
+	return write(path, 0, fill, check)
+}
+
+func write(path string, perm fs.FileMode, fill func(io.Writer) error, check func(io.Reader) error) error {
 	if isGzip(path) {
 		fill = zipped(fill)
 	}
@@ -49,7 +62,7 @@ func WriteMode(path string, perm fs.FileMode, fill func(io.Writer) error) error 
 	dir := filepath.Dir(target)
 	sweep(dir)
 	temp := filepath.Join(dir, strings.Replace(tempPattern, "*", rand.Text()[:10], 1))
-	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
+	f, err := os.OpenFile(temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, cmp.Or(perm, 0o666))
 	if err != nil {
 		return named(path, err)
 	}
@@ -57,6 +70,17 @@ func WriteMode(path string, perm fs.FileMode, fill func(io.Writer) error) error 
 	defer f.Close()       //nolint:errcheck // likewise
 	if err := buffered(f, path, fill); err != nil {
 		return err
+	}
+	if check != nil {
+		var written io.Reader = io.NewSectionReader(f, 0, math.MaxInt64)
+		if isGzip(path) {
+			if written, err = gzip.NewReader(written); err != nil {
+				return named(path, err)
+			}
+		}
+		if err := check(written); err != nil {
+			return err
+		}
 	}
 	return named(path, replace(f, target, perm))
 }

@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-
-	"rehang/internal/files"
 )
 
 // A Report is a sequence of paragraphs, tables, plots and excerpts. A terminal
@@ -106,10 +104,10 @@ func (r *Report) WriteText(w io.Writer) error {
 
 // Save writes the page, if path ends in .html. Otherwise path is a folder, which
 // gets the page as report.html and each table as a TSV file named for its title.
-// Save returns the path of the page.
-func (r *Report) Save(path string) (string, error) {
+// Save returns the path of the page. It has write write each file.
+func (r *Report) Save(path string, write func(path string, fill func(io.Writer) error) error) (string, error) {
 	if IsPage(path) {
-		return path, files.Write(path, r.WriteHTML)
+		return path, write(path, r.WriteHTML)
 	}
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return "", err
@@ -124,12 +122,12 @@ func (r *Report) Save(path string) (string, error) {
 		if used[name] > 1 {
 			name += fmt.Sprint("_", used[name])
 		}
-		if err := files.Write(filepath.Join(path, name+".tsv"), b.Table.WriteTSV); err != nil {
+		if err := write(filepath.Join(path, name+".tsv"), b.Table.WriteTSV); err != nil {
 			return "", err
 		}
 	}
 	page := filepath.Join(path, "report.html")
-	return page, files.Write(page, r.WriteHTML)
+	return page, write(page, r.WriteHTML)
 }
 
 // IsPage reports whether Save takes path for a page and not a folder.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rehang/internal/files"
 )
 
 func TestCorpusTextStaysTextInEveryPartOfThePage(t *testing.T) {
@@ -46,7 +48,7 @@ func TestSaveNamesTablesAndKeepsThemInTheFolder(t *testing.T) {
 		r.Table(table)
 	}
 	dir := filepath.Join(t.TempDir(), "out")
-	if _, err := r.Save(dir); err != nil {
+	if _, err := r.Save(dir, files.Write); err != nil {
 		t.Fatal(err)
 	}
 	names, _ := filepath.Glob(filepath.Join(dir, "*"))

@@ -1,4 +1,4 @@
-package campaign
+package exchange
 
 import (
 	"fmt"
@@ -7,30 +7,31 @@ import (
 	"strings"
 	"testing"
 
+	"rehang/campaign"
 	"rehang/treebank"
 )
 
-func (f fixture) loadAll(texts map[string][]string) *Imported {
+func (f fixture) loadAll(texts map[string][]string) *Result {
 	f.t.Helper()
 	var paths []string
 	for name, sentences := range texts {
 		paths = append(paths, f.write(name, sentences...))
 	}
 	slices.Sort(paths)
-	result, err := f.Import(f.t.Context(), paths, ImportOptions{})
+	result, err := Import(f.t.Context(), f.Project, paths, Options{})
 	f.must(err)
 	return result
 }
 
 func TestWorkFollowsASentenceToAnotherFile(t *testing.T) {
 	const cats, myFrogs = "s4 Cats/2/nsubj purr/0/root", "s2 Frogs/2/obj croak/0/root"
-	for name, move := range map[string]func(fixture) *Imported{
-		"together": func(f fixture) *Imported {
+	for name, move := range map[string]func(fixture) *Result{
+		"together": func(f fixture) *Result {
 			return f.loadAll(map[string][]string{"a": {owls}, "b": {bees, frogs, cats}})
 		},
-		"in turn": func(f fixture) *Imported {
-			f.load("a", ImportOptions{}, owls)
-			return f.load("b", ImportOptions{}, bees, frogs, cats)
+		"in turn": func(f fixture) *Result {
+			f.load("a", Options{}, owls)
+			return f.load("b", Options{}, bees, frogs, cats)
 		},
 	} {
 		f := newFixture(t)
@@ -50,22 +51,22 @@ func TestWorkFollowsASentenceToANewFileAndBack(t *testing.T) {
 	f.loadAll(map[string][]string{"corpus.conllu": {frogs}, "new": {owls}})
 	f.wantLayer("latest", frogs, owlsAsObj)
 
-	f.load("new", ImportOptions{}, bees) // another text altogether
-	f.load("corpus.conllu", ImportOptions{}, frogs, "s1 Cats/2/nsubj purr/0/root")
+	f.load("new", Options{}, bees) // another text altogether
+	f.load("corpus.conllu", Options{}, frogs, "s1 Cats/2/nsubj purr/0/root")
 	f.wantLayer("latest", frogs, "s1 Cats/2/nsubj purr/0/root", owlsAsObj, bees)
 }
 
 func TestSentenceThatComesBackToItsFileHasItsWork(t *testing.T) {
 	f := newFixture(t, owls, frogs)
 	f.sit("ann").finish(owlsAsObj)
-	f.load("corpus.conllu", ImportOptions{}, frogs)
-	f.load("corpus.conllu", ImportOptions{}, frogs, owls)
+	f.load("corpus.conllu", Options{}, frogs)
+	f.load("corpus.conllu", Options{}, frogs, owls)
 	f.wantFile("corpus.conllu", block(frogs)+block(owlsAsObj))
 }
 
 func TestOneNewSentenceSavesNoOther(t *testing.T) {
 	f := newFixture(t, owls, bees)
-	f.load("corpus.conllu", ImportOptions{}, owls, frogs, bees)
+	f.load("corpus.conllu", Options{}, owls, frogs, bees)
 	events, err := f.Log("lead", 1)
 	f.must(err)
 	f.want("one sentence", strings.HasSuffix(events[0].Summary, "(sentences: 1)"), true)
@@ -109,7 +110,7 @@ func TestWriteBackGoesOnFromOneThatWasCutShort(t *testing.T) {
 
 func TestRefusalsAreListedFromAllOverALongFile(t *testing.T) {
 	sound := strings.Repeat(block(owls), 4000)
-	_, err := newFixture(t).loadText("long.conllu", "1\tshort\n\n"+sound+sound+"1\tshort\n\n", ImportOptions{})
+	_, err := newFixture(t).loadText("long.conllu", "1\tshort\n\n"+sound+sound+"1\tshort\n\n", Options{})
 	if err == nil || !strings.Contains(err.Error(), "long.conllu:1:") || !strings.Contains(err.Error(), "long.conllu:32003:") {
 		t.Errorf("got %v", err)
 	}
@@ -117,7 +118,7 @@ func TestRefusalsAreListedFromAllOverALongFile(t *testing.T) {
 
 func TestLogIsFilledWithWhatOneMaySee(t *testing.T) {
 	f := newFixture(t, owls, frogs)
-	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob")
 	f.sit("ann").finish(owls)
 	f.must(f.sit("bob").try(frogs, treebank.Edit, false))
 	events, err := f.Log("ann", 1)

@@ -1,0 +1,318 @@
+package exchange
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rehang/campaign"
+	"rehang/conllu"
+	"rehang/internal/files"
+	"rehang/internal/match"
+	"rehang/store"
+	"rehang/treebank"
+)
+
+// planPairs plans to take in the sentences that the project has.
+func (im *importer) planPairs(pairs []*pair, pl *placer) {
+	var last *pair
+	for _, p := range pairs {
+		first := p.sentences[0]
+		if len(p.live) > 0 {
+			before, _ := im.index.live.Around(p.live[0].Order)
+			first.afterGap = last == nil || last.sentences[0].file != first.file || last.live[len(last.live)-1].Order != before
+			last = p
+		}
+		switch {
+		case p.simple():
+			im.in.Edit(p.live[0].ID, func(r *store.Record) (bool, error) { return im.update(r, first) })
+		case !im.index.whole(p):
+			p.refuse("it has been withdrawn here, or joined with a sentence that the file does not have")
+		default:
+			im.planRecut(p, pl)
+		}
+	}
+}
+
+func (p *pair) refuse(reason string) {
+	for _, s := range p.sentences {
+		s.outcome = campaign.Outcome{Refusal: reason}
+	}
+}
+
+func (s *sentence) link() link { return link{s.file.Path, s.layer()} }
+
+// newRecord returns a new sentence with everyone's tree of it.
+func (im *importer) newRecord(s *sentence) (*store.Record, error) {
+	f := s.file
+	r := &store.Record{Sentence: store.Sentence{Order: s.order, Doc: s.doc, SentID: s.ID, Words: s.words}}
+	if f.primary {
+		r.File = f.Path
+	}
+	read, err := s.revision()
+	if err != nil {
+		return nil, err
+	}
+	rev := *read
+	var guessed []int
+	if f.Layer == severalLayers || f.Layer != campaign.AutoLayer && f.rules != nil {
+		tree := r.TreeOf(read)
+		unsign(tree, new(conllu.Sentence))
+		if guessed, err = s.convert(tree); err != nil {
+			return nil, err
+		}
+		rev.SetTree(tree)
+	}
+	im.in.Begin(r, s.layer(), &rev)
+	r.Guessed = guessed
+	s.outcome = campaign.Outcome{Changed: true, Draft: s.layer() != campaign.AutoLayer && !rev.Finished}
+	read.Finished = rev.Finished
+	setLastRead(&r.Sentence, s.link(), f.owns(), campaign.Keep(r, *read))
+	im.takeFlags(r, s)
+	for _, other := range s.others {
+		if _, err := im.updateLayer(r, other, &pair{sentences: []*sentence{other}}); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// update takes everyone's tree of a sentence into its record.
+func (im *importer) update(r *store.Record, first *sentence) (changed bool, _ error) {
+	p := first.pair
+	if p.own && (r.File != first.file.Path || r.Doc != first.doc || r.Left != 0) {
+		r.File, r.Doc, changed = first.file.Path, first.doc, true
+		setLastRead(&r.Sentence, first.link(), true, max(r.Imported, r.Left))
+	}
+	for _, s := range first.trees() {
+		did, err := im.updateLayer(r, s, p)
+		if err != nil {
+			return false, err
+		}
+		changed = changed || did
+	}
+	return changed, nil
+}
+
+func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed bool, _ error) {
+	s.outcome = campaign.Outcome{}
+	read, err := s.revision()
+	if err != nil {
+		return false, err
+	}
+	last := r.Revision(lastRead(&r.Sentence, s.link(), p.own))
+	if s.offline == nil && !im.opts.Force && s.sameAs(r, last, read) {
+		return false, nil
+	}
+	tree := r.TreeOf(read)
+	from := im.originOf(r, s, p, tree)
+	if text := match.KeyOf(from.tree); from.stamped && !im.opts.Force && !sameText(s.Tokens, text.Tokens) {
+		s.outcome.Refusal = fmt.Sprintf("its text is not that of the sentence that its stamp names, %.60q; --force takes it all the same", from.tree.Text())
+		return false, nil
+	}
+	if err := im.take(r, s, *read, tree, from, p.own); err != nil || s.outcome.Refusal != "" {
+		return false, err
+	}
+	if s.offline != nil && !s.outcome.Changed || last != nil && last.Text == read.Text || s.file.Path == "" && !p.own {
+		return s.outcome.Changed, nil
+	}
+	im.noteRead(r, s, *read, last, p.own)
+	return true, nil
+}
+
+// noteRead records a sentence's text as what its file has. If that had the gold, it still does.
+func (im *importer) noteRead(r *store.Record, s *sentence, read store.Revision, last *store.Revision, own bool) {
+	if s.layer() == campaign.AutoLayer {
+		read.Finished = last != nil && last.Finished && !r.Disputed
+	}
+	setLastRead(&r.Sentence, s.link(), own, campaign.Keep(r, read))
+}
+
+// sameAs reports whether a file says of a sentence what it said before.
+func (s *sentence) sameAs(r *store.Record, last, read *store.Revision) bool {
+	switch {
+	case last == nil:
+		return false
+	case s.file.format == files.Penn:
+		return read.Penn == last.Penn
+	case s.file.format == files.Text:
+		return r.TreeOf(read).Text() == r.TreeOf(last).Text()
+	}
+	return read.Text == last.Text
+}
+
+func sameText(a, b string) bool { return match.LargelySame(a, b) && match.AboutAsLong(a, b) }
+
+// An origin is what a file's tree was made from.
+type origin struct {
+	rev     *store.Revision
+	tree    *conllu.Sentence
+	stamped bool // it is known from a stamp,
+	read    bool // or from the last import of the file; otherwise it is a guess
+}
+
+func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu.Sentence) (o origin) {
+	var exported store.Seq
+	for _, part := range p.sentences {
+		for i := 0; part.offline != nil && i < len(part.offline.stamps); i++ {
+			st := part.offline.stamps[i]
+			if st.project == im.in.Identity && st.sentence == r.ID && st.name == s.layer() && slices.Contains(r.History, st.revision) {
+				exported = st.revision
+			}
+		}
+	}
+	last := lastRead(&r.Sentence, s.link(), p.own)
+	switch {
+	case last > exported && (exported != 0 || !im.opts.Force): // the same file has come in before
+		o.rev, o.tree = r.Revision(last), r.Tree(last)
+		o.stamped = s.offline != nil && s.offline.whose() == s.layer() && !p.own
+		o.read = !o.stamped
+	case exported != 0:
+		o.rev, o.tree = im.in.StartOf(r, s.layer(), exported)
+		o.stamped = true
+	default:
+		o.rev, o.tree = im.in.StartOf(r, s.layer(), campaign.Origin(r, s.layer(), tree))
+	}
+	return o
+}
+
+// take hands a tree to its sentence, and notes the outcome.
+func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree *conllu.Sentence, from origin, own bool) (err error) {
+	inc := campaign.Incoming{Layer: s.layer(), Revision: read, Tree: tree, From: from.rev, Base: from.tree}
+	if inc.Layer != campaign.AutoLayer {
+		if err := im.prepare(r, s, &inc, from); err != nil {
+			return err
+		}
+	}
+	switch looked := s.offline == nil || s.judgeState(&inc, from); {
+	case !looked:
+	case inc.Layer == campaign.AutoLayer && (s.file.format != files.CoNLLU || !own):
+		s.outcome = im.in.Propose(r, inc)
+	case from.read:
+		s.outcome = im.in.Follow(r, inc, own)
+	case from.stamped:
+		s.outcome = im.in.Return(r, inc, im.opts.Force)
+	default:
+		s.outcome = im.in.Deliver(r, inc, im.opts.Force)
+	}
+	if s.outcome.Refusal == "" && im.takeFlags(r, s) {
+		s.outcome.Changed = true
+	}
+	return nil
+}
+
+// prepare rids someone's work of what is not their doing: the old scheme, what an
+// export or another tool added, and what that tool dropped.
+func (im *importer) prepare(r *store.Record, s *sentence, inc *campaign.Incoming, from origin) (err error) {
+	if inc.Guessed, err = s.convert(inc.Tree); err != nil {
+		return err
+	}
+	if from.read || from.stamped {
+		if _, err = s.convert(inc.Base); err != nil {
+			return err
+		}
+	}
+	here := r.TreeOf(campaign.Proposal(r))
+	for _, tree := range []*conllu.Sentence{inc.Tree, inc.Base} {
+		unsign(tree, here)
+		s.unopen(tree, here, r.Doc)
+	}
+	if !from.read && !from.stamped && inc.Layer == campaign.GoldLayer && len(r.Gold) > 0 {
+		inc.Tree = s.file.inventory.Restore(inc.Tree, r.TreeOf(campaign.Gold(r)))
+	}
+	inc.Tree = s.file.inventory.Restore(inc.Tree, inc.Base)
+	return nil
+}
+
+// convert brings a tree into the project's scheme, and returns the arcs that it had to guess.
+func (s *sentence) convert(tree *conllu.Sentence) (guessed []int, err error) {
+	if s.file.rules == nil {
+		return nil, nil
+	}
+	if guessed, err = s.file.rules.Apply(tree); err != nil {
+		return nil, errors.New(s.warning(err.Error()).String())
+	}
+	return guessed, nil
+}
+
+// unsign takes from a tree the comments that say whose it is and when it was
+// saved, or sets them as the project has them. They are nobody's annotation.
+func unsign(tree, here *conllu.Sentence) {
+	if _, signed := tree.Meta(userKey); !signed {
+		return
+	}
+	for _, key := range []string{userKey, timeKey} {
+		if value, ok := here.Meta(key); ok {
+			tree.SetMeta(key, value)
+		} else {
+			tree.DeleteMeta(key)
+		}
+	}
+}
+
+// unopen takes from a tree the comments with which a partial export opened its
+// document and paragraph again, and returns them. doc is the document that it is in.
+func (s *sentence) unopen(tree, here *conllu.Sentence, doc string) (opening []string) {
+	id, opens := tree.NewDoc()
+	_, began := here.NewDoc()
+	reopened := opens && !began && (id == doc || s.afterGap && (id == "" || doc == "") || doc == "" && strings.HasPrefix(s.ID, id))
+	header := tree.ID() != ""
+	tree.Comments = slices.DeleteFunc(tree.Comments, func(comment string) bool {
+		key, _ := conllu.SplitComment(comment)
+		header = header && key != "sent_id"
+		restated := reopened && (header || strings.HasPrefix(key, "newdoc") || strings.HasPrefix(key, "meta::"))
+		if strings.HasPrefix(key, "newpar") {
+			restated = s.afterGap && (reopened || !opens)
+		}
+		if _, has := here.Meta(key); has || !restated {
+			return false
+		}
+		opening = append(opening, comment)
+		return true
+	})
+	return opening
+}
+
+// judgeState says whether offline work is finished, and reports whether anyone has
+// looked at it. Other tools leave the state as it was exported, so an untouched
+// sentence whose rows have changed is finished. A comment alone, or a graph where
+// there was none, is no sign that anyone checked the tree.
+func (s *sentence) judgeState(inc *campaign.Incoming, from origin) (looked bool) {
+	if s.offline.state == treebank.Finished {
+		return true
+	}
+	if !from.stamped && !from.read {
+		return !s.offline.sameRows
+	}
+	changes := conllu.Diff(inc.Base, inc.Tree)
+	recut := s.pair != nil && len(s.pair.sentences) != len(s.pair.known)
+	checked := !s.offline.sameRows && recut || slices.ContainsFunc(changes, func(c conllu.Conflict) bool {
+		return !c.IsComment() && (c.Column != conllu.Deps || inc.Base.HasEnhanced())
+	})
+	inc.Revision.Finished = inc.Revision.Finished && (checked || from.rev.Finished)
+	return checked || slices.ContainsFunc(changes, func(c conllu.Conflict) bool { return c.Name != "text" })
+}
+
+// takeFlags opens and closes the flags of offline work, and reports whether there were any new ones.
+func (im *importer) takeFlags(r *store.Record, s *sentence) (changed bool) {
+	if s.offline == nil {
+		return false
+	}
+	ids := append([]store.ID{r.ID}, r.From...)
+	for _, n := range s.offline.notes {
+		n.Author = s.offline.whose()
+		same := func(old treebank.Note) bool {
+			return old.Author == n.Author && old.Kind == n.Kind && slices.Equal(strings.Fields(old.Text), strings.Fields(n.Text))
+		}
+		isNew := !slices.ContainsFunc(ids, func(id store.ID) bool { return slices.ContainsFunc(im.notes[id], same) })
+		if n.Kind == treebank.Withdraw {
+			isNew = slices.Contains(r.Flags, n.Author)
+		}
+		if isNew || changed {
+			im.in.Note(r, n)
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,199 @@
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"rehang/conllu"
+	"rehang/store"
+	"rehang/treebank"
+)
+
+// Cut divides the text of some trees into sentences as the models divide it, and
+// gives them the models' ids.
+func Cut(trees, models []*conllu.Sentence) ([]*conllu.Sentence, error) {
+	rest, err := joinAll(trees)
+	if err != nil {
+		return nil, err
+	}
+	bare := make([]*conllu.Sentence, len(models))
+	for i, m := range models {
+		bare[i] = &conllu.Sentence{Words: m.Words, Tokens: m.Tokens, Empty: m.Empty, Columns: m.Columns}
+	}
+	parts := make([]*conllu.Sentence, len(models))
+	for i := range len(models) - 1 {
+		model, err := joinAll(bare[i:])
+		if err == nil {
+			parts[i], rest, err = conllu.SplitLike(rest, model, len(models[i].Words))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	parts[len(parts)-1] = rest
+	for i, m := range models {
+		if id := m.ID(); id != "" {
+			parts[i].SetMeta("sent_id", id)
+		}
+	}
+	return parts, nil
+}
+
+func joinAll(trees []*conllu.Sentence) (whole *conllu.Sentence, err error) {
+	whole = trees[0].Clone()
+	for i := 1; i < len(trees) && err == nil; i++ {
+		whole, err = conllu.Join(whole, trees[i])
+	}
+	return whole, err
+}
+
+// Recut retires neighbouring sentences, and returns others with the same text,
+// divided as the models are. Every tree in use is cut, so that states and decisions
+// stand, but what was finished in only some of the old sentences becomes a draft;
+// it returns those layers. The caller gives the parts their order.
+func (in *Intake) Recut(old []*store.Record, models []*conllu.Sentence) (parts []*store.Record, unfinished []string, err error) {
+	c := &cutting{in: in, old: old, models: models, made: map[string][]store.Seq{}}
+	for range models {
+		c.parts = append(c.parts, partOf(old))
+	}
+	c.layer(AutoLayer)
+	for _, name := range layersOf(old) {
+		if !c.layer(name) {
+			unfinished = append(unfinished, name)
+		}
+	}
+	if !slices.ContainsFunc(old, func(r *store.Record) bool { return r.Imported == 0 }) {
+		for i, seq := range c.cut(fileLayer, func(r *store.Record) store.Seq { return r.Imported }) {
+			c.parts[i].Imported = seq
+		}
+	}
+	if !slices.ContainsFunc(old, func(r *store.Record) bool { return len(r.Gold) == 0 || !r.Disputed }) {
+		for i, seq := range c.cut(GoldLayer, func(r *store.Record) store.Seq { return r.Gold[0] }) {
+			c.parts[i].Gold = []store.Seq{seq} // it stands during the dispute
+		}
+	}
+	if c.err != nil {
+		return nil, nil, c.err
+	}
+	for i, part := range c.parts {
+		part.SentID, part.Words = models[i].ID(), len(part.Tree(part.Layer(AutoLayer).Latest).Words)
+		in.bulk.p.settle(part)
+	}
+	for _, r := range old {
+		r.Retired = true
+	}
+	return c.parts, unfinished, nil
+}
+
+// partOf returns a sentence that is made from others, with no layers yet.
+func partOf(old []*store.Record) *store.Record {
+	part := &store.Record{Sentence: store.Sentence{Order: old[0].Order, File: old[0].File, Doc: old[0].Doc, Doubt: old[0].Doubt}}
+	for _, r := range old {
+		part.From = append(part.From, r.ID)
+		for _, name := range r.Witnesses {
+			witness(&part.Sentence, name)
+		}
+		for _, a := range r.Assigned {
+			if _, has := part.Assignment(a.Name); !has {
+				part.Assigned = append(part.Assigned, a)
+			}
+		}
+		part.Flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(part.Flags, r.Flags))))
+	}
+	return part
+}
+
+// layersOf returns the layers, other than auto, that any of the sentences has.
+func layersOf(records []*store.Record) (names []string) {
+	for _, r := range records {
+		for _, l := range slices.SortedStableFunc(slices.Values(r.Layers), func(a, b store.Layer) int { return a.Rank - b.Rank }) {
+			if l.Name != AutoLayer && !slices.Contains(names, l.Name) {
+				names = append(names, l.Name)
+			}
+		}
+	}
+	return names
+}
+
+// A cutting is the state of one Recut.
+type cutting struct {
+	in         *Intake
+	old, parts []*store.Record
+	models     []*conllu.Sentence
+	made       map[string][]store.Seq // the parts' revisions, by those that they were cut from
+	err        error
+}
+
+// layer gives the parts a layer, and reports whether all that was finished in it still is.
+func (c *cutting) layer(name string) (whole bool) {
+	layers := slices.Repeat([]store.Layer{{Name: name}}, len(c.parts))
+	whole = true
+	for k := range layers[0].Pointers() {
+		pointer := func(r *store.Record) store.Seq { l := r.Layer(name); return *l.Pointers()[k] }
+		lacks := func(r *store.Record) bool { return pointer(r) == 0 }
+		needed := layers[0].Pointers()[k] == &layers[0].Start || layers[0].Pointers()[k] == &layers[0].Latest
+		if !slices.ContainsFunc(c.old, func(r *store.Record) bool { return !lacks(r) }) {
+			continue
+		}
+		if !needed && name != fileLayer && slices.ContainsFunc(c.old, lacks) {
+			whole = whole && layers[0].Pointers()[k] != &layers[0].Finished
+			continue
+		}
+		for i, seq := range c.cut(name, func(r *store.Record) store.Seq { return cmp.Or(pointer(r), r.Layer(name).Start, proposal(r, name)) }) {
+			*layers[i].Pointers()[k] = seq
+		}
+	}
+	for i, l := range layers {
+		l.Seen = slices.ContainsFunc(c.old, func(r *store.Record) bool { return r.Layer(name).Seen })
+		c.parts[i].SetLayer(l)
+	}
+	return whole
+}
+
+// cut cuts one revision of each old sentence into one for each part.
+func (c *cutting) cut(layer string, pick func(*store.Record) store.Seq) []store.Seq {
+	var from []store.Seq
+	var trees []*conllu.Sentence
+	model, finished := c.old[0].Revision(pick(c.old[0])), true
+	for _, r := range c.old {
+		rev := r.Revision(pick(r))
+		if from, trees = append(from, rev.Seq), append(trees, r.TreeOf(rev)); rev.Layer == layer {
+			model = rev
+		}
+		finished = finished && rev.Finished
+	}
+	key := fmt.Sprint(from)
+	if c.made[key] != nil || c.err != nil {
+		return c.made[key]
+	}
+	trees, c.err = Cut(trees, c.models)
+	for i, tree := range trees {
+		rev := c.in.bulk.p.revision(tree, c.in.author, treebank.Bulk, "split or joined as in a file")
+		rev.Layer, rev.Kind, rev.Finished = model.Layer, treebank.Resegmented, finished || model.Layer == fileLayer && model.Finished
+		rev.Source, rev.Version = model.Source, model.Version
+		c.made[key] = append(c.made[key], c.parts[i].Append(rev))
+	}
+	return c.made[key]
+}
+
+// inheritNotes gives a new part the notes of the sentences that it was made from.
+// Their words are numbered otherwise now, so they are on the sentence as a whole.
+func (in *Intake) inheritNotes(tx *store.Tx, part *store.Record, records []*store.Record) error {
+	var inherited []treebank.Note
+	for _, r := range records {
+		if !slices.Contains(part.From, r.ID) {
+			continue
+		}
+		notes, err := tx.Notes(r.ID)
+		if err != nil {
+			return err
+		}
+		for _, n := range notes {
+			n.Word = 0
+			inherited = append(inherited, n.Note)
+		}
+	}
+	in.notes[part] = append(inherited, in.notes[part]...)
+	return nil
+}
