@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -18,10 +17,11 @@ func (s *Session) Trees(ctx context.Context, since treebank.Version, shelved fun
 	wanted := snap.Sentences.Where(func(sentence *store.Sentence) bool {
 		return !shelved(sentence.ID, s.viewer.edition(sentence))
 	})
-	// So few at a time leave a core for the keys.
-	for few := range slices.Chunk(wanted, runLength*max(1, parallel.Cores()-1)) {
-		err := mapTrees(ctx, s.p, s.viewer, few, keepTree, func(t treebank.Tree) error { visit(t); return nil })
-		if err != nil {
+	// One run at a time takes one core, and copies no tree: with more garbage, the
+	// collector would have every core so often that keys would wait for one.
+	lend := func(t treebank.Tree) (none struct{}, _ error) { visit(t); return none, nil }
+	for run := range slices.Chunk(wanted, runLength) {
+		if err := mapTrees(ctx, s.p, s.viewer, run, lend, func(struct{}) error { return nil }); err != nil {
 			return since, err
 		}
 	}

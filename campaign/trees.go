@@ -44,11 +44,3 @@ func mapTrees[T any](ctx context.Context, p *Project, v viewer, sentences store.
 		return work(t)
 	}, use)
 }
-
-// keepTree is work for mapTrees that passes each tree on.
-func keepTree(t treebank.Tree) (treebank.Tree, error) {
-	if t.Sentence != nil {
-		t.Sentence = t.Sentence.Clone()
-	}
-	return t, nil
-}

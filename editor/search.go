@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"rehang/editor/advice"
@@ -18,6 +19,7 @@ type Searcher struct {
 	mail    *mailbox
 	indexed bool
 	last    *Search
+	lastKey atomic.Pointer[time.Time]
 }
 
 // A Search is the matches of a query, as far as they have been found. It fills as [Session.Sync] is called.
@@ -33,6 +35,17 @@ func (r *Search) Running() bool { return r != nil && r.stop != nil }
 
 // Indexed reports whether the index has had every sentence.
 func (f *Searcher) Indexed() bool { return f.indexed }
+
+// MakeWay has the filling of the index stand still for long enough that a key is
+// saved and drawn: they would share a core, the store's lock and the collector.
+func (f *Searcher) MakeWay() { f.lastKey.Store(new(time.Now())) }
+
+func (f *Searcher) giveWay() {
+	const forKey = 20 * time.Millisecond
+	if at := f.lastKey.Swap(nil); at != nil {
+		time.Sleep(forKey - time.Since(*at))
+	}
+}
 
 // Search stops any earlier search, and starts [advice.Index.Search].
 func (f *Searcher) Search(text string) *Search {
@@ -71,6 +84,7 @@ func (s *Session) followCorpus() {
 	for first := true; ; first = false {
 		changed := make(map[treebank.ID]bool)
 		now, err := s.Searcher.Index.Update(s.ctx, s.corpus.Trees, version, func(id treebank.ID) {
+			s.Searcher.giveWay()
 			if !first {
 				changed[id] = true
 			}

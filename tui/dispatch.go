@@ -97,10 +97,8 @@ func (e *Editor) handle(msg tea.Msg) error {
 			p.paste(msg.Content)
 		}
 	case tea.MouseClickMsg:
-		for _, z := range slices.Backward(e.zones) {
-			if e.page == nil && msg.Button == tea.MouseLeft && msg.Y == z.y && msg.X >= z.x && msg.X < z.x+z.w {
-				return z.click()
-			}
+		if e.page == nil && msg.Button == tea.MouseLeft {
+			return e.body.click(msg.X, msg.Y)
 		}
 	case tea.MouseWheelMsg:
 		switch arrow := wheelKey(msg.Mouse()); {

@@ -38,7 +38,7 @@ type Editor struct {
 	asking      questions
 	page        *pager // covers all else, if it is set
 	flipContext bool   // the neighbours are shown if there is little room, and not if there is much
-	zones       []zone
+	body        pane   // as last drawn, with the zones that answer a click
 }
 
 // A wakeMsg says that an editor's session has news: a save, a sentence, an analysis.
@@ -81,6 +81,7 @@ func (e *Editor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			cmd = e.listen
 		}
 	case tea.KeyPressMsg:
+		s.Searcher.MakeWay()
 		e.hold(msg)
 	case tea.MouseWheelMsg, tea.PasteMsg:
 		e.held = append(e.held, msg)

@@ -1,6 +1,11 @@
 package tui
 
-import "rehang/internal/draw"
+import (
+	"cmp"
+	"slices"
+
+	"rehang/internal/draw"
+)
 
 // A span is text in one style.
 type span struct {
@@ -34,6 +39,26 @@ type zone struct {
 // pane returns a blank one, whose first row is row y of the screen.
 func (w window) pane(y, width, height int) pane {
 	return pane{draw.NewGrid(width, height, w.face), 0, y, w.theme, new([]zone)}
+}
+
+// reuse is pane, in the cells of an old one if it has that size: they are most of a frame's garbage.
+func (w window) reuse(old pane, y, width, height int) pane {
+	if old.W != width || old.H != height {
+		return w.pane(y, width, height)
+	}
+	old.Clear()
+	old.Typeface = w.face
+	return pane{old.Grid, 0, y, w.theme, new([]zone)}
+}
+
+// click runs what answers a click at a place on the screen, if anything does.
+func (p pane) click(x, y int) error {
+	for _, z := range slices.Backward(*cmp.Or(p.zones, new([]zone))) {
+		if y == z.y && x >= z.x && x < z.x+z.w {
+			return z.click()
+		}
+	}
+	return nil
 }
 
 func (p pane) onClick(x, y, w int, click func() error) {

@@ -61,9 +61,9 @@ type outermost struct {
 	holds   int  // so far
 }
 
-// maxHold is how long a frame waits for a save. With the drawing, that is
-// still within one refresh of a 60 Hz display.
-const maxHold = 12 * time.Millisecond
+// maxHold is how long a frame waits for a save. With the drawing, a key
+// then shows within 12 ms however slow the disk.
+const maxHold = 10 * time.Millisecond
 
 // A holdOverMsg ends the hold with that number.
 type holdOverMsg int

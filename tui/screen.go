@@ -24,10 +24,10 @@ func (e *Editor) View() tea.View {
 	case e.page != nil:
 		return e.page.view(w, e.header())
 	}
-	body := w.pane(1, w.width, w.height-2)
-	caret := e.drawBody(body)
-	v := w.view(e.header(), body.Styled(), w.footer(e.hints()))
-	v.Cursor, e.zones = caret, *body.zones
+	e.body = w.reuse(e.body, 1, w.width, w.height-2)
+	caret := e.drawBody(e.body)
+	v := w.view(e.header(), e.body.Styled(), w.footer(e.hints()))
+	v.Cursor = caret
 	return v
 }
 

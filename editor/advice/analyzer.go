@@ -3,6 +3,7 @@ package advice
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"rehang/conllu"
 	"rehang/internal/parallel"
@@ -66,6 +67,10 @@ type Analyzer struct {
 // mostKept is enough for the sentences ahead, and for going back over a few.
 const mostKept = 12
 
+// afterFrame lets the key that led to an analysis be drawn first. The system would
+// otherwise give the new thread the core of the one that woke it.
+const afterFrame = 10 * time.Millisecond
+
 // NewAnalyzer returns an analyzer that shares the cores with those of the index's cache.
 func NewAnalyzer(model Model, index *Index, post func(func()), arrived func()) *Analyzer {
 	return &Analyzer{model: model, shared: index.cache, post: post, arrived: arrived}
@@ -106,6 +111,7 @@ func (z *Analyzer) next() {
 			z.running = append(z.running, forms)
 			z.shared.analyzing.Add(1)
 			go func() {
+				time.Sleep(afterFrame)
 				a := analyze(z.model, s)
 				z.shared.analyzing.Add(-1)
 				z.post(func() { z.take(a) })

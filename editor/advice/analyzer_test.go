@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"rehang/conllu"
 	"rehang/parser"
@@ -32,6 +33,7 @@ func TestTheOpenSentenceIsAnalysedFirstAndOnce(t *testing.T) {
 		z := NewAnalyzer(m, NewIndex(nil), func(f func()) { results <- f }, func() { arrivals++ })
 		check := func(begun string, arrived int) {
 			t.Helper()
+			time.Sleep(afterFrame)
 			synctest.Wait()
 			got := ""
 			for len(m.begun) > 0 {

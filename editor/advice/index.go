@@ -3,6 +3,7 @@ package advice
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -34,13 +35,19 @@ func NewIndex(shared *Cache) *Index {
 // Trees calls visit with each sentence that has changed since the given version:
 // with all of them, in corpus order, for version 0. It returns the present version,
 // and is cheap when nothing has changed. It may first ask cached about each sentence
-// and its edition, and leave out those for which that is true.
+// and its edition, and leave out those for which that is true. A tree is
+// valid only during its visit, but its strings last.
 type Trees func(ctx context.Context, since treebank.Version, cached func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error)
 
 // Update takes in what has changed since a version, and tells changed of each sentence.
 func (x *Index) Update(ctx context.Context, trees Trees, since treebank.Version, changed func(treebank.ID)) (treebank.Version, error) {
 	x.filling.Lock()
 	defer x.filling.Unlock()
+	if len(x.slots) == 0 {
+		// A heap that grows from nothing is collected at each doubling, on every idle core, and a key
+		// that comes meanwhile waits for one. Room that is never touched puts those collections off.
+		defer runtime.KeepAlive(make([]byte, 96<<20))
+	}
 	cached := func(id treebank.ID, edition treebank.Version) bool {
 		changed(id)
 		return x.putCached(id, edition)

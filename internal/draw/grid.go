@@ -169,6 +169,13 @@ func (g Grid) Fill(char string, st Style) {
 	}
 }
 
+// Clear makes every cell blank.
+func (g Grid) Clear() {
+	for y := range g.H {
+		clear(g.row(y))
+	}
+}
+
 // Shade gives every cell a background.
 func (g Grid) Shade(bg Color) {
 	for y := range g.H {
