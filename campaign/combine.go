@@ -184,7 +184,7 @@ func (p *Project) lay(t *treebank.Task, r *store.Record) {
 // or deciding would drop that unseen. What clashes with the draft is disputed too.
 func (p *Project) resumeDraft(t *treebank.Task, r *store.Record, votes []store.Layer) {
 	draft := p.ontoDraft(r, votes)
-	t.Sentence = draft.tree
+	t.Sentence, t.Overtaken = draft.tree, len(draft.objections) > 0
 	for _, d := range conllu.Diff(t.Merged, draft.tree) { // which has the IDs that disputes go by
 		i := slices.IndexFunc(draft.objections, func(o objection) bool {
 			return o.Column == d.Column && o.Name == d.Name && (o.Form == d.Form || o.Column == conllu.ID)

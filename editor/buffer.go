@@ -46,7 +46,9 @@ func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *c
 		start = cmp.Or(task.Merged, task.Readings[0].Sentence)
 	}
 	b := &Buffer{Task: task, Notes: slices.Clone(task.Notes), opts: opts, host: host, history: replayed(task, start)}
-	if opts.Role == Adjudicating && task.State != treebank.Finished && (b.Finished() || len(task.Disputes) > 0) {
+	if task.Overtaken {
+		b.history.reset(step{sentence: b.Sentence()}) // what the draft settled is asked again
+	} else if opts.Role == Adjudicating && task.State != treebank.Finished && (b.Finished() || len(task.Disputes) > 0) {
 		b.history.rebegin(cmp.Or(task.Merged, b.Sentence())) // work has come in since the decision
 	}
 	b.Comparison = newComparison(task, b.Sentence(), opts, clash)

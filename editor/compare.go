@@ -49,7 +49,8 @@ func newComparison(task *treebank.Task, opened *conllu.Sentence, opts *Options, 
 	if clash != nil {
 		parties := []treebank.Annotation{{Name: "yours", Sentence: clash.mine}, {Name: "theirs", Sentence: clash.theirs}}
 		for _, conflict := range clash.conflicts {
-			c.disputes = append(c.disputes, &dispute{between(conflict, "yours", "theirs"), clash.merged, false, parties})
+			d := treebank.Dispute{Cell: conflict.Cell, Form: conflict.Form, Values: []treebank.Value{{Value: conflict.Ours}, {Value: conflict.Theirs}}}
+			c.disputes = append(c.disputes, &dispute{d, clash.merged, false, parties})
 		}
 	}
 	return c

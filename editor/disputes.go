@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -40,22 +39,13 @@ func (c *Comparison) covers(cell conllu.Cell) bool {
 	return !cell.IsComment() && cell.Row.IsWord() && (ofTheWords || slices.Contains(c.opts.Columns, cell.Column))
 }
 
-// takeDisputes finds an adjudicator's disputes: the task's, and any change
-// that an annotator made and that the adjudicator's draft lacks, as it does if it is older.
+// takeDisputes takes in a task's. Where there is gold, only they are open: any other difference has been decided.
 func (c *Comparison) takeDisputes(task *treebank.Task) {
 	var gold []treebank.Annotation
 	if task.Gold != nil {
 		gold, c.only = []treebank.Annotation{{Name: "gold", Sentence: task.Gold}}, make(map[int]bool)
 	}
-	disputes := slices.Clone(task.Disputes)
-	changed := conllu.Diff(task.Merged, cmp.Or(task.Gold, task.Start, task.Merged))
-	for _, lacking := range conllu.Diff(task.Merged, c.opened) {
-		if slices.ContainsFunc(changed, func(d conllu.Conflict) bool { return d.Cell == lacking.Cell }) &&
-			!slices.ContainsFunc(disputes, func(d treebank.Dispute) bool { return d.Cell == lacking.Cell }) {
-			disputes = append(disputes, between(lacking, "the annotators'", "the draft's"))
-		}
-	}
-	for _, d := range disputes {
+	for _, d := range task.Disputes {
 		switch {
 		case !c.covers(d.Cell) || len(c.Versions) == 0:
 			c.disputes = append(c.disputes, &dispute{d, task.Merged, true, gold})
@@ -65,11 +55,6 @@ func (c *Comparison) takeDisputes(task *treebank.Task) {
 			c.only[d.Row.Word] = true
 		}
 	}
-}
-
-// between returns a conflict as a dispute between two named sides.
-func between(c conllu.Conflict, ours, theirs string) treebank.Dispute {
-	return treebank.Dispute{Cell: c.Cell, Form: c.Form, Values: []treebank.Value{{Name: ours, Value: c.Ours}, {Name: theirs, Value: c.Theirs}}}
 }
 
 // followDisputes lists those that have been neither decided nor edited since the sentence was opened.
@@ -101,11 +86,14 @@ func (c *Comparison) followDisputes(h *history) {
 			}
 			open.Values = append(open.Values, value)
 		}
-		if present == nil {
+		switch {
+		case present == nil:
 			open.Values = nil
 			for _, value := range d.Values {
 				open.Title += fmt.Sprintf(" %q", value.Value)
 			}
+		case !slices.ContainsFunc(open.Values, func(v Value) bool { return v.Present }):
+			open.Values = append(open.Values, Value{Name: "as it is", Present: true})
 		}
 		for i, value := range open.Values {
 			if value.Present {

@@ -44,6 +44,7 @@ type hinter struct {
 	name     string
 	analyzer *advice.Analyzer
 	failed   func(error)
+	failure  string // the last that the person was told
 }
 
 // forTask returns the source of one buffer's hints. A model that replaces another serves from the next sentence on.
@@ -121,20 +122,20 @@ const pollEvery, retryModel = 2 * time.Second, time.Minute
 // followModel, in the background, loads the model and any that replaces it.
 func (s *Session) followModel() {
 	var last *parser.Model
-	var failure string
 	for first := true; ; first = false {
 		model, name, err := s.Model()
+		if model != nil && err == nil {
+			_, err = model.Encoder() // whose weights this machine may lack
+		}
 		wait := pollEvery
 		switch {
 		case errors.Is(err, treebank.ErrBusy):
 			s.mail.post(s.doWithoutModel)
 		case err != nil:
-			if err.Error() != failure {
-				s.mail.post(func() { s.modelFailed(err); s.doWithoutModel() })
-			}
-			failure, wait = err.Error(), retryModel
+			s.mail.post(func() { s.modelFailed(err); s.doWithoutModel() })
+			wait = retryModel
 		case first || model != last:
-			last, failure = model, ""
+			last = model
 			s.mail.post(func() { s.useModel(model, name) })
 		}
 		select {
@@ -163,7 +164,11 @@ func (s *Session) doWithoutModel() {
 	s.advise()
 }
 
+// modelFailed tells the person in one line, and once.
 func (s *Session) modelFailed(err error) {
 	cause, _, _ := strings.Cut(err.Error(), "\n")
-	s.Fail(fmt.Errorf("going on without this parser: %s", cause))
+	if cause != s.hinter.failure {
+		s.hinter.failure = cause
+		s.Fail(fmt.Errorf("going on without this parser: %s", cause))
+	}
 }

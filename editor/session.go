@@ -139,11 +139,11 @@ func (s *Session) noteDraft(c treebank.Change, edited bool) {
 }
 
 // Drafts returns how many sentences the person has edited and not finished, in this
-// sitting or in their queue, and the sent_ids of those that have one.
+// sitting or in an annotator's queue, and the sent_ids of those that have one.
 func (s *Session) Drafts() (n int, sentIDs []string) {
 	drafts := maps.Clone(s.drafts)
 	for _, e := range s.Queue.entries {
-		if _, touched := s.Queue.touched[e.ID]; e.State == treebank.Draft && !touched && !s.Files {
+		if _, touched := s.Queue.touched[e.ID]; e.State == treebank.Draft && !touched && !s.Files && s.Role != Adjudicating {
 			drafts[e.ID] = cmp.Or(s.Searcher.Index.Peek(e.ID), new(conllu.Sentence)).ID()
 		}
 	}

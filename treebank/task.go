@@ -26,8 +26,9 @@ type Task struct {
 	Readings []Annotation     // in adjudication, the finished annotations, by name
 	Gold     *conllu.Sentence // the gold, if there is any and the person may see it
 	// In adjudication, Merged has all the work that does not conflict, and Disputes is the rest.
-	Merged   *conllu.Sentence
-	Disputes []Dispute
+	Merged    *conllu.Sentence
+	Disputes  []Dispute
+	Overtaken bool // work that clashes with the adjudicator's draft has come in since
 
 	Notes   []Note
 	Rulings []Note // the whole project's, if it has any

@@ -28,6 +28,9 @@ func adjudicate(t *testing.T, opts editor.Options, texts ...string) (*driver, *c
 		must(exchange.Import(t.Context(), p, []string{path}, exchange.Options{As: name, From: files.CoNLLU}))
 	}
 	load("", texts[0])
+	if len(texts) > 1 { // or the first would be gold before the second came
+		must(p.Assign(t.Context(), campaign.AssignOptions{Names: []string{"ann", "bob"}, Double: 100}))
+	}
 	for i, text := range texts {
 		load([]string{"ann", "bob", "cy"}[i], text)
 	}
