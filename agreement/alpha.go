@@ -18,6 +18,9 @@ type effort struct{ exact, sample int }
 // errs by under 0.5%, which moves an alpha of 0.98 by 0.0001 at most.
 var wholeEffort = effort{exact: 1000 * 999 / 2, sample: 40_000}
 
+// noEffort leaves out alpha, and the intervals with it.
+var noEffort effort
+
 // partEffort shares the effort of the whole among the parts of a breakdown.
 func partEffort(parts int) effort {
 	const least = 1000

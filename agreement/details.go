@@ -84,18 +84,20 @@ type ChangeRate struct {
 
 // details gathers what a report says beside its figures.
 type details struct {
-	byLabel    map[string]*Tally // both sides' uses count as gold
-	confusions map[[2]string][]Place
+	byLabel    []labelTally // by number
+	confusions map[[2]int32][]Place
 	gold       map[string]*sentenceTally
 	rates      map[[2]string]*ChangeRate
 	anchored   int
 	onChanged  Tally
 }
 
+// A labelTally counts both sides' uses of a label, and those that the other side shared.
+type labelTally struct{ uses, la, las int }
+
 func newDetails() details {
 	return details{
-		byLabel:    make(map[string]*Tally),
-		confusions: make(map[[2]string][]Place),
+		confusions: make(map[[2]int32][]Place),
 		gold:       make(map[string]*sentenceTally),
 		rates:      make(map[[2]string]*ChangeRate),
 	}
@@ -103,31 +105,38 @@ func newDetails() details {
 
 // addWord records a word of an item, which is x in a and y in b.
 func (m *measurement) addWord(item *Item, a, b *version, x, y *node) {
-	var word Tally
-	word.expect(1, 1)
-	word.judge(x.Word, y.Word, m.same(x.head, y.head))
-	for _, label := range [...]string{x.Deprel, y.Deprel} {
-		use := entry(m.byLabel, label)
-		use.LA.Merge(word.LA)
-		use.LASFull.Merge(word.LASFull)
-	}
-
 	i, j := y.other, x.other
+	labels, sameHead := [2]int32{a.labels[i], b.labels[j]}, m.same(x.head, y.head)
+	for len(m.byLabel) < len(m.labels.names) {
+		m.byLabel = append(m.byLabel, labelTally{})
+	}
+	m.byLabel[labels[0]].uses++
+	m.byLabel[labels[1]].uses++
 	if a.changed != nil && b.changed != nil {
 		m.anchored++
 		if a.changed[i] || b.changed[j] {
-			m.onChanged.Merge(word)
+			m.onChanged.expect(1, 1)
+			m.onChanged.judge(x.Word, y.Word, sameHead)
 		}
 	}
-	if x.Deprel != y.Deprel {
-		labels := [2]string{m.labels.own(x.Deprel), m.labels.own(y.Deprel)}
-		readings := [2]Reading{a.reading(i), b.reading(j)}
-		if y.Deprel < x.Deprel {
-			slices.Reverse(labels[:])
-			slices.Reverse(readings[:])
+	if labels[0] == labels[1] {
+		use := &m.byLabel[labels[0]]
+		use.la += 2
+		if sameHead {
+			use.las += 2
 		}
-		m.confusions[labels] = append(m.confusions[labels], Place{m.items, item.ID, readings})
+		return
 	}
+	readings := [2]Reading{a.reading(i), b.reading(j)}
+	if y.Deprel < x.Deprel {
+		slices.Reverse(labels[:])
+		slices.Reverse(readings[:])
+	}
+	places := m.confusions[labels]
+	if len(places) == cap(places) {
+		places = slices.Grow(places, len(places)) // append alone would copy a long list five times over
+	}
+	m.confusions[labels] = append(places, Place{m.items, item.ID, readings})
 }
 
 func (m *measurement) addGold(a Annotation, gold *conllu.Sentence) {
@@ -156,16 +165,18 @@ func (m *measurement) addChanges(a Annotation) []bool {
 	return changed
 }
 
-func (d *details) labelReport() ([]Label, []Confusion) {
+func (d *details) labelReport(names []string) ([]Label, []Confusion) {
 	labels := make([]Label, 0, len(d.byLabel))
-	for name, t := range d.byLabel {
-		labels = append(labels, Label{name, t.LA.Gold, t.LA.F1(), t.LASFull.F1()})
+	for id, t := range d.byLabel {
+		if t.uses > 0 {
+			labels = append(labels, Label{names[id], t.uses, percent(t.la, t.uses), percent(t.las, t.uses)})
+		}
 	}
 	slices.SortFunc(labels, func(a, b Label) int { return cmp.Or(b.Uses-a.Uses, cmp.Compare(a.Label, b.Label)) })
 
 	confusions := make([]Confusion, 0, len(d.confusions))
-	for names, places := range d.confusions {
-		confusions = append(confusions, Confusion{names, len(places), places})
+	for ids, places := range d.confusions {
+		confusions = append(confusions, Confusion{[2]string{names[ids[0]], names[ids[1]]}, len(places), places})
 	}
 	slices.SortFunc(confusions, func(a, b Confusion) int {
 		return cmp.Or(b.Count-a.Count, slices.Compare(a.Labels[:], b.Labels[:]))

@@ -35,9 +35,6 @@ func (l *labelSet) id(label string) int32 {
 	return id
 }
 
-// own returns the set's copy of label, which shares no memory with a sentence.
-func (l *labelSet) own(label string) string { return l.names[l.id(label)] }
-
 // newTree builds the tree of s. A word with no head, and one word of each
 // cycle, hang from the root.
 func newTree(s *conllu.Sentence, labels *labelSet) *tree {

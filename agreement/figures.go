@@ -18,7 +18,7 @@ type Figures struct {
 	High *Scores `json:"high,omitempty"`
 	// Fleiss says that kappa is Fleiss', as there are more than two annotators.
 	Fleiss bool `json:"kappa_fleiss"`
-	// Sampled says that alpha's expected disagreement was estimated.
+	// Sampled says that alpha's expected disagreement was estimated, or its observed one too.
 	Sampled bool `json:"alpha_sampled"`
 }
 
@@ -71,18 +71,33 @@ const (
 	sumLabels
 )
 
+// manyPairs is where one term for each sum is fewer than those of the pairs.
+const manyPairs = 10
+
 // A population is the sentences that a set of figures is about.
 type population struct {
 	sentences [][]comparison
-	trees     []int32 // how many each sentence has in alpha
+	trees     []int32           // how many each sentence has in alpha
+	summed    map[int][]float64 // the terms of sentences with many pairs, added up once for all draws
 	fleiss    bool
 	expected  float64 // alpha's De, which the bootstrap holds fixed
 }
 
 // terms gives what a sentence adds to the sums: the mean over its pairs.
 func (p *population) terms(sentence int, add func(sum int, value float64)) {
+	if sums, ok := p.summed[sentence]; ok {
+		for sum, value := range sums {
+			add(sum, value)
+		}
+		return
+	}
 	pairs, trees := p.sentences[sentence], float64(p.trees[sentence])
-	share := 1 / float64(len(pairs))
+	share, measured := 1/float64(len(pairs)), 0
+	for k := range pairs {
+		if pairs[k].distance != unmeasured {
+			measured++
+		}
+	}
 	add(sumTrees, trees)
 	for k := range pairs {
 		c := &pairs[k]
@@ -91,7 +106,9 @@ func (p *population) terms(sentence int, add func(sum int, value float64)) {
 			add(sumAligned+i, share*float64(n))
 		}
 		// The sum over m(m-1) ordered pairs, divided by m-1, is m times their mean.
-		add(sumDisagreement, share*trees*float64(c.distance*c.distance))
+		if c.distance != unmeasured {
+			add(sumDisagreement, 1/float64(measured)*trees*float64(c.distance*c.distance))
+		}
 		for _, use := range c.uses {
 			add(sumLabels+2*int(use.label), share*float64(use.a))
 			add(sumLabels+2*int(use.label)+1, share*float64(use.b))
@@ -120,11 +137,11 @@ func (p *population) scores(sums []float64) Scores {
 
 // appendTrees appends the tree of each annotator in a sentence's pairs.
 func appendTrees(trees []*tree, pairs []comparison) []*tree {
-	seen := make([]string, 0, 8)
+	seen := map[string]bool{}
 	for _, c := range pairs {
 		for side, name := range c.annotators {
-			if c.trees[side] != nil && !slices.Contains(seen, name) {
-				trees, seen = append(trees, c.trees[side]), append(seen, name)
+			if c.trees[side] != nil && !seen[name] {
+				trees, seen[name] = append(trees, c.trees[side]), true
 			}
 		}
 	}
@@ -133,19 +150,26 @@ func appendTrees(trees []*tree, pairs []comparison) []*tree {
 
 func (m *measurement) figures(ctx context.Context, sentences [][]comparison, effort effort) Figures {
 	f := Figures{Sentences: len(sentences)}
-	p := population{sentences: sentences, trees: make([]int32, len(sentences))}
+	p := population{sentences: sentences, trees: make([]int32, len(sentences)), summed: map[int][]float64{}}
 	var trees []*tree
 	for i, pairs := range sentences {
-		before := len(trees)
-		trees = appendTrees(trees, pairs)
-		p.trees[i] = int32(len(trees) - before)
+		if before := len(trees); effort != noEffort {
+			trees = appendTrees(trees, pairs)
+			p.trees[i] = int32(len(trees) - before)
+		}
 		f.Words += int(pairs[0].words[0])
 		p.fleiss = p.fleiss || slices.ContainsFunc(pairs, func(c comparison) bool { return c.annotators != sentences[0][0].annotators })
 	}
 	p.expected, f.Sampled = expectedDisagreement(ctx, trees, effort)
 	s := sample{len(sentences), sumLabels + 2*len(m.labels.names), p.terms}
+	for i, pairs := range sentences {
+		if len(pairs) > manyPairs {
+			p.summed[i] = sample{1, s.sums, func(_ int, add func(int, float64)) { p.terms(i, add) }}.total()
+		}
+		f.Sampled = f.Sampled || len(pairs) > MaxPairs && p.trees[i] > 0
+	}
 	f.Scores, f.Fleiss = p.scores(s.total()), p.fleiss
-	if m.Quick || len(sentences) < 2 {
+	if m.Quick || effort == noEffort || len(sentences) < 2 {
 		return f
 	}
 	draws := make([]Scores, Resamples)

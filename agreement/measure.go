@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,11 @@ type MeasureOptions struct {
 // StartKey is the breakdown that [Measure] adds by the source of the trees that
 // annotators began from.
 const StartKey = "start"
+
+// MaxPairs is the most pairs of annotators that are each measured in full: those
+// of 45 people. With more, a [Pair] has no intervals and no alpha, and a sentence
+// that has more gives about that many, drawn at random, to alpha.
+const MaxPairs = 1000
 
 // A Report is the agreement between annotators.
 type Report struct {
@@ -73,12 +79,17 @@ func Measure(ctx context.Context, items iter.Seq2[Item, error], opts MeasureOpti
 		m.items++
 	}
 	r := &Report{Annotators: slices.Sorted(maps.Keys(m.annotators)), AwaitingGold: m.awaitingGold, Skipped: m.skipped}
-	r.Labels, r.Confusions = m.labelReport()
+	r.Labels, r.Confusions = m.labelReport(m.labels.names)
 	r.Gold, r.Anchoring = m.goldReport(), m.anchoringReport()
 
 	onAllCores(ctx, len(m.sentences), func(r *ruler, i int) {
-		for k := range m.sentences[i] {
-			m.sentences[i][k].measureDistance(r)
+		pairs, rng := m.sentences[i], rand.New(rand.NewPCG(m.Seed, uint64(i)))
+		for k := range pairs {
+			if c := &pairs[k]; len(pairs) > MaxPairs && rng.IntN(len(pairs)) >= MaxPairs {
+				c.distance = unmeasured
+			} else if c.trees[0] != c.trees[1] {
+				c.distance = int32(r.distance(c.trees[0], c.trees[1]))
+			}
 		}
 	})
 	r.Figures = m.figures(ctx, m.sentences, wholeEffort)
@@ -118,9 +129,10 @@ func newMeasurement(opts MeasureOptions) *measurement {
 // A version is an annotation, with what is derived from it alone.
 type version struct {
 	Annotation
-	tree    *tree  // nil if alpha leaves it out
-	changed []bool // by word: it differs from Start; nil with no starting tree
-	forms   string // for a Reading; made when it is first needed
+	tree    *tree   // nil if alpha leaves it out
+	changed []bool  // by word: it differs from Start; nil with no starting tree
+	labels  []int32 // by word
+	forms   string  // for a Reading; made when it is first needed
 }
 
 // A comparison is what is kept of two annotations of one item, in the order of
@@ -136,16 +148,13 @@ type comparison struct {
 	distance                    int32
 }
 
+// unmeasured is the distance of a pair that was not drawn for alpha.
+const unmeasured = -1
+
 // A labelUse is how often each of two annotators gave a label.
 type labelUse struct{ label, a, b int32 }
 
 func (c comparison) differs() bool { return 2*c.lasFull < c.words[0]+c.words[1] }
-
-func (c *comparison) measureDistance(r *ruler) {
-	if a, b := c.trees[0], c.trees[1]; a != b {
-		c.distance = int32(r.distance(a, b))
-	}
-}
 
 // add compares each two finished annotations of an item.
 func (m *measurement) add(item *Item) {
@@ -155,7 +164,7 @@ func (m *measurement) add(item *Item) {
 	if len(versions) > 1 && !tooLong && !m.Quick {
 		m.plantTrees(versions)
 	}
-	var pairs []comparison
+	pairs := make([]comparison, 0, len(versions)*(len(versions)-1)/2)
 	for i := range versions {
 		for j := i + 1; j < len(versions); j++ {
 			if a, b := &versions[i], &versions[j]; m.alignPair(a.Sentence, b.Sentence) {
@@ -192,7 +201,11 @@ func (m *measurement) versions(item *Item) []version {
 	for _, a := range item.Annotations {
 		m.annotators[a.Annotator] = true
 		if a.Sentence.HasHeads() {
-			versions = append(versions, version{Annotation: a, changed: m.addChanges(a)})
+			v := version{Annotation: a, changed: m.addChanges(a), labels: make([]int32, len(a.Sentence.Words))}
+			for i := range v.labels {
+				v.labels[i] = m.labels.id(a.Sentence.Words[i].Deprel)
+			}
+			versions = append(versions, v)
 			m.addGold(a, item.Gold)
 		}
 	}
@@ -214,8 +227,7 @@ func (m *measurement) plantTrees(versions []version) {
 // compare counts the two versions that have just been aligned.
 func (m *measurement) compare(item *Item, a, b *version) comparison {
 	m.uses = m.uses[:0]
-	use := func(deprel string) *labelUse {
-		id := m.labels.id(deprel)
+	use := func(id int32) *labelUse {
 		k := slices.IndexFunc(m.uses, func(u labelUse) bool { return u.label == id })
 		if k < 0 {
 			k, m.uses = len(m.uses), append(m.uses, labelUse{label: id})
@@ -223,8 +235,8 @@ func (m *measurement) compare(item *Item, a, b *version) comparison {
 		return &m.uses[k]
 	}
 	for x, y := range m.pairs() {
-		use(x.Deprel).a++
-		use(y.Deprel).b++
+		use(a.labels[y.other]).a++
+		use(b.labels[x.other]).b++
 		m.addWord(item, a, b, x, y)
 	}
 	t := m.tally()
@@ -267,11 +279,15 @@ func (m *measurement) pairReport(ctx context.Context, whole Figures) []Pair {
 		}
 	}
 	pairs := make([]Pair, 0, len(shared))
+	effort := partEffort(max(1, len(shared)))
+	if len(shared) > MaxPairs {
+		effort = noEffort
+	}
 	for names, sentences := range shared {
 		if len(shared) == 1 {
 			return []Pair{{names, whole}}
 		}
-		pairs = append(pairs, Pair{names, m.figures(ctx, sentences, partEffort(len(shared)))})
+		pairs = append(pairs, Pair{names, m.figures(ctx, sentences, effort)})
 	}
 	slices.SortFunc(pairs, func(p, q Pair) int { return slices.Compare(p.Annotators[:], q.Annotators[:]) })
 	return pairs

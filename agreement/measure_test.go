@@ -302,3 +302,60 @@ func BenchmarkEvalEWT(b *testing.B) {
 		}
 	})
 }
+
+// crowd returns sentences that many people annotated, each with some heads and labels of their own.
+func crowd(people, sentences, words int) iter.Seq2[Item, error] {
+	return func(yield func(Item, error) bool) {
+		rng := rand.New(rand.NewPCG(1, 2))
+		for range sentences {
+			start := &conllu.Sentence{Words: make([]conllu.Word, words)}
+			for i := range start.Words {
+				start.Words[i] = conllu.Word{Form: fmt.Sprint("w", i), Head: min(i, 1+rng.IntN(i+1)), Deprel: fmt.Sprint("l", rng.IntN(20))}
+			}
+			var item Item
+			for person := range people {
+				s := start.Clone()
+				s.Words[rng.IntN(words)].Deprel = fmt.Sprint("l", rng.IntN(20))
+				i := 1 + rng.IntN(words-1)
+				s.Words[i].Head = 1 + rng.IntN(i)
+				item.Annotations = append(item.Annotations, Annotation{Annotator: fmt.Sprint("p", person), Sentence: s, Start: start})
+			}
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
+
+func TestACrowdsAlphaIsNearTheExactOne(t *testing.T) {
+	const people = 60
+	var observed, expected, within, all float64
+	var trees []*conllu.Sentence
+	for item := range crowd(people, 4, 8) {
+		for i, a := range item.Annotations {
+			for j, other := range trees {
+				d := math.Pow(float64(TreeDistance(a.Sentence, other)), 2)
+				expected, all = expected+d, all+1
+				if j >= len(trees)-i {
+					observed, within = observed+d, within+1
+				}
+			}
+			trees = append(trees, a.Sentence)
+		}
+	}
+	r := measure(t, crowd(people, 4, 8))
+	if want := 1 - observed/within/(expected/all); !near(float64(r.Alpha), want, 0.01) || !r.Sampled || r.Low == nil {
+		t.Errorf("alpha is %v, want about %v", r.Alpha, want)
+	}
+	if p := r.Pairs[0]; len(r.Pairs) != people*(people-1)/2 || p.LA == 0 || p.Low != nil || !math.IsNaN(float64(p.Alpha)) {
+		t.Errorf("%d pairs, and the first is %+v", len(r.Pairs), p)
+	}
+}
+
+func BenchmarkCrowd(b *testing.B) {
+	for b.Loop() {
+		if _, err := Measure(b.Context(), crowd(200, 20, 20), MeasureOptions{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -83,20 +83,27 @@ func pair(a, b string) [2]string { return [2]string{min(a, b), max(a, b)} }
 
 // deal returns up to n people to join those who already have a document.
 func (d *dealer) deal(words int, have []string, n int) []string {
-	team := slices.Clone(have)
-	cost := func(name string) int {
-		c := d.load[name]
-		for _, other := range team {
-			c += d.shared[pair(name, other)]
-		}
-		return c
+	type candidate struct {
+		name string
+		cost int // their load, and what they share with the team so far
 	}
-	for range n {
-		free := slices.DeleteFunc(slices.Clone(d.names), func(name string) bool { return slices.Contains(team, name) })
-		if len(free) == 0 {
-			break
+	var free []candidate
+	for _, name := range d.names {
+		if !slices.Contains(have, name) {
+			c := candidate{name, d.load[name]}
+			for _, other := range have {
+				c.cost += d.shared[pair(name, other)]
+			}
+			free = append(free, c)
 		}
-		next := slices.MinFunc(free, func(a, b string) int { return cmp.Compare(cost(a), cost(b)) })
+	}
+	team := slices.Clone(have)
+	for range min(n, len(free)) {
+		next := slices.MinFunc(free, func(a, b candidate) int { return cmp.Compare(a.cost, b.cost) }).name
+		free = slices.DeleteFunc(free, func(c candidate) bool { return c.name == next })
+		for i, c := range free {
+			free[i].cost += d.shared[pair(c.name, next)]
+		}
 		d.load[next] += words
 		for _, other := range team {
 			d.shared[pair(next, other)] += words

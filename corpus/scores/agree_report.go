@@ -31,6 +31,9 @@ func (a Agree) Report(r *agreement.Report) *report.Report {
 			pairs = append(pairs, agreement.Group{Value: p.Annotators[0] + " & " + p.Annotators[1], Figures: p.Figures})
 		}
 		t.groups(byPair, pairs)
+		if len(pairs) > agreement.MaxPairs {
+			t.Say("With more than %s pairs, each has no interval and no alpha.", report.Int(agreement.MaxPairs))
+		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.Groups)) {
 		if len(r.Groups[key]) > 1 || slices.Contains(a.By, key) {
