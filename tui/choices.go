@@ -29,7 +29,8 @@ func (p *panel) alternatives(width int) (heading []line, choices [][]line) {
 	}
 	present.spans = append(present.spans, arcSpans(s, w.Head, w.Deprel)...)
 	heading = []line{present}
-	if differing := b.Comparison.Differing(word); len(differing) > 0 && differing[0] != conllu.ID {
+	differing := b.Comparison.Differing(word)
+	if len(differing) > 0 && differing[0] != conllu.ID {
 		heading = append(heading, p.window.wrap(width, span{marks[editor.Differs].sign, p.window.theme.mark(editor.Differs)}, strings.Trim(fmt.Sprint(differing), "[]"), faintStyle)...)
 	}
 	keys, alternatives, names := p.keys.named(pickCommand).Keys(), b.Alternatives(), 0
@@ -41,6 +42,9 @@ func (p *panel) alternatives(width int) (heading []line, choices [][]line) {
 	for i, a := range alternatives[:min(len(alternatives), len(keys))] {
 		taken := a.From == nil && a.Head == w.Head && a.Deprel == w.Deprel || a.From != nil && len(p.session.Buffer.Comparison.Differences(a.From, word)) == 0
 		spans := append(choiceLead(keys[i], taken), span{percent(a.Prob) + " ", faintStyle})
+		if a.From != nil && !inArc(differing) {
+			spans[len(spans)-1].text = " " // the probability is the arc's, and would seem to be the value's
+		}
 		if a.From != nil {
 			name := ansi.TruncateWc(p.session.Buffer.Comparison.Alias(a.From.Name), names-1, "…")
 			spans = append(spans, span{name + strings.Repeat(" ", max(names-p.window.face.Width(name), 1)), boldStyle})
@@ -146,12 +150,15 @@ func versionValues(c *editor.Comparison, v *editor.Compared, word int) (text str
 	return cmp.Or(strings.Join(forms, " │ "), "(no word)"), true
 }
 
+func inArc(differing []conllu.Column) bool {
+	return slices.Contains(differing, conllu.Head) || slices.Contains(differing, conllu.Deprel)
+}
+
 // versionText is an annotator's reading in short, for a column beside the tree. The
 // arc is written as in DEPS, and left out if only other columns differ.
 func versionText(c *editor.Comparison, v *editor.Compared, word int) string {
 	text, words := versionValues(c, v, word)
-	differing := c.Differing(word)
-	if w, _ := v.Word(word); !words && (slices.Contains(differing, conllu.Head) || slices.Contains(differing, conllu.Deprel)) {
+	if w, _ := v.Word(word); !words && inArc(c.Differing(word)) {
 		text = w.Get(conllu.Head) + ":" + w.Deprel + " " + text
 	}
 	return strings.TrimSpace(text)

@@ -16,6 +16,8 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"rehang/campaign"
+	"rehang/campaign/exchange"
+	"rehang/conllu"
 	"rehang/internal/testenv/terminal"
 	"rehang/tui/serve"
 )
@@ -93,19 +95,19 @@ func TestInviteRefuses(t *testing.T) {
 	}
 }
 
-func TestPeopleGetWhatTheirKeyAllowsForAsLongAsItDoes(t *testing.T) {
-	p, ann := invited(t)
+// listen serves a project until the test ends, and returns the way to connect.
+func listen(t *testing.T, p *campaign.Project) func(...ssh.AuthMethod) (*ssh.Client, error) {
 	server, listener := must(newServer(p)), must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- server.Serve(ctx, listener) }()
-	defer func() {
+	t.Cleanup(func() {
 		stop()
 		if <-stopped != nil {
 			t.Error("the server did not stop cleanly")
 		}
-	}()
-	connect := func(auth ...ssh.AuthMethod) (*ssh.Client, error) {
+	})
+	return func(auth ...ssh.AuthMethod) (*ssh.Client, error) {
 		return ssh.Dial("tcp", listener.Addr().String(), &ssh.ClientConfig{
 			User: "ann", Auth: auth,
 			HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error {
@@ -116,6 +118,23 @@ func TestPeopleGetWhatTheirKeyAllowsForAsLongAsItDoes(t *testing.T) {
 			},
 		})
 	}
+}
+
+// open asks for a screen.
+func open(t *testing.T, client *ssh.Client, command string) (screen, messages *terminal.Terminal) {
+	session := must(client.NewSession())
+	keys := must(session.StdinPipe())
+	screen, messages = terminal.Attach(t, must(session.StdoutPipe()), keys), terminal.Attach(t, must(session.StderrPipe()), keys)
+	if session.RequestPty("xterm", terminal.Height, terminal.Width, nil) != nil || session.Start(command) != nil {
+		t.Fatal("no terminal")
+	}
+	return screen, messages
+}
+
+func TestPeopleGetWhatTheirKeyAllowsForAsLongAsItDoes(t *testing.T) {
+	t.Parallel()
+	p, ann := invited(t)
+	connect := listen(t, p)
 	for what, auth := range map[string][]ssh.AuthMethod{
 		"nothing": nil, "a password": {ssh.Password("")}, "a stranger's key": {ssh.PublicKeys(newKey())},
 	} {
@@ -126,20 +145,11 @@ func TestPeopleGetWhatTheirKeyAllowsForAsLongAsItDoes(t *testing.T) {
 
 	client := must(connect(ssh.PublicKeys(ann)))
 	defer client.Close() //nolint:errcheck // the test is over
-	ask := func(command string) (screen, messages *terminal.Terminal) {
-		session := must(client.NewSession())
-		keys := must(session.StdinPipe())
-		screen, messages = terminal.Attach(t, must(session.StdoutPipe()), keys), terminal.Attach(t, must(session.StderrPipe()), keys)
-		if session.RequestPty("xterm", terminal.Height, terminal.Width, nil) != nil || session.Start(command) != nil {
-			t.Fatal("no terminal")
-		}
-		return screen, messages
-	}
 	for command, want := range map[string]string{"adjudicate": "not an adjudicator", "ls": "no shell"} {
-		_, messages := ask(command)
+		_, messages := open(t, client, command)
 		messages.Sees(want)
 	}
-	screen, messages := ask("dashboard")
+	screen, messages := open(t, client, "dashboard")
 	if text := screen.Sees("Waiting for ann", "quit"); strings.Contains(text, "Adjudicate") {
 		t.Errorf("an annotator is offered:\n%s", text)
 	}
@@ -147,7 +157,33 @@ func TestPeopleGetWhatTheirKeyAllowsForAsLongAsItDoes(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(p.Dir, "rehang.toml"), nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	_, again := ask("dashboard") // on the connection that is still open
+	_, again := open(t, client, "dashboard") // on the connection that is still open
 	again.Sees("this key is nobody's")
 	messages.Sees("your key or role has changed")
+}
+
+func TestUnsavedWorkIsOfferedAtTheNextConnection(t *testing.T) {
+	t.Parallel()
+	p, ann := invited(t)
+	text := filepath.Join(t.TempDir(), "a.conllu")
+	if err := os.WriteFile(text, []byte("# sent_id = s1\n1\tOwls\t_\tNOUN\t_\t_\t0\troot\t_\t_\n\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	must(exchange.Import(t.Context(), p, []string{text}, exchange.Options{}))
+	client := must(listen(t, p)(ssh.PublicKeys(ann)))
+	screen, messages := open(t, client, "annotate")
+	screen.Sees("Owls")
+	must(p.Rewrite(t.Context(), campaign.Rewrite{Name: "to-sd", Scheme: "sd", Apply: func(s *conllu.Sentence) ([]int, error) {
+		s.Word(1).XPOS = "NNS"
+		return nil, nil
+	}}))
+	screen.Type("eowl" + terminal.Enter + terminal.Enter + "jq")
+	messages.Sees("this file holds the edits")
+
+	screen, messages = open(t, client, "annotate")
+	screen.Sees("could not be saved")
+	screen.Type("\x0f") // Ctrl-O
+	screen.Sees("is back", "LEMMA owl", "XPOS NNS", "finished")
+	screen.Type("es" + terminal.Enter + "q")
+	messages.Sees("1 sentence in draft (s1)")
 }
