@@ -62,7 +62,7 @@ func BenchmarkSpaCy(b *testing.B) {
 	for b.Loop() {
 		english, oneCore := parse("english", "GOMAXPROCS=1")
 		_, twoCores := parse("english", "GOMAXPROCS=2")
-		narrow, _ := parse("english", "GOMAXPROCS=1", "GODEBUG=cpu.avx512f=off")
+		narrow, _ := parse("english", "GOMAXPROCS=1", "GODEBUG=cpu.avx512f=off,cpu.avxvnni=off")
 		small, _ := parse(quick, "GOMAXPROCS=1")
 		b.ReportMetric(words/seconds(b, "python3", "spacy_parse.py", input)[0], "spaCy-words/s")
 		b.ReportMetric(words/english, "english-words/s")

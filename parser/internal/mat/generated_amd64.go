@@ -118,6 +118,28 @@ var bytesAVX2 = tiler[byte, byte]{
 }
 
 //go:noescape
+func bytesAVXVNNI_1x16(t tile[byte, byte])
+
+//go:noescape
+func bytesAVXVNNI_2x16(t tile[byte, byte])
+
+//go:noescape
+func bytesAVXVNNI_3x16(t tile[byte, byte])
+
+//go:noescape
+func bytesAVXVNNI_4x16(t tile[byte, byte])
+
+//go:noescape
+func bytesAVXVNNI_5x16(t tile[byte, byte])
+
+//go:noescape
+func bytesAVXVNNI_6x16(t tile[byte, byte])
+
+var bytesAVXVNNI = tiler[byte, byte]{
+	narrow: [tileRows]func(tile[byte, byte]){bytesAVXVNNI_1x16, bytesAVXVNNI_2x16, bytesAVXVNNI_3x16, bytesAVXVNNI_4x16, bytesAVXVNNI_5x16, bytesAVXVNNI_6x16},
+}
+
+//go:noescape
 func bytesAVX512_1x16(t tile[byte, byte])
 
 //go:noescape

@@ -3532,6 +3532,609 @@ depth:
 	VZEROUPPER
 	RET
 
+// func bytesAVXVNNI_1x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·bytesAVXVNNI_1x16(SB), NOSPLIT, $0-152
+	MOVQ t_strips+144(FP), AX
+	MOVQ t_b_base+24(FP), CX
+	XORQ DX, DX
+
+strip:
+	MOVQ    t_bPanel+112(FP), BX
+	MOVQ    t_a_base+0(FP), SI
+	MOVQ    t_aRow+96(FP), DI
+	MOVQ    CX, DI
+	LEAQ    (CX)(BX*1), CX
+	VMOVUPS (DI), Y0
+	VMOVUPS 32(DI), Y1
+	MOVQ    t_depth+136(FP), BX
+
+depth:
+	VMOVUPS      128(DI), Y2
+	VMOVUPS      160(DI), Y3
+	VBROADCASTSS 4(SI), Y4
+	LONG $0x505de2c4; BYTE $0xc2 // {vex} VPDPBUSD     Y2, Y4, Y0
+	LONG $0x505de2c4; BYTE $0xcb // {vex} VPDPBUSD     Y3, Y4, Y1
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, DI
+	SUBQ         $0x04, BX
+	JG           depth
+	MOVQ         t_depth+136(FP), BX
+	NEGQ         BX
+	ADDQ         BX, SI
+	SHLQ         $0x04, BX
+	ADDQ         BX, DI
+	VBROADCASTSS (SI), Y2
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(DI), Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(DI), Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	MOVQ         t_add_base+72(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_addRow+128(FP), SI
+	VADDPS       (BX), Y0, Y0
+	VADDPS       32(BX), Y1, Y1
+	MOVQ         t_c_base+48(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_cRow+120(FP), SI
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, AX
+	JG           strip
+	VZEROUPPER
+	RET
+
+// func bytesAVXVNNI_2x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·bytesAVXVNNI_2x16(SB), NOSPLIT, $0-152
+	MOVQ t_strips+144(FP), AX
+	MOVQ t_b_base+24(FP), CX
+	XORQ DX, DX
+
+strip:
+	MOVQ    t_bPanel+112(FP), BX
+	MOVQ    t_a_base+0(FP), SI
+	MOVQ    t_aRow+96(FP), DI
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*1), CX
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS (R8), Y2
+	VMOVUPS 32(R8), Y3
+	MOVQ    t_depth+136(FP), BX
+
+depth:
+	VMOVUPS      128(R8), Y4
+	VMOVUPS      160(R8), Y5
+	VBROADCASTSS 4(SI), Y6
+	LONG $0x504de2c4; BYTE $0xc4 // {vex} VPDPBUSD     Y4, Y6, Y0
+	LONG $0x504de2c4; BYTE $0xcd // {vex} VPDPBUSD     Y5, Y6, Y1
+	VBROADCASTSS 4(SI)(DI*1), Y6
+	LONG $0x504de2c4; BYTE $0xd4 // {vex} VPDPBUSD     Y4, Y6, Y2
+	LONG $0x504de2c4; BYTE $0xdd // {vex} VPDPBUSD     Y5, Y6, Y3
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, R8
+	SUBQ         $0x04, BX
+	JG           depth
+	MOVQ         t_depth+136(FP), BX
+	NEGQ         BX
+	ADDQ         BX, SI
+	SHLQ         $0x04, BX
+	ADDQ         BX, R8
+	VBROADCASTSS (SI), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(R8), Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(R8), Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS (SI)(DI*1), Y4
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(R8), Y2, Y2
+	VMULPS       Y4, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(R8), Y3, Y3
+	VMULPS       Y4, Y3, Y3
+	MOVQ         t_add_base+72(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_addRow+128(FP), SI
+	VADDPS       (BX), Y0, Y0
+	VADDPS       32(BX), Y1, Y1
+	VADDPS       (BX)(SI*1), Y2, Y2
+	VADDPS       32(BX)(SI*1), Y3, Y3
+	MOVQ         t_c_base+48(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_cRow+120(FP), SI
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, (BX)(SI*1)
+	VMOVUPS      Y3, 32(BX)(SI*1)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, AX
+	JG           strip
+	VZEROUPPER
+	RET
+
+// func bytesAVXVNNI_3x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·bytesAVXVNNI_3x16(SB), NOSPLIT, $0-152
+	MOVQ t_strips+144(FP), AX
+	MOVQ t_b_base+24(FP), CX
+	XORQ DX, DX
+
+strip:
+	MOVQ    t_bPanel+112(FP), BX
+	MOVQ    t_a_base+0(FP), SI
+	MOVQ    t_aRow+96(FP), DI
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*1), CX
+	VMOVUPS (R8), Y0
+	VMOVUPS 32(R8), Y1
+	VMOVUPS (R8), Y2
+	VMOVUPS 32(R8), Y3
+	VMOVUPS (R8), Y4
+	VMOVUPS 32(R8), Y5
+	MOVQ    t_depth+136(FP), BX
+
+depth:
+	VMOVUPS      128(R8), Y6
+	VMOVUPS      160(R8), Y7
+	VBROADCASTSS 4(SI), Y8
+	LONG $0x503de2c4; BYTE $0xc6 // {vex} VPDPBUSD     Y6, Y8, Y0
+	LONG $0x503de2c4; BYTE $0xcf // {vex} VPDPBUSD     Y7, Y8, Y1
+	VBROADCASTSS 4(SI)(DI*1), Y8
+	LONG $0x503de2c4; BYTE $0xd6 // {vex} VPDPBUSD     Y6, Y8, Y2
+	LONG $0x503de2c4; BYTE $0xdf // {vex} VPDPBUSD     Y7, Y8, Y3
+	VBROADCASTSS 4(SI)(DI*2), Y8
+	LONG $0x503de2c4; BYTE $0xe6 // {vex} VPDPBUSD     Y6, Y8, Y4
+	LONG $0x503de2c4; BYTE $0xef // {vex} VPDPBUSD     Y7, Y8, Y5
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, R8
+	SUBQ         $0x04, BX
+	JG           depth
+	MOVQ         t_depth+136(FP), BX
+	NEGQ         BX
+	ADDQ         BX, SI
+	SHLQ         $0x04, BX
+	ADDQ         BX, R8
+	VBROADCASTSS (SI), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(R8), Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(R8), Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VBROADCASTSS (SI)(DI*1), Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(R8), Y2, Y2
+	VMULPS       Y6, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(R8), Y3, Y3
+	VMULPS       Y6, Y3, Y3
+	VBROADCASTSS (SI)(DI*2), Y6
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(R8), Y4, Y4
+	VMULPS       Y6, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(R8), Y5, Y5
+	VMULPS       Y6, Y5, Y5
+	MOVQ         t_add_base+72(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_addRow+128(FP), SI
+	VADDPS       (BX), Y0, Y0
+	VADDPS       32(BX), Y1, Y1
+	VADDPS       (BX)(SI*1), Y2, Y2
+	VADDPS       32(BX)(SI*1), Y3, Y3
+	VADDPS       (BX)(SI*2), Y4, Y4
+	VADDPS       32(BX)(SI*2), Y5, Y5
+	MOVQ         t_c_base+48(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_cRow+120(FP), SI
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, (BX)(SI*1)
+	VMOVUPS      Y3, 32(BX)(SI*1)
+	VMOVUPS      Y4, (BX)(SI*2)
+	VMOVUPS      Y5, 32(BX)(SI*2)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, AX
+	JG           strip
+	VZEROUPPER
+	RET
+
+// func bytesAVXVNNI_4x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·bytesAVXVNNI_4x16(SB), NOSPLIT, $0-152
+	MOVQ t_strips+144(FP), AX
+	MOVQ t_b_base+24(FP), CX
+	XORQ DX, DX
+
+strip:
+	MOVQ    t_bPanel+112(FP), BX
+	MOVQ    t_a_base+0(FP), SI
+	MOVQ    t_aRow+96(FP), DI
+	MOVQ    SI, R8
+	LEAQ    (SI)(DI*2), SI
+	ADDQ    DI, SI
+	MOVQ    CX, R9
+	LEAQ    (CX)(BX*1), CX
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
+	VMOVUPS (R9), Y4
+	VMOVUPS 32(R9), Y5
+	VMOVUPS (R9), Y6
+	VMOVUPS 32(R9), Y7
+	MOVQ    t_depth+136(FP), BX
+
+depth:
+	VMOVUPS      128(R9), Y8
+	VMOVUPS      160(R9), Y9
+	VBROADCASTSS 4(R8), Y10
+	LONG $0x502dc2c4; BYTE $0xc0 // {vex} VPDPBUSD     Y8, Y10, Y0
+	LONG $0x502dc2c4; BYTE $0xc9 // {vex} VPDPBUSD     Y9, Y10, Y1
+	VBROADCASTSS 4(R8)(DI*1), Y10
+	LONG $0x502dc2c4; BYTE $0xd0 // {vex} VPDPBUSD     Y8, Y10, Y2
+	LONG $0x502dc2c4; BYTE $0xd9 // {vex} VPDPBUSD     Y9, Y10, Y3
+	VBROADCASTSS 4(R8)(DI*2), Y10
+	LONG $0x502dc2c4; BYTE $0xe0 // {vex} VPDPBUSD     Y8, Y10, Y4
+	LONG $0x502dc2c4; BYTE $0xe9 // {vex} VPDPBUSD     Y9, Y10, Y5
+	VBROADCASTSS 4(SI), Y10
+	LONG $0x502dc2c4; BYTE $0xf0 // {vex} VPDPBUSD     Y8, Y10, Y6
+	LONG $0x502dc2c4; BYTE $0xf9 // {vex} VPDPBUSD     Y9, Y10, Y7
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, R9
+	SUBQ         $0x04, BX
+	JG           depth
+	MOVQ         t_depth+136(FP), BX
+	NEGQ         BX
+	ADDQ         BX, R8
+	ADDQ         BX, SI
+	SHLQ         $0x04, BX
+	ADDQ         BX, R9
+	VBROADCASTSS (R8), Y8
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(R9), Y0, Y0
+	VMULPS       Y8, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(R9), Y1, Y1
+	VMULPS       Y8, Y1, Y1
+	VBROADCASTSS (R8)(DI*1), Y8
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(R9), Y2, Y2
+	VMULPS       Y8, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(R9), Y3, Y3
+	VMULPS       Y8, Y3, Y3
+	VBROADCASTSS (R8)(DI*2), Y8
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(R9), Y4, Y4
+	VMULPS       Y8, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(R9), Y5, Y5
+	VMULPS       Y8, Y5, Y5
+	VBROADCASTSS (SI), Y8
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       64(R9), Y6, Y6
+	VMULPS       Y8, Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       96(R9), Y7, Y7
+	VMULPS       Y8, Y7, Y7
+	MOVQ         t_add_base+72(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_addRow+128(FP), SI
+	MOVQ         BX, DI
+	LEAQ         (BX)(SI*2), BX
+	ADDQ         SI, BX
+	VADDPS       (DI), Y0, Y0
+	VADDPS       32(DI), Y1, Y1
+	VADDPS       (DI)(SI*1), Y2, Y2
+	VADDPS       32(DI)(SI*1), Y3, Y3
+	VADDPS       (DI)(SI*2), Y4, Y4
+	VADDPS       32(DI)(SI*2), Y5, Y5
+	VADDPS       (BX), Y6, Y6
+	VADDPS       32(BX), Y7, Y7
+	MOVQ         t_c_base+48(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_cRow+120(FP), SI
+	MOVQ         BX, DI
+	LEAQ         (BX)(SI*2), BX
+	ADDQ         SI, BX
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y2, (DI)(SI*1)
+	VMOVUPS      Y3, 32(DI)(SI*1)
+	VMOVUPS      Y4, (DI)(SI*2)
+	VMOVUPS      Y5, 32(DI)(SI*2)
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, AX
+	JG           strip
+	VZEROUPPER
+	RET
+
+// func bytesAVXVNNI_5x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·bytesAVXVNNI_5x16(SB), NOSPLIT, $0-152
+	MOVQ t_strips+144(FP), AX
+	MOVQ t_b_base+24(FP), CX
+	XORQ DX, DX
+
+strip:
+	MOVQ    t_bPanel+112(FP), BX
+	MOVQ    t_a_base+0(FP), SI
+	MOVQ    t_aRow+96(FP), DI
+	MOVQ    SI, R8
+	LEAQ    (SI)(DI*2), SI
+	ADDQ    DI, SI
+	MOVQ    CX, R9
+	LEAQ    (CX)(BX*1), CX
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
+	VMOVUPS (R9), Y4
+	VMOVUPS 32(R9), Y5
+	VMOVUPS (R9), Y6
+	VMOVUPS 32(R9), Y7
+	VMOVUPS (R9), Y8
+	VMOVUPS 32(R9), Y9
+	MOVQ    t_depth+136(FP), BX
+
+depth:
+	VMOVUPS      128(R9), Y10
+	VMOVUPS      160(R9), Y11
+	VBROADCASTSS 4(R8), Y12
+	LONG $0x501dc2c4; BYTE $0xc2 // {vex} VPDPBUSD     Y10, Y12, Y0
+	LONG $0x501dc2c4; BYTE $0xcb // {vex} VPDPBUSD     Y11, Y12, Y1
+	VBROADCASTSS 4(R8)(DI*1), Y12
+	LONG $0x501dc2c4; BYTE $0xd2 // {vex} VPDPBUSD     Y10, Y12, Y2
+	LONG $0x501dc2c4; BYTE $0xdb // {vex} VPDPBUSD     Y11, Y12, Y3
+	VBROADCASTSS 4(R8)(DI*2), Y12
+	LONG $0x501dc2c4; BYTE $0xe2 // {vex} VPDPBUSD     Y10, Y12, Y4
+	LONG $0x501dc2c4; BYTE $0xeb // {vex} VPDPBUSD     Y11, Y12, Y5
+	VBROADCASTSS 4(SI), Y12
+	LONG $0x501dc2c4; BYTE $0xf2 // {vex} VPDPBUSD     Y10, Y12, Y6
+	LONG $0x501dc2c4; BYTE $0xfb // {vex} VPDPBUSD     Y11, Y12, Y7
+	VBROADCASTSS 4(SI)(DI*1), Y12
+	LONG $0x501d42c4; BYTE $0xc2 // {vex} VPDPBUSD     Y10, Y12, Y8
+	LONG $0x501d42c4; BYTE $0xcb // {vex} VPDPBUSD     Y11, Y12, Y9
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, R9
+	SUBQ         $0x04, BX
+	JG           depth
+	MOVQ         t_depth+136(FP), BX
+	NEGQ         BX
+	ADDQ         BX, R8
+	ADDQ         BX, SI
+	SHLQ         $0x04, BX
+	ADDQ         BX, R9
+	VBROADCASTSS (R8), Y10
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(R9), Y0, Y0
+	VMULPS       Y10, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(R9), Y1, Y1
+	VMULPS       Y10, Y1, Y1
+	VBROADCASTSS (R8)(DI*1), Y10
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(R9), Y2, Y2
+	VMULPS       Y10, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(R9), Y3, Y3
+	VMULPS       Y10, Y3, Y3
+	VBROADCASTSS (R8)(DI*2), Y10
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(R9), Y4, Y4
+	VMULPS       Y10, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(R9), Y5, Y5
+	VMULPS       Y10, Y5, Y5
+	VBROADCASTSS (SI), Y10
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       64(R9), Y6, Y6
+	VMULPS       Y10, Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       96(R9), Y7, Y7
+	VMULPS       Y10, Y7, Y7
+	VBROADCASTSS (SI)(DI*1), Y10
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       64(R9), Y8, Y8
+	VMULPS       Y10, Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       96(R9), Y9, Y9
+	VMULPS       Y10, Y9, Y9
+	MOVQ         t_add_base+72(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_addRow+128(FP), SI
+	MOVQ         BX, DI
+	LEAQ         (BX)(SI*2), BX
+	ADDQ         SI, BX
+	VADDPS       (DI), Y0, Y0
+	VADDPS       32(DI), Y1, Y1
+	VADDPS       (DI)(SI*1), Y2, Y2
+	VADDPS       32(DI)(SI*1), Y3, Y3
+	VADDPS       (DI)(SI*2), Y4, Y4
+	VADDPS       32(DI)(SI*2), Y5, Y5
+	VADDPS       (BX), Y6, Y6
+	VADDPS       32(BX), Y7, Y7
+	VADDPS       (BX)(SI*1), Y8, Y8
+	VADDPS       32(BX)(SI*1), Y9, Y9
+	MOVQ         t_c_base+48(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_cRow+120(FP), SI
+	MOVQ         BX, DI
+	LEAQ         (BX)(SI*2), BX
+	ADDQ         SI, BX
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y2, (DI)(SI*1)
+	VMOVUPS      Y3, 32(DI)(SI*1)
+	VMOVUPS      Y4, (DI)(SI*2)
+	VMOVUPS      Y5, 32(DI)(SI*2)
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	VMOVUPS      Y8, (BX)(SI*1)
+	VMOVUPS      Y9, 32(BX)(SI*1)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, AX
+	JG           strip
+	VZEROUPPER
+	RET
+
+// func bytesAVXVNNI_6x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
+// Requires: AVX, AVX512VL, AVX512VNNI
+TEXT ·bytesAVXVNNI_6x16(SB), NOSPLIT, $0-152
+	MOVQ t_strips+144(FP), AX
+	MOVQ t_b_base+24(FP), CX
+	XORQ DX, DX
+
+strip:
+	MOVQ    t_bPanel+112(FP), BX
+	MOVQ    t_a_base+0(FP), SI
+	MOVQ    t_aRow+96(FP), DI
+	MOVQ    SI, R8
+	LEAQ    (SI)(DI*2), SI
+	ADDQ    DI, SI
+	MOVQ    CX, R9
+	LEAQ    (CX)(BX*1), CX
+	VMOVUPS (R9), Y0
+	VMOVUPS 32(R9), Y1
+	VMOVUPS (R9), Y2
+	VMOVUPS 32(R9), Y3
+	VMOVUPS (R9), Y4
+	VMOVUPS 32(R9), Y5
+	VMOVUPS (R9), Y6
+	VMOVUPS 32(R9), Y7
+	VMOVUPS (R9), Y8
+	VMOVUPS 32(R9), Y9
+	VMOVUPS (R9), Y10
+	VMOVUPS 32(R9), Y11
+	MOVQ    t_depth+136(FP), BX
+
+depth:
+	VMOVUPS      128(R9), Y12
+	VMOVUPS      160(R9), Y13
+	VBROADCASTSS 4(R8), Y14
+	LONG $0x500dc2c4; BYTE $0xc4 // {vex} VPDPBUSD     Y12, Y14, Y0
+	LONG $0x500dc2c4; BYTE $0xcd // {vex} VPDPBUSD     Y13, Y14, Y1
+	VBROADCASTSS 4(R8)(DI*1), Y14
+	LONG $0x500dc2c4; BYTE $0xd4 // {vex} VPDPBUSD     Y12, Y14, Y2
+	LONG $0x500dc2c4; BYTE $0xdd // {vex} VPDPBUSD     Y13, Y14, Y3
+	VBROADCASTSS 4(R8)(DI*2), Y14
+	LONG $0x500dc2c4; BYTE $0xe4 // {vex} VPDPBUSD     Y12, Y14, Y4
+	LONG $0x500dc2c4; BYTE $0xed // {vex} VPDPBUSD     Y13, Y14, Y5
+	VBROADCASTSS 4(SI), Y14
+	LONG $0x500dc2c4; BYTE $0xf4 // {vex} VPDPBUSD     Y12, Y14, Y6
+	LONG $0x500dc2c4; BYTE $0xfd // {vex} VPDPBUSD     Y13, Y14, Y7
+	VBROADCASTSS 4(SI)(DI*1), Y14
+	LONG $0x500d42c4; BYTE $0xc4 // {vex} VPDPBUSD     Y12, Y14, Y8
+	LONG $0x500d42c4; BYTE $0xcd // {vex} VPDPBUSD     Y13, Y14, Y9
+	VBROADCASTSS 4(SI)(DI*2), Y14
+	LONG $0x500d42c4; BYTE $0xd4 // {vex} VPDPBUSD     Y12, Y14, Y10
+	LONG $0x500d42c4; BYTE $0xdd // {vex} VPDPBUSD     Y13, Y14, Y11
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, SI
+	ADDQ         $0x40, R9
+	SUBQ         $0x04, BX
+	JG           depth
+	MOVQ         t_depth+136(FP), BX
+	NEGQ         BX
+	ADDQ         BX, R8
+	ADDQ         BX, SI
+	SHLQ         $0x04, BX
+	ADDQ         BX, R9
+	VBROADCASTSS (R8), Y12
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       64(R9), Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       96(R9), Y1, Y1
+	VMULPS       Y12, Y1, Y1
+	VBROADCASTSS (R8)(DI*1), Y12
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       64(R9), Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       96(R9), Y3, Y3
+	VMULPS       Y12, Y3, Y3
+	VBROADCASTSS (R8)(DI*2), Y12
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       64(R9), Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       96(R9), Y5, Y5
+	VMULPS       Y12, Y5, Y5
+	VBROADCASTSS (SI), Y12
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       64(R9), Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       96(R9), Y7, Y7
+	VMULPS       Y12, Y7, Y7
+	VBROADCASTSS (SI)(DI*1), Y12
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       64(R9), Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       96(R9), Y9, Y9
+	VMULPS       Y12, Y9, Y9
+	VBROADCASTSS (SI)(DI*2), Y12
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       64(R9), Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       96(R9), Y11, Y11
+	VMULPS       Y12, Y11, Y11
+	MOVQ         t_add_base+72(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_addRow+128(FP), SI
+	MOVQ         BX, DI
+	LEAQ         (BX)(SI*2), BX
+	ADDQ         SI, BX
+	VADDPS       (DI), Y0, Y0
+	VADDPS       32(DI), Y1, Y1
+	VADDPS       (DI)(SI*1), Y2, Y2
+	VADDPS       32(DI)(SI*1), Y3, Y3
+	VADDPS       (DI)(SI*2), Y4, Y4
+	VADDPS       32(DI)(SI*2), Y5, Y5
+	VADDPS       (BX), Y6, Y6
+	VADDPS       32(BX), Y7, Y7
+	VADDPS       (BX)(SI*1), Y8, Y8
+	VADDPS       32(BX)(SI*1), Y9, Y9
+	VADDPS       (BX)(SI*2), Y10, Y10
+	VADDPS       32(BX)(SI*2), Y11, Y11
+	MOVQ         t_c_base+48(FP), BX
+	ADDQ         DX, BX
+	MOVQ         t_cRow+120(FP), SI
+	MOVQ         BX, DI
+	LEAQ         (BX)(SI*2), BX
+	ADDQ         SI, BX
+	VMOVUPS      Y0, (DI)
+	VMOVUPS      Y1, 32(DI)
+	VMOVUPS      Y2, (DI)(SI*1)
+	VMOVUPS      Y3, 32(DI)(SI*1)
+	VMOVUPS      Y4, (DI)(SI*2)
+	VMOVUPS      Y5, 32(DI)(SI*2)
+	VMOVUPS      Y6, (BX)
+	VMOVUPS      Y7, 32(BX)
+	VMOVUPS      Y8, (BX)(SI*1)
+	VMOVUPS      Y9, 32(BX)(SI*1)
+	VMOVUPS      Y10, (BX)(SI*2)
+	VMOVUPS      Y11, 32(BX)(SI*2)
+	ADDQ         $0x00000040, DX
+	SUBQ         $0x01, AX
+	JG           strip
+	VZEROUPPER
+	RET
+
 // func bytesAVX512_1x16(t struct{a []byte; b []byte; c []byte; add []byte; aRow int; aDepth int; bPanel int; cRow int; addRow int; depth int; strips int})
 // Requires: AVX, AVX512F, AVX512VNNI
 TEXT ·bytesAVX512_1x16(SB), NOSPLIT, $0-152

@@ -21,9 +21,9 @@ var (
 	active    = available[len(available)-1]
 )
 
-// Kernels names the instructions in use: "portable", "AVX2", "AVX-512",
-// "AVX-512 VNNI", "NEON" or "NEON SDOT". GODEBUG=cpu.avx512f=off holds a
-// processor to AVX2.
+// Kernels names the instructions in use: "portable", "AVX2", "AVX-VNNI",
+// "AVX-512", "AVX-512 VNNI", "NEON" or "NEON SDOT".
+// GODEBUG=cpu.avx512f=off,cpu.avxvnni=off holds a processor to AVX2.
 func Kernels() string { return active.name }
 
 func portable() kernelSet {

@@ -12,6 +12,10 @@ func accelerate(set kernelSet) []kernelSet {
 	set.round, set.addBytes, set.adam, set.gelu = roundAVX2, addBytesAVX2, adamAVX2, geluAVX2
 	set.cellForward, set.cellBackward = cellForwardAVX2, cellBackwardAVX2
 	sets = append(sets, set)
+	if cpu.X86.HasAVXVNNI {
+		set.name, set.bytes = "AVX-VNNI", bytesAVXVNNI
+		sets = append(sets, set)
+	}
 	if !cpu.X86.HasAVX512F {
 		return sets
 	}

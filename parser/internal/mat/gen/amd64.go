@@ -3,7 +3,9 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"log"
 	"math"
+	"regexp"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -34,6 +36,7 @@ func amd64(out *output) ([]byte, error) {
 		x.gelu()
 	}
 	out.tiler("bytesAVX2", "byte", false, avx2.byteKernelAVX2)
+	out.tiler("bytesAVXVNNI", "byte", false, avx2.byteKernelVNNI)
 	out.tiler("bytesAVX512", "byte", true, avx512.byteKernelVNNI)
 	avx2.round()
 
@@ -46,7 +49,22 @@ func amd64(out *output) ([]byte, error) {
 	}
 	text, err := printer.NewGoAsm(printer.Config{}).Print(file)
 	_, text, _ = bytes.Cut(text, []byte("\n\n")) // avo's own header names this machine's command line
-	return text, err
+	return narrowDot.ReplaceAllFunc(text, encodeWithVEX), err
+}
+
+var narrowDot = regexp.MustCompile(`VPDPBUSD +Y(\d+), Y(\d+), Y(\d+)`)
+
+// encodeWithVEX writes an instruction as AVX-VNNI has it, for laptops without
+// AVX-512. Go's assembler knows only AVX-512's encoding.
+func encodeWithVEX(instruction []byte) []byte {
+	var signed, unsigned, sum int
+	_, err := fmt.Sscanf(string(narrowDot.ReplaceAll(instruction, []byte("$1 $2 $3"))), "%d %d %d", &signed, &unsigned, &sum)
+	if err != nil || max(signed, unsigned, sum) > 15 {
+		log.Fatalf("%s has no VEX encoding", instruction)
+	}
+	// VEX.256.66.0F38.W0 50 /r
+	head := 0xc4 | (0xe2^sum>>3<<7^signed>>3<<5)<<8 | (0x7d^unsigned<<3)<<16 | 0x50<<24
+	return fmt.Appendf(nil, "LONG $0x%08x; BYTE $0x%02x // {vex} %s", head, 0xc0|sum&7<<3|signed&7, instruction)
 }
 
 // vector returns a fresh vector register.
