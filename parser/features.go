@@ -30,7 +30,8 @@ type bundle struct {
 }
 
 // seenBonus is added to the score of a bundle that training saw with the UPOS.
-var seenBonus float32 = 3
+// It gains half a point to a point of accuracy, and more would gain nothing.
+var seenBonus float32 = 4
 
 // learnFeatures finds the features in corpora. It keeps old's too, unless they
 // seem to be of another scheme.

@@ -54,6 +54,7 @@ type schedule struct {
 	dropout network.Dropout
 	grafted float32 // the share of the sentences that are given a phrase of another
 	hints   int     // classes of each hint
+	feats   float32 // the weight of each morphological feature in the loss
 	// embedBoost multiplies the rate for embeddings, which have to catch up with
 	// a network that is trained already.
 	embedBoost float64
@@ -76,18 +77,18 @@ type recipe struct {
 var recipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 3, Hidden: 64, Embed: 64, Arc: 64, Label: 64},
-		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48, 1},
-		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, 1},
+		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48, .4, 1},
+		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, .2, 1},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 4, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112, 1},
-		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, 1},
+		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112, .4, 1},
+		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, .2, 1},
 	},
 	Best: {
 		"best", network.Size{Layers: 5, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128, 1},
-		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, 1},
+		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128, .4, 1},
+		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, .2, 1},
 	},
 }
 
@@ -95,18 +96,18 @@ var recipes = [...]recipe{
 var encoderRecipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 2, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{14, 200, 3e-3, network.Dropout{Form: .4, Feature: .35, Outer: .2, Inner: .1, VectorUnit: .25}, .5, 48, 1},
-		schedule{4, 600, 3e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 48, 1},
+		schedule{14, 200, 3e-3, network.Dropout{Form: .4, Feature: .35, Outer: .2, Inner: .1, VectorUnit: .25}, .5, 48, .4, 1},
+		schedule{4, 600, 3e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 48, .2, 1},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 2, Hidden: 160, Embed: 160, Arc: 160, Label: 128},
-		schedule{40, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .33, Inner: .2, VectorUnit: .3}, .8, 112, 1},
-		schedule{22, 800, 2e-3, network.Dropout{Form: .4, Feature: .35, Outer: .3, Inner: .15, VectorUnit: .2}, .6, 112, 1},
+		schedule{40, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .33, Inner: .2, VectorUnit: .3}, .8, 112, .4, 1},
+		schedule{27, 800, 2.2e-3, network.Dropout{Form: .4, Feature: .35, Outer: .3, Inner: .17, VectorUnit: .25}, .7, 112, .2, 1},
 	},
 	Best: {
 		"best", network.Size{Layers: 3, Hidden: 160, Embed: 160, Arc: 160, Label: 128},
-		schedule{80, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .36, Inner: .2, VectorUnit: .3}, .8, 128, 1},
-		schedule{50, 1000, 2e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 128, 1},
+		schedule{80, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .36, Inner: .2, VectorUnit: .3}, .8, 128, .4, 1},
+		schedule{50, 1000, 2e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 128, .2, 1},
 	},
 }
 
@@ -139,6 +140,7 @@ func (r *recipe) scheduleFor(words float64) schedule {
 		},
 		grafted:    linear(s.grafted, l.grafted),
 		hints:      l.hints,
+		feats:      max(linear(s.feats, l.feats), l.feats),
 		embedBoost: geometric(s.embedBoost, l.embedBoost, 0, 1),
 	}
 }

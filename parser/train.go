@@ -76,7 +76,7 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 		return nil, err
 	}
 	m := &Model{
-		classes:   learnClasses(corpora, &start.classes, WholeFeats || len(start.classes.tags[featsSet].names) > 0),
+		classes:   learnClasses(corpora, &start.classes, len(start.classes.tags[featsSet].names) > 0),
 		lemmas:    lemma.Forms(),
 		segmenter: start.segmenter,
 		seen:      slices.Clone(start.seen),
@@ -117,8 +117,6 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 	}
 	return m, nil
 }
-
-var WholeFeats bool
 
 // checkTraining returns all the sentences of corpora, if they can be learned from.
 func checkTraining(corpora []Corpus, opts Options) ([]*conllu.Sentence, error) {
@@ -201,7 +199,7 @@ func (t *training) newTrainer(plan schedule, size network.Size) *network.Trainer
 	} else if t.Encoder != nil {
 		shape.Scale, shape.Shift = standardize(t.examples, t.Encoder.width())
 	}
-	trainer := network.NewTrainer(shape, plan.dropout, t.rng, workersOr(t.Workers))
+	trainer := network.NewTrainer(shape, plan.dropout, plan.feats, t.rng, workersOr(t.Workers))
 	if t.Start != nil {
 		trainer.Inherit(t.Start.net, t.inheritance())
 	}

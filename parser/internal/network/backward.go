@@ -36,9 +36,10 @@ func (g *gradients) resize(b *batch) {
 type learner struct {
 	shard
 	*gradients
-	maps []*linear
-	loss float64 // summed over words
-	temp []float32
+	maps        []*linear
+	featsWeight float32
+	loss        float64 // summed over words
+	temp        []float32
 }
 
 // back sets the shard's rows of dSrc to the gradient of a map's input.
@@ -116,20 +117,18 @@ func (s *learner) featsLoss(row int, scale float32) {
 		for _, v := range d[first:end] {
 			total += v
 		}
-		for i, share := first, FeatsWeight*scale/total; i < end; i++ {
+		for i, share := first, s.featsWeight*scale/total; i < end; i++ {
 			d[i] *= share
 		}
 		first, odds = end, odds*float64(total)
 	}
 	loss := math.Log(odds)
 	for _, value := range s.words[row].Feats {
-		d[value] -= FeatsWeight * scale
+		d[value] -= s.featsWeight * scale
 		loss -= float64(scores[value])
 	}
-	s.loss += float64(FeatsWeight) * loss
+	s.loss += float64(s.featsWeight) * loss
 }
-
-var FeatsWeight float32 = tagWeight
 
 // eachLabelled calls visit with the rows of every arc whose label is known.
 func (s *learner) eachLabelled(visit func(word, head int)) {

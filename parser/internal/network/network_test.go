@@ -47,7 +47,7 @@ func randomBatch(rng *rand.Rand, lengths ...int) []Sentence {
 func trained(workers int, dropout Dropout) (*Trainer, []Sentence) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	batch := randomBatch(rng, 19, 7, 7, 2, 1)
-	t := NewTrainer(testShape, dropout, rng, workers)
+	t := NewTrainer(testShape, dropout, 0.5, rng, workers)
 	for range 4 {
 		t.Step(batch, 3e-3, 3e-3)
 	}
@@ -149,7 +149,7 @@ func TestInheritMovesClasses(t *testing.T) {
 	old, shape := tr.Freeze(), testShape
 	shape.Tags, shape.Deprels = [TagSets]int{2, 3, 2}, 20
 	h := Inheritance{Tags: [TagSets][]int{{4, None}, nil, {None, 6}}, Feats: []int{None, 5}, Deprels: []int{None, 3}}
-	heir := NewTrainer(shape, testDropout, tr.rng, 1)
+	heir := NewTrainer(shape, testDropout, 0.5, tr.rng, 1)
 	heir.Inherit(old, h)
 	before, after := old.NewPass(), heir.Freeze().NewPass()
 	before.Run(sentences)

@@ -61,8 +61,9 @@ type worker struct {
 	rows     []int32
 }
 
-// NewTrainer returns a network with random weights.
-func NewTrainer(shape Shape, dropout Dropout, rng *rand.Rand, workers int) *Trainer {
+// NewTrainer returns a network with random weights. featsWeight is the weight of
+// each morphological feature in the loss.
+func NewTrainer(shape Shape, dropout Dropout, featsWeight float32, rng *rand.Rand, workers int) *Trainer {
 	t := &Trainer{shape: shape, rng: rng, table: newTable(shape, rng), workers: make([]worker, workers)}
 	for index, d := range shape.maps() {
 		m := &linear{dims: d, weights: mat.New(d.in+1, d.out)}
@@ -93,7 +94,7 @@ func NewTrainer(shape Shape, dropout Dropout, rng *rand.Rand, workers int) *Trai
 	t.batch = batch{Shape: &t.shape, weights: t, noise: newNoise(dropout, &shape)}
 	t.gradients.dInputs = make([]mat.Matrix, shape.Layers+1)
 	for i := range t.workers {
-		t.workers[i] = worker{learner: learner{gradients: &t.gradients, maps: t.maps}, slots: map[int32]int{}}
+		t.workers[i] = worker{learner: learner{gradients: &t.gradients, maps: t.maps, featsWeight: featsWeight}, slots: map[int32]int{}}
 	}
 	return t
 }
