@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -17,7 +18,22 @@ import (
 )
 
 func shared(tb testing.TB, name string) []*conllu.Sentence {
+	if strings.HasPrefix(name, "new/") {
+		return must(files.ReadSentences(testenv.Shared(tb, "data/"+name+".conllu.gz")))
+	}
 	return must(files.ReadSentences(testenv.Shared(tb, "data/"+name+".conllu")))
+}
+
+// fetched returns a real encoder, or skips.
+func fetched(tb testing.TB, name string) *parser.Encoder {
+	if testing.Short() {
+		tb.Skip("runs a real encoder")
+	}
+	encoder, err := parser.OpenEncoder(name)
+	if err != nil {
+		tb.Skip(err)
+	}
+	return encoder
 }
 
 // A treebank names training and development files, and how many sentences of the
@@ -72,9 +88,56 @@ func BenchmarkStart(b *testing.B) {
 	}
 }
 
+// BenchmarkNewLanguage goes on from the starter, with the first sentences of a
+// language that it has not seen. The time includes encoding those.
+func BenchmarkNewLanguage(b *testing.B) {
+	for _, t := range []treebank{
+		{"welsh", "new/cy_ccg-pool", "new/cy_ccg-check", 400},
+		{"armenian", "new/hy_armtdp-pool", "new/hy_armtdp-check", 400},
+		{"sami", "new/sme_giella-pool", "new/sme_giella-check", 400},
+		treebanks[3], treebanks[4],
+	} {
+		b.Run(t.name, func(b *testing.B) {
+			train, dev := t.read(b)
+			encoder := must(fetched(b, parser.MultilingualEncoder).Remember(b.Context(), dev, parser.MemoryOptions{}))
+			starter := must(must(parser.Multilingual()).WithEncoder(encoder))
+			for _, n := range []int{0, 20, 100, len(train)} {
+				b.Run(strconv.Itoa(n), func(b *testing.B) {
+					m := starter
+					testenv.InG(b, func() {
+						if n > 0 {
+							m = must(parser.Train(b.Context(), []parser.Corpus{{Sentences: train[:n]}}, parser.Options{Start: starter}))
+						}
+					})
+					judge(b, m, dev).report(b)
+				})
+			}
+		})
+	}
+}
+
+// BenchmarkEnglishLarge judges the built-in model, and the same network on the
+// encoder in float32.
+func BenchmarkEnglishLarge(b *testing.B) {
+	dev, encoder := shared(b, "ewt/dev"), fetched(b, parser.EnglishEncoder)
+	for name, e := range map[string]*parser.Encoder{"words": encoder, "float32": must(encoder.Exact())} {
+		b.Run(name, func(b *testing.B) {
+			testenv.InG(b, func() { e = must(e.Remember(b.Context(), dev, parser.MemoryOptions{})) })
+			judge(b, must(must(parser.EnglishLarge()).WithEncoder(e)), dev).report(b)
+		})
+	}
+	b.Run("paragraphs", func(b *testing.B) {
+		var e *agreement.Evaluation
+		testenv.InG(b, func() { e = fromRawText(b, must(parser.EnglishLarge()), dev, paragraphs) })
+		b.ReportMetric(e.LAS.F1(), "LAS")
+	})
+}
+
 // A judgement holds a model's figures on gold, in percent.
 type judgement struct {
 	upos, las float64
+	// whole is the share of the words whose lemma, UPOS and features are all right.
+	whole float64
 	// calibration is the mean gap between confidence and accuracy, of head and
 	// label together, in 15 bins of equal count.
 	calibration float64
@@ -107,13 +170,25 @@ func judge(tb testing.TB, m *parser.Model, gold []*conllu.Sentence) judgement {
 	for _, g := range gaps {
 		gap += math.Abs(g)
 	}
-	score := must(m.Score(tb.Context(), gold))
-	return judgement{score.UPOS.F1(), score.LAS.F1(), 100 * gap / float64(len(guesses)), 100 * doubted / wrong}
+	var score agreement.Tally
+	whole := 0.
+	for _, s := range gold {
+		parsed := s.Clone()
+		must(0, m.Parse(tb.Context(), []*conllu.Sentence{parsed}, parser.ParseOptions{}))
+		score.Add(s, parsed)
+		for i, w := range parsed.Words {
+			if g := s.Words[i]; w.Lemma == g.Lemma && w.UPOS == g.UPOS && w.Feats == g.Feats {
+				whole++
+			}
+		}
+	}
+	return judgement{score.UPOS.F1(), score.LAS.F1(), 100 * whole / float64(len(guesses)), 100 * gap / float64(len(guesses)), 100 * doubted / wrong}
 }
 
 func (j judgement) report(b *testing.B) {
 	b.ReportMetric(j.upos, "UPOS")
 	b.ReportMetric(j.las, "LAS")
+	b.ReportMetric(j.whole, "%whole-words")
 	b.ReportMetric(j.calibration, "%miscalibrated")
 	b.ReportMetric(j.doubted, "%errors-doubted")
 }

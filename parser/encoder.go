@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"rehang/conllu"
 	"rehang/parser/internal/hash"
 	"rehang/parser/internal/hub"
 	"rehang/parser/internal/pieces"
@@ -154,6 +155,15 @@ func isWhole(dir fs.FS) bool {
 
 // Name returns a name by which [OpenEncoder] finds the same weights again.
 func (e *Encoder) Name() string { return e.name }
+
+// Digest returns a hash of the encoder's weights and vocabulary.
+func (e *Encoder) Digest() string { return e.model.Digest }
+
+// Coverage returns the share of the words in sentences whose characters the encoder
+// knows, from 0 to 1. Numbers and punctuation are not counted.
+func (e *Encoder) Coverage(sentences []*conllu.Sentence) float64 {
+	return coverage(sentences, e.model.Knows)
+}
 
 // width returns the length of a word's vector.
 func (e *Encoder) width() int { return len(e.views) * e.model.Hidden }

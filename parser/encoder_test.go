@@ -172,6 +172,14 @@ func TestStarterLearnsFromVectorsAlone(t *testing.T) {
 	}
 }
 
+func TestCoverageOfAnUnknownScript(t *testing.T) {
+	_, files := serve(t)
+	encoder := must(parser.OpenEncoder(hub.Folder(t, files)))
+	if got := encoder.Coverage([]*conllu.Sentence{words("Cath", "ⲉⲙⲟⲩ", "ⲡ", "ⲛ", "12", "!")}); got != 0.25 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestSentencesAreEncodedOnce(t *testing.T) {
 	_, files := serve(t)
 	encoder, gold := must(parser.OpenEncoder(hub.Folder(t, files))), sample.Gold()[:10]

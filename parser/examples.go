@@ -66,11 +66,11 @@ func (t *training) holdBack() []*conllu.Sentence {
 }
 
 // holdBackLanguages is holdBack for a starter, which is for languages that it has
-// not seen: it picks every eighth corpus, whole.
+// not seen: it picks the last tenth of the corpora, whole.
 func (t *training) holdBackLanguages() (held []*conllu.Sentence) {
-	const every = 8
+	corpora := t.examples[len(t.examples)-1].corpus + 1
 	for i := range t.examples {
-		if x := &t.examples[i]; x.corpus%every == every-1 {
+		if x := &t.examples[i]; x.corpus >= corpora-corpora/10 {
 			x.held, held = true, append(held, x.source)
 		}
 	}

@@ -2,6 +2,7 @@ package parser
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ type bundle struct {
 
 // seenBonus is added to the score of a bundle that training saw with the UPOS.
 // It gains half a point to a point of accuracy, and more would gain nothing.
-var seenBonus float32 = 4
+const seenBonus float32 = 4
 
 // learnFeatures finds the features in corpora. It keeps old's too, unless they
 // seem to be of another scheme.
@@ -71,7 +72,7 @@ func learnFeatures(corpora []Corpus, old *features) features {
 	return f
 }
 
-func splitFeats(feats string) func(yield func(string) bool) {
+func splitFeats(feats string) iter.Seq[string] {
 	return strings.FieldsFuncSeq(feats, func(r rune) bool { return r == '|' })
 }
 

@@ -101,7 +101,8 @@ func seal(contents []byte) []byte {
 	return append(binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(contents)), contents...)
 }
 
-// code writes or reads the model. Format 1 has no encoder, and whole features.
+// code writes or reads the model. Format 1 has no encoder, no guesser of
+// lemmas, and whole features.
 func (m *Model) code(c *wire.Codec, version uint32) {
 	m.classes.code(c)
 	wire.Map(c, (*map[uint32]uint32)(&m.lexicon), wire.Number)
@@ -123,6 +124,7 @@ func (m *Model) code(c *wire.Codec, version uint32) {
 	old := &net.Shape
 	if version > 1 {
 		m.classes.feats.code(c)
+		m.lemmas.CodeGuesser(c)
 		wire.List(c, &old.Scale, wire.Float)
 		wire.List(c, &old.Shift, wire.Float)
 	}

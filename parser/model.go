@@ -96,12 +96,19 @@ func fingerprint(s *conllu.Sentence) hash.Key {
 // training, from 0 to 1. Numbers and punctuation, which languages share, are not
 // counted.
 func (m *Model) Coverage(sentences []*conllu.Sentence) float64 {
+	return coverage(sentences, func(form string) bool {
+		_, known := m.lexicon[keysOf(form).form]
+		return known
+	})
+}
+
+func coverage(sentences []*conllu.Sentence, knows func(form string) bool) float64 {
 	known, words := 0, 0
 	for _, s := range sentences {
 		for i := range s.Words {
 			if form := s.Words[i].Form; strings.ContainsFunc(form, unicode.IsLetter) {
 				words++
-				if _, ok := m.lexicon[keysOf(form).form]; ok {
+				if knows(form) {
 					known++
 				}
 			}

@@ -55,9 +55,6 @@ type schedule struct {
 	grafted float32 // the share of the sentences that are given a phrase of another
 	hints   int     // classes of each hint
 	feats   float32 // the weight of each morphological feature in the loss
-	// embedBoost multiplies the rate for embeddings, which have to catch up with
-	// a network that is trained already.
-	embedBoost float64
 }
 
 // The sizes of corpus, in words, for which the schedules were tuned.
@@ -77,18 +74,18 @@ type recipe struct {
 var recipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 3, Hidden: 64, Embed: 64, Arc: 64, Label: 64},
-		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48, .4, 1},
-		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, .2, 1},
+		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48, .4},
+		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, .2},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 4, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112, .4, 1},
-		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, .2, 1},
+		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112, .4},
+		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, .2},
 	},
 	Best: {
 		"best", network.Size{Layers: 5, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128, .4, 1},
-		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, .2, 1},
+		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128, .4},
+		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, .2},
 	},
 }
 
@@ -96,22 +93,40 @@ var recipes = [...]recipe{
 var encoderRecipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 2, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
-		schedule{14, 200, 3e-3, network.Dropout{Form: .4, Feature: .35, Outer: .2, Inner: .1, VectorUnit: .25}, .5, 48, .4, 1},
-		schedule{4, 600, 3e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 48, .2, 1},
+		schedule{14, 200, 3e-3, network.Dropout{Form: .4, Feature: .35, Outer: .2, Inner: .1, VectorUnit: .25}, .5, 48, .4},
+		schedule{4, 600, 3e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 48, .2},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 2, Hidden: 160, Embed: 160, Arc: 160, Label: 128},
-		schedule{40, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .33, Inner: .2, VectorUnit: .3}, .8, 112, .4, 1},
-		schedule{27, 800, 2.2e-3, network.Dropout{Form: .4, Feature: .35, Outer: .3, Inner: .17, VectorUnit: .25}, .7, 112, .2, 1},
+		schedule{40, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .33, Inner: .2, VectorUnit: .3}, .8, 112, .4},
+		schedule{27, 800, 2.2e-3, network.Dropout{Form: .4, Feature: .35, Outer: .3, Inner: .17, VectorUnit: .25}, .7, 112, .2},
 	},
 	Best: {
 		"best", network.Size{Layers: 3, Hidden: 160, Embed: 160, Arc: 160, Label: 128},
-		schedule{80, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .36, Inner: .2, VectorUnit: .3}, .8, 128, .4, 1},
-		schedule{50, 1000, 2e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 128, .2, 1},
+		schedule{80, 300, 2e-3, network.Dropout{Form: .5, Feature: .45, Outer: .36, Inner: .2, VectorUnit: .3}, .8, 128, .4},
+		schedule{50, 1000, 2e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 128, .2},
 	},
 }
 
-var starterRecipes = encoderRecipes
+// fromStarter are for going on from a starter, whose size stays. They are gentle,
+// as a few sentences cannot teach again what is forgotten.
+var fromStarter = [...]recipe{
+	Quick: {
+		small: schedule{6, 300, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .15, Inner: .1, VectorUnit: .2}, .3, 0, .6},
+		large: schedule{2, 600, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 0, .3},
+	},
+	Standard: {
+		small: schedule{20, 250, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .3, Inner: .2, VectorUnit: .35}, .6, 0, .6},
+		large: schedule{12, 800, 1.5e-3, network.Dropout{Form: .4, Feature: .3, Outer: .25, Inner: .15, VectorUnit: .25}, .6, 0, .3},
+	},
+	Best: {
+		small: schedule{50, 250, 1e-3, network.Dropout{Form: .4, Feature: .3, Outer: .36, Inner: .25, VectorUnit: .4}, .9, 0, .6},
+		large: schedule{40, 1000, 1.5e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 0, .3},
+	},
+}
+
+// starterBoost lets a new language's words and tags catch up with the rest of a starter.
+var starterBoost = network.Boost{Embeddings: 8, Tags: 5}
 
 // scheduleFor draws a line through the two tuned schedules, against the logarithm
 // of the corpus's size, and follows it a limited way beyond them.
@@ -138,10 +153,9 @@ func (r *recipe) scheduleFor(words float64) schedule {
 			Vector:     linear(s.dropout.Vector, l.dropout.Vector),
 			VectorUnit: linear(s.dropout.VectorUnit, l.dropout.VectorUnit),
 		},
-		grafted:    linear(s.grafted, l.grafted),
-		hints:      l.hints,
-		feats:      max(linear(s.feats, l.feats), l.feats),
-		embedBoost: geometric(s.embedBoost, l.embedBoost, 0, 1),
+		grafted: linear(s.grafted, l.grafted),
+		hints:   l.hints,
+		feats:   max(linear(s.feats, l.feats), l.feats),
 	}
 }
 
@@ -150,6 +164,14 @@ func (r *recipe) scheduleFor(words float64) schedule {
 func (s schedule) continued(novelty float64) schedule {
 	s.passes, s.rate = math.Ceil(s.passes/2), s.rate*min(math.Sqrt(novelty)/2, 1./3)
 	s.hints = 0 // their weights were not kept, and random ones would shake the rest
+	return s
+}
+
+// forStarter returns the schedule for many languages at once. More passes would
+// fit those better, but not the next one.
+func (s schedule) forStarter() schedule {
+	s.passes, s.grafted, s.feats = math.Ceil(s.passes*0.4), 0.3, 0.4
+	s.dropout.VectorUnit, s.dropout.Outer = 0.4, 0.2
 	return s
 }
 

@@ -47,7 +47,8 @@ type Options struct {
 	// encoder, that is the default, and no other will do.
 	Encoder *Encoder
 	// Starter asks for a model for any language, from an Encoder and a corpus for each
-	// of many. It learns no words, lemmas or spelling: see [Model.IsStarter].
+	// of many. It learns no words, lemmas or spelling: see [Model.IsStarter]. With no
+	// Dev, it is calibrated on the last tenth of the corpora, before it learns from them.
 	Starter bool
 	// Seed fixes the model, on one kind of processor and with any number of workers.
 	Seed uint64
@@ -99,7 +100,11 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 		var views map[string]*network.Form
 		m.lexicon, views = start.lexicon.extend(counts)
 		view = func(form string) *network.Form { return views[form] }
-		m.lemmas = lemma.Learn(sentences, start.lemmas)
+		known := start.lemmas
+		if start.IsStarter() {
+			known = lemma.Table{}
+		}
+		m.lemmas = lemma.Learn(sentences, known)
 		m.segmenter = segment.Learn(sentences, start.segmenter, rand.New(rand.NewPCG(opts.Seed, 1)))
 	}
 	t := &training{Options: opts, model: m, rng: rand.New(rand.NewPCG(opts.Seed, 0))}
@@ -180,11 +185,13 @@ func (t *training) plan(words float64) (schedule, network.Size) {
 		r = &encoderRecipes[t.Preset]
 	}
 	switch {
+	case t.Starter:
+		return r.scheduleFor(words).forStarter(), r.size
 	case t.Start == nil:
 		return r.scheduleFor(words), r.size
 	case t.Start.IsStarter():
 		m.sharpness = t.Start.sharpness
-		return starterRecipes[t.Preset].scheduleFor(words), t.Start.net.Shape.Size
+		return fromStarter[t.Preset].scheduleFor(words), t.Start.net.Shape.Size
 	}
 	m.sharpness = t.Start.sharpness
 	return r.scheduleFor(words).continued(t.novelty()), t.Start.net.Shape.Size
@@ -222,6 +229,10 @@ func (t *training) run(ctx context.Context) error {
 	if !slices.ContainsFunc(dev, hasHead) {
 		dev, calibrated, discount = t.holdBack(), passes-passes/5, heldBackDiscount
 	}
+	boost := network.Boost{Embeddings: 1, Tags: 1}
+	if t.Start != nil && t.Start.IsStarter() {
+		boost = starterBoost
+	}
 	phrases := findPhrases(t.examples)
 	for pass := range passes {
 		batches, size := t.batches(plan, phrases, pass >= calibrated)
@@ -235,8 +246,7 @@ func (t *training) run(ctx context.Context) error {
 				n += len(s)
 			}
 			done := func(seen int) float64 { return (float64(pass) + float64(seen)/float64(size)) / plan.passes }
-			rate := plan.rateAt((done(seen) + done(seen+n)) / 2)
-			loss := trainer.Step(batch, rate, rate*plan.embedBoost)
+			loss := trainer.Step(batch, plan.rateAt((done(seen)+done(seen+n))/2), boost)
 			if math.IsNaN(loss) {
 				return errors.New("the training went astray: try another seed")
 			}

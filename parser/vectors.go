@@ -203,12 +203,10 @@ func (r *vectorReader) fill(dst []network.Sentence, sentences []*conllu.Sentence
 	return err
 }
 
-var vectorGain = 3.
-
 // standardize returns what centres each channel of the examples' vectors and gives
 // it the same spread, at which their linear map is about as large as an embedding.
 func standardize(examples []example, width int) (scale, shift []float32) {
-	const most = 5000 // words, from all over the corpus
+	const most, length = 5000, 3 // words, from all over the corpus; and of a scaled vector
 	var sample []vectors
 	for _, x := range examples {
 		for _, w := range x.Sentence {
@@ -223,7 +221,7 @@ func standardize(examples []example, width int) (scale, shift []float32) {
 	shift, scale = mat.Moments(m)
 	floor := slices.Sorted(slices.Values(scale[:width]))[width/2]/4 + 1e-4 // for a sample of a few words
 	for k := range scale {
-		scale[k] = float32(vectorGain/math.Sqrt(float64(width))) / max(scale[k], floor)
+		scale[k] = float32(length/math.Sqrt(float64(width))) / max(scale[k], floor)
 		shift[k] *= -scale[k]
 	}
 	return scale, shift

@@ -2,8 +2,9 @@
 //
 // A lemma is an edit of the form, such as "lower-case it, and replace -ies by
 // -y". The edit comes from the most specific context that training saw: the
-// form itself, or else its longest ending, with all the word's tags or only
-// its UPOS.
+// form itself, with all the word's tags or only its UPOS. For other forms a
+// [guesser] weighs the edits. A model of format 1 has none, and takes the word's
+// endings as further contexts.
 package lemma
 
 import (
@@ -23,6 +24,7 @@ type Table struct {
 	edits []edit
 	// byContext leaves out the contexts that would change no answer.
 	byContext map[uint32]uint32
+	guesser   guesser
 }
 
 type edit struct {
@@ -78,18 +80,21 @@ const (
 	// levels counts a word's contexts: each ending, from the empty one, then the
 	// lower-cased form and the form; each with the UPOS, then with all tags.
 	levels = 2 * (longestEnding + 3)
+	// formLevel is the first that has the whole form.
+	formLevel = 2 * (longestEnding + 1)
 	// longestForm, in bytes, keeps out of training what is no word.
 	longestForm = 200
 )
 
 // A word is a form with its contexts, the most general first.
 type word struct {
-	form, lower string
-	contexts    [levels]uint32
+	form, lower       string
+	upos, xpos, feats string
+	contexts          [levels]uint32
 }
 
 func describe(w *conllu.Word) word {
-	d := word{form: w.Form, lower: strings.ToLower(w.Form)}
+	d := word{form: w.Form, lower: strings.ToLower(w.Form), upos: w.UPOS, xpos: w.XPOS, feats: w.Feats}
 	coarse := hash.Key(0).Text(w.UPOS)
 	fine := coarse.Text(w.XPOS).Text(w.Feats)
 	set := func(level int, text hash.Key) {
@@ -127,13 +132,13 @@ func (t *Table) find(w *word, level int) string {
 			}
 		}
 	}
-	return w.form
+	return t.guesser.guess(w, t.edits)
 }
 
 // Forms returns the table for a language of which nothing is known: a lemma is the
 // form, in small letters unless it is a name.
 func Forms() Table {
-	t := Table{[]edit{{lower: true}}, map[uint32]uint32{}}
+	t := Table{edits: []edit{{lower: true}}, byContext: map[uint32]uint32{}}
 	for _, upos := range strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON SCONJ VERB") {
 		t.byContext[describe(&conllu.Word{Form: "A", UPOS: upos}).contexts[0]] = 0
 	}
@@ -143,28 +148,43 @@ func Forms() Table {
 // An example is a distinct form, with its tags and lemma.
 type example struct {
 	word
-	edit  uint32
-	count int
+	change edit
+	edit   uint32 // its number
+	count  int
 }
 
 // Learn returns the table for the lemmas in sentences, on top of what start
 // knows. If they have none, it gives none.
 func Learn(sentences []*conllu.Sentence, start Table) Table {
-	t := Table{slices.Clone(start.edits), map[uint32]uint32{}}
+	t := Table{edits: slices.Clone(start.edits), byContext: map[uint32]uint32{}}
 	maps.Copy(t.byContext, start.byContext)
-	examples := t.collect(sentences)
+	numbers := map[edit]uint32{}
+	for i, e := range t.edits {
+		numbers[e] = uint32(i)
+	}
+	number := func(e edit) uint32 {
+		if _, ok := numbers[e]; !ok {
+			numbers[e], t.edits = uint32(len(t.edits)), append(t.edits, e)
+		}
+		return numbers[e]
+	}
+	examples := collect(sentences, number)
 	if len(examples) == 0 {
 		return Table{}
 	}
+	first := 0
+	if len(start.edits) == 0 || len(start.guesser.lemmas) > 0 {
+		first, t.guesser = formLevel, learnGuesser(examples, start.guesser, number)
+	}
 	type choice struct{ context, edit uint32 }
 	votes, winners := map[choice]int{}, map[uint32]choice{}
-	for level := range levels {
+	for level := first; level < levels; level++ {
 		clear(votes)
 		clear(winners)
 		for i := range examples {
 			x := &examples[i]
 			c := choice{x.contexts[level], x.edit}
-			if level/2 > longestEnding {
+			if level >= formLevel {
 				votes[c] += x.count
 			} else {
 				votes[c]++ // unknown words resemble rare ones, so each form counts once
@@ -176,7 +196,7 @@ func Learn(sentences []*conllu.Sentence, start Table) Table {
 		for i := range examples {
 			x := &examples[i]
 			best := winners[x.contexts[level]]
-			if lemma := t.edits[best.edit].apply(x.form, x.lower); lemma != "" && lemma != t.find(&x.word, level) {
+			if lemma := t.edits[best.edit].apply(x.form, x.lower); lemma != "" && (level == formLevel || lemma != t.find(&x.word, level)) {
 				t.byContext[best.context] = best.edit
 			}
 		}
@@ -184,13 +204,10 @@ func Learn(sentences []*conllu.Sentence, start Table) Table {
 	return t
 }
 
-// collect returns the examples in sentences, and adds their edits to the table.
-func (t *Table) collect(sentences []*conllu.Sentence) []example {
+// collect returns the examples in sentences.
+func collect(sentences []*conllu.Sentence, number func(edit) uint32) []example {
 	var examples []example
-	seen, numbers := map[hash.Key]int{}, map[edit]uint32{}
-	for i, e := range t.edits {
-		numbers[e] = uint32(i)
-	}
+	seen := map[hash.Key]int{}
 	for _, s := range sentences {
 		for i := range s.Words {
 			w := &s.Words[i]
@@ -200,10 +217,7 @@ func (t *Table) collect(sentences []*conllu.Sentence) []example {
 			key := hash.Key(0).Text(w.Form).Text(w.Lemma).Text(w.UPOS).Text(w.XPOS).Text(w.Feats)
 			if _, ok := seen[key]; !ok {
 				e := between(w.Form, w.Lemma)
-				if _, ok := numbers[e]; !ok {
-					numbers[e], t.edits = uint32(len(t.edits)), append(t.edits, e)
-				}
-				seen[key], examples = len(examples), append(examples, example{word: describe(w), edit: numbers[e]})
+				seen[key], examples = len(examples), append(examples, example{word: describe(w), change: e, edit: number(e)})
 			}
 			examples[seen[key]].count++
 		}
@@ -224,3 +238,6 @@ func (t *Table) Code(c *wire.Codec) {
 		c.Require(int64(*e) < int64(len(t.edits)))
 	})
 }
+
+// CodeGuesser writes or reads what a model of format 1 lacks.
+func (t *Table) CodeGuesser(c *wire.Codec) { t.guesser.code(c, len(t.edits)) }

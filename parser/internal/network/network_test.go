@@ -49,7 +49,7 @@ func trained(workers int, dropout Dropout) (*Trainer, []Sentence) {
 	batch := randomBatch(rng, 19, 7, 7, 2, 1)
 	t := NewTrainer(testShape, dropout, 0.5, rng, workers)
 	for range 4 {
-		t.Step(batch, 3e-3, 3e-3)
+		t.Step(batch, 3e-3, Boost{1, 1})
 	}
 	return t, batch
 }

@@ -115,10 +115,12 @@ func (t *Trainer) apply(index int, dst, src mat.Matrix, _ *mat.Rounded) {
 	mat.Mul(dst, mat.Repeat(m.weights.Row(m.in), dst.Rows), src, &m.forward)
 }
 
-// Step learns from a batch of sentences, the longest first, at one rate for the
-// linear maps and one for the embeddings. It returns their loss beforehand, as a
-// mean over words.
-func (t *Trainer) Step(sentences []Sentence, rate, embedRate float64) float64 {
+// A Boost multiplies the learning rate for the weights that are a language's own.
+type Boost struct{ Embeddings, Tags float64 }
+
+// Step learns from a batch of sentences, the longest first, at the given rate.
+// It returns their loss beforehand, as a mean over words.
+func (t *Trainer) Step(sentences []Sentence, rate float64, boost Boost) float64 {
 	t.batch.load(sentences)
 	t.batch.noise.draw(t.rng, t.batch.words)
 	loss := t.propagate()
@@ -130,6 +132,8 @@ func (t *Trainer) Step(sentences []Sentence, rate, embedRate float64) float64 {
 		Rate: float32(rate * unbias / (1 - math.Pow(beta1, float64(t.steps)))),
 		Keep: float32(1 - rate*weightDecay),
 	}
+	boosted := *adam
+	boosted.Rate *= float32(boost.Tags)
 	t.table.scale *= float64(adam.Keep)
 	parts := len(t.workers)
 	parallel.For(parts+len(t.blocks), len(t.workers), func(id, task int) {
@@ -137,7 +141,7 @@ func (t *Trainer) Step(sentences []Sentence, rate, embedRate float64) float64 {
 		if task < parts {
 			t.embeddingGradient(w, task, parts)
 			for slot, row := range w.rows {
-				t.table.update(row, w.gradient.Row(slot), t.steps, embedRate*unbias)
+				t.table.update(row, w.gradient.Row(slot), t.steps, rate*boost.Embeddings*unbias)
 			}
 			return
 		}
@@ -146,12 +150,22 @@ func (t *Trainer) Step(sentences []Sentence, rate, embedRate float64) float64 {
 		b.clip(w.gradient)
 		m := t.maps[b.index]
 		weights := m.weights.Columns(b.first, b.mean.Cols)
-		for i := range weights.Rows {
-			adam.Apply(weights.Row(i), w.gradient.Row(i), b.mean.Row(i), b.square.Row(i))
+		tags := weights.Cols // the first column that scores one
+		if b.index == t.shape.projectionMap() {
+			tags = min(max(t.shape.tagColumn(0)-b.first, 0), tags)
 		}
+		b.update(weights, w.gradient, adam, 0, tags)
+		b.update(weights, w.gradient, &boosted, tags, weights.Cols)
 		m.pack(b.first, weights.Cols)
 	})
 	return loss
+}
+
+// update takes a step in the block's columns from first up to end.
+func (b *block) update(weights, gradient mat.Matrix, adam *mat.AdamStep, first, end int) {
+	for i := 0; i < weights.Rows && first < end; i++ {
+		adam.Apply(weights.Row(i)[first:end], gradient.Row(i)[first:], b.mean.Row(i)[first:], b.square.Row(i)[first:])
+	}
 }
 
 // propagate runs the loaded batch forward and back, and returns its loss.

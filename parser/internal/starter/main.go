@@ -25,6 +25,10 @@ const (
 	leastTreebanks = 4
 )
 
+// calibrating are the languages that stand in for unseen ones. They have no close
+// relative among the rest, and the encoder does not know Maltese.
+var calibrating = []string{"el_", "id_", "ka_", "mt_"}
+
 func main() {
 	log.SetFlags(0)
 	output := flag.String("o", "starter.model", "write the model to `file`")
@@ -80,6 +84,8 @@ func read(data string) (corpora []parser.Corpus, _ error) {
 	}
 	corpora = append(corpora, part)
 	paths, err := filepath.Glob(filepath.Join(data, "multi", "*.conllu*"))
+	last := func(path string) int { return slices.Index(calibrating, filepath.Base(path)[:3]) }
+	slices.SortStableFunc(paths, func(a, b string) int { return last(a) - last(b) })
 	for _, path := range paths {
 		if strings.HasPrefix(filepath.Base(path), "cop_") {
 			continue // the encoder has no pieces for Coptic's letters

@@ -93,22 +93,34 @@ func (r *Reader) Encode(sentences [][]string) ([][]f16.Float16, error) {
 	return encoded, r.flush()
 }
 
-// cut returns the pieces of each word: at least one, and few enough for a window.
+// piecesOf returns at least one piece, and few enough for a window.
+func (m *Model) piecesOf(s spelling) []pieces.ID {
+	if len(s.form) > longestWord {
+		s.form = strings.ToValidUTF8(s.form[:longestWord/2]+s.form[len(s.form)-longestWord/2:], "")
+	}
+	ids, most := m.tokenizer.Append(nil, s.form, s.spaced), min(mostPieces, m.window()/2)
+	switch {
+	case len(ids) == 0:
+		return append(ids, m.tokenizer.Unknown)
+	case len(ids) > most:
+		return slices.Delete(ids, most/2, most/2+len(ids)-most)
+	}
+	return ids
+}
+
+// Knows reports whether the vocabulary can spell a word.
+func (m *Model) Knows(form string) bool {
+	return !slices.Contains(m.piecesOf(spelling{form, true}), m.tokenizer.Unknown)
+}
+
+// cut returns the pieces of each word.
 func (r *Reader) cut(forms []string) [][]pieces.ID {
 	cut := make([][]pieces.ID, len(forms))
 	for i, form := range forms {
 		s := spelling{form, i == 0 || spaceBetween(forms[i-1], form)}
 		ids, ok := r.memos[s]
 		if !ok {
-			if len(form) > longestWord {
-				form = strings.ToValidUTF8(form[:longestWord/2]+form[len(form)-longestWord/2:], "")
-			}
-			ids = r.tokenizer.Append(nil, form, s.spaced)
-			if most := min(mostPieces, r.window()/2); len(ids) > most {
-				ids = slices.Delete(ids, most/2, most/2+len(ids)-most)
-			} else if len(ids) == 0 {
-				ids = append(ids, r.tokenizer.Unknown)
-			}
+			ids = r.piecesOf(s)
 			if len(r.memos) >= maxMemos {
 				clear(r.memos)
 			}
