@@ -163,7 +163,8 @@ func judge(tb testing.TB, m *parser.Model, gold []*conllu.Sentence) judgement {
 	var wrong, doubted, gap float64
 	for i, g := range guesses {
 		gaps[i*bins/len(guesses)] += g.confidence - (1 - g.wrong)
-		if wrong += g.wrong; i < len(guesses)/5 {
+		wrong += g.wrong
+		if i < len(guesses)/5 {
 			doubted = wrong
 		}
 	}
@@ -203,7 +204,8 @@ func fromRawText(tb testing.TB, m *parser.Model, gold []*conllu.Sentence, breaks
 		if slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, breaks) }) {
 			text.WriteString("\n\n")
 		}
-		if text.WriteString(s.Text()); s.Words[len(s.Words)-1].SpaceAfter() {
+		text.WriteString(s.Text())
+		if s.Words[len(s.Words)-1].SpaceAfter() {
 			text.WriteByte(' ')
 		}
 	}

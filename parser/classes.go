@@ -202,7 +202,8 @@ func (c *classes) encode(s *conllu.Sentence, feats bool, view func(form string) 
 		w, e := &s.Words[i], &encoded[i]
 		e.Form, e.Head, e.Deprel = view(w.Form), network.None, network.None
 		for set, tag := range tagsOf(w) {
-			if e.Tags[set] = network.None; given(w, set, feats) {
+			e.Tags[set] = network.None
+			if given(w, set, feats) {
 				e.Tags[set] = c.tags[set].number(*tag)
 			}
 		}

@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"rehang/conllu"
+	"rehang/internal/codec"
 	"rehang/parser/internal/hash"
 	"rehang/parser/internal/hub"
 	"rehang/parser/internal/pieces"
 	"rehang/parser/internal/transformer"
-	"rehang/parser/internal/wire"
 )
 
 // The encoders that have names of their own. Any other is named by its id on the
@@ -253,13 +253,13 @@ func (e *Encoder) link() *encoderLink {
 	return &encoderLink{name: e.name, digest: e.model.Digest, views: e.views, opened: e}
 }
 
-func (l *encoderLink) code(c *wire.Codec) {
-	wire.String(c, &l.name)
-	wire.String(c, &l.digest)
-	wire.List(c, &l.views, func(c *wire.Codec, v *transformer.View) {
-		wire.Number(c, &v.First)
-		wire.Number(c, &v.Last)
-		wire.Number(c, &v.Pieces)
+func (l *encoderLink) code(c *codec.Codec) {
+	codec.String(c, &l.name)
+	codec.String(c, &l.digest)
+	codec.List(c, &l.views, func(c *codec.Codec, v *transformer.View) {
+		codec.Number(c, &v.First)
+		codec.Number(c, &v.Last)
+		codec.Number(c, &v.Pieces)
 		c.Require(v.First <= v.Last && v.Pieces <= transformer.LastPiece)
 	})
 	c.Require(len(l.views) > 0)

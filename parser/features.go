@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/internal/codec"
 	"rehang/parser/internal/hash"
 	"rehang/parser/internal/network"
-	"rehang/parser/internal/wire"
 )
 
 // features are the morphological features that a model predicts one by one, so
@@ -168,11 +168,11 @@ func (f *features) choose(upos string, scores []float32) string {
 	return text
 }
 
-func (f *features) code(c *wire.Codec) {
+func (f *features) code(c *codec.Codec) {
 	f.values.code(c)
-	wire.List(c, &f.seen, func(c *wire.Codec, b *bundle) {
-		wire.String(c, &b.upos)
-		wire.String(c, &b.text)
+	codec.List(c, &f.seen, func(c *codec.Codec, b *bundle) {
+		codec.String(c, &b.upos)
+		codec.String(c, &b.text)
 	})
 	if c.Reading() {
 		f.index()

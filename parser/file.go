@@ -9,10 +9,10 @@ import (
 	"io"
 	"math"
 
+	"rehang/internal/codec"
 	"rehang/internal/files"
 	"rehang/parser/internal/network"
 	"rehang/parser/internal/segment"
-	"rehang/parser/internal/wire"
 )
 
 // A model file is the magic line; the format number and the CRC-32 of the rest,
@@ -71,7 +71,7 @@ func decode(data []byte) (*Model, error) {
 	if version == 0 || binary.LittleEndian.Uint32(data[len(magic)+4:]) != crc32.ChecksumIEEE(data[headerSize:]) {
 		return damaged(errors.New("its checksum is wrong"))
 	}
-	m, c := &Model{segmenter: new(segment.Segmenter)}, wire.NewReader(data[headerSize:])
+	m, c := &Model{segmenter: new(segment.Segmenter)}, codec.NewReader(data[headerSize:])
 	m.code(c, version)
 	if c.Err != nil {
 		return damaged(c.Err)
@@ -89,7 +89,7 @@ func (m *Model) Save(path string) error {
 
 // WriteTo writes the model as Read expects it.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	var c wire.Codec
+	var c codec.Codec
 	m.code(&c, format)
 	n, err := w.Write(seal(c.Data))
 	return int64(n), err
@@ -103,17 +103,17 @@ func seal(contents []byte) []byte {
 
 // code writes or reads the model. Format 1 has no encoder, no guesser of
 // lemmas, and whole features.
-func (m *Model) code(c *wire.Codec, version uint32) {
+func (m *Model) code(c *codec.Codec, version uint32) {
 	m.classes.code(c)
-	wire.Map(c, (*map[uint32]uint32)(&m.lexicon), wire.Number)
+	codec.Map(c, (*map[uint32]uint32)(&m.lexicon), codec.Number)
 	for _, row := range m.lexicon {
 		c.Require(int64(row) < int64(m.lexicon.rows()))
 	}
 	for _, s := range []*float32{&m.sharpness.head, &m.sharpness.label, &m.sharpness.tag} {
-		wire.Float(c, s)
+		codec.Float(c, s)
 		c.Require(0 < *s && *s < math.MaxFloat32)
 	}
-	wire.List(c, &m.seen, wire.Number)
+	codec.List(c, &m.seen, codec.Number)
 	m.lemmas.Code(c)
 	m.segmenter.Code(c)
 
@@ -125,8 +125,8 @@ func (m *Model) code(c *wire.Codec, version uint32) {
 	if version > 1 {
 		m.classes.feats.code(c)
 		m.lemmas.CodeGuesser(c)
-		wire.List(c, &old.Scale, wire.Float)
-		wire.List(c, &old.Shift, wire.Float)
+		codec.List(c, &old.Scale, codec.Float)
+		codec.List(c, &old.Shift, codec.Float)
 	}
 	if len(old.Scale) > 0 {
 		if c.Reading() {
@@ -135,9 +135,9 @@ func (m *Model) code(c *wire.Codec, version uint32) {
 		m.encoder.code(c)
 	}
 	for _, n := range []*int{&old.Layers, &old.Hidden, &old.Embed, &old.Arc, &old.Label} {
-		wire.Number(c, n)
+		codec.Number(c, n)
 	}
-	wire.Bytes(c, &net.Data)
+	codec.Bytes(c, &net.Data)
 	if c.Reading() && c.Err == nil {
 		shape := m.classes.shape(old.Size, m.lexicon)
 		shape.Scale, shape.Shift = old.Scale, old.Shift
@@ -145,18 +145,18 @@ func (m *Model) code(c *wire.Codec, version uint32) {
 	}
 }
 
-func (v *inventory) code(c *wire.Codec) {
+func (v *inventory) code(c *codec.Codec) {
 	names := v.names
-	wire.List(c, &names, wire.String)
+	codec.List(c, &names, codec.String)
 	if c.Reading() {
 		v.add(names...)
 	}
 }
 
-func (cl *classes) code(c *wire.Codec) {
+func (cl *classes) code(c *codec.Codec) {
 	for _, v := range []*inventory{&cl.tags[uposSet], &cl.tags[xposSet], &cl.tags[featsSet], &cl.deprels} {
 		v.code(c)
 	}
-	wire.List(c, &cl.places, wire.Number)
+	codec.List(c, &cl.places, codec.Number)
 	c.Require(len(cl.places) == len(cl.deprels.names))
 }

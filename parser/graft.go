@@ -46,7 +46,8 @@ func findPhrases(examples []example) *phrasebook {
 		subtrees, sizes := make([]phrase, 1+len(x.Sentence)), make([]int, 1+len(x.Sentence))
 		for id := 1; id <= len(x.Sentence); id++ {
 			for top := id; x.Sentence[top-1].Head != 0; top = int(x.Sentence[top-1].Head) {
-				if sizes[top]++; sizes[top] == 1 {
+				sizes[top]++
+				if sizes[top] == 1 {
 					subtrees[top] = phrase{example: i, first: id, top: top}
 				}
 				subtrees[top].last = id

@@ -54,7 +54,8 @@ func keysOf(form string) keys {
 			front, back = lower[i], lower[n-1-i]
 		}
 		suffix, prefix = suffix.Add(uint64(back)), prefix.Add(uint64(front))
-		if features = append(features, suffix.Short()); i < 4 {
+		features = append(features, suffix.Short())
+		if i < 4 {
 			features = append(features, prefix.Short())
 		}
 	}

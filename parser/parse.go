@@ -130,7 +130,8 @@ func chunks(input iter.Seq2[*conllu.Sentence, error], size int) iter.Seq2[[]*con
 				yield(nil, err)
 				return
 			}
-			if chunk, words = append(chunk, s), words+1+len(s.Words); words >= size {
+			chunk, words = append(chunk, s), words+1+len(s.Words)
+			if words >= size {
 				if !yield(chunk, nil) {
 					return
 				}

@@ -102,7 +102,8 @@ func TestParseReadsOnlyTheForms(t *testing.T) {
 	parsed(t, small(), bare, parser.ParseOptions{})
 	for i, s := range stale {
 		// One at a time, too: a parse does not depend on its batch.
-		if parsed(t, small(), stale[i:i+1], parser.ParseOptions{}); s.String() != bare[i].String() {
+		parsed(t, small(), stale[i:i+1], parser.ParseOptions{})
+		if s.String() != bare[i].String() {
 			t.Fatalf("got\n%vwant\n%v", s, bare[i])
 		}
 	}
@@ -124,7 +125,8 @@ func TestWhatIsUnsetIsNotLearned(t *testing.T) {
 	n := 0
 	m := train(edited(func(w *conllu.Word) {
 		w.Lemma, w.UPOS, w.XPOS, w.Feats = "", "", "", ""
-		switch n++; n % 8 {
+		n++
+		switch n % 8 {
 		case 0:
 			w.Head, w.Deprel = conllu.NoHead, ""
 		case 4:
@@ -237,7 +239,8 @@ func stream(copies int, last error) iter.Seq2[*conllu.Sentence, error] {
 	return func(yield func(*conllu.Sentence, error) bool) {
 		for i := range copies {
 			for _, s := range sample.Gold() {
-				if s.SetMeta("copy", fmt.Sprint(i)); !yield(s, nil) {
+				s.SetMeta("copy", fmt.Sprint(i))
+				if !yield(s, nil) {
 					return
 				}
 			}
@@ -253,7 +256,8 @@ func TestParseStream(t *testing.T) {
 	want, n := parsed(t, small(), sample.Gold(), parser.ParseOptions{}), 0
 	for s, err := range small().ParseStream(t.Context(), stream(copies, nil), parser.ParseOptions{}) {
 		expected := want[n%len(want)]
-		if expected.SetMeta("copy", fmt.Sprint(n/len(want))); err != nil || s.String() != expected.String() {
+		expected.SetMeta("copy", fmt.Sprint(n/len(want)))
+		if err != nil || s.String() != expected.String() {
 			t.Fatalf("sentence %d: %v\n%v", n, err, s)
 		}
 		n++

@@ -104,14 +104,16 @@ func (r *textReader) read(src *bufio.Reader) error {
 			r.add(c, space)
 			space, breaks = false, 0
 		}
-		if returns++; c != '\r' {
+		returns++
+		if c != '\r' {
 			returns = 0
 		}
 		if len(r.text) >= limit {
 			if err := r.flush(len(r.text) - tailBytes); err != nil {
 				return err
 			}
-			if limit = max(2*len(r.text), pieceBytes); len(r.text) >= maxSentenceBytes {
+			limit = max(2*len(r.text), pieceBytes)
+			if len(r.text) >= maxSentenceBytes {
 				return errors.New("a sentence runs on for over 256 KiB: check that this is plain text, and break it up")
 			}
 		}
@@ -141,11 +143,13 @@ func (r *textReader) flush(upTo int) error {
 			}
 			return nil
 		}
-		if s.Line = r.firstLine + lines; len(s.Words) > conllu.MaxWords {
+		s.Line = r.firstLine + lines
+		if len(s.Words) > conllu.MaxWords {
 			r.line = s.Line
 			return fmt.Errorf("a sentence has %d words, and the limit is %d: break it up", len(s.Words), conllu.MaxWords)
 		}
-		if r.count++; r.IDPrefix != "" {
+		r.count++
+		if r.IDPrefix != "" {
 			s.SetMeta("sent_id", r.IDPrefix+strconv.Itoa(r.count))
 			slices.Reverse(s.Comments) // it goes before the text
 		}

@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rehang/internal/codec"
 	"rehang/parser/internal/hash"
-	"rehang/parser/internal/wire"
 )
 
 // A guesser finds the lemma of a form that training did not see. The two ends of
@@ -234,17 +234,17 @@ func step(lists [][]vote, totals []vote, answer uint32) {
 	}
 }
 
-func (g *guesser) code(c *wire.Codec, edits int) {
-	wire.Map(c, &g.votes, func(c *wire.Codec, list *[]vote) {
-		wire.List(c, list, func(c *wire.Codec, v *vote) {
-			wire.Number(c, &v.edit)
+func (g *guesser) code(c *codec.Codec, edits int) {
+	codec.Map(c, &g.votes, func(c *codec.Codec, list *[]vote) {
+		codec.List(c, list, func(c *codec.Codec, v *vote) {
+			codec.Number(c, &v.edit)
 			grains := uint8(int8(v.weight / grain))
-			wire.Number(c, &grains)
+			codec.Number(c, &grains)
 			if c.Reading() {
 				v.weight = grain * float32(int8(grains))
 			}
 			c.Require(int64(v.edit) < int64(edits))
 		})
 	})
-	wire.Map(c, &g.lemmas, wire.Bool)
+	codec.Map(c, &g.lemmas, codec.Bool)
 }

@@ -15,8 +15,8 @@ import (
 	"unicode/utf8"
 
 	"rehang/conllu"
+	"rehang/internal/codec"
 	"rehang/parser/internal/hash"
-	"rehang/parser/internal/wire"
 )
 
 // A Table is what has been learned. Its zero value gives no lemmas.
@@ -226,18 +226,18 @@ func collect(sentences []*conllu.Sentence, number func(edit) uint32) []example {
 }
 
 // Code writes or reads the table.
-func (t *Table) Code(c *wire.Codec) {
-	wire.List(c, &t.edits, func(c *wire.Codec, e *edit) {
-		wire.Bool(c, &e.lower)
+func (t *Table) Code(c *codec.Codec) {
+	codec.List(c, &t.edits, func(c *codec.Codec, e *edit) {
+		codec.Bool(c, &e.lower)
 		for _, s := range []*string{&e.cutFront, &e.addFront, &e.cutBack, &e.addBack} {
-			wire.String(c, s)
+			codec.String(c, s)
 		}
 	})
-	wire.Map(c, &t.byContext, func(c *wire.Codec, e *uint32) {
-		wire.Number(c, e)
+	codec.Map(c, &t.byContext, func(c *codec.Codec, e *uint32) {
+		codec.Number(c, e)
 		c.Require(int64(*e) < int64(len(t.edits)))
 	})
 }
 
 // CodeGuesser writes or reads what a model of format 1 lacks.
-func (t *Table) CodeGuesser(c *wire.Codec) { t.guesser.code(c, len(t.edits)) }
+func (t *Table) CodeGuesser(c *codec.Codec) { t.guesser.code(c, len(t.edits)) }

@@ -36,3 +36,21 @@ func TestLemma(t *testing.T) {
 	check(t, Learn([]*conllu.Sentence{sentence("mice/NOUN/mouse saw/VERB/saw")}, table), "mice/NOUN/mouse saw/VERB/saw went/VERB/go")
 	check(t, Learn([]*conllu.Sentence{sentence("cats/NOUN/")}, table), "cats/NOUN/")
 }
+
+func TestEndsAndFeaturesAreLearnedApart(t *testing.T) {
+	withFeats := func(text string, feats ...string) *conllu.Sentence {
+		s := sentence(text)
+		for i := range s.Words {
+			s.Words[i].Feats = feats[i]
+		}
+		return s
+	}
+	const soft, plural, both = "Mutation=SM|Number=Sing", "Number=Plur", "Mutation=SM|Number=Plur"
+	seen := withFeats("gath/NOUN/cath gadair/NOUN/cadair gardd/NOUN/gardd llyfrau/NOUN/llyfr gwlad/NOUN/gwlad golau/NOUN/golau pethau/NOUN/peth",
+		soft, soft, "Number=Sing", plural, "Number=Sing", "Number=Sing", plural)
+	table := Learn([]*conllu.Sentence{seen}, Table{})
+	w := withFeats("gysgodau/NOUN/cysgod", both).Words[0]
+	if got := table.Lemma(&w); got != w.Lemma {
+		t.Errorf("got %q, want %q", got, w.Lemma)
+	}
+}

@@ -123,7 +123,8 @@ func (d *Decoder) contract(v int) int {
 			break
 		}
 		for head, score := range d.scores[u.slot*d.n:][:d.n] {
-			if score -= u.score; score > row[head] {
+			score -= u.score
+			if score > row[head] {
 				row[head], into[head] = score, d.into[u.slot*d.n+head]
 			}
 		}

@@ -147,7 +147,8 @@ func Batches[T any](items []T, length func(T) int, words int) [][]T {
 	var batches [][]T
 	first, sum := 0, 0
 	for i, item := range items {
-		if sum += length(item); sum >= words || i == len(items)-1 {
+		sum += length(item)
+		if sum >= words || i == len(items)-1 {
 			batches, first, sum = append(batches, items[first:i+1]), i+1, 0
 		}
 	}

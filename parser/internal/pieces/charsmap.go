@@ -44,7 +44,8 @@ func (m charsmap) find(text string) (string, bool) {
 		if b == 0 || unit&(leaf|0xff) != uint32(b) {
 			break
 		}
-		if at ^= offset(unit); unit&hasLeaf != 0 {
+		at ^= offset(unit)
+		if unit&hasLeaf != 0 {
 			start := min(int(m.unit(at)&^leaf), len(m.replacements))
 			replacement, _, _ := strings.Cut(m.replacements[start:], "\x00")
 			return replacement, true

@@ -34,7 +34,8 @@ func (t *Tokenizer) unigram() func([]ID, string) []ID {
 	return func(dst []ID, part string) []ID {
 		paths := make([]path, len(part)+1)
 		offer := func(from, to int, id ID, score float64) {
-			if score += paths[from].score; !paths[to].reached || score > paths[to].score {
+			score += paths[from].score
+			if !paths[to].reached || score > paths[to].score {
 				paths[to] = path{score, from, id, true}
 			}
 		}
@@ -112,7 +113,8 @@ func (t *Tokenizer) wordPiece(dst []ID, part string) []ID {
 			continue
 		}
 		_, size := utf8.DecodeLastRuneInString(part[:end])
-		if end -= size; end == 0 {
+		end -= size
+		if end == 0 {
 			return append(dst[:first], t.Unknown)
 		}
 	}

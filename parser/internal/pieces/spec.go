@@ -109,7 +109,8 @@ func readWhole(dir fs.FS) (*Spec, error) {
 		return nil, errors.New("rehang does not read byte fallback, or BPE that marks the ends of words")
 	}
 	for _, added := range file.Added {
-		if err = cmp.Or(err, spec.set(added.ID, added.Content)); !added.Special {
+		err = cmp.Or(err, spec.set(added.ID, added.Content))
+		if !added.Special {
 			spec.Added = append(spec.Added, added.Content)
 		}
 	}

@@ -211,7 +211,8 @@ func byteLevel(part string, spaced bool) (parts []string) {
 var byteRunes = func() (runes [256]rune) {
 	next := rune(len(runes))
 	for b := range runes {
-		if runes[b] = rune(b); b == ' ' || !unicode.IsPrint(rune(b)) {
+		runes[b] = rune(b)
+		if b == ' ' || !unicode.IsPrint(rune(b)) {
 			runes[b], next = next, next+1
 		}
 	}

@@ -55,7 +55,8 @@ func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segm
 	for m, p := range s.passages(paragraphs, rng) {
 		p.cutWords(func(at int, g gap) cut {
 			answer := m.cuts[p.offsets[at]]
-			if words.add(g.features, g.prior, answer != noCut); answer != noCut && !g.spaced {
+			words.add(g.features, g.prior, answer != noCut)
+			if answer != noCut && !g.spaced {
 				inner.add(g.features, 0, answer == innerCut)
 			}
 			return answer
@@ -70,7 +71,8 @@ func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segm
 		}
 	}
 	s.words, s.sentences = words.learn(start.words, rng), ends.learn(start.sentences, rng)
-	if s.inner = start.inner; slices.ContainsFunc(inner, func(l lesson) bool { return l.answer }) {
+	s.inner = start.inner
+	if slices.ContainsFunc(inner, func(l lesson) bool { return l.answer }) {
 		s.inner = inner.learn(start.inner, rng)
 	}
 	return s
@@ -82,7 +84,8 @@ func (s *Segmenter) passages(samples []*sample, rng *rand.Rand) iter.Seq2[*sampl
 		size := 0
 		for _, i := range rng.Perm(len(samples)) {
 			m := samples[i]
-			if size += len(m.text); size > mostBytes || !yield(m, s.newPassage(string(m.text), seenTwice)) {
+			size += len(m.text)
+			if size > mostBytes || !yield(m, s.newPassage(string(m.text), seenTwice)) {
 				return
 			}
 		}
@@ -233,13 +236,15 @@ func (s *Segmenter) learnExpansions(sentences []*conllu.Sentence) {
 			if forms := wordsOf(sentence, id); len(forms) > 1 && strings.Join(forms, "") != token.Form {
 				r.words = strings.ToLower(strings.Join(forms, "\t"))
 			}
-			if counts[r]++; counts[r] > counts[best[r.token]] {
+			counts[r]++
+			if counts[r] > counts[best[r.token]] {
 				best[r.token] = r
 			}
 		}
 	}
 	for key, r := range best {
-		if delete(s.expansions, key); r.words != "" {
+		delete(s.expansions, key)
+		if r.words != "" {
 			s.expansions[key] = strings.Split(r.words, "\t")
 		}
 	}

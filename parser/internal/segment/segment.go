@@ -14,8 +14,8 @@ import (
 	"unicode/utf8"
 
 	"rehang/conllu"
+	"rehang/internal/codec"
 	"rehang/parser/internal/hash"
-	"rehang/parser/internal/wire"
 )
 
 // longestSentence is the number of tokens after which a sentence is ended
@@ -85,7 +85,8 @@ func (s *Segmenter) sentenceEnds() func(int, gap) bool {
 		}
 		p := logistic(s.sentences.score(g.features) + g.prior)
 		ends := p*(1+missed) > 0.4
-		if missed += p; ends {
+		missed += p
+		if ends {
 			missed = 0
 		}
 		return ends
@@ -153,12 +154,12 @@ func fold(r rune) rune {
 }
 
 // Code writes or reads the segmenter.
-func (s *Segmenter) Code(c *wire.Codec) {
+func (s *Segmenter) Code(c *codec.Codec) {
 	for _, w := range []*weights{&s.words, &s.inner, &s.sentences} {
-		wire.Bytes(c, (*[]byte)(w))
+		codec.Bytes(c, (*[]byte)(w))
 		c.Require(len(*w)&(len(*w)-1) == 0)
 	}
-	wire.Map(c, &s.lexicon, wire.Number)
-	wire.Map(c, &s.expansions, func(c *wire.Codec, forms *[]string) { wire.List(c, forms, wire.String) })
-	wire.Bool(c, &s.spaced)
+	codec.Map(c, &s.lexicon, codec.Number)
+	codec.Map(c, &s.expansions, func(c *codec.Codec, forms *[]string) { codec.List(c, forms, codec.String) })
+	codec.Bool(c, &s.spaced)
 }

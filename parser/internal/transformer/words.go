@@ -159,7 +159,8 @@ func windowAt(cut [][]pieces.ID, first, room int) (from, end, to int) {
 		used += len(cut[from-1])
 	}
 	for to = first; to < len(cut) && used+len(cut[to]) <= room; to++ {
-		if used += len(cut[to]); used <= room-margin || to == first {
+		used += len(cut[to])
+		if used <= room-margin || to == first {
 			end = to + 1
 		}
 	}
