@@ -162,17 +162,19 @@ func Map[T any](c *Codec, v *map[uint32]T, item func(*Codec, *T)) {
 		*v, keys = make(map[uint32]T, n), make([]uint32, n)
 	}
 	var (
-		last  uint32
-		value T
+		last        uint32
+		value, zero T
 	)
 	for _, key := range keys {
 		gap := key - last
 		Number(c, &gap)
 		last += gap
+		value = zero // or a list would be read into the one before
 		if !c.reading {
 			value = (*v)[last]
 		}
-		if item(c, &value); c.reading {
+		item(c, &value)
+		if c.reading {
 			(*v)[last] = value
 		}
 	}
