@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rehang/conllu"
 	"rehang/store"
@@ -142,7 +143,7 @@ func (in *Intake) Propose(r *store.Record, inc Incoming) Outcome {
 		var conflicts []conllu.Conflict
 		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, r.TreeOf(auto))
 		if auto.Kind != treebank.Parsed && len(conflicts) > 0 {
-			out.Notice = fmt.Sprintf("the file replaces what was rewritten here (%s)", conflicts[0])
+			out.Notice = fmt.Sprintf("the file replaces what was rewritten here (%s)", listed(conflicts))
 		} else if auto.Kind == treebank.Parsed && !inc.Tree.HasHeads() {
 			inc.Revision.Source, inc.Revision.Version = auto.Source, auto.Version // its tree is still the parser's
 		}
@@ -221,7 +222,7 @@ func (in *Intake) contest(r *store.Record, inc Incoming) error {
 		var conflicts []conllu.Conflict
 		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, r.TreeOf(earlier))
 		if len(conflicts) > 0 && earlier.Source != inc.Revision.Source {
-			return fmt.Errorf("it clashes with %s (%s); import it again once that is adjudicated", earlier.Source, conflicts[0])
+			return fmt.Errorf("it clashes with %s (%s); import it again once that is adjudicated", earlier.Source, listed(conflicts))
 		}
 	} else {
 		l.Start, l.Settled, l.Rank = in.stored(r, inc.From, inc.Base), 0, len(r.Layers)
@@ -293,7 +294,7 @@ func (in *Intake) Return(r *store.Record, inc Incoming, force bool) Outcome {
 		var conflicts []conllu.Conflict
 		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, r.TreeOf(now))
 		if len(conflicts) > 0 && !force {
-			return Outcome{Refusal: fmt.Sprintf("it has changed here since it was exported (%s); --force takes the file's side", conflicts[0])}
+			return Outcome{Refusal: fmt.Sprintf("it has changed here since it was exported (%s); --force takes the file's side", listed(conflicts))}
 		}
 		if len(conllu.Diff(tree, r.TreeOf(now))) == 0 && (now.Finished || !inc.Revision.Finished) {
 			return Outcome{}
@@ -321,8 +322,13 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 	own, tree := r.Layer(inc.Layer), inc.Tree
 	now := r.Revision(own.Latest)
 	start, began := in.StartOf(r, inc.Layer, 0)
-	if now == nil && inc.From.Seq != 0 && !fileChanged(r, inc.From.Seq) && start.Kind == treebank.Parsed {
-		start = inc.From // a newer parse is nobody's work
+	if inc.Layer == GoldLayer && fileChanged(r, inc.From.Seq) {
+		start, began = in.StartOf(r, GoldLayer, latestProposal(r).Seq)
+	}
+	// It needs no change that it was made after, and a newer parse is nobody's work.
+	later := slices.Index(r.History, inc.From.Seq) > slices.Index(r.History, start.Seq)
+	if later || now == nil && inc.From.Seq != 0 && !fileChanged(r, inc.From.Seq) && start.Kind == treebank.Parsed {
+		start = inc.From
 	}
 	var conflicts []conllu.Conflict
 	if start.Seq != inc.From.Seq {
@@ -333,7 +339,7 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 	if contested {
 		tree = inc.Tree
 	} else if len(conflicts) > 0 {
-		out.Notice = fmt.Sprintf("it replaces what was changed here after it was made (%s)", conflicts[0])
+		out.Notice = fmt.Sprintf("it replaces what was changed here after it was made (%s)", listed(conflicts))
 	}
 	rev := inc.revision(tree)
 	switch {
@@ -368,18 +374,32 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 	return placed
 }
 
-// overruled names a finished change that a new decision does not have, or returns "".
+// overruled names the finished changes that a new decision does not have, or returns "".
 func overruled(r *store.Record, decision *conllu.Sentence) string {
+	var all []string
 	for _, l := range readings(&r.Sentence) {
 		if l.Finished == l.Settled {
 			continue
 		}
-		with, _ := conllu.Merge(r.Tree(l.Start), r.Tree(l.Finished), decision)
+		with, _ := conllu.Merge(r.Tree(cmp.Or(l.Settled, l.Start)), r.Tree(l.Finished), decision)
 		if lost := conllu.Diff(with, decision); len(lost) > 0 {
-			return fmt.Sprintf("the gold overrules %s (%s)", l.Name, lost[0])
+			all = append(all, fmt.Sprintf("the gold overrules %s (%s)", l.Name, listed(lost)))
 		}
 	}
-	return ""
+	return strings.Join(all, "; ")
+}
+
+// listed names the first few of some conflicts, and counts the rest.
+func listed(conflicts []conllu.Conflict) string {
+	const shown = 6
+	var names []string
+	for _, c := range conflicts[:min(shown, len(conflicts))] {
+		names = append(names, c.String())
+	}
+	if len(conflicts) > shown {
+		names = append(names, fmt.Sprintf("and %d more", len(conflicts)-shown))
+	}
+	return strings.Join(names, "; ")
 }
 
 func (in *Intake) place(r *store.Record, inc Incoming, tree *conllu.Sentence, start store.Seq) Outcome {
@@ -402,7 +422,7 @@ func (in *Intake) place(r *store.Record, inc Incoming, tree *conllu.Sentence, st
 // Successors returns the trees of a sentence that have all that a file last had
 // of it, or what someone who saw that put in its place.
 func Successors(r *store.Record, last *store.Revision) (revs []*store.Revision) {
-	if last == nil || r.Disputed {
+	if last == nil || !Ripe(&r.Sentence) && len(r.Gold) > 0 || r.Disputed {
 		return nil
 	}
 	if len(r.Gold) > 0 {
@@ -418,4 +438,12 @@ func Successors(r *store.Record, last *store.Revision) (revs []*store.Revision) 
 		revs = append(revs, r.Revision(own.Finished))
 	}
 	return revs
+}
+
+// Ripe reports whether a sentence has gold that may take the place of what its file
+// has. A split or a join makes drafts of finished work, which may be in the file.
+func Ripe(s *store.Sentence) bool {
+	return len(s.Gold) > 0 && !s.Disputed && (len(s.From) == 0 || !slices.ContainsFunc(s.Layers, func(l store.Layer) bool {
+		return l.Finished == 0 && l.Name != AutoLayer && l.Name != fileLayer && !practises(s, l.Name)
+	}))
 }

@@ -55,7 +55,11 @@ func joinAll(trees []*conllu.Sentence) (whole *conllu.Sentence, err error) {
 func (in *Intake) Recut(old []*store.Record, models []*conllu.Sentence) (parts []*store.Record, unfinished []string, err error) {
 	c := &cutting{in: in, old: old, models: models, made: map[string][]store.Seq{}}
 	for range models {
-		c.parts = append(c.parts, partOf(old))
+		part := partOf(old)
+		for _, r := range old {
+			part.Flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(part.Flags, r.Flags))))
+		}
+		c.parts = append(c.parts, part)
 	}
 	c.layer(AutoLayer)
 	for _, name := range layersOf(old) {
@@ -68,10 +72,8 @@ func (in *Intake) Recut(old []*store.Record, models []*conllu.Sentence) (parts [
 			c.parts[i].Imported = seq
 		}
 	}
-	if !slices.ContainsFunc(old, func(r *store.Record) bool { return len(r.Gold) == 0 || !r.Disputed }) {
-		for i, seq := range c.cut(GoldLayer, func(r *store.Record) store.Seq { return r.Gold[0] }) {
-			c.parts[i].Gold = []store.Seq{seq} // it stands during the dispute
-		}
+	if !slices.ContainsFunc(old, func(r *store.Record) bool { return len(r.Gold) == 0 }) && c.keepGold(unfinished != nil) {
+		unfinished = slices.DeleteFunc(unfinished, func(name string) bool { return name == GoldLayer })
 	}
 	if c.err != nil {
 		return nil, nil, c.err
@@ -99,7 +101,6 @@ func partOf(old []*store.Record) *store.Record {
 				part.Assigned = append(part.Assigned, a)
 			}
 		}
-		part.Flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(part.Flags, r.Flags))))
 	}
 	return part
 }
@@ -151,6 +152,23 @@ func (c *cutting) layer(name string) (whole bool) {
 	return whole
 }
 
+// keepGold gives the parts the gold of the old sentences, to stand in any dispute. If
+// it is not sure to follow from their layers, it makes that a decision, and reports so.
+func (c *cutting) keepGold(unsure bool) (decided bool) {
+	decided = unsure && !slices.ContainsFunc(c.old, func(r *store.Record) bool {
+		return r.Disputed || stateOf(r.Layer(GoldLayer)) == treebank.Draft
+	})
+	for i, seq := range c.cut(GoldLayer, func(r *store.Record) store.Seq { return r.Gold[0] }) {
+		part := c.parts[i]
+		part.Gold = []store.Seq{seq}
+		if decided {
+			rev := *part.Revision(seq)
+			advance(part, GoldLayer, proposal(part, GoldLayer), &rev)
+		}
+	}
+	return decided
+}
+
 // cut cuts one revision of each old sentence into one for each part.
 func (c *cutting) cut(layer string, pick func(*store.Record) store.Seq) []store.Seq {
 	var from []store.Seq
@@ -158,7 +176,8 @@ func (c *cutting) cut(layer string, pick func(*store.Record) store.Seq) []store.
 	model, finished := c.old[0].Revision(pick(c.old[0])), true
 	for _, r := range c.old {
 		rev := r.Revision(pick(r))
-		if from, trees = append(from, rev.Seq), append(trees, r.TreeOf(rev)); rev.Layer == layer {
+		from, trees = append(from, rev.Seq), append(trees, r.TreeOf(rev))
+		if rev.Layer == layer || model.Layer == AutoLayer { // what has anyone's work in it is no proposal
 			model = rev
 		}
 		finished = finished && rev.Finished

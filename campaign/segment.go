@@ -120,19 +120,8 @@ func (job *resegmenting) newSentences(tx *store.Tx) ([]*store.Record, error) {
 	orders := append([]store.Order{first.Order}, store.Between(first.Order, high, job.parts-1)...)
 	parts := make([]*store.Record, job.parts)
 	for i := range parts {
-		part := &store.Record{Sentence: store.Sentence{Order: orders[i], File: first.File, Doc: first.Doc, Doubt: first.Doubt}}
-		for _, r := range job.old {
-			part.From = append(part.From, r.ID)
-			for _, name := range r.Witnesses {
-				witness(&part.Sentence, name)
-			}
-			for _, a := range r.Assigned {
-				if _, has := part.Assignment(a.Name); !has {
-					part.Assigned = append(part.Assigned, a)
-				}
-			}
-		}
-		parts[i] = part
+		parts[i] = partOf(job.old)
+		parts[i].Order = orders[i]
 	}
 	return parts, nil
 }
@@ -140,7 +129,6 @@ func (job *resegmenting) newSentences(tx *store.Tx) ([]*store.Record, error) {
 // carryLayers gives the parts every layer of the old sentences. Each keeps its
 // own arcs, and finished work comes back as a draft.
 func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
-	// carry cuts one tree of each old sentence into a revision for each part.
 	carry := func(pick func(*store.Record) *conllu.Sentence, add func(*store.Record, *store.Revision, *conllu.Sentence)) error {
 		var trees []*conllu.Sentence
 		for _, r := range job.old {
@@ -176,12 +164,15 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 			rev.Source, rev.Version, rev.Penn = source.Source, source.Version, strings.TrimSpace(strings.Join(pennTrees, "\n"))
 			propose(part, rev, tree)
 		})
-	for _, name := range job.layers() {
+	for _, name := range layersOf(job.old) {
 		if err != nil {
 			break
 		}
-		err = carry(func(r *store.Record) *conllu.Sentence { return s.p.layerTree(r, name) }, func(part *store.Record, rev *store.Revision, tree *conllu.Sentence) {
-			rev.Finished = name == fileLayer && tree.CheckTree() == nil // nobody would finish it again
+		if name == fileLayer {
+			err = s.carryFileChanges(job, carry)
+			continue
+		}
+		err = carry(func(r *store.Record) *conllu.Sentence { return s.p.layerTree(r, name) }, func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
 			advance(part, name, part.Layer(autoLayer).Latest, rev)
 			l := part.Layer(name)
 			l.Seen = slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Layer(name).Seen })
@@ -191,10 +182,41 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 	return err
 }
 
+// carryFileChanges gives the parts the changes in their file that no decision has
+// settled, with their base. They stay finished, as nobody would finish them again.
+func (s *Session) carryFileChanges(job *resegmenting, carry carrier) error {
+	pending := func(r *store.Record) bool { return r.Layer(fileLayer).Finished != r.Layer(fileLayer).Settled }
+	i := slices.IndexFunc(job.old, pending)
+	if i < 0 {
+		return nil
+	}
+	pick := func(seq func(store.Layer) store.Seq) func(*store.Record) *conllu.Sentence {
+		return func(r *store.Record) *conllu.Sentence {
+			if pending(r) {
+				return r.Tree(seq(r.Layer(fileLayer)))
+			}
+			return r.Tree(cmp.Or(r.Imported, proposal(r, "")))
+		}
+	}
+	err := carry(pick(func(l store.Layer) store.Seq { return cmp.Or(l.Settled, l.Start) }), func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
+		rev.Layer = fileLayer
+		part.SetLayer(store.Layer{Name: fileLayer, Start: part.Append(rev)})
+	})
+	return cmp.Or(err, carry(pick(func(l store.Layer) store.Seq { return l.Finished }), func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
+		rev.Finished, rev.Source = true, job.old[i].Revision(job.old[i].Layer(fileLayer).Finished).Source
+		advance(part, fileLayer, 0, rev)
+	}))
+}
+
+// A carrier cuts one tree of each old sentence into a revision for each part.
+type carrier = func(pick func(*store.Record) *conllu.Sentence, add func(*store.Record, *store.Revision, *conllu.Sentence)) error
+
 // layerTree returns what a layer has of a sentence or, if nothing, what it would
 // start from: for an annotator, never another's work.
 func (p *Project) layerTree(r *store.Record, name string) *conllu.Sentence {
 	switch own := r.Layer(name); {
+	case name == goldLayer && len(r.Gold) > 0 && stateOf(own) != treebank.Draft:
+		return r.TreeOf(gold(r))
 	case own.Latest != 0:
 		return r.Tree(own.Latest)
 	case name == goldLayer:
@@ -205,19 +227,6 @@ func (p *Project) layerTree(r *store.Record, name string) *conllu.Sentence {
 		p.strip(tree)
 	}
 	return tree
-}
-
-// layers returns the layers, other than auto, that any old sentence has.
-func (job *resegmenting) layers() []string {
-	var names []string
-	for _, r := range job.old {
-		for _, l := range r.Layers {
-			if l.Name != autoLayer && !slices.Contains(names, l.Name) {
-				names = append(names, l.Name)
-			}
-		}
-	}
-	return names
 }
 
 // replace retires the old sentences, and saves the parts with their notes and flags.

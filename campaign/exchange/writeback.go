@@ -150,7 +150,7 @@ func (w *writer) replaceable(ctx context.Context, pairs []*pair) (map[*pair]bool
 	ok, texts := map[*pair]bool{}, map[store.ID]*sentence{}
 	var known store.Sentences
 	for _, p := range pairs {
-		noGold := len(p.live.Where(func(s *store.Sentence) bool { return len(s.Gold) == 0 || s.Disputed })) > 0
+		noGold := len(p.live.Where(func(s *store.Sentence) bool { return !campaign.Ripe(s) })) > 0
 		if len(p.sentences) == len(p.known) && w.index.whole(p) && (p.own || p.simple() || !noGold) {
 			ok[p], known = true, append(known, p.known...)
 			for i, k := range p.known {
@@ -220,7 +220,7 @@ func (w *writer) each(ctx context.Context, use func(*store.Revision) error) erro
 func (w *writer) choose(r *store.Record, _ *store.Revision) (outgoing, error) {
 	first, isCopy := w.copies[r.ID]
 	has := r.Revision(lastRead(&r.Sentence, w.link(), !isCopy))
-	if len(r.Gold) == 0 || r.Disputed {
+	if !campaign.Ripe(&r.Sentence) {
 		return outgoing{r.ID, has, false}, nil
 	}
 	gold := *campaign.Gold(r)
