@@ -1,14 +1,10 @@
 package main
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
-	"rehang/converter"
-	"rehang/internal/report"
+	"rehang/corpus/scores"
 )
 
 func newFeedback() *cobra.Command {
@@ -28,44 +24,13 @@ and how many right arcs they would break. Punctuation does not count.`,
 			if err != nil {
 				return err
 			}
-			r := &report.Report{Title: "What annotators corrected in the converter's trees"}
-			r.Say("In %s, people corrected %s of %s.", sentences(f.Sentences), report.Int(f.Total.Corrected), report.Count(f.Total.Arcs, "arc"))
-			if f.Skipped > 0 {
-				r.Say("Left out, as their words were edited: %s.", sentences(f.Skipped))
-			}
-			r.Say("These rules fix %s of those, and break %s. The share of dep goes from %.2f%% to %.2f%%.",
-				report.Int(f.Total.Fixed), report.Count(f.Total.Broken, "right arc"), f.DepBefore, f.DepNow)
-			r.Table(feedbackTable("Rule", f.ByRule))
-			r.Table(feedbackTable("Label", f.ByLabel))
-			return out.print(cmd, r, f)
+			return out.print(cmd, scores.Feedback(f), f)
 		}),
 	}
 	cmd.Flags().StringVar(&rules, "rules", "", "try the rules in the file or folder at `PATH` in place of the project's")
 	asFlag(cmd, &name, viewerUsage)
 	out.add(cmd)
 	return cmd
-}
-
-func feedbackTable(by string, rows []converter.Row) *report.Table {
-	t := report.NewTable("By "+strings.ToLower(by), by, "Arcs", "Corrected", "Fixed", "Broken", "Commonest correction", "As in")
-	t.Brief = 15
-	for _, row := range rows {
-		var commonest, example string
-		if len(row.Changes) > 0 {
-			c := row.Changes[0]
-			commonest = c.From + " → " + c.To
-			if c.From == c.To {
-				commonest = "another head"
-			} else if c.OtherHead {
-				commonest += ", another head"
-			}
-			example = fmt.Sprintf("%s %q", c.SentID, c.Form)
-		}
-		if row.Corrected+row.Broken > 0 {
-			t.Add(row.Name, row.Arcs, row.Corrected, row.Fixed, row.Broken, commonest, example)
-		}
-	}
-	return t
 }
 
 func newReconvert() *cobra.Command {

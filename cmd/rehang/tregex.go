@@ -3,26 +3,20 @@ package main
 import (
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rehang/converter/penn"
 	"rehang/converter/tregex"
+	"rehang/corpus/search"
 	"rehang/internal/files"
 	"rehang/internal/report"
 )
 
-// tregexFlags say how to print matches.
-type tregexFlags struct {
-	count, whole, words, indent bool
-	show                        []string
-	output                      string
-}
-
 func newTregex() *cobra.Command {
-	var flags tregexFlags
+	var format search.PennFormat
+	var count bool
+	var output string
 	cmd := &cobra.Command{
 		Use:     "tregex PATTERN FILE...",
 		GroupID: groupFiles,
@@ -45,18 +39,22 @@ The manual's page on converting has the whole language.`,
   rehang tregex --words --show verb '@VP < /^VB/=verb < (@S < (VP < TO))' wsj/`,
 		Args: cobra.MinimumNArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			pattern, err := tregex.Options{Keep: flags.show}.Compile(args[0])
+			pattern, err := tregex.Options{Keep: format.Show}.Compile(args[0])
 			if err != nil {
 				return fmt.Errorf("pattern: %w", err)
 			}
-			return writeOutput(cmd, flags.output, func(w io.Writer) error {
+			return writeOutput(cmd, output, func(w io.Writer) error {
 				var total uint64
 				err := eachPennFile(args[1:], "Searching", func(path string, r *penn.Reader) error {
-					n, err := pattern.Search(cmd.Context(), r, w, flags.printer(files.Name(path)))
+					var show tregex.Printer
+					if !count {
+						show = format.Printer(files.Name(path))
+					}
+					n, err := pattern.Search(cmd.Context(), r, w, show)
 					total = min(total+uint64(n), tregex.Many)
 					return err
 				})
-				if err != nil || !flags.count {
+				if err != nil || !count {
 					return err
 				}
 				if total == tregex.Many {
@@ -68,53 +66,15 @@ The manual's page on converting has the whole language.`,
 		},
 	}
 	f := cmd.Flags()
-	f.BoolVarP(&flags.count, "count", "c", false, "print only the number of matches; every way of matching counts")
-	f.StringArrayVar(&flags.show, "show", nil, "print the node named `NAME` instead of the pattern's first (may be repeated)")
-	f.BoolVar(&flags.whole, "whole", false, "print the whole tree of each match")
-	f.BoolVar(&flags.words, "words", false, "print words, without brackets")
-	f.BoolVar(&flags.indent, "indent", false, "print trees on several lines")
-	outputFlag(cmd, &flags.output)
+	f.BoolVarP(&count, "count", "c", false, "print only the number of matches; every way of matching counts")
+	f.StringArrayVar(&format.Show, "show", nil, "print the node named `NAME` instead of the pattern's first (may be repeated)")
+	f.BoolVar(&format.Whole, "whole", false, "print the whole tree of each match")
+	f.BoolVar(&format.Words, "words", false, "print words, without brackets")
+	f.BoolVar(&format.Indent, "indent", false, "print trees on several lines")
+	outputFlag(cmd, &output)
 	cmd.MarkFlagsMutuallyExclusive("count", "show", "whole")
 	cmd.MarkFlagsMutuallyExclusive("count", "words", "indent")
 	return cmd
-}
-
-func (f *tregexFlags) printer(file string) tregex.Printer {
-	if f.count {
-		return nil
-	}
-	file = report.Safe(file)
-	return func(out []byte, t *penn.Tree, n *penn.Node, matches []tregex.Match) []byte {
-		if f.whole {
-			n = t.Root
-		}
-		for _, match := range matches {
-			out = append(strconv.AppendInt(append(append(out, file...), ':'), int64(t.Line), 10), ':')
-			if len(f.show) == 0 {
-				out = f.appendNode(out, n)
-			}
-			for _, name := range f.show {
-				out = f.appendNode(out, match.Named[name])
-			}
-			out = append(out, '\n')
-		}
-		return out
-	}
-}
-
-func (f *tregexFlags) appendNode(out []byte, n *penn.Node) []byte {
-	switch {
-	case n == nil:
-		return append(out, "\t_"...)
-	case f.words:
-		return append(append(out, '\t'), report.Safe(strings.Join(n.Words(), " "))...)
-	case f.indent:
-		for line := range strings.SplitSeq(n.Indented(80), "\n") {
-			out = append(append(out, '\n'), report.Safe(line)...)
-		}
-		return out
-	}
-	return append(append(out, '\t'), report.Safe(n.String())...)
 }
 
 // eachPennFile opens each of the files, and of the Penn files in the folders, that paths name.

@@ -1,4 +1,4 @@
-// Package scores makes the reports of eval and agree. It reads what is to be
+// Package scores makes the reports of eval, agree and feedback. It reads what is to be
 // compared, has package agreement count, and lays out the tables and plots.
 package scores
 

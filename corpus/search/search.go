@@ -74,10 +74,7 @@ func (s *Search) WriteMatches(ctx context.Context, src treebank.Source, w io.Wri
 	if s.JSON {
 		w = list
 	}
-	excerpt := metadata.Excerpt[*conllu.Sentence]{Use: func(sentence *conllu.Sentence, opening []string) error {
-		sentence.Comments = append(opening, sentence.Comments...)
-		return out.Write(sentence)
-	}}
+	excerpt := metadata.Reopen(out.Write)
 	err = src.Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (_ func() error, err error) {
 		var matches []query.Match
 		if at.Gold || !s.Gold {
