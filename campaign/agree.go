@@ -10,6 +10,7 @@ import (
 	"rehang/agreement"
 	"rehang/conllu"
 	"rehang/corpus/metadata"
+	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -51,7 +52,7 @@ func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(treeba
 		return nil, err
 	}
 	itemsOf := func(r *store.Record) []agreement.Item { return p.itemsOf(r, opts) }
-	return sequence(func(use func(agreement.Item) error) error {
+	return parallel.Seq(func(use func(agreement.Item) error) error {
 		i := -1
 		return stream(ctx, p, picked, itemsOf, func(items []agreement.Item) error {
 			i++
@@ -94,7 +95,7 @@ func (p *Project) groupValues(ctx context.Context, corpus, picked store.Sentence
 	values := map[string][]string{metadata.Genre: genres(comments)}
 	for _, key := range keys {
 		if key != batchKey && key != weekKey {
-			if values[key], err = (metadata.Source{}).Values(comments, key); err != nil {
+			if values[key], err = (metadata.Supplement{}).Values(comments, key); err != nil {
 				return nil, err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/internal/match"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -81,7 +82,7 @@ func (p *Project) Assign(ctx context.Context, opts AssignOptions) (*Assigned, er
 
 func (o *AssignOptions) check() error {
 	for i, name := range o.Names {
-		if slices.ContainsFunc(o.Names[:i], func(other string) bool { return fold(other) == fold(name) }) {
+		if slices.ContainsFunc(o.Names[:i], func(other string) bool { return match.Fold(other) == match.Fold(name) }) {
 			return fmt.Errorf("%q is named twice", name)
 		}
 	}

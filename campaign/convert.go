@@ -13,6 +13,7 @@ import (
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/corpus/scheme"
+	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -122,7 +123,7 @@ func (p *Project) corrections(ctx context.Context, name string, converted bool) 
 		}
 		return c
 	}
-	return sequence(func(use func(converter.Correction) error) error {
+	return parallel.Seq(func(use func(converter.Correction) error) error {
 		settled, err := p.sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })
 		if err != nil {
 			return err

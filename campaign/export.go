@@ -11,6 +11,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/metadata"
+	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -121,7 +122,7 @@ func (e *Export) Revisions(ctx context.Context, use func(*store.Revision) error)
 
 // All yields the sentences in corpus order.
 func (e *Export) All(ctx context.Context) iter.Seq2[*conllu.Sentence, error] {
-	return sequence(func(use func(*conllu.Sentence) error) error { return streamExport(ctx, e, treeOf, use) })
+	return parallel.Seq(func(use func(*conllu.Sentence) error) error { return streamExport(ctx, e, treeOf, use) })
 }
 
 // Trees returns the sentences in corpus order.

@@ -9,8 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
+	"rehang/internal/match"
 	"rehang/store"
 )
 
@@ -75,7 +74,7 @@ func (p *Project) Admit(name string, isNew bool) error {
 	switch near, err := p.nearName(name); {
 	case err != nil || near == "":
 		return err
-	case fold(near) == fold(name):
+	case match.Fold(near) == match.Fold(name):
 		return didYouMean(name, near)
 	case !isNew:
 		return fmt.Errorf("%w If this is someone new, add --new", didYouMean(name, near))
@@ -103,7 +102,7 @@ func (p *Project) nearName(name string) (near string, err error) {
 		return "", err
 	}
 	for _, other := range known {
-		if a, b := fold(name), fold(other); a == b {
+		if a, b := match.Fold(name), match.Fold(other); a == b {
 			return other, nil
 		} else if isTypo([]rune(a), []rune(b)) {
 			near = other
@@ -111,8 +110,6 @@ func (p *Project) nearName(name string) (near string, err error) {
 	}
 	return near, nil
 }
-
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // isTypo reports whether one letter was added, dropped, changed, or swapped
 // with its neighbour. Numbered names (ann1, ann2) and very short ones differ so

@@ -59,7 +59,7 @@ func (p *Project) comments(ctx context.Context, corpus store.Sentences) ([]*conl
 
 // genres returns each sentence's genre; "" where it has none.
 func genres(comments []*conllu.Sentence) []string {
-	values, err := metadata.Source{}.Values(comments, metadata.Genre)
+	values, err := metadata.Supplement{}.Values(comments, metadata.Genre)
 	if err != nil {
 		return make([]string, len(comments))
 	}
@@ -96,7 +96,7 @@ func meeting(conditions []string, corpus store.Sentences, comments []*conllu.Sen
 		if !ok {
 			return nil, fmt.Errorf("%q is not of the form KEY=VALUE", condition)
 		}
-		values, err := metadata.Source{}.Values(comments, strings.TrimSpace(key))
+		values, err := metadata.Supplement{}.Values(comments, strings.TrimSpace(key))
 		if err != nil {
 			return nil, err
 		}

@@ -3,8 +3,6 @@ package campaign
 import (
 	"cmp"
 	"context"
-	"errors"
-	"iter"
 	"slices"
 
 	"rehang/conllu"
@@ -51,23 +49,6 @@ func streamChosen[T any](ctx context.Context, p *Project, sentences store.Senten
 		}
 		return b.err
 	})
-}
-
-var errStopped = errors.New("no more is wanted")
-
-// sequence makes an iterator of a function that streams. An error comes last.
-func sequence[T any](run func(use func(T) error) error) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		err := run(func(v T) error {
-			if !yield(v, nil) {
-				return errStopped
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errStopped) {
-			yield(*new(T), err)
-		}
-	}
 }
 
 // treeOf is work for streamChosen that only parses.

@@ -2,7 +2,6 @@ package treebank
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/internal/files"
+	"rehang/internal/parallel"
 )
 
 // A Source is the sentences that a job works on: some [Files], a project as one
@@ -71,20 +71,10 @@ func All(ctx context.Context, src Source) iter.Seq2[*conllu.Sentence, error] {
 	if stream, ok := src.(Stream); ok {
 		return iter.Seq2[*conllu.Sentence, error](stream)
 	}
-	return func(yield func(*conllu.Sentence, error) bool) {
-		err := Each(ctx, src, func(_ Place, s *conllu.Sentence) error {
-			if !yield(s, nil) {
-				return errEnough
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errEnough) {
-			yield(nil, err)
-		}
-	}
+	return parallel.Seq(func(use func(*conllu.Sentence) error) error {
+		return Each(ctx, src, func(_ Place, s *conllu.Sentence) error { return use(s) })
+	})
 }
-
-var errEnough = errors.New("no more is wanted")
 
 // Collect returns all the sentences of src.
 func Collect(ctx context.Context, src Source) (all []*conllu.Sentence, err error) {

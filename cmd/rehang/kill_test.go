@@ -91,7 +91,10 @@ func (k *killer) untilDone(quota int) {
 			k.tally[fmt.Sprint("changed ", changed)]++
 		} else if !done {
 			k.t.Fatalf("a whole run has changed only %q", changed)
-		} else if k.misses++; k.misses > 100*quota {
+		} else {
+			k.misses++
+		}
+		if k.misses > 100*quota {
 			k.t.Fatal("it always ends before it is killed")
 		}
 		if done {

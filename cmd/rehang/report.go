@@ -51,8 +51,8 @@ func (f *metadataFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.patterns, "pattern", nil, "take metadata from the document id, by `KEY=REGEXP`")
 }
 
-func (f *metadataFlags) source() (metadata.Source, error) {
-	var src metadata.Source
+func (f *metadataFlags) source() (metadata.Supplement, error) {
+	var src metadata.Supplement
 	for _, pattern := range f.patterns {
 		if err := src.AddPattern(pattern); err != nil {
 			return src, usagef("--pattern: %w", err)

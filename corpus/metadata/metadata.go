@@ -69,14 +69,14 @@ func stem(sentID string) string {
 	return ""
 }
 
-// A Source adds to what the comments of a corpus say. The zero value adds nothing.
-type Source struct {
+// A Supplement adds to what the comments of a corpus say. The zero value adds nothing.
+type Supplement struct {
 	Sheets   []*Sheet
 	Patterns map[string]*regexp.Regexp // by key; the value is the first group, or the whole match
 }
 
 // AddPattern reads a pattern written as KEY=REGEXP.
-func (src *Source) AddPattern(text string) error {
+func (more *Supplement) AddPattern(text string) error {
 	key, pattern, ok := strings.Cut(text, "=")
 	if !ok || key == "" {
 		return fmt.Errorf("%q is not KEY=REGEXP, such as 'genre=^([a-z]+)-'", text)
@@ -85,32 +85,32 @@ func (src *Source) AddPattern(text string) error {
 	if err != nil {
 		return err
 	}
-	if src.Patterns == nil {
-		src.Patterns = make(map[string]*regexp.Regexp)
+	if more.Patterns == nil {
+		more.Patterns = make(map[string]*regexp.Regexp)
 	}
-	src.Patterns[key] = re
+	more.Patterns[key] = re
 	return nil
 }
 
 // Values is Optional for a key that some sentence must have.
-func (src Source) Values(corpus []*conllu.Sentence, key string) ([]string, error) {
-	values, err := src.Optional(corpus, key)
+func (more Supplement) Values(corpus []*conllu.Sentence, key string) ([]string, error) {
+	values, err := more.Optional(corpus, key)
 	switch {
 	case err != nil || slices.ContainsFunc(values, isSet):
 		return values, err
-	case len(src.Sheets) > 0:
-		return nil, fmt.Errorf("%s: it has no values in a column called %q, and the corpus's comments have only %.300s", src.Sheets[0].Name, key, report.Safe(strings.Join(keys(corpus), ", ")))
+	case len(more.Sheets) > 0:
+		return nil, fmt.Errorf("%s: it has no values in a column called %q, and the corpus's comments have only %.300s", more.Sheets[0].Name, key, report.Safe(strings.Join(keys(corpus), ", ")))
 	}
 	return nil, fmt.Errorf("no sentence has a value for %q; the comments have %.300s, and --meta or --pattern can add others", key, report.Safe(strings.Join(keys(corpus), ", ")))
 }
 
 // Optional returns each sentence's value for key, or "" where it has none.
 // Only a sheet can make it fail.
-func (src Source) Optional(corpus []*conllu.Sentence, key string) ([]string, error) {
+func (more Supplement) Optional(corpus []*conllu.Sentence, key string) ([]string, error) {
 	key = strings.TrimPrefix(key, metaPrefix)
 	docs := Documents(corpus)
 	values := declared(corpus, docs, key)
-	switch re := src.Patterns[key]; {
+	switch re := more.Patterns[key]; {
 	case re != nil:
 		fill(values, docs, func(id string) string {
 			m := append(re.FindStringSubmatch(id), "")
@@ -122,7 +122,7 @@ func (src Source) Optional(corpus []*conllu.Sentence, key string) ([]string, err
 	case key == Genre:
 		fill(values, docs, genreOf(docs))
 	}
-	for _, sheet := range src.Sheets {
+	for _, sheet := range more.Sheets {
 		if err := sheet.join(values, corpus, docs, key); err != nil {
 			return nil, err
 		}

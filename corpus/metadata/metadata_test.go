@@ -34,13 +34,13 @@ func TestValues(t *testing.T) {
 		{"pattern", "newdoc id = t2004-a; newdoc id = other", "year", `year=t(\d+)`, "2004|"},
 		{"pattern with no group", "newdoc id = t2004-a", "year", `year=\d+`, "2004"},
 	} {
-		var src Source
+		var more Supplement
 		if c.pattern != "" {
-			if err := src.AddPattern(c.pattern); err != nil {
+			if err := more.AddPattern(c.pattern); err != nil {
 				t.Fatal(err)
 			}
 		}
-		values, err := src.Values(corpus(c.corpus), c.key)
+		values, err := more.Values(corpus(c.corpus), c.key)
 		if got := strings.Join(values, "|"); got != c.want || err != nil {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
 		}
@@ -48,7 +48,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestUnknownKeyListsTheKnownOnes(t *testing.T) {
-	_, err := Source{}.Values(corpus("speaker_sex = F, meta::title = x"), "sex")
+	_, err := Supplement{}.Values(corpus("speaker_sex = F, meta::title = x"), "sex")
 	if err == nil || !strings.Contains(err.Error(), "doc, speaker_sex, title") {
 		t.Errorf("error %v", err)
 	}
@@ -76,7 +76,7 @@ func TestJoinSheetsAsSpreadsheetsSaveThem(t *testing.T) {
 		s, err := ReadSheet("s")
 		var values []string
 		if err == nil {
-			values, err = Source{Sheets: []*Sheet{s}}.Values(sentences, "age_band")
+			values, err = Supplement{Sheets: []*Sheet{s}}.Values(sentences, "age_band")
 		}
 		if got := strings.Join(values, "|"); err == nil && got != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %q, %v; want %q", sheet, got, err, want)
@@ -89,7 +89,7 @@ func TestTheColumnThatASheetIsJoinedByKeepsItsValues(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	values, err := Source{Sheets: []*Sheet{sheet}}.Values(corpus("speaker_id = p1, genre = talk; speaker_id = p2, genre = talk"), "speaker_id")
+	values, err := Supplement{Sheets: []*Sheet{sheet}}.Values(corpus("speaker_id = p1, genre = talk; speaker_id = p2, genre = talk"), "speaker_id")
 	if got := strings.Join(values, "|"); got != "p1|p2" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -106,7 +106,7 @@ func FuzzSheet(f *testing.F) {
 			}
 			return
 		}
-		values, err := Source{Sheets: []*Sheet{s}}.Values(corpus("newdoc id = d1"), "k")
+		values, err := Supplement{Sheets: []*Sheet{s}}.Values(corpus("newdoc id = d1"), "k")
 		if err == nil && values[0] == "" {
 			t.Error("no value and no error")
 		}

@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"rehang/conllu"
 	"rehang/internal/files"
+	"rehang/internal/match"
 )
 
 // A Sheet is a table as a spreadsheet saves it, less its empty rows.
@@ -43,11 +42,8 @@ func (r Row) Index(names ...string) int {
 	})
 }
 
-// fold gives one spelling to text that differs only in case or in how its accents are encoded.
-func fold(text string) string { return norm.NFC.String(strings.ToLower(text)) }
-
 func columnKey(name string) string {
-	parts := strings.FieldsFunc(fold(name), func(r rune) bool { return strings.ContainsRune(" \u00a0-_", r) })
+	parts := strings.FieldsFunc(match.Fold(name), func(r rune) bool { return strings.ContainsRune(" \u00a0-_", r) })
 	return strings.TrimPrefix(strings.Join(parts, "_"), metaPrefix)
 }
 
@@ -159,21 +155,21 @@ func (s *Sheet) join(values []string, corpus []*conllu.Sentence, docs []Document
 	byID := make(map[string]Row)
 	spelling := make(map[string]string) // "f" and "F" are one value, spelt as first seen
 	for _, r := range rows {
-		id, value := fold(r.Cell(idColumn)), r.Cell(column)
+		id, value := match.Fold(r.Cell(idColumn)), r.Cell(column)
 		if id == "" || value == "" {
 			continue
 		}
-		if first, seen := byID[id]; seen && fold(first.Cell(column)) != fold(value) {
+		if first, seen := byID[id]; seen && match.Fold(first.Cell(column)) != match.Fold(value) {
 			return fmt.Errorf("%s:%d: %q has the %s %q here and %q on line %d; keep one", s.Name, r.Line, r.Cell(idColumn), key, value, first.Cell(column), first.Line)
 		}
 		byID[id] = r
-		if folded := fold(value); spelling[folded] == "" {
+		if folded := match.Fold(value); spelling[folded] == "" {
 			spelling[folded] = value
 		}
 	}
 	for i, id := range ids {
-		if r, ok := byID[fold(id)]; ok {
-			values[i] = spelling[fold(r.Cell(column))]
+		if r, ok := byID[match.Fold(id)]; ok {
+			values[i] = spelling[match.Fold(r.Cell(column))]
 		}
 	}
 	return nil
@@ -196,12 +192,12 @@ func findIDs(header Row, rows []Row, corpus []*conllu.Sentence, docs []Document)
 		}
 		cells := make(map[string]bool)
 		for _, r := range rows {
-			cells[fold(r.Cell(c))] = true
+			cells[match.Fold(r.Cell(c))] = true
 		}
 		for _, candidate := range candidates {
 			found, distinct := 0, make(map[string]bool)
 			for _, id := range candidate {
-				if id = fold(id); id != "" && cells[id] {
+				if id = match.Fold(id); id != "" && cells[id] {
 					found++
 					distinct[id] = true
 				}

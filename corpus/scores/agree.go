@@ -46,7 +46,7 @@ func (a Agree) Keys() []string {
 }
 
 // ReadFiles reads each file or folder as one annotator's work.
-func (a Agree) ReadFiles(paths []string, src metadata.Source) (Items, error) {
+func (a Agree) ReadFiles(paths []string, src metadata.Supplement) (Items, error) {
 	keys := a.Keys()
 	corpora, comments, errs := make([]*agreement.Corpus, len(paths)), make([][]*conllu.Sentence, len(paths)), make([]error, len(paths))
 	var wg sync.WaitGroup

@@ -35,7 +35,7 @@ type Eval struct {
 	Rules    *rewrite.Rules // if set, both sides are first rewritten
 	By       []string       // the breakdowns that are asked for
 	Page     bool           // the report is saved, and so has those that need not be
-	Metadata metadata.Source
+	Metadata metadata.Supplement
 	Seed     uint64
 }
 
@@ -143,7 +143,7 @@ func (e Eval) keys() []string {
 }
 
 // groupValues returns, for each key, the value of every sentence of gold.
-func groupValues(gold treebank.Stream, keys []string, src metadata.Source) (groups map[string][]string, err error) {
+func groupValues(gold treebank.Stream, keys []string, src metadata.Supplement) (groups map[string][]string, err error) {
 	if len(keys) == 0 {
 		return nil, nil
 	}

@@ -21,7 +21,7 @@ const sourceSuffix = "_source"
 type AuthorOptions struct {
 	Author       string // the key of the author field
 	Label        string // the key of the label: read where declared, and written
-	Metadata     metadata.Source
+	Metadata     metadata.Supplement
 	Lists        []*NameList // all must agree
 	MaxAmbiguity float64     // a name above it in any list is left to a person
 	Decisions    *Decisions  // may be nil
@@ -115,8 +115,8 @@ func LabelAuthors(corpus []*conllu.Sentence, opts AuthorOptions) (*AuthorResult,
 // givenLabels returns the labels that the corpus or a sheet already gives, and
 // their sources. What name lists gave on an earlier run is not among them.
 func (opts *AuthorOptions) givenLabels(corpus []*conllu.Sentence) (labels, sources []string, err error) {
-	written, _ := metadata.Source{}.Optional(corpus, opts.Label) // comments cannot fail
-	sources, _ = metadata.Source{}.Optional(corpus, opts.Label+sourceSuffix)
+	written, _ := metadata.Supplement{}.Optional(corpus, opts.Label) // comments cannot fail
+	sources, _ = metadata.Supplement{}.Optional(corpus, opts.Label+sourceSuffix)
 	if labels, err = opts.Metadata.Optional(corpus, opts.Label); err != nil {
 		return nil, nil, err
 	}

@@ -132,8 +132,8 @@ func TestLabelAuthors(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.Write(corpus)
-		labels, _ := metadata.Source{}.Values(corpus, "gender")
-		sources, _ := metadata.Source{}.Values(corpus, "gender_source")
+		labels, _ := metadata.Supplement{}.Values(corpus, "gender")
+		sources, _ := metadata.Supplement{}.Values(corpus, "gender_source")
 		var got, steps []string
 		for i := 1; i < len(corpus); i += 2 {
 			got = append(got, strings.TrimSpace(labels[i]+" "+sources[i]))

@@ -26,7 +26,7 @@ const MaxGroups = 12
 // GroupOptions define a study of groups.
 type GroupOptions struct {
 	By, Author string // keys of the metadata
-	Metadata   metadata.Source
+	Metadata   metadata.Supplement
 	Values     []string // the groups, in any letter case; none means all
 	Splits     int
 	Folds      int  // with 1, all training authors are trained on
@@ -140,7 +140,7 @@ func collectGroups(corpus []*conllu.Sentence, opts GroupOptions, rng *rand.Rand)
 	if len(values) > MaxGroups || slices.Contains(values, Generic) {
 		return nil, nil, fmt.Errorf("%s has %d values; choose up to %d, none called %q, with --values", opts.By, len(values), MaxGroups, Generic)
 	}
-	sources, _ := metadata.Source{}.Optional(corpus, opts.By+sourceSuffix) // comments cannot fail
+	sources, _ := metadata.Supplement{}.Optional(corpus, opts.By+sourceSuffix) // comments cannot fail
 
 	r := &GroupResult{Key: opts.By, Values: values, Shuffled: opts.Shuffle, Sources: make(map[string]int)}
 	var texts []*text

@@ -27,8 +27,8 @@ type Corpus struct {
 type MixOptions struct {
 	Base, Add Corpus
 	Tests     []Corpus
-	Weights   []float64       // copies of the added half; gains are over the first
-	Metadata  metadata.Source // for the genres of Add
+	Weights   []float64           // copies of the added half; gains are over the first
+	Metadata  metadata.Supplement // for the genres of Add
 }
 
 // A MixResult is the outcome of a study of mixing.
@@ -145,7 +145,7 @@ func (p *Part) add(sentences []*conllu.Sentence, genre string) {
 
 // halve deals the documents of each genre, in random order, to whichever half has
 // fewer words of that genre or, failing that, fewer in all.
-func halve(c Corpus, src metadata.Source, rng *rand.Rand) (train, test Part, err error) {
+func halve(c Corpus, src metadata.Supplement, rng *rand.Rand) (train, test Part, err error) {
 	genres, err := src.Optional(c.Sentences, metadata.Genre)
 	docs := metadata.Documents(c.Sentences)
 	if err == nil && len(docs) < 2 {

@@ -133,7 +133,7 @@ func (p *Profile) addTrees(path string) error {
 }
 
 // Slices returns a profile for each of the wanted values of a key, or for all.
-func Slices(corpus iter.Seq2[*conllu.Sentence, error], src metadata.Source, key string, wanted []string) ([]*Profile, error) {
+func Slices(corpus iter.Seq2[*conllu.Sentence, error], src metadata.Supplement, key string, wanted []string) ([]*Profile, error) {
 	// A sentence's value can depend on the whole corpus, so until the end its words
 	// are kept as numbers: one for each way of labelling a word.
 	var comments []*conllu.Sentence

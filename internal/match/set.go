@@ -22,7 +22,7 @@ func NewSet(sentences []*conllu.Sentence) Set {
 	set := Set{map[string]bool{}, NewNamesakes(keys, func(i int) bool { return !keys[i].Masked })}
 	for _, k := range keys {
 		if !k.Masked {
-			set.texts[fold(k.Words)], set.texts[fold(k.Tokens)] = true, true
+			set.texts[Fold(k.Words)], set.texts[Fold(k.Tokens)] = true, true
 		}
 	}
 	return set
@@ -34,7 +34,8 @@ func (set Set) Has(s *conllu.Sentence) bool {
 		return false
 	}
 	k := KeyOf(s)
-	return set.texts[fold(k.Words)] || k.Tokens != k.Words && set.texts[fold(k.Tokens)] || set.namesakes.find(k) >= 0
+	return set.texts[Fold(k.Words)] || k.Tokens != k.Words && set.texts[Fold(k.Tokens)] || set.namesakes.find(k) >= 0
 }
 
-func fold(text string) string { return strings.ToLower(norm.NFC.String(text)) }
+// Fold gives one spelling to text that differs only in case or in how its accents are encoded.
+func Fold(text string) string { return norm.NFC.String(strings.ToLower(text)) }

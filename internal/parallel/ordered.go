@@ -3,6 +3,7 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"sync"
 )
@@ -92,6 +93,23 @@ func Ahead[T any](ctx context.Context, seq iter.Seq[T]) iter.Seq[T] {
 			case <-ctx.Done():
 				return
 			}
+		}
+	}
+}
+
+var errStopped = errors.New("no more is wanted")
+
+// Seq makes an iterator of a function that streams, as [Ordered] does. An error comes last.
+func Seq[T any](run func(use func(T) error) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		err := run(func(v T) error {
+			if !yield(v, nil) {
+				return errStopped
+			}
+			return nil
+		})
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(*new(T), err)
 		}
 	}
 }
