@@ -24,8 +24,8 @@ func describeSource(rev *store.Revision) string {
 	switch {
 	case rev.Layer != autoLayer && rev.Layer != fileLayer:
 		return goldLayer
-	case rev.Version == BuiltIn:
-		return BuiltIn + " " + ParserSource
+	case rev.Source == ParserSource && strings.HasPrefix(rev.Version, "built-in "):
+		return rev.Version + " " + ParserSource
 	}
 	return strings.TrimSpace(rev.Source + " " + rev.Version)
 }
@@ -35,6 +35,7 @@ type ProposeOptions struct {
 	Author  string
 	Model   *parser.Model
 	Version string // of Model
+	Spare   string // a better model's version, whose parses stay
 	Again   bool   // also take what a model of that Version has parsed
 	Replace bool   // also take imported and converted trees
 
@@ -46,6 +47,7 @@ type Proposed struct {
 	Version   string
 	Sentences int // given a new proposal
 	Current   int // parsed by this model already
+	Spared    int // parsed by the better model
 	Begun     int // left to the people who have begun them
 	Imported  int // left for Replace
 	TooLong   int
@@ -86,6 +88,8 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Pro
 			continue
 		case rev.Source == ParserSource && rev.Version == opts.Version && !opts.Again:
 			result.Current++
+		case rev.Source == ParserSource && rev.Version == opts.Spare && opts.Spare != "":
+			result.Spared++
 		case rev.Source != ParserSource && !opts.Replace && tree.HasHeads():
 			result.Imported++
 		default:
@@ -95,6 +99,12 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Pro
 		}
 		if p.Settings.Order == uncertainOrder {
 			changed = append(changed, r)
+		}
+	}
+	if p.Settings.Order == uncertainOrder { // they are analysed too
+		var err error
+		if opts.Model, err = remembering(ctx, opts.Model, parsed); err != nil {
+			return nil, err
 		}
 	}
 	if err := opts.Model.Parse(ctx, parsed, parser.ParseOptions{}); err != nil {
@@ -118,6 +128,18 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Pro
 		}
 		return err
 	})
+}
+
+// remembering returns a model whose encoder, if it has one, has read the sentences.
+func remembering(ctx context.Context, model *parser.Model, sentences []*conllu.Sentence) (*parser.Model, error) {
+	encoder, err := model.Encoder()
+	if encoder == nil {
+		return model, err
+	}
+	if encoder, err = encoder.Remember(ctx, sentences, parser.MemoryOptions{}); err != nil {
+		return nil, err
+	}
+	return model.WithEncoder(encoder)
 }
 
 // givenTags returns a tree whose set tags are not the parser's guesses, or nil.

@@ -34,8 +34,9 @@ type Settings struct {
 // TrainSettings says how the project's parser is trained.
 type TrainSettings struct {
 	Preset  parser.Preset `toml:"preset"`
+	Encoder string        `toml:"encoder"`  // multilingual, english, a Hub id or a folder; "" for none
 	HeldOut int           `toml:"held_out"` // percent of the gold
-	Every   int           `toml:"every"`    // new gold sentences between trainings in the background; 0 for none
+	Every   int           `toml:"every"`    // the most new gold sentences between trainings in the background; 0 for none
 	Mix     []string      `toml:"mix"`      // FILE[:WEIGHT]
 	Never   []string      `toml:"never"`    // files whose sentences are never trained on
 }
@@ -71,7 +72,7 @@ const settingsTemplate = `# The settings of this rehang project. Paths are relat
 # The labels: "ud", "sd", "open" (those in the data), or a scheme file.
 %s
 
-# The built-in model is used only for "en", or with none for text that it knows.
+# The built-in English model is used only for "en", or with none for text that it knows.
 %s
 
 # The columns that are annotated: they are always shown, they decide disputes,
@@ -82,9 +83,12 @@ columns = ["upos", "head", "deprel"]
 order = "corpus"
 
 [train]
+# A pretrained encoder makes the parser far better: "multilingual", "english",
+# "none", an id on the Hugging Face Hub, or a folder. 'rehang fetch' downloads it.
+encoder = "none"
 preset = "standard"
 held_out = 10 # percent of the gold on which new models are judged
-every = 100   # the editor retrains after this many new gold sentences; 0 for never
+every = 100   # the most new gold sentences between retrainings; 0 for no retraining
 mix = []      # other treebanks to learn from, as "FILE" or "FILE:WEIGHT"
 never = []    # files whose sentences are never trained on
 `
@@ -170,6 +174,9 @@ func (s *Settings) complete(columns []string) (near string, _ error) {
 		if c != conllu.ID && c != conllu.Form { // the words always count
 			s.Columns = append(s.Columns, c)
 		}
+	}
+	if s.Train.Encoder == NoEncoder {
+		s.Train.Encoder = ""
 	}
 	slices.Sort(s.Columns)
 	switch s.Columns = slices.Compact(s.Columns); {

@@ -10,6 +10,12 @@ import (
 // A Training is the record of one training of the project's parser.
 type Training = store.Model
 
+// A Recipe is how a model was made.
+type Recipe = store.Recipe
+
+// A RunnerUp is a model that was tried in the same training, and did worse.
+type RunnerUp = store.RunnerUp
+
 // A Tally counts sentences and their words.
 type Tally = store.Tally
 

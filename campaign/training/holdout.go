@@ -46,11 +46,11 @@ func Unseen(sentences []*conllu.Sentence, models ...*parser.Model) []*conllu.Sen
 	})
 }
 
-// Two models are compared on no fewer than leastTest sentences. Where the share
-// that is held out has fewer than fairTest, more of the new gold makes them up.
+// Models are compared on no fewer than leastTest sentences. Where the share that is
+// held out has fewer than fairTest, more of the gold makes them up.
 const (
 	leastTest = 5
-	fairTest  = 20
+	fairTest  = 40
 )
 
 // holdOut returns so many percent of the gold, the same sentences every time.
@@ -62,11 +62,12 @@ func holdOut(gold []*conllu.Sentence, percent int) []*conllu.Sentence {
 	return held
 }
 
-// enlarge returns a test that is too small with up to a quarter of the unseen
-// gold, which includes it, or for the least test a half.
-func enlarge(test, unseen []*conllu.Sentence) []*conllu.Sentence {
-	want := max(leastTest, min(fairTest, len(unseen)/4))
-	if len(test) >= want || len(unseen) < 2*want {
+// enlarge makes up a test that is too small from the unseen gold, which includes it:
+// to a quarter of all the gold, or for the least test a half. It takes the lowest
+// lots, so that the next test is much the same and the next trial has the rest.
+func enlarge(test, unseen []*conllu.Sentence, gold int) []*conllu.Sentence {
+	want := min(max(leastTest, min(fairTest, gold/4)), len(unseen))
+	if len(test) >= want || gold < 2*leastTest {
 		return test
 	}
 	return slices.SortedStableFunc(slices.Values(unseen), func(a, b *conllu.Sentence) int { return cmp.Compare(lot(a), lot(b)) })[:want]

@@ -1,119 +1,172 @@
 // Package training keeps a project's parser in step with its gold.
 //
-// [Train] learns a model, tests it on gold that neither it nor the model in use
-// has seen, and adopts it only if it is better there. [Model] returns the model
-// in use, and [Parse] refreshes the untouched sentences with it. [Watch] does
-// all this while people work, in a child process.
+// [Choose] finds the model in use, and [Parse] refreshes the untouched sentences
+// with it. [Train] makes a new one. [Watch] does all this while people work, in a
+// child process. Nothing here uses the network.
+//
+// A training tries one or two recipes (recipe.go): with the project's encoder, and
+// without. Their trials are kept from some of the gold, and the better must then
+// make fewer errors there than the model in use (judge.go). Scarce gold is too dear
+// to leave out, so the winning recipe learns again from all of it. That model is the
+// one used; its trial is kept, to stand for it in the next test.
+//
+// Where the encoder is missing, models with none stand by: they serve there, and
+// displace nothing where it is present.
 //
 // The project records each training; the adopted models are files in its folder.
 package training
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"rehang/campaign"
 	"rehang/conllu"
-	"rehang/corpus/scheme"
 	"rehang/parser"
 )
 
-// sampleSize is how many sentences tell a text's language.
-const sampleSize = 200
+// A Choice is the model that a project uses on this machine, if any.
+type Choice struct {
+	Version  string             // "" if there is none
+	Encoder  string             // "" if it has none
+	Training *campaign.Training // that made it, or nil if it is built in
 
-// A Sampler returns up to n sentences of a text.
-type Sampler = func(n int) ([]*conllu.Sentence, error)
+	// PassedOver is the version that would be used but for its encoder, and Lack says what is wrong with that.
+	PassedOver string
+	Lack       error
 
-// Model returns the model in use and its version: the project's own, or else
-// the built-in one if it suits the project's scheme and text, or nil.
-func Model(ctx context.Context, p *campaign.Project) (*parser.Model, string, error) {
-	return ModelFor(p, func(n int) ([]*conllu.Sentence, error) { return p.Sample(ctx, n) })
+	load func() (*parser.Model, error)
 }
 
-// ModelFor is [Model] for any text, which it samples only if it must.
-func ModelFor(p *campaign.Project, sample Sampler) (*parser.Model, string, error) {
-	if model, version, err := OwnModel(p); model != nil || err != nil {
-		return model, version, err
+// Model returns the model, or nil.
+func (c *Choice) Model() (*parser.Model, error) {
+	if c.load == nil {
+		return nil, nil
 	}
-	language, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(p.Settings.Language, "_", "-")), "-")
-	if p.Scheme.Base != scheme.UD || !slices.Contains([]string{"", "en", "eng", "english"}, language) {
-		return nil, "", nil
-	}
-	english := parser.English
-	if language == "" {
-		english = func() (*parser.Model, error) { return EnglishFor(sample) }
-	}
-	model, err := english()
-	if model == nil {
-		return nil, "", err
-	}
-	return model, campaign.BuiltIn, nil
+	return c.load()
 }
 
-// EnglishFor returns the built-in model if it knows most of the words of a
-// text, and otherwise nil.
-func EnglishFor(sample Sampler) (*parser.Model, error) {
-	const most = 0.6
-	sentences, err := sample(sampleSize)
+// Choose returns the model in use: the project's own, or else a built-in one
+// that suits its encoder, scheme and text.
+func Choose(ctx context.Context, p *campaign.Project) (*Choice, error) {
+	return ChooseFor(p, sampler(ctx, p))
+}
+
+func sampler(ctx context.Context, p *campaign.Project) Sampler {
+	return func(n int) ([]*conllu.Sentence, error) { return p.Sample(ctx, n) }
+}
+
+// ChooseFor is [Choose] for any text, which it samples once, and only if it must.
+func ChooseFor(p *campaign.Project, sample Sampler) (*Choice, error) {
+	trainings, err := p.Trainings()
 	if err != nil {
 		return nil, err
 	}
-	model, err := parser.English()
-	if err != nil || model.Coverage(sentences) < most {
-		return nil, err
+	sampled := sync.OnceValues(func() ([]*conllu.Sentence, error) { return sample(sampleSize) })
+	c := &chooser{p: p, sample: func(int) ([]*conllu.Sentence, error) { return sampled() }}
+	preferred, plain := newest(adopted(p, trainings))
+	if preferred != nil {
+		c.tryOwn(preferred)
+	} else {
+		c.tryStarter()
 	}
-	return model, nil
+	c.tryOwn(plain)
+	if preferred != nil {
+		c.tryStarter()
+	}
+	c.tryBuiltIn(English)
+	return &c.Choice, c.err
 }
 
-// Follow returns [Model] for an editor, which asks every few seconds: it samples
-// the text again only when that has grown. It is not for concurrent use.
+// A chooser takes the first of the models that it is offered that can run.
+type chooser struct {
+	Choice
+	p      *campaign.Project
+	sample Sampler
+	err    error
+}
+
+func (c *chooser) done() bool { return c.Version != "" || c.err != nil }
+
+func (c *chooser) tryOwn(t *campaign.Training) {
+	if t != nil && !c.done() {
+		c.try(Choice{Version: fmt.Sprint("v", t.Number), Encoder: t.Encoder, Training: t, load: func() (*parser.Model, error) { return load(c.p, t) }})
+	}
+}
+
+func (c *chooser) tryStarter() {
+	if !c.done() {
+		c.tryBuiltIn(starterFor(c.p))
+	}
+}
+
+func (c *chooser) tryBuiltIn(b *BuiltIn) {
+	if b == nil || c.done() {
+		return
+	}
+	suits, err := b.suits(c.p, c.sample)
+	c.err = err
+	if suits && err == nil {
+		c.try(Choice{Version: b.Version, Encoder: b.Encoder, load: b.Load})
+	}
+}
+
+// try reads a model only if it must, to see whether its encoder is there.
+func (c *chooser) try(offer Choice) {
+	if offer.Encoder != "" {
+		model, err := offer.load()
+		if err == nil {
+			if model, err = ready(c.p, model); err != nil {
+				c.PassedOver, c.Lack = cmp.Or(c.PassedOver, offer.Version), cmp.Or(c.Lack, err)
+				return
+			}
+		}
+		offer.load = func() (*parser.Model, error) { return model, err }
+	}
+	offer.PassedOver, offer.Lack = c.PassedOver, c.Lack
+	c.Choice = offer
+}
+
+// Follow returns the model in use and its version for an editor, which asks every
+// few seconds: it samples the text again only when that has grown. To have no model
+// for lack of an encoder is an error. It is not for concurrent use.
 func Follow(p *campaign.Project) func() (*parser.Model, string, error) {
 	var sample []*conllu.Sentence
 	words := 0
-	return func() (*parser.Model, string, error) {
-		return ModelFor(p, func(n int) ([]*conllu.Sentence, error) {
-			status, err := p.Status()
-			if err != nil || status.Words == words {
-				return sample, err
-			}
-			if sample, err = p.Sample(context.Background(), n); err == nil {
-				words = status.Words
-			}
+	resample := func(n int) ([]*conllu.Sentence, error) {
+		status, err := p.Status()
+		if err != nil || status.Words == words {
 			return sample, err
-		})
-	}
-}
-
-// loaded is the model last read, which all the editors of a server share.
-var loaded struct {
-	sync.Mutex
-	path  string
-	model *parser.Model
-}
-
-// OwnModel returns the model that the project last adopted under its present
-// scheme, and its version, or nil.
-func OwnModel(p *campaign.Project) (*parser.Model, string, error) {
-	trainings, err := p.Trainings()
-	inUse := adopted(p, trainings)
-	if err != nil || len(inUse) == 0 {
-		return nil, "", err
-	}
-	last := inUse[len(inUse)-1]
-	loaded.Lock()
-	defer loaded.Unlock()
-	if path := modelPath(p, last); loaded.path != path {
-		model, err := parser.Load(path)
-		if err != nil {
-			return nil, "", fmt.Errorf("%w; 'rehang train --fresh' makes a new one", err)
 		}
-		loaded.path, loaded.model = path, model
+		if sample, err = p.Sample(context.Background(), n); err == nil {
+			words = status.Words
+		}
+		return sample, err
 	}
-	return loaded.model, fmt.Sprint("v", last.Number), nil
+	return func() (*parser.Model, string, error) {
+		c, err := ChooseFor(p, resample)
+		if err != nil {
+			return nil, "", err
+		}
+		if c.Version == "" {
+			return nil, "", c.Lack
+		}
+		model, err := c.Model()
+		return model, c.Version, err
+	}
+}
+
+// Check verifies that the project's own model can be read, if it has one.
+func Check(p *campaign.Project) error {
+	trainings, err := p.Trainings()
+	preferred, plain := newest(adopted(p, trainings))
+	if t := cmp.Or(preferred, plain); t != nil {
+		_, err = load(p, t)
+	}
+	return err
 }
 
 // adopted returns those of the trainings that were adopted under the present scheme.
@@ -121,7 +174,15 @@ func adopted(p *campaign.Project, trainings []*campaign.Training) []*campaign.Tr
 	return slices.DeleteFunc(slices.Clone(trainings), func(t *campaign.Training) bool { return !t.Adopted || t.Scheme != p.Settings.Scheme })
 }
 
-// modelPath has the time in it, as numbers are used again after a restore.
-func modelPath(p *campaign.Project, t *campaign.Training) string {
-	return filepath.Join(p.ModelsDir(), fmt.Sprintf("v%d-%s.model", t.Number, t.Time.UTC().Format("20060102-150405")))
+// newest returns the last of the trainings that is not a standby, and the last with no encoder.
+func newest(trainings []*campaign.Training) (preferred, plain *campaign.Training) {
+	for _, t := range trainings {
+		if !t.Standby {
+			preferred = t
+		}
+		if t.Encoder == "" {
+			plain = t
+		}
+	}
+	return preferred, plain
 }

@@ -1,6 +1,7 @@
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,15 +16,20 @@ var ErrNoModel = errors.New("the project has no model yet: 'rehang train' makes 
 
 // Parse refreshes the project's untouched sentences, as [campaign.Project.Propose]
 // does, by default with the model in use. It refuses a model of another scheme.
-func Parse(ctx context.Context, p *campaign.Project, opts campaign.ProposeOptions) (_ *campaign.Proposed, err error) {
+func Parse(ctx context.Context, p *campaign.Project, opts campaign.ProposeOptions) (*campaign.Proposed, error) {
 	opts.Again = opts.Model != nil // a file's name does not identify a model
 	if opts.Model == nil {
-		if opts.Model, opts.Version, err = Model(ctx, p); err != nil {
+		c, err := Choose(ctx, p)
+		if err != nil {
 			return nil, err
 		}
-	}
-	if opts.Model == nil {
-		return nil, ErrNoModel
+		if c.Version == "" {
+			return nil, cmp.Or(c.Lack, ErrNoModel)
+		}
+		opts.Version, opts.Spare = c.Version, c.PassedOver
+		if opts.Model, err = c.Model(); err != nil {
+			return nil, err
+		}
 	}
 	labels := opts.Model.Labels()
 	foreign := slices.DeleteFunc(slices.Clone(labels), p.Scheme.Allows)

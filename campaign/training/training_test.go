@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"rehang/agreement"
 	"rehang/campaign"
 	"rehang/campaign/exchange"
 	"rehang/conllu"
@@ -60,7 +59,7 @@ func (f fixture) load(name string, gold bool, trees []*conllu.Sentence) {
 	f.must(err)
 }
 
-var quick = Options{Options: parser.Options{Preset: parser.Quick}}
+var quick = Options{Preset: parser.Quick}
 
 func (f fixture) train(opts Options) *Result {
 	f.t.Helper()
@@ -71,9 +70,11 @@ func (f fixture) train(opts Options) *Result {
 
 func (f fixture) inUse() (*parser.Model, string) {
 	f.t.Helper()
-	model, version, err := Model(f.t.Context(), f.Project)
+	c, err := Choose(f.t.Context(), f.Project)
 	f.must(err)
-	return model, version
+	model, err := c.Model()
+	f.must(err)
+	return model, c.Version
 }
 
 // clauses returns sentences such as "owl7 hoots", whose first word has the label.
@@ -114,7 +115,7 @@ func TestBuiltInModelServesOnlyEnglishInUD(t *testing.T) {
 	}
 }
 
-func TestHeldOutAndBarredSentencesAreNotLearned(t *testing.T) {
+func TestHeldOutGoldIsLearnedOnlyAfterTheTestAndBarredGoldNever(t *testing.T) {
 	f, gold := newFixture(t, "ud", "xx"), sample.Gold()
 	f.load("gold.conllu", true, gold)
 	f.write("test.conllu", gold[1:2])
@@ -122,7 +123,10 @@ func TestHeldOutAndBarredSentencesAreNotLearned(t *testing.T) {
 	f.Settings.Train.Never, f.Settings.Train.Mix = []string{"test.conllu"}, []string{"copy.conllu"}
 	r := f.train(quick)
 	model, _ := f.inUse()
-	f.want("unseen", []any{model.Saw(gold[1]), len(Unseen(gold, model))}, []any{false, r.HeldOut.Sentences + 1})
+	trial, err := parser.Load(trialPath(f.Project, r.Training))
+	f.must(err)
+	f.want("unseen when tested", []any{trial.Saw(gold[1]), len(Unseen(gold, trial)) >= max(r.HeldOut.Sentences, leastTest)}, []any{false, true})
+	f.want("unseen in the end", Unseen(gold, model), gold[1:2])
 }
 
 func TestOnlyABetterModelIsAdopted(t *testing.T) {
@@ -143,7 +147,7 @@ func TestOnlyABetterModelIsAdopted(t *testing.T) {
 	f.Settings.Train.Mix = []string{"wrong.conllu:8"}
 	worse := f.train(quick)
 	_, version := f.inUse()
-	f.want("a worse one", []any{worse.Start, worse.Adopted, worse.LAS < worse.Against, version}, []any{"v2", false, true, "v2"})
+	f.want("a worse one", []any{worse.Adopted, worse.LAS < worse.Against, version}, []any{false, true, "v2"})
 }
 
 func TestWithNoUnseenGoldAModelIsAdoptedOnlyOnRequest(t *testing.T) {
@@ -162,17 +166,53 @@ func TestWithNoUnseenGoldAModelIsAdoptedOnlyOnRequest(t *testing.T) {
 	f.want("on request", []any{r.Number, r.Adopted, r.HeldOut.Words}, []any{2, true, 0})
 }
 
-func TestAGainThatMayBeChanceDoesNotConvince(t *testing.T) {
+func TestWhatCountsAsBetter(t *testing.T) {
 	gold := clauses(0, 40, "nsubj")
-	wrongIn := func(from, to int) *agreement.Evaluation {
-		parsed := clauses(0, 40, "nsubj")
-		copy(parsed[from:], clauses(from, to, "obj"))
-		return agreement.Evaluate(gold, parsed, agreement.Options{})
+	for _, s := range gold {
+		s.Words[0].Lemma, s.Words[1].Lemma = "owl", "hoot"
 	}
-	for errs, want := range map[int]bool{9: false, 2: true} { // against 10, in other sentences
-		c, err := agreement.Compare(t.Context(), wrongIn(0, 10), wrongIn(20, 20+errs), 1)
-		if err != nil || convincing(c.LAS) != want {
-			t.Errorf("%d errors: %+v, %v", errs, c.LAS, err)
+	// parse gets the labels of a run of sentences wrong, and the lemmas of the first so many.
+	parse := func(from, to, lemmas int) *marks {
+		var parsed []*conllu.Sentence
+		for i, s := range gold {
+			parsed = append(parsed, s.Clone())
+			parsed[i].Words[0].XPOS = "N" // which the gold does not have
+			if from <= i && i < to {
+				parsed[i].Words[0].Deprel = "obj"
+			}
+			if i < lemmas {
+				parsed[i].Words[0].Lemma, parsed[i].Words[1].Lemma = "", ""
+			}
+		}
+		return mark(gold, parsed)
+	}
+	if rate := parse(0, 10, 5).errorRate(); rate != 25 {
+		t.Errorf("20 wrong cells in 80 words are %v in 100", rate)
+	}
+	for name, c := range map[string]struct {
+		old, now       *marks
+		expected, want bool
+	}{
+		"a gain that may be chance":         {parse(0, 10, 0), parse(20, 29, 0), false, false},
+		"the same, where one is expected":   {parse(0, 10, 0), parse(20, 29, 0), true, true},
+		"no gain, where one is expected":    {parse(0, 10, 0), parse(20, 30, 0), true, false},
+		"a clear gain":                      {parse(0, 10, 0), parse(20, 22, 0), false, true},
+		"better lemmas and level trees":     {parse(0, 10, 20), parse(20, 31, 0), false, true},
+		"better lemmas and far worse trees": {parse(0, 0, 40), parse(0, 20, 0), true, false},
+	} {
+		if got, err := c.now.beats(t.Context(), c.old, c.expected); got != c.want || err != nil {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}
+
+func TestRetrainingIsEarlyAndOftenAtFirst(t *testing.T) {
+	for every, want := range map[int][]int{100: {10, 15, 23, 35, 53, 80, 120, 180, 270, 370}, 8: {8, 12, 18, 26, 34}, 0: {0}} {
+		gold := 0
+		for _, next := range want {
+			if gold = dueAfter(gold, every); gold != next {
+				t.Errorf("every %d: due at %d, want %d", every, gold, next)
+			}
 		}
 	}
 }
@@ -195,7 +235,7 @@ func TestInterruptedTrainingAndDamagedModelHarmNothing(t *testing.T) {
 	f.load("gold.conllu", true, clauses(0, 2, "nsubj"))
 	ctx, stop := context.WithCancel(t.Context())
 	interrupted := quick
-	interrupted.Progress = func(int, int) {
+	interrupted.Progress = func(string, float64) {
 		if _, err := Train(t.Context(), f.Project, quick); !errors.Is(err, ErrRunning) {
 			t.Errorf("a second trainer: got %v", err)
 		}

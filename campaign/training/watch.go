@@ -3,15 +3,15 @@ package training
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"rehang/campaign"
-	"rehang/parser"
 )
 
 // Retrain trains as the settings say, and if the new model is adopted refreshes
 // the untouched sentences.
 func Retrain(ctx context.Context, p *campaign.Project) error {
-	r, err := Train(ctx, p, Options{Options: parser.Options{Preset: p.Settings.Train.Preset}})
+	r, err := Train(ctx, p, Options{Preset: p.Settings.Train.Preset})
 	if err != nil || !r.Adopted {
 		return err
 	}
@@ -26,8 +26,31 @@ func Watch(ctx context.Context, p *campaign.Project, failed func(error)) {
 	p.Watch(ctx, failed, retrainWhenDue(p))
 }
 
-// retrainWhenDue returns a job that retrains once the gold has grown both since
-// it last looked and, by as much as the settings ask, since the last training.
+// Due returns the sentences of gold at which the project will retrain, or 0 for never.
+// Trainings count only under the present scheme and encoder.
+func Due(p *campaign.Project, trainings []*campaign.Training) int {
+	tried := ""
+	if encoder, _ := Encoder(p); encoder != nil {
+		tried = p.Settings.Train.Encoder
+	}
+	for _, t := range slices.Backward(trainings) {
+		if t.Scheme == p.Settings.Scheme && encoderTried(t) == tried {
+			return dueAfter(t.Gold.Sentences, p.Settings.Train.Every)
+		}
+	}
+	return dueAfter(0, p.Settings.Train.Every)
+}
+
+// dueAfter follows 10, 15, 23, 35 and so on, until the steps are as long as every.
+// Half as much gold again gains about the same at any size.
+func dueAfter(gold, every int) int {
+	if every == 0 {
+		return 0
+	}
+	return min(max(2*leastTest, gold+(gold+1)/2), gold+every)
+}
+
+// retrainWhenDue returns a job that retrains when it is due, if the gold has grown since it last looked.
 func retrainWhenDue(p *campaign.Project) campaign.Job {
 	seen, untested := -1, 0 // sentences of gold
 	return func(ctx context.Context) error {
@@ -35,13 +58,9 @@ func retrainWhenDue(p *campaign.Project) campaign.Job {
 		if err != nil {
 			return err
 		}
-		since, every := untested, p.Settings.Train.Every
-		if n := len(status.Models); n > 0 && status.Models[n-1].Scheme == p.Settings.Scheme {
-			since = max(since, status.Models[n-1].Gold.Sentences)
-		}
-		grown := seen >= 0 && status.Gold > seen
+		grown, every := seen >= 0 && status.Gold > seen, p.Settings.Train.Every
 		seen = status.Gold
-		if !grown || every == 0 || status.Gold < since+every {
+		if !grown || every == 0 || status.Gold < max(Due(p, status.Models), dueAfter(untested, every)) {
 			return nil
 		}
 		err = RetrainInChild(ctx, p)

@@ -114,7 +114,7 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 		return nil
 	}
 	if !b.yes {
-		switch answer, err := b.ask(cmd, "Go ahead? [y/N]"); {
+		switch answer, err := ask(cmd, b.answers, "Go ahead? [y/N]"); {
 		case errors.Is(err, io.EOF):
 			return errors.New("nothing was changed, as no answer came; add --yes to go ahead without one")
 		case err != nil:
@@ -147,14 +147,14 @@ func (b *bulkChange) commit(cmd *cobra.Command, rw campaign.Rewrite) error {
 }
 
 // ask returns the first letter of the answer in lower case, or 0 for an empty line.
-func (b *bulkChange) ask(cmd *cobra.Command, question string) (byte, error) {
+func ask(cmd *cobra.Command, answers *bufio.Reader, question string) (byte, error) {
 	fmt.Fprint(cmd.ErrOrStderr(), question, " ")
 	ctx, answered := context.WithCancel(cmd.Context())
 	var line string
 	var err error
 	go func() { // apart, so that Ctrl-C need not wait for Enter
 		defer answered()
-		line, err = b.answers.ReadString('\n')
+		line, err = answers.ReadString('\n')
 	}()
 	<-ctx.Done()
 	if cmd.Context().Err() != nil {

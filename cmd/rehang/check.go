@@ -21,7 +21,7 @@ go on working meanwhile.`,
 			if err := p.Check(cmd.Context()); err != nil {
 				return err
 			}
-			if _, _, err := training.OwnModel(p); err != nil {
+			if err := training.Check(p); err != nil {
 				return err
 			}
 			say(cmd, "The project is sound.")

@@ -10,6 +10,9 @@ import (
 // commands differ, by the command's and its name.
 var choices = map[string]string{
 	"preset":       "quick standard best",
+	"encoder":      "multilingual english none",
+	"model":        "english english-large multilingual",
+	"start":        "english english-large multilingual",
 	"scheme":       "ud sd open",
 	"level":        "1 2 3",
 	"to":           "ud sd",

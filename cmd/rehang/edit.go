@@ -39,10 +39,10 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 				return err
 			}
 			if model != "" {
-				if _, err := os.Stat(model); err != nil && model != builtInModel {
+				if _, err := os.Stat(model); err != nil && builtIn(model) == nil {
 					return err
 				}
-				opts.Model = once(filepath.Base(model), func() (*parser.Model, error) { return loadModel(model) })
+				opts.Model = once(filepath.Base(model), func() (*parser.Model, error) { return openModel(model) })
 			}
 			return editFiles(cmd, args, id, opts)
 		},

@@ -147,8 +147,8 @@ func sceneCorpus(sentences []*conllu.Sentence) string {
 var briefly = map[string]string{"train": "--preset=quick", "suspects": "--no-parser", "mix": "--shard=1/100", "groups": "--shard=1/100"}
 
 // rightFailure matches what a sound example may still fail with here: the lack of
-// a screen or of someone to ask, or a verdict on the stand-ins.
-var rightFailure = regexp.MustCompile(`needs a terminal|--yes|Failed level`)
+// a screen, of someone to ask or of the Hub, or a verdict on the stand-ins.
+var rightFailure = regexp.MustCompile(`needs a terminal|--yes|Failed level|HF_HUB_OFFLINE`)
 
 func (s scene) run(t *testing.T, command string, args []string) {
 	w := workplace{t, t.TempDir(), "rehang"}
@@ -169,7 +169,7 @@ func (s scene) run(t *testing.T, command string, args []string) {
 	}
 	cmd := w.command(briefly[command])
 	cmd.Args = slices.Insert(cmd.Args, 1, args...)
-	cmd.Env = append(cmd.Env, "HOME="+w.dir, "XDG_CACHE_HOME="+w.dir)
+	cmd.Env = append(cmd.Env, "HOME="+w.dir, "XDG_CACHE_HOME="+w.dir, "HF_HUB_CACHE="+w.dir, "HF_HUB_OFFLINE=1")
 	if out, err := cmd.CombinedOutput(); err != nil && !rightFailure.Match(out) {
 		t.Errorf("%v\n%s", err, out)
 	}

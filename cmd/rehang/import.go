@@ -7,9 +7,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/exchange"
-	"rehang/campaign/training"
 	"rehang/internal/report"
-	"rehang/parser"
 )
 
 func newImport() *cobra.Command {
@@ -43,7 +41,7 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 			}
 			bar := newProgress("importing")
 			opts.Author, opts.Progress = loginName(), func(n int) { bar.update(-1, sentences(n)) }
-			opts.Model = func(sample training.Sampler) (*parser.Model, string, error) { return training.ModelFor(p, sample) }
+			opts.Model = modelForText(cmd, p)
 			result, err := exchange.Import(cmd.Context(), p, paths, opts)
 			bar.clear()
 			if err != nil {
@@ -95,11 +93,7 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) e
 		say(cmd, "That replaced earlier finished work in %s. If this file is the older, 'rehang undo' takes it back.", sentences(r.Replaced))
 	}
 	if len(r.Treeless) > 0 {
-		advice := "They can be built by hand; once there is some gold, 'rehang train' makes a parser for the rest."
-		if model, _, _ := training.Model(cmd.Context(), p); model != nil { // one that cannot be read is none to recommend
-			advice = "'rehang parse' proposes trees, or they can be built by hand."
-		}
-		say(cmd, "With no tree yet: %s, from %s:%d on. %s", sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line, advice)
+		say(cmd, "With no tree yet: %s, from %s:%d on. %s", sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line, adviseOnTreeless(cmd.Context(), p))
 	}
 	if r.Moved > 0 {
 		say(cmd, "Followed %s from another file, or back into one.", sentences(r.Moved))

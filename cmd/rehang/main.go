@@ -51,7 +51,7 @@ const (
 func commands() []func() *cobra.Command {
 	return append([]func() *cobra.Command{
 		newDemo, newInit, newImport, newAssign, newAnnotate, newAdjudicate, newReview, newStatus, newLog, newExport,
-		newUndo, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newRetrain,
+		newUndo, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newFetch, newRetrain,
 
 		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newRepair,
 		newSearch, newRewrite, newSuspects, newProfile, newAuthors, newStudy,

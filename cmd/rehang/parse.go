@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/campaign/training"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/report"
@@ -19,10 +20,10 @@ import (
 
 // parseFlags are the flags of parse, on files or in a project.
 type parseFlags struct {
-	model, output     string
-	keepTags, replace bool
-	from              files.Format
-	lines             bool
+	model, encoder, output string
+	keepTags, replace      bool
+	from                   files.Format
+	lines                  bool
 }
 
 func newParse() *cobra.Command {
@@ -37,6 +38,9 @@ Plain text (.txt, or --from text) is first cut into sentences and words; a blank
 line ends a paragraph.
 
 The model is the project's if there is one, and otherwise the built-in English one.
+Two more are built in, and download their encoder when first named: english-large
+is more accurate and slower, and multilingual parses about a hundred languages in
+Universal Dependencies, roughly.
 
 Given no file, parse the project's untouched sentences that are treeless or its
 own earlier parses.`,
@@ -52,7 +56,8 @@ own earlier parses.`,
 		},
 	}
 	f := cmd.Flags()
-	f.StringVar(&flags.model, "model", "", "parse with `MODEL`: a file, or \""+builtInModel+"\" for the built-in one")
+	f.StringVar(&flags.model, "model", "", "parse with `MODEL`: "+modelNames)
+	f.StringVar(&flags.encoder, "encoder", "", "the weights of the model's encoder have moved to the folder `DIR`")
 	f.Var(&flags.from, "from", "read every file as conllu or text, whatever its name")
 	f.BoolVar(&flags.lines, "lines", false, "plain text has one sentence a line")
 	f.BoolVar(&flags.keepTags, "keep-tags", false, "keep the lemmas, tags and features that are given")
@@ -74,7 +79,7 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 			return usagef("%s holds Penn trees: 'rehang convert' makes CoNLL-U of them", files.Name(path))
 		}
 	}
-	model, err := chooseModel(cmd, flags.model)
+	model, err := chooseModel(cmd, flags)
 	if err != nil {
 		return err
 	}
@@ -98,7 +103,7 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 			}
 			// A bar would garble output that goes to the same terminal.
 			sentences++
-			if sentences%256 == 0 && (flags.output != "" || !isTerminal(os.Stdout)) {
+			if sentences%16 == 0 && (flags.output != "" || !isTerminal(os.Stdout)) {
 				bar.update(-1, report.Count(sentences, "sentence"))
 			}
 		}
@@ -113,27 +118,16 @@ func (f parseFlags) formatOf(path string) files.Format {
 	return cmp.Or(f.from, files.FormatOf(path))
 }
 
-// builtInModel names the built-in model where a model file is expected.
-const builtInModel = "english"
-
-// loadModel reads the model that a flag names.
-func loadModel(name string) (*parser.Model, error) {
-	if info, err := os.Stat(name); name == builtInModel && (err != nil || info.IsDir()) {
-		return parser.English()
+// chooseModel returns the named model, or else the project's, or else the built-in English one.
+func chooseModel(cmd *cobra.Command, flags parseFlags) (*parser.Model, error) {
+	if flags.model != "" {
+		return obtainModel(cmd, flags.model, flags.encoder)
 	}
-	return parser.Load(name)
-}
-
-// chooseModel returns the named model, or else the project's, or else the built-in one.
-func chooseModel(cmd *cobra.Command, name string) (*parser.Model, error) {
-	if name != "" {
-		return loadModel(name)
-	}
-	if model, err := projectModel(); model != nil || err != nil {
+	if model, err := projectModel(cmd, flags.encoder); model != nil || err != nil {
 		return model, err
 	}
 	say(cmd, "Using the built-in model, for English in Universal Dependencies. --model names another.")
-	return parser.English()
+	return obtainModel(cmd, training.English.Name, flags.encoder)
 }
 
 // textSentences yields the sentences of a plain text file, numbered after its name.

@@ -51,7 +51,7 @@ func restore(cmd *cobra.Command, dir, backup string) error {
 	}
 	p, err := campaign.Open(dir)
 	if err == nil {
-		_, _, err = training.OwnModel(p)
+		err = training.Check(p)
 	}
 	if err != nil {
 		say(cmd, "%v\n(Models and scheme files are not in a backup.)", err)

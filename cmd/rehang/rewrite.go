@@ -174,7 +174,7 @@ func (r *rewriting) offer(cmd *cobra.Command, at treebank.Place) func(query.Chan
 			fmt.Fprint(cmd.ErrOrStderr(), describeChange(fmt.Sprintf("%v, rule %s", at, change.Rule), change.Before, change.After))
 		}
 		for r.standing == 0 {
-			switch answer, err := r.ask(cmd, "Make this change? [y]es, [n]o, [a]ll the rest, [q]uit asking:"); {
+			switch answer, err := ask(cmd, r.answers, "Make this change? [y]es, [n]o, [a]ll the rest, [q]uit asking:"); {
 			case errors.Is(err, io.EOF):
 				r.standing = 'q'
 			case err != nil:

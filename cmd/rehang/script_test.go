@@ -11,22 +11,30 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"rehang/internal/testenv"
+	"rehang/internal/testenv/hub"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"rehang": main})
+	testscript.Main(m, map[string]func(){"rehang": mainWithTinyStarter, "make-starter": makeStarter})
 }
 
 // TestScripts runs the transcripts in testdata/script against the program.
 // They find the awkward inputs in $INPUTS and, under [shared], real treebanks
-// in $SHARED.
+// in $SHARED. Their Hub is a stand-in, $HUB; $BROKEN_HUB is one that breaks off.
 func TestScripts(t *testing.T) {
 	shared := filepath.Join(testenv.Root(), "..", "shared")
+	whole, broken := tinyHub(t), brokenHub(t, false)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("INPUTS", testenv.Input(""))
 			env.Setenv("SHARED", shared)
+			env.Setenv("HUB", whole.URL)
+			env.Setenv("BROKEN_HUB", broken.URL)
+			env.Setenv(starterVariable, filepath.Join(env.WorkDir, "starter.model"))
+			for name, value := range whole.Environment(filepath.Join(env.WorkDir, ".cache")) {
+				env.Setenv(name, value)
+			}
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
@@ -36,8 +44,15 @@ func TestScripts(t *testing.T) {
 			_, err := os.Stat(shared)
 			return err == nil, nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "encoder": writeEncoder},
 	})
+}
+
+// writeEncoder makes a folder with a tiny encoder, from a seed: "encoder ours 5".
+func writeEncoder(ts *testscript.TestScript, _ bool, args []string) {
+	seed, err := strconv.ParseUint(args[1], 10, 64)
+	ts.Check(err)
+	ts.Check(hub.Write(ts.MkAbs(args[0]), hub.Encoder("bert", seed)))
 }
 
 // exits runs a program and checks its exit status: "exits 2 rehang export".

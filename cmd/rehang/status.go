@@ -22,11 +22,20 @@ func newStatus() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			parser, err := describeParser(cmd.Context(), p, status)
+			if err != nil {
+				return err
+			}
 			return writeOutput(cmd, "", func(w io.Writer) error {
 				if asJSON {
-					return report.JSON(w, status)
+					return report.JSON(w, struct {
+						*campaign.Status
+						Parser parserStatus `json:"parser"`
+					}{status, parser})
 				}
-				return statusReport(status).WriteText(w)
+				r := statusReport(status)
+				r.Say("%s", parser)
+				return r.WriteText(w)
 			})
 		}),
 	}
@@ -74,6 +83,8 @@ func statusReport(s *campaign.Status) *report.Report {
 		}
 		if !m.Adopted {
 			verdict = "not adopted"
+		} else if m.Standby {
+			verdict = "standby"
 		}
 		models.Add("v"+report.Int(m.Number), m.Time.Local().Format(minuteLayout), m.Gold.Words, m.HeldOut.Words, uas, las, verdict)
 	}

@@ -39,13 +39,15 @@ then once more without --shard.`,
 
 // studyFlags are those of every study that trains.
 type studyFlags struct {
-	runner study.Runner
-	meta   metadataFlags
-	report reportFlags
+	runner  study.Runner
+	encoder string
+	meta    metadataFlags
+	report  reportFlags
 }
 
 func (f *studyFlags) add(cmd *cobra.Command) {
 	cmd.Flags().TextVar(&f.runner.Preset, "preset", parser.Quick, "how long to train: `NAME` is quick, standard or best")
+	cmd.Flags().StringVar(&f.encoder, "encoder", "", "give the parsers the pretrained encoder `NAME`: "+encoderNames)
 	cmd.Flags().Uint64Var(&f.runner.Seed, "seed", 1, "seed `N` for every random draw")
 	cmd.Flags().Var(&f.runner.Shard, "shard", "do only one of N shares of the trainings, from 1/N to N/N")
 	f.meta.add(cmd)
@@ -57,7 +59,10 @@ type studyResult interface{ Report() *report.Report }
 
 // run does a study and prints it. Finished trainings are kept in the output
 // folder or, until the study is complete, in the user's cache.
-func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult, error)) error {
+func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult, error)) (err error) {
+	if f.runner.Encoder, err = obtainEncoder(cmd, f.encoder); err != nil {
+		return err
+	}
 	cached := f.report.path == "" || report.IsPage(f.report.path)
 	if !cached {
 		f.runner.Dir = filepath.Join(f.report.path, "runs")
@@ -67,8 +72,11 @@ func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult
 		return usagef("--shard needs -o DIR, where the shards meet")
 	}
 	f.runner.Version = buildVersion()
-	bar := newProgress("training")
-	f.runner.Progress = func(share float64, done, total int) { bar.update(share, fmt.Sprintf("%d of %d done", done, total)) }
+	bar := new(stagedProgress)
+	f.runner.Encoding = func(share float64) { bar.update("encoding", share, "") }
+	f.runner.Progress = func(share float64, done, total int) {
+		bar.update("training", share, fmt.Sprintf("%d of %d done", done, total))
+	}
 	result, err := do(&f.runner)
 	bar.clear()
 	if done, ok := errors.AsType[*study.ShardDone](err); ok {

@@ -22,9 +22,10 @@ import (
 
 type suspectFlags struct {
 	suspects.Options
-	top    int
-	src    source
-	report reportFlags
+	top     int
+	encoder string
+	src     source
+	report  reportFlags
 }
 
 func newSuspects() *cobra.Command {
@@ -51,9 +52,11 @@ the same words annotated otherwise elsewhere, and rare configurations.`,
 	flags.BoolVar(&f.Punct, "punct", false, "also suspect punctuation")
 	flags.IntVar(&f.Folds, "folds", 5, "judge each of `N` parts by models trained on the others")
 	flags.TextVar(&f.Preset, "preset", parser.Quick, "how long to train the parsers: `NAME` is quick, standard or best")
+	flags.StringVar(&f.encoder, "encoder", "", "give the parsers the pretrained encoder `NAME`: "+encoderNames)
 	flags.Uint64Var(&f.Seed, "seed", 1, "seed `N` for the training")
 	asFlag(cmd, &f.src.viewer, viewerUsage)
 	f.report.add(cmd)
+	cmd.MarkFlagsMutuallyExclusive("no-parser", "encoder")
 	cmd.MarkFlagsMutuallyExclusive("edit", "json")
 	cmd.MarkFlagsMutuallyExclusive("edit", "output")
 	return cmd
@@ -102,6 +105,9 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	f.src.gold = f.src.project != nil
 	in, err := abandonable(cmd, func() (suspectInput, error) { return f.read(cmd.Context()) })
 	if err != nil {
+		return err
+	}
+	if f.Encoder, err = obtainEncoder(cmd, f.encoder); err != nil {
 		return err
 	}
 	found, err := f.find(cmd, in)
@@ -168,8 +174,9 @@ func (f *suspectFlags) notes() (map[treebank.Place][]treebank.Note, error) {
 const fewWords = 5000
 
 func (f *suspectFlags) find(cmd *cobra.Command, in suspectInput) ([]suspects.Suspect, error) {
-	bar := newProgress("cross-validating")
-	f.Progress = func(share float64) { bar.update(share, "") }
+	bar := new(stagedProgress)
+	f.Encoding = func(share float64) { bar.update("encoding", share, "") }
+	f.Progress = func(share float64) { bar.update("cross-validating", share, "") }
 	r, err := suspects.Find(cmd.Context(), in.sentences, f.Options)
 	bar.clear()
 	if err != nil {

@@ -22,10 +22,10 @@ import (
 
 // trainFlags are the flags of train, on files or in a project.
 type trainFlags struct {
-	output, dev, start string
-	preset             parser.Preset
-	seed               uint64
-	fresh, adopt       bool
+	output, dev, start, encoder string
+	preset                      parser.Preset
+	seed                        uint64
+	fresh, adopt                bool
 }
 
 func newTrain() *cobra.Command {
@@ -39,11 +39,19 @@ none, on the project's gold. Unset columns and unattached words are not learned
 from. FILE:5 shows each sentence of that file five times as often as the others.
 The sentences of --dev are left out of the training wherever they turn up.
 
-A project adopts the new model only if it is clearly better than the one in use,
-on held-out gold that neither has seen.
+A pretrained encoder makes the parser far better, and slower. --encoder trains a
+new network on one. With little gold in Universal Dependencies, use --start
+multilingual instead: that model has learned from many languages, and brings its
+encoder. Either downloads the encoder if need be.
+
+A project adopts the new model only if it makes fewer errors than the one in use,
+on held-out gold that neither has seen. While gold is scarce, the winner is then
+trained again on all of it. A project with an encoder also tries a model with
+none, until that has clearly lost. --encoder, or a --start that has one, changes
+train.encoder in rehang.toml.
 
 The presets suit themselves to the size of the corpus. On 200,000 words and one
-core, quick takes half a minute, standard six minutes and best 35.`,
+core, with no encoder, quick takes half a minute, standard six minutes and best 35.`,
 		Example: `  rehang train --preset quick -o ewt.model train.conllu
   rehang train -o mixed.model --dev dev.conllu news.conllu web.conllu:5
   rehang train -o tuned.model --start ewt.model corrected.conllu
@@ -59,8 +67,9 @@ core, quick takes half a minute, standard six minutes and best 35.`,
 	f.StringVarP(&flags.output, "output", "o", "", "write the model to the file `MODEL`")
 	f.TextVar(&flags.preset, "preset", parser.Standard, "how long to train: `NAME` is quick, standard or best")
 	f.StringVar(&flags.dev, "dev", "", "calibrate and score the model on the gold in `FILE`, which is not learned from")
-	f.StringVar(&flags.start, "start", "", "go on from `MODEL`, keeping its size: a file, or \""+builtInModel+"\" for the built-in one")
-	f.BoolVar(&flags.fresh, "fresh", false, "in a project: start from nothing, not from the model in use")
+	f.StringVar(&flags.start, "start", "", "go on from `MODEL`, keeping its size: "+modelNames)
+	f.StringVar(&flags.encoder, "encoder", "", "train on the pretrained encoder `NAME`: "+encoderNames)
+	f.BoolVar(&flags.fresh, "fresh", false, "in a project: start from the encoder's starter or from nothing, not from the model in use")
 	f.BoolVar(&flags.adopt, "adopt", false, "in a project: use the new model even if it is not shown to be better")
 	f.Uint64Var(&flags.seed, "seed", 0, "seed `N` for the random choices; the same seed gives the same model")
 	return cmd
@@ -82,12 +91,9 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 	if err != nil {
 		return err
 	}
-	if flags.start != "" {
-		if opts.Start, err = loadModel(flags.start); err != nil {
-			return err
-		}
+	if opts.Start, opts.Encoder, err = flags.obtain(cmd); err != nil {
+		return err
 	}
-
 	if err := keepDevApart(cmd, corpora, &opts, files.Name(flags.dev)); err != nil {
 		return err
 	}
@@ -127,6 +133,24 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 		say(cmd, "On %s: UPOS %.2f, UAS %.2f, LAS %.2f", report.Safe(files.Name(flags.dev)), score.UPOS.F1(), score.UAS.F1(), score.LAS.F1())
 	}
 	return err
+}
+
+// obtain returns the model to start from and the encoder that the flags name. Either may be nil.
+func (f trainFlags) obtain(cmd *cobra.Command) (start *parser.Model, encoder *parser.Encoder, err error) {
+	if f.start != "" {
+		if start, err = loadModel(f.start); err != nil {
+			return nil, nil, err
+		}
+		if start.EncoderName() != "" {
+			if start, err = equip(cmd, start, f.start, f.encoder); err != nil {
+				return nil, nil, err
+			}
+			encoder, err = start.Encoder()
+			return start, encoder, err
+		}
+	}
+	encoder, err = obtainEncoder(cmd, f.encoder)
+	return start, encoder, err
 }
 
 // keepDevApart takes out of the corpora what must not be learned from, and out

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -28,6 +29,9 @@ import (
 type Runner struct {
 	Preset parser.Preset
 	Seed   uint64
+	// Encoder may be nil. Encoding, if set, is told the share of the text that it has read.
+	Encoder  *parser.Encoder
+	Encoding func(share float64)
 	// Version is the program's. Outcomes that another version stored are not used.
 	Version string
 	// Dir keeps the outcome of each run, under a hash of all that went into it.
@@ -135,8 +139,16 @@ func (r *Runner) do(ctx context.Context, runs []run) ([]*outcome, error) {
 	// The longest go first, so that no core is left with one at the end.
 	slices.SortStableFunc(todo, func(i, j int) int { return cmp.Compare(runs[j].size(), runs[i].size()) })
 	sizes := make([]float64, len(todo))
+	needed := map[*conllu.Sentence]bool{}
 	for k, i := range todo {
 		sizes[k] = runs[i].size()
+		for _, s := range runs[i].sentences() {
+			needed[s] = true
+		}
+	}
+	encoder, err := jobs.Share(ctx, r.Encoder, slices.Collect(maps.Keys(needed)), r.Encoding)
+	if err != nil {
+		return nil, err
 	}
 	before := len(runs) - countNil(outcomes)
 	meter := jobs.NewMeter(sizes, func(share float64, done int) {
@@ -149,7 +161,7 @@ func (r *Runner) do(ctx context.Context, runs []run) ([]*outcome, error) {
 	for k, i := range todo {
 		g.Go(func() (err error) {
 			outcomes[i], err = r.train(running, runs[i], parser.Options{
-				Preset: r.Preset, Dev: runs[i].dev, Seed: runs[i].seed,
+				Preset: r.Preset, Encoder: encoder, Dev: runs[i].dev, Seed: runs[i].seed,
 				Workers: jobs.Workers(k, len(todo)), Progress: meter.Job(k),
 			})
 			if err != nil || r.Dir == "" {
@@ -184,6 +196,15 @@ func (r *run) size() (words float64) {
 		words += float64(countWords(c.Sentences))
 	}
 	return words
+}
+
+// sentences returns all that a run reads.
+func (r *run) sentences() []*conllu.Sentence {
+	all := slices.Concat(r.dev, slices.Concat(r.tests...))
+	for _, c := range r.train {
+		all = append(all, c.Sentences...)
+	}
+	return all
 }
 
 func countWords(sentences []*conllu.Sentence) (n int) {
@@ -241,6 +262,9 @@ func (r *Runner) fingerprint(run *run) string {
 		}
 	}
 	fmt.Fprintln(w, r.Version, r.Preset, run.seed)
+	if r.Encoder != nil {
+		fmt.Fprintln(w, r.Encoder.Digest())
+	}
 	for _, c := range run.train {
 		add(c.Weight, c.Sentences)
 	}

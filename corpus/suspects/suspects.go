@@ -33,10 +33,12 @@ import (
 type Options struct {
 	Folds    int // at least 2
 	Preset   parser.Preset
-	NoParser bool // much quicker, and a little less sure
-	Punct    bool // also suspect words labelled punct
+	Encoder  *parser.Encoder // for the parsers; may be nil
+	NoParser bool            // much quicker, and a little less sure
+	Punct    bool            // also suspect words labelled punct
 	Seed     uint64
-	Progress func(share float64)
+
+	Encoding, Progress func(share float64) // of the two stages, if set
 }
 
 // A Suspect is a word whose head or label may be wrong.
@@ -73,6 +75,14 @@ func Find(ctx context.Context, sentences []*conllu.Sentence, opts Options) (*Res
 	if folds < 2 {
 		return nil, ErrTooSmall
 	}
+	var trees []*conllu.Sentence
+	for _, t := range c.trees {
+		trees = append(trees, t.Sentence)
+	}
+	encoder, err := jobs.Share(ctx, opts.Encoder, trees, opts.Encoding)
+	if err != nil {
+		return nil, err
+	}
 	meter := jobs.NewMeter(slices.Repeat([]float64{1}, folds), func(share float64, _ int) {
 		if opts.Progress != nil {
 			opts.Progress(share)
@@ -84,7 +94,7 @@ func Find(ctx context.Context, sentences []*conllu.Sentence, opts Options) (*Res
 	for fold := range folds {
 		g.Go(func() error {
 			j, err := newJury(ctx, c, fold, opts, parser.Options{
-				Preset: opts.Preset, Seed: opts.Seed, Workers: jobs.Workers(fold, folds), Progress: meter.Job(fold),
+				Preset: opts.Preset, Encoder: encoder, Seed: opts.Seed, Workers: jobs.Workers(fold, folds), Progress: meter.Job(fold),
 			})
 			for _, t := range c.trees {
 				if err == nil && t.fold == fold {

@@ -3,6 +3,7 @@
 package jobs
 
 import (
+	"context"
 	"runtime"
 	"sync"
 
@@ -18,6 +19,15 @@ func Workers(k, n int) int {
 		return cores / last
 	}
 	return 1
+}
+
+// Share returns an encoder that has read the sentences of all the jobs, so that each
+// is encoded once and its vectors are held once. Given nil, it returns nil.
+func Share(ctx context.Context, e *parser.Encoder, sentences []*conllu.Sentence, progress func(share float64)) (*parser.Encoder, error) {
+	if e == nil {
+		return nil, nil
+	}
+	return e.Remember(ctx, sentences, parser.MemoryOptions{Progress: progress})
 }
 
 // A Meter adds up the progress of jobs.

@@ -79,7 +79,7 @@ func (s *Server) Requests() []string {
 // and empty caches in dir.
 func (s *Server) Environment(dir string) map[string]string {
 	return map[string]string{
-		"HF_ENDPOINT": s.URL, "HF_HOME": dir, "XDG_CACHE_HOME": dir,
+		"HF_ENDPOINT": s.URL, "HF_HOME": dir, "XDG_CACHE_HOME": dir, "HOME": dir, "LocalAppData": dir,
 		"HF_HUB_CACHE": "", "HUGGINGFACE_HUB_CACHE": "", "HF_HUB_OFFLINE": "", "HF_TOKEN": "",
 	}
 }
