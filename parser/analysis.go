@@ -14,10 +14,12 @@ import (
 // An Analysis is what a model thinks of one sentence's words. It is immutable and
 // safe for concurrent use. Its methods panic on an ID that the sentence lacks.
 type Analysis struct {
-	model  *Model
-	pass   *network.Pass
-	heads  mat.Matrix // probabilities, by word and then head
-	scores mat.Matrix // the same arcs, as the decoder weighs them
+	model    *Model
+	forms    []string
+	pass     *network.Pass
+	sentence int        // in the pass
+	heads    mat.Matrix // probabilities, by word and then head
+	scores   mat.Matrix // the same arcs, as the decoder weighs them
 }
 
 // A Choice is a label or tag, with its probability.
@@ -47,14 +49,27 @@ func (m *Model) Analyze(s *conllu.Sentence) (*Analysis, error) {
 	if err := w.read(s); err != nil {
 		return nil, err
 	}
-	scores := w.pass.Heads(0)
-	a := &Analysis{model: m, pass: w.pass, heads: scores.Clone()}
-	a.scores = w.favourClearLabels(scores, 0)
+	return w.analysis(s, 0), nil
+}
+
+// analysis returns that of one of the sentences just read. It lasts until the worker goes on.
+func (w *worker) analysis(s *conllu.Sentence, sentence int) *Analysis {
+	scores := w.pass.Heads(sentence)
+	a := &Analysis{model: w.Model, forms: formsOf(s), pass: w.pass, sentence: sentence, heads: scores.Clone()}
+	a.scores = w.favourClearLabels(scores, sentence)
 	for word := 1; word < a.heads.Rows; word++ {
-		mat.Softmax(a.heads.Row(word), m.sharpness.head)
+		mat.Softmax(a.heads.Row(word), w.sharpness.head)
 		a.heads.Row(word)[word] = 0
 	}
-	return a, nil
+	return a
+}
+
+func formsOf(s *conllu.Sentence) []string {
+	forms := make([]string, len(s.Words))
+	for i := range s.Words {
+		forms[i] = s.Words[i].Form
+	}
+	return forms
 }
 
 // HeadProb returns the probability that word depends on head.
@@ -71,7 +86,7 @@ func (a *Analysis) Prob(word, head int, deprel string) float64 {
 
 // labels returns a row of probabilities for each arc; 0 where a label is ruled out.
 func (a *Analysis) labels(arcs ...network.Arc) mat.Matrix {
-	p := a.model.labelScores(new(network.Labeller), a.pass, 0, arcs...)
+	p := a.model.labelScores(new(network.Labeller), a.pass, a.sentence, arcs...)
 	for i, arc := range arcs {
 		mat.Softmax(p.Row(i), a.model.sharpness.label)
 		a.model.classes.forbid(p.Row(i), arc.Head, 0)
@@ -88,7 +103,7 @@ func (a *Analysis) Labels(word, head int) []Choice {
 // UPOS returns the tags that word may have, the likeliest first; none if the
 // model learned none.
 func (a *Analysis) UPOS(word int) []Choice {
-	p := slices.Clone(a.pass.Tags(0, uposSet).Row(word))
+	p := slices.Clone(a.pass.Tags(a.sentence, uposSet).Row(word))
 	mat.Softmax(p, a.model.sharpness.tag)
 	return ranked(a.model.classes.tags[uposSet].names, p)
 }
@@ -106,13 +121,11 @@ func ranked(names []string, probs []float32) []Choice {
 
 // Readings returns a word's n likeliest readings, the likeliest first. Each is
 // judged by itself, and may not fit the rest of the tree.
-func (a *Analysis) Readings(word, n int) []Reading {
-	var arcs []network.Arc
-	for head := range a.heads.Cols {
-		if head != word {
-			arcs = append(arcs, network.Arc{Word: word, Head: head})
-		}
-	}
+func (a *Analysis) Readings(word, n int) []Reading { return a.readings(word, n, 0) }
+
+// readings leaves out those that are no likelier than floor.
+func (a *Analysis) readings(word, n int, floor float64) []Reading {
+	arcs := slices.DeleteFunc(a.arcsTo(word), func(arc network.Arc) bool { return a.HeadProb(word, arc.Head) <= floor })
 	slices.SortStableFunc(arcs, func(x, y network.Arc) int { return cmp.Compare(a.HeadProb(word, y.Head), a.HeadProb(word, x.Head)) })
 	var readings []Reading
 	for _, arc := range arcs {
@@ -121,7 +134,7 @@ func (a *Analysis) Readings(word, n int) []Reading {
 			if n > 0 && len(readings) == n {
 				return readings[n-1].Prob
 			}
-			return 0
+			return floor
 		}
 		headProb := a.HeadProb(word, arc.Head)
 		if n <= 0 || headProb <= least() {
@@ -140,14 +153,13 @@ func (a *Analysis) Readings(word, n int) []Reading {
 // Tree returns the best tree that keeps the heads in fixed, which maps words to
 // heads and may be nil. Word i is at i-1. If no tree has all the fixed heads, it
 // keeps as many as it can.
-func (a *Analysis) Tree(fixed map[int]int) []Reading {
-	scores := a.scores
-	if len(fixed) > 0 {
-		const bonus = 1e6 // more than any choice of other arcs could make up for
-		scores = scores.Clone()
-		for word, head := range fixed {
-			scores.Row(word)[head] += bonus
-		}
+func (a *Analysis) Tree(fixed map[int]int) []Reading { return a.tree(a.scores.Clone(), fixed) }
+
+// tree overwrites scores.
+func (a *Analysis) tree(scores mat.Matrix, fixed map[int]int) []Reading {
+	const bonus = 1e6 // more than any choice of other arcs could make up for
+	for word, head := range fixed {
+		scores.Row(word)[head] += bonus
 	}
 	arcs := arcsOf(nil, new(mst.Decoder).Decode(nil, scores))
 	labels, tree := a.labels(arcs...), make([]Reading, len(arcs))

@@ -21,6 +21,7 @@ type features struct {
 	seen   []bundle  // in training, sorted
 
 	byUPOS map[string][]bundle
+	suited map[string][]bool   // by UPOS and value: they were seen together
 	texts  map[hash.Key]string // of the seen bundles, by UPOS and values
 }
 
@@ -88,7 +89,7 @@ func compareValues(a, b string) int {
 
 // index derives the rest from the values and the texts of the seen bundles.
 func (f *features) index() {
-	f.ends, f.byUPOS, f.texts = nil, map[string][]bundle{}, map[hash.Key]string{}
+	f.ends, f.byUPOS, f.suited, f.texts = nil, map[string][]bundle{}, map[string][]bool{}, map[hash.Key]string{}
 	for i, value := range f.values.names {
 		if i+1 == len(f.values.names) || featureOf(value) != featureOf(f.values.names[i+1]) {
 			f.ends = append(f.ends, i+1)
@@ -97,6 +98,12 @@ func (f *features) index() {
 	for _, b := range f.seen {
 		b.values = f.valuesOf(b.text)
 		f.byUPOS[b.upos], f.texts[bundleKey(b.upos, b.values)] = append(f.byUPOS[b.upos], b), b.text
+		if f.suited[b.upos] == nil {
+			f.suited[b.upos] = make([]bool, len(f.values.names))
+		}
+		for _, value := range b.values {
+			f.suited[b.upos][value] = true
+		}
 	}
 }
 
@@ -130,42 +137,87 @@ func (f *features) valuesOf(feats string) []int16 {
 	return slices.CompactFunc(values, func(a, b int16) bool { return featureOf(f.values.names[a]) == featureOf(f.values.names[b]) })
 }
 
+// likeliest appends the best value of each feature, of those that go with a UPOS.
+func (f *features) likeliest(values []int16, upos string, scores []float32) []int16 {
+	first, suits := 0, f.suited[upos]
+	for _, end := range f.ends {
+		value, score := network.None, float32(0)
+		for i := first; i < end; i++ {
+			if scores[i] > score && (suits == nil || suits[i]) {
+				value, score = i, scores[i]
+			}
+		}
+		if value != network.None {
+			values = append(values, int16(value))
+		}
+		first = end
+	}
+	return values
+}
+
+func (f *features) text(values []int16) string {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = f.values.names[value]
+	}
+	return strings.Join(names, "|")
+}
+
+func sumOf(values []int16, scores []float32) (sum float32) {
+	for _, value := range values {
+		sum += scores[value]
+	}
+	return sum
+}
+
 // choose returns the FEATS that score best, given the score of each value.
 func (f *features) choose(upos string, scores []float32) string {
 	if len(f.ends) == 0 {
 		return ""
 	}
-	values, first, top := make([]int16, 0, 32), 0, float32(0)
-	for _, end := range f.ends {
-		value, score := network.None, float32(0)
-		for i := first; i < end; i++ {
-			if scores[i] > score {
-				value, score = i, scores[i]
-			}
-		}
-		if value != network.None {
-			values, top = append(values, int16(value)), top+score
-		}
-		first = end
-	}
+	values := f.likeliest(make([]int16, 0, 32), upos, scores)
 	if text, seen := f.texts[bundleKey(upos, values)]; seen {
 		return text
 	}
-	names := make([]string, len(values))
-	for i, value := range values {
-		names[i] = f.values.names[value]
-	}
-	text := strings.Join(names, "|")
+	text, top := f.text(values), sumOf(values, scores)
 	for _, b := range f.byUPOS[upos] {
-		score := seenBonus
-		for _, value := range b.values {
-			score += scores[value]
-		}
-		if score > top {
+		if score := seenBonus + sumOf(b.values, scores); score > top {
 			text, top = b.text, score
 		}
 	}
 	return text
+}
+
+// rivals returns the FEATS worth weighing, and their scores: the bundles seen with a
+// UPOS, the best value of each feature, and what differs from that in one feature.
+func (f *features) rivals(upos string, scores []float32) (texts []string, totals []float32) {
+	const reach = 8 // below the best score, a bundle has no chance
+	for _, b := range f.byUPOS[upos] {
+		texts, totals = append(texts, b.text), append(totals, seenBonus+sumOf(b.values, scores))
+	}
+	likeliest := f.likeliest(nil, upos, scores)
+	offer := func(values []int16) {
+		slices.Sort(values)
+		total := sumOf(values, scores)
+		if _, seen := f.texts[bundleKey(upos, values)]; !seen && total > sumOf(likeliest, scores)-reach {
+			texts, totals = append(texts, f.text(values)), append(totals, total)
+		}
+	}
+	offer(likeliest)
+	first, suits := 0, f.suited[upos]
+	for _, end := range f.ends {
+		others := slices.Clip(slices.DeleteFunc(slices.Clone(likeliest), func(v int16) bool { return first <= int(v) && int(v) < end }))
+		if len(others) < len(likeliest) {
+			offer(others)
+		}
+		for i := first; i < end; i++ {
+			if scores[i] > -reach && (suits == nil || suits[i]) && !slices.Contains(likeliest, int16(i)) {
+				offer(append(others, int16(i)))
+			}
+		}
+		first = end
+	}
+	return texts, totals
 }
 
 func (f *features) code(c *codec.Codec) {

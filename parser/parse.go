@@ -21,8 +21,13 @@ import (
 // ParseOptions are the settings for parsing.
 type ParseOptions struct {
 	// KeepTags leaves the lemma and tags of a word that has a UPOS as they are,
-	// and fills only the unset ones of other words. The tree is the same either way.
+	// and fills only the unset ones of other words. With no Rules, the tree is the
+	// same either way.
 	KeepTags bool
+	// Fill predicts only what is unset, in keeping with what is set: see [Analysis.Complete].
+	Fill bool
+	// Rules, if set, are kept wherever the model finds a way.
+	Rules Rules
 	// Workers limits the goroutines that compute. 0 means GOMAXPROCS.
 	Workers int
 }
@@ -38,8 +43,8 @@ const (
 	maxMemos = 30_000
 )
 
-// Parse gives each sentence a tree, lemmas and tags, in place. Nothing is left
-// of an earlier analysis: columns that the model does not predict are unset, and
+// Parse gives each sentence a tree, lemmas and tags, in place. But for
+// opts.Fill, nothing is left of an earlier analysis: columns that the model does not predict are unset, and
 // DEPS and empty nodes are removed. Comments, multiword tokens and MISC stay.
 //
 // If a sentence is too long or the encoder cannot be opened, none is changed. If
@@ -208,22 +213,50 @@ func (w *worker) parse(batch []*conllu.Sentence, opts ParseOptions) error {
 		return err
 	}
 	for i, s := range batch {
-		s.Empty = nil
-		w.heads = w.decoder.Decode(w.heads[:0], w.favourClearLabels(w.pass.Heads(i), i))
-		w.arcs = arcsOf(w.arcs[:0], w.heads)
-		labels := w.labelScores(&w.labeller, w.pass, i, w.arcs...)
-		for j, arc := range w.arcs {
-			word := &s.Words[j]
-			word.Head, word.Deprel, word.Deps = arc.Head, w.classes.deprels.names[best(labels.Row(j))], ""
-			if !opts.KeepTags {
-				word.Lemma, word.UPOS, word.XPOS, word.Feats = "", "", "", ""
-			}
-			if word.UPOS == "" {
-				w.tag(word, i, arc.Word)
-			}
+		if opts.Fill {
+			w.analysis(s, i).Complete(s, Given(s), opts.Rules)
+			continue
+		}
+		settled := Settled(func(int, conllu.Column) bool { return false })
+		if opts.KeepTags && opts.Rules != nil {
+			settled = keptTags(s)
+		}
+		w.replace(s, i, opts.KeepTags)
+		if opts.Rules == nil {
+			continue
+		}
+		if faults := opts.Rules(s); len(faults) > 0 {
+			completion{w.analysis(s, i), s, settled}.mend(opts.Rules, faults)
 		}
 	}
 	return nil
+}
+
+// keptTags returns the cells of s that KeepTags leaves.
+func keptTags(s *conllu.Sentence) Settled {
+	given := Given(s)
+	return func(word int, column conllu.Column) bool {
+		return column != conllu.Head && column != conllu.Deprel && (given(word, conllu.UPOS) || given(word, column))
+	}
+}
+
+// replace gives one of the sentences just read a new analysis.
+func (w *worker) replace(s *conllu.Sentence, sentence int, keepTags bool) {
+	s.Empty = nil
+	w.heads = w.decoder.Decode(w.heads[:0], w.favourClearLabels(w.pass.Heads(sentence), sentence))
+	w.arcs = arcsOf(w.arcs[:0], w.heads)
+	labels := w.labelScores(&w.labeller, w.pass, sentence, w.arcs...)
+	for i, arc := range w.arcs {
+		word := &s.Words[i]
+		word.Head, word.Deprel, word.Deps = arc.Head, w.classes.deprels.names[best(labels.Row(i))], ""
+		if !keepTags {
+			word.Lemma, word.UPOS, word.XPOS, word.Feats = "", "", "", ""
+		}
+		if word.UPOS == "" {
+			w.tag(word, w.pass, sentence, arc.Word)
+			w.lemmatize(word)
+		}
+	}
 }
 
 // favourClearLabels turns a sentence's scores for heads into scores for labelled
@@ -255,16 +288,20 @@ func (w *worker) favourClearLabels(scores mat.Matrix, sentence int) mat.Matrix {
 	return scores
 }
 
-// tag fills in a word's unset tags and lemma.
-func (w *worker) tag(word *conllu.Word, sentence, id int) {
+// tag fills in a word's unset tags.
+func (m *Model) tag(word *conllu.Word, pass *network.Pass, sentence, id int) {
 	for set, tag := range tagsOf(word) {
-		if names := w.classes.tags[set].names; *tag == "" && len(names) > 0 {
-			*tag = names[best(w.pass.Tags(sentence, set).Row(id))]
+		if names := m.classes.tags[set].names; *tag == "" && len(names) > 0 {
+			*tag = names[best(pass.Tags(sentence, set).Row(id))]
 		}
 	}
 	if word.Feats == "" {
-		word.Feats = w.classes.feats.choose(word.UPOS, w.pass.Feats(sentence).Row(id))
+		word.Feats = m.classes.feats.choose(word.UPOS, pass.Feats(sentence).Row(id))
 	}
+}
+
+// lemmatize fills in a word's lemma, if it is unset.
+func (w *worker) lemmatize(word *conllu.Word) {
 	if word.Lemma == "" {
 		m := w.memo(word.Form)
 		if tags := hash.Key(0).Text(word.UPOS).Text(word.XPOS).Text(word.Feats); m.tags != tags {

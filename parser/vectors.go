@@ -172,9 +172,7 @@ func (r *vectorReader) read(sentences []*conllu.Sentence) ([]vectors, error) {
 	all, forms := make([]vectors, len(sentences)), make([][]string, len(sentences))
 	for i, s := range sentences {
 		if all[i] = r.encoder.memory[formsKey(s)]; all[i] == nil {
-			for j := range s.Words {
-				forms[i] = append(forms[i], s.Words[j].Form)
-			}
+			forms[i] = formsOf(s)
 		}
 	}
 	encoded, err := r.reader.Encode(forms)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rehang/conllu"
 	"rehang/treebank"
@@ -130,11 +131,13 @@ func (sc *Scheme) Check(s *conllu.Sentence) []Fault {
 
 // A checker finds the faults of one sentence after another.
 type checker struct {
-	scheme  *Scheme
-	level   int
-	editing bool
-	faults  []Fault
-	counts  map[string]int // of the sentence's faults, by check
+	scheme   *Scheme
+	level    int
+	editing  bool
+	terse    bool // only breaches are wanted, not faults
+	breaches []int
+	faults   []Fault
+	counts   map[string]int // of the sentence's faults, by check
 
 	s      *conllu.Sentence
 	strict bool // UD's demands on what must be there hold
@@ -180,7 +183,9 @@ func (c *checker) at(id int, check, format string, args ...any) {
 }
 
 func (c *checker) report(row conllu.RowID, check, format string, args ...any) {
-	if c.counts[check] < maxRepeats {
+	if c.terse {
+		c.add(row, check, checks[check], "")
+	} else if c.counts[check] < maxRepeats {
 		c.add(row, check, checks[check], fmt.Sprintf(format, args...))
 	}
 }
@@ -190,6 +195,12 @@ const maxRepeats = 100
 
 func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
 	if c.scheme.ignored[check] || c.counts[check] == maxRepeats {
+		return
+	}
+	if c.terse {
+		if g.severity == Error && g.level == MaxLevel && !needsFeats(check) {
+			c.breaches = append(c.breaches, row.Word)
+		}
 		return
 	}
 	if c.counts == nil {
@@ -210,3 +221,16 @@ func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
 
 // name returns how a message refers to another word.
 func (c *checker) name(id int) string { return fmt.Sprintf("%.40q (%d)", c.s.Word(id).Form, id) }
+
+// Breaches returns the word of each error of grammar in s, quickly and with no
+// messages, for a parser to avoid them.
+func (sc *Scheme) Breaches(s *conllu.Sentence) []int {
+	c := breachCheckers.Get().(*checker)
+	defer breachCheckers.Put(c)
+	c.scheme, c.breaches = sc, nil
+	c.begin(s)
+	c.grammar(c.heads())
+	return c.breaches
+}
+
+var breachCheckers = sync.Pool{New: func() any { return &checker{level: MaxLevel, editing: true, terse: true} }}

@@ -125,30 +125,31 @@ func (g *guesser) likeliest(totals []vote, w *word, where end) []vote {
 	return totals[:min(len(totals), 4)]
 }
 
-// guess returns a word's lemma, which is its form if nothing speaks for another.
-func (g *guesser) guess(w *word, edits []edit) string {
-	lemma, top := w.form, float32(math.Inf(-1))
+// guess returns the lemmas that a word may have, and their scores.
+func (g *guesser) guess(w *word, edits []edit) (lemmas []string, scores []float32) {
+	const reach = 7 // below the best score, a lemma has no chance
 	if len(g.votes) == 0 {
-		return lemma
+		return nil, nil
 	}
-	fronts := g.likeliest(make([]vote, 0, 32), w, front)
+	top, fronts := float32(math.Inf(-1)), g.likeliest(make([]vote, 0, 32), w, front)
 	for _, b := range g.likeliest(make([]vote, 0, 64), w, back) {
 		for _, f := range fronts {
 			score, e := f.weight+b.weight, edits[f.edit]
-			if score+knownBonus <= top {
+			if score < top-reach {
 				break
 			}
 			e.cutBack, e.addBack = edits[b.edit].cutBack, edits[b.edit].addBack
-			result := e.apply(w.form, w.lower)
-			if g.lemmas[lemmaKey(result, w.upos)] {
+			lemma := e.apply(w.form, w.lower)
+			if lemma == "" || slices.Contains(lemmas, lemma) {
+				continue
+			}
+			if g.lemmas[lemmaKey(lemma, w.upos)] {
 				score += knownBonus
 			}
-			if result != "" && score > top {
-				lemma, top = result, score
-			}
+			lemmas, scores, top = append(lemmas, lemma), append(scores, score), max(top, score)
 		}
 	}
-	return lemma
+	return lemmas, scores
 }
 
 // learnGuesser goes on from start. number gives an edit its place in the table.

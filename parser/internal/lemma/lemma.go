@@ -14,9 +14,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tphakala/simd/f32"
+
 	"rehang/conllu"
 	"rehang/internal/codec"
 	"rehang/parser/internal/hash"
+	"rehang/parser/internal/mat"
 )
 
 // A Table is what has been learned. Its zero value gives no lemmas.
@@ -123,8 +126,46 @@ func (t *Table) Lemma(w *conllu.Word) string {
 	return t.find(&d, levels-1)
 }
 
-// find returns the lemma that a word's contexts give, up to the given level.
+// Rivals returns the lemmas that w may have, and their probabilities. The likeliest
+// is what Lemma returns.
+func (t *Table) Rivals(w *conllu.Word) (lemmas []string, probs []float32) {
+	if len(t.edits) == 0 {
+		return []string{""}, []float32{1}
+	}
+	d := describe(w)
+	lemmas, probs = t.guesser.guess(&d, t.edits)
+	// The right lemma may be none of these. These suit a model of 100 sentences.
+	const sharpness, guessed, recalled = 0.8, 0.93, 0.98
+	if len(lemmas) > 0 {
+		mat.Softmax(probs, sharpness)
+		f32.Scale(probs, probs, guessed)
+	}
+	known := t.recall(&d, levels-1)
+	if known == "" && len(lemmas) == 0 {
+		return []string{d.form}, []float32{guessed / 2}
+	}
+	if known != "" {
+		f32.Scale(probs, probs, 1-recalled)
+		if i := slices.Index(lemmas, known); i >= 0 {
+			lemmas, probs = slices.Delete(lemmas, i, i+1), slices.Delete(probs, i, i+1)
+		}
+		lemmas, probs = append(lemmas, known), append(probs, recalled)
+	}
+	return lemmas, probs
+}
+
+// find returns the lemma that a word's contexts give, up to the given level, or else a guess.
 func (t *Table) find(w *word, level int) string {
+	if lemma := t.recall(w, level); lemma != "" {
+		return lemma
+	}
+	if lemmas, scores := t.guesser.guess(w, t.edits); len(lemmas) > 0 {
+		return lemmas[slices.Index(scores, slices.Max(scores))]
+	}
+	return w.form
+}
+
+func (t *Table) recall(w *word, level int) string {
 	for ; level >= 0; level-- {
 		if e, ok := t.byContext[w.contexts[level]]; ok {
 			if lemma := t.edits[e].apply(w.form, w.lower); lemma != "" {
@@ -132,7 +173,7 @@ func (t *Table) find(w *word, level int) string {
 			}
 		}
 	}
-	return t.guesser.guess(w, t.edits)
+	return ""
 }
 
 // Forms returns the table for a language of which nothing is known: a lemma is the
