@@ -246,7 +246,7 @@ func (im *importer) checkSchemes(ctx context.Context) error {
 // If it is now another text altogether, it leaves no candidates.
 func (im *importer) pairKnown(f *file, known *candidates) error {
 	if slices.ContainsFunc(f.sentences, func(s *sentence) bool { return len(im.index.stamped(s, im.in.Identity)) > 0 }) && known.own == 0 {
-		im.index.pairByStamps(f, im.in.Identity)
+		im.index.pairByStamps(f, *known, im.in.Identity)
 		*known = candidates{}
 		return nil
 	}

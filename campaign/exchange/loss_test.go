@@ -66,7 +66,7 @@ type world struct {
 	owed     map[string]bool // the values that must not be lost
 	replaced map[string]bool
 	listed   int
-	stranded bool // an import has said that a sentence is no longer in the file
+	stranded bool // an import has said that a sentence is not written back
 	strict   bool // it ended with nothing of that kind, and every value in both places
 	undoable bool // the last operation was a step that brought in nobody's work
 }
@@ -389,7 +389,7 @@ func (w *world) importSource() {
 	}
 	result := w.importFile(sourceFile, opts)
 	w.undoable = result.Step != 0
-	w.stranded = w.stranded || strings.Contains(fmt.Sprint(result.Notices), "no longer in the file")
+	w.stranded = w.stranded || strings.Contains(fmt.Sprint(result.Notices), "not written back")
 }
 
 func (w *world) writeBack() {

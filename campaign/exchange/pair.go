@@ -192,10 +192,27 @@ func (x *index) stamped(s *sentence, identity string) (known store.Sentences) {
 
 // pairByStamps pairs the sentences whose stamps show that they have been split or
 // joined, there or here.
-func (x *index) pairByStamps(f *file, identity string) {
+func (x *index) pairByStamps(f *file, had candidates, identity string) {
+	// If the file has come back before, the project has its splits and joins already.
+	var outdated []*sentence
+	for _, s := range f.sentences {
+		if !slices.ContainsFunc(x.stamped(s, identity), func(k store.Packed) bool { return !k.Retired }) {
+			outdated = append(outdated, s)
+		}
+	}
+	var parts candidates
+	for j, s := range had.sentences.All() {
+		if len(s.From) > 0 {
+			parts.sentences, parts.keys = append(parts.sentences, had.sentences[j]), append(parts.keys, had.keys[j])
+		}
+	}
+	x.pairUp(outdated, parts, match.Exact(keysOf(outdated), parts.keys))
 	var last *pair
 	for _, s := range f.sentences {
 		known := x.stamped(s, identity)
+		if s.pair != nil {
+			known = nil
+		}
 		if last != nil && len(union(last.known, known)) < len(last.known)+len(known) && s.Tokens != last.sentences[0].Tokens {
 			last.sentences, last.known = append(last.sentences, s), union(last.known, known)
 		} else if last = nil; len(known) > 0 {

@@ -54,7 +54,7 @@ type sentence struct {
 	isTree  bool
 	renamed bool // its ID is not the one in its text
 
-	offline *offline    // if it has a stamp
+	offline *offline    // if it went out to be worked on
 	user    string      // whose tree it says it is
 	others  []*sentence // other people's trees of it
 

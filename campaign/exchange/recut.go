@@ -204,6 +204,9 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 		read, from := *c.read[0], c.originOfPart(bases[i])
 		read.SetTree(trees[i])
 		read.Finished = !slices.ContainsFunc(c.read, func(rev *store.Revision) bool { return !rev.Finished })
+		if from.read && trees[i].Equal(bases[i]) {
+			continue
+		}
 		part.outcome = campaign.Outcome{}
 		if err := c.im.take(r, &part, read, trees[i], from, c.own); err != nil {
 			return nil, err
@@ -214,18 +217,41 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 		outcome = outcome.And(part.outcome)
 	}
 	if c.apart {
-		outcome.Notice = "it is divided into sentences otherwise here; that stays, and the trees have been cut to fit"
+		outcome.Notice = "it is divided into sentences otherwise here; its changes are merged, but it is not written back until the two are divided alike"
 	} else if changes > 0 {
 		outcome.Notice = "it has been split or joined here, and a change across that place is left out"
 	}
-	for i, s := range c.sentences {
+	for _, s := range c.sentences {
 		s.outcome = outcome
 		outcome.Notice = ""
-		if !c.apart && outcome.Refusal == "" {
-			c.im.noteRead(c.known[i], s, *c.read[i], c.origins[i].rev, c.own)
-		}
+	}
+	if outcome.Refusal == "" && (!c.apart || c.origins[0].read) {
+		c.noteKnown()
 	}
 	return slices.Concat(c.known, c.live), nil
+}
+
+// noteKnown records what the file has as what it has of the known sentences, so that
+// no change is merged twice.
+func (c *recut) noteKnown() {
+	var trees, models []*conllu.Sentence
+	if c.apart {
+		for _, o := range c.origins {
+			models = append(models, o.tree)
+		}
+		if trees, _ = campaign.Cut(c.trees, models); trees == nil {
+			return
+		}
+	}
+	for i, r := range c.known {
+		read := *c.read[min(i, len(c.read)-1)]
+		if c.apart {
+			read.SetTree(trees[i])
+		}
+		if read.Text != c.origins[i].rev.Text {
+			c.im.noteRead(r, c.sentences[0], read, c.origins[i].rev, c.own)
+		}
+	}
 }
 
 // countSet counts the differences in which the second tree has a value.

@@ -48,7 +48,7 @@ type offline struct {
 
 // whose returns the person for whom a sentence was exported, or "".
 func (o *offline) whose() string {
-	if o == nil {
+	if o == nil || o.stamps == nil {
 		return ""
 	}
 	return o.stamps[0].name
@@ -64,7 +64,7 @@ func (o *offline) with(other *offline) *offline {
 }
 
 // takeStamps removes the comments of offline work from a sentence, and returns
-// what they said, or nil if it has no stamp.
+// what they said, or nil if it has none.
 func takeStamps(s *conllu.Sentence, annotated []conllu.Column) (*offline, error) {
 	var stamps []stamp
 	for _, comment := range s.Comments {
@@ -76,10 +76,10 @@ func takeStamps(s *conllu.Sentence, annotated []conllu.Column) (*offline, error)
 			stamps = append(stamps, st)
 		}
 	}
-	if stamps == nil {
+	if _, hasState := s.Meta(treebank.StateKey); stamps == nil && !hasState {
 		return nil, nil
 	}
-	o := &offline{stamps, treebank.StateOf(s), treebank.NotesOf(s), stamps[0].digest == digest(s, annotated)}
+	o := &offline{stamps, treebank.StateOf(s), treebank.NotesOf(s), stamps != nil && stamps[0].digest == digest(s, annotated)}
 	s.DeleteMeta(stampKey)
 	s.DeleteMeta(treebank.StateKey)
 	s.DeleteMeta(treebank.FlagKey)

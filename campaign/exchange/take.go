@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -166,7 +167,7 @@ func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu
 	switch {
 	case last > exported && (exported != 0 || !im.opts.Force): // the same file has come in before
 		o.rev, o.tree = r.Revision(last), r.Tree(last)
-		o.stamped = s.offline != nil && s.offline.whose() == s.layer() && !p.own
+		o.stamped = s.offline != nil && cmp.Or(s.offline.whose(), s.layer()) == s.layer() && !p.own
 		o.read = !o.stamped
 	case exported != 0:
 		o.rev, o.tree = im.in.StartOf(r, s.layer(), exported)
@@ -282,7 +283,7 @@ func (s *sentence) judgeState(inc *campaign.Incoming, from origin) (looked bool)
 	if s.offline.state == treebank.Finished {
 		return true
 	}
-	if !from.stamped && !from.read {
+	if !from.stamped && !from.read && s.offline.stamps != nil {
 		return !s.offline.sameRows
 	}
 	changes := conllu.Diff(inc.Base, inc.Tree)
@@ -296,12 +297,12 @@ func (s *sentence) judgeState(inc *campaign.Incoming, from origin) (looked bool)
 
 // takeFlags opens and closes the flags of offline work, and reports whether there were any new ones.
 func (im *importer) takeFlags(r *store.Record, s *sentence) (changed bool) {
-	if s.offline == nil {
+	if s.offline == nil || s.layer() == campaign.AutoLayer {
 		return false
 	}
 	ids := append([]store.ID{r.ID}, r.From...)
 	for _, n := range s.offline.notes {
-		n.Author = s.offline.whose()
+		n.Author = cmp.Or(s.offline.whose(), s.layer())
 		same := func(old treebank.Note) bool {
 			return old.Author == n.Author && old.Kind == n.Kind && slices.Equal(strings.Fields(old.Text), strings.Fields(n.Text))
 		}

@@ -22,6 +22,7 @@ type Written struct {
 	Sentences int
 	Changed   int
 	Disputed  int // left as the file had them
+	Apart     int // likewise, as the project has not taken all that they have
 	Drafts    int // sentences with unfinished work, which is not in the file
 }
 
@@ -130,6 +131,7 @@ func (w *writer) planByReading(ctx context.Context, sources sources) error {
 		p := s.pair
 		if !replaceable[p] {
 			w.kept[len(w.sentences)] = append(w.kept[len(w.sentences)], s)
+			w.done.Apart++
 			continue
 		} else if s != p.sentences[0] {
 			continue

@@ -154,6 +154,9 @@ func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 		if done.Disputed > 0 {
 			say(cmd, "Left as they were, being disputed: %s.", sentences(done.Disputed))
 		}
+		if done.Apart > 0 {
+			say(cmd, "Left as they were, as the project lacks them or their last changes: %s. 'rehang import %s' lists them.", sentences(done.Apart), path)
+		}
 		sayDrafts(cmd, done.Drafts)
 	}
 	return nil
