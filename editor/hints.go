@@ -2,6 +2,7 @@ package editor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,14 +37,17 @@ const (
 // ErrNoHints is the answer to a command that depends on hints that have not arrived.
 var ErrNoHints = errors.New("that key did nothing, as the parser's hints had not arrived")
 
-// hinter is a session's model, as far as it has been loaded.
+// A hinter is a session's model, as far as it has been loaded.
 type hinter struct {
-	search   *Searcher
+	search  *Searcher
+	mail    *mailbox
+	changed func() // called when there is more to make hints from
+	fail    func(error)
+
 	loading  bool
 	model    *parser.Model // nil if there is none
 	name     string
 	analyzer *advice.Analyzer
-	failed   func(error)
 	failure  string // the last that the person was told
 }
 
@@ -64,7 +68,7 @@ func (h *hinter) forTask(task *treebank.Task) func(advice.Subject) Hints {
 		if analysis == nil && usable {
 			analysis, source = h.analyzer.Get(subject.Sentence), h.name
 			if analysis != nil && analysis.Err != nil {
-				h.failed(analysis.Err)
+				h.report(analysis.Err)
 			}
 		}
 		switch {
@@ -119,56 +123,55 @@ func (s *Session) lookAhead() {
 // How often a session looks for changes made elsewhere, and for a model after one has failed to load.
 const pollEvery, retryModel = 2 * time.Second, time.Minute
 
-// followModel, in the background, loads the model and any that replaces it.
-func (s *Session) followModel() {
+// follow, in the background, loads the model and any that replaces it.
+func (h *hinter) follow(ctx context.Context, load func() (*parser.Model, string, error)) {
 	var last *parser.Model
 	for first := true; ; first = false {
-		model, name, err := s.Model()
+		model, name, err := load()
 		if model != nil && err == nil {
 			_, err = model.Encoder() // whose weights this machine may lack
 		}
 		wait := pollEvery
 		switch {
 		case errors.Is(err, treebank.ErrBusy):
-			s.mail.post(s.doWithoutModel)
+			h.mail.post(h.stopWaiting)
 		case err != nil:
-			s.mail.post(func() { s.modelFailed(err); s.doWithoutModel() })
+			h.mail.post(func() { h.report(err); h.stopWaiting() })
 			wait = retryModel
 		case first || model != last:
 			last = model
-			s.mail.post(func() { s.useModel(model, name) })
+			h.mail.post(func() { h.use(model, name) })
 		}
 		select {
 		case <-time.After(wait):
-		case <-s.ctx.Done():
+		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-func (s *Session) useModel(model *parser.Model, name string) {
-	h := &s.hinter
+func (h *hinter) use(model *parser.Model, name string) {
 	if h.analyzer != nil {
 		h.analyzer.Want()
 	}
-	h.loading, h.model, h.name, h.analyzer = false, model, name, nil
+	h.model, h.name, h.analyzer = model, name, nil
 	if model != nil {
-		h.analyzer = advice.NewAnalyzer(model, s.Searcher.Index, s.mail.post, s.advise)
+		h.analyzer = advice.NewAnalyzer(model, h.search.Index, h.mail.post, h.changed)
 	}
-	s.advise()
+	h.stopWaiting()
 }
 
-// doWithoutModel stops waiting for a first model. One that is in use stays.
-func (s *Session) doWithoutModel() {
-	s.hinter.loading = false
-	s.advise()
+// stopWaiting goes on with the model that there is, if any.
+func (h *hinter) stopWaiting() {
+	h.loading = false
+	h.changed()
 }
 
-// modelFailed tells the person in one line, and once.
-func (s *Session) modelFailed(err error) {
+// report tells the person of a model's failure in one line, and once.
+func (h *hinter) report(err error) {
 	cause, _, _ := strings.Cut(err.Error(), "\n")
-	if cause != s.hinter.failure {
-		s.hinter.failure = cause
-		s.Fail(fmt.Errorf("going on without this parser: %s", cause))
+	if cause != h.failure {
+		h.failure = cause
+		h.fail(fmt.Errorf("going on without this parser: %s", cause))
 	}
 }

@@ -40,6 +40,7 @@ type Session struct {
 	corpus  Corpus
 	ctx     context.Context
 	cancel  context.CancelFunc
+	closed  bool
 	mail    *mailbox
 	hinter  hinter
 	reindex chan struct{} // asks for the index to be brought up to date at once
@@ -70,12 +71,12 @@ func Start(corpus Corpus, opts Options) *Session {
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.Saver = startSaver(s.ctx, corpus, s.mail, s.Fail)
 	s.Searcher = &Searcher{Index: advice.NewIndex(opts.Cache), ctx: s.ctx, mail: s.mail}
-	s.hinter = hinter{search: s.Searcher, loading: opts.Model != nil, failed: s.modelFailed}
+	s.hinter = hinter{search: s.Searcher, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
 	s.begin()
 	// The rest starts once the first sentence is open, so as not to slow it.
 	s.Saver.afterwards(s.followCorpus)
 	if opts.Model != nil {
-		s.Saver.afterwards(s.followModel)
+		s.Saver.afterwards(func() { s.hinter.follow(s.ctx, opts.Model) })
 	}
 	s.loadQueue()
 	return s
@@ -181,9 +182,10 @@ const Patience = 5 * time.Second
 // Close waits for the saves, as Await does, and ends the session. What cannot be saved
 // goes to a file, which the error names, and is offered to its author's next session.
 func (s *Session) Close(patience time.Duration) error {
-	if s.ctx.Err() != nil {
+	if s.closed {
 		return nil
 	}
+	s.closed = true
 	working := func() bool {
 		jobs, _ := s.Saver.worker.state()
 		return len(jobs) > 0 || s.Saver.Waiting()

@@ -69,12 +69,11 @@ func (p pane) sub(x, y, w, h int) pane {
 	return pane{p.Sub(x, y, w, h), p.x + x, p.y + y, p.theme, p.zones}
 }
 
-// spans draws spans from (x, y), cut off at the edge, and returns the column after them.
-func (p pane) spans(x, y int, spans ...span) int {
+// spans draws spans from (x, y), cut off at the edge.
+func (p pane) spans(x, y int, spans ...span) {
 	for _, s := range spans {
 		x = p.Fit(x, y, p.W-x, s.text, s.style)
 	}
-	return x
 }
 
 // lines draws as many lines as fit.
