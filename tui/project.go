@@ -3,14 +3,12 @@ package tui
 import (
 	"context"
 	"errors"
-	"sync"
-
-	tea "charm.land/bubbletea/v2"
 
 	"rehang/campaign"
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/editor/advice"
+	"rehang/treebank"
 )
 
 // Screens opens the screens of a project. Its editors share one copy of the trees, and one model.
@@ -35,15 +33,20 @@ func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
 	return e, err
 }
 
-// RunTending is Run, while the project is backed up and its parser retrained
-// in the background. What went wrong there is reported once the screen is gone.
-func RunTending(ctx context.Context, p *campaign.Project, screen Screen, options ...tea.ProgramOption) error {
-	tending, stop := context.WithCancel(ctx)
-	var failures []error
-	var wg sync.WaitGroup
-	wg.Go(func() { training.Watch(tending, p, func(err error) { failures = append(failures, err) }) })
-	err := Run(ctx, screen, options...)
+// Run is [Run], while the project is backed up and its parser retrained in the
+// background. What went wrong there is reported once the screen is gone.
+func (s *Screens) Run(ctx context.Context, screen Screen) error {
+	watching, stop := context.WithCancel(ctx)
+	watched := make(chan error, 1)
+	go func() {
+		var failures error
+		training.Watch(watching, s.Project, func(err error) { failures = errors.Join(failures, err) })
+		watched <- failures
+	}()
+	err := Run(ctx, screen)
 	stop()
-	wg.Wait()
-	return errors.Join(append(failures, err)...)
+	if errors.Is(err, editor.ErrSlow) || errors.Is(err, treebank.ErrBusy) {
+		return err // the background is waiting for the same store
+	}
+	return errors.Join(<-watched, err)
 }

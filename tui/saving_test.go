@@ -234,6 +234,8 @@ func TestUnsavedWorkIsOfferedToItsAuthorAlone(t *testing.T) {
 	d.restart()
 	d.sees("your work on 1 sentence could not be saved")
 	d.restart()
+	d.keys("r")
+	d.sees("no open flag", "could not be saved")
 	d.keys("<ctrl+o>")
 	d.sees("Your work on 1 sentence is back", "soup ·", "flagged · finished")
 	d.fileIs(replace(changed, "compound", "vocative"))

@@ -130,26 +130,29 @@ func (e *Editor) panelLines(width, height int) []line {
 	return p.lines(width, height, nil)
 }
 
-// status returns what is to be said under the tree: that a save is held up, or the message, or the offer of unsaved work.
+// status returns what is to be said under the tree: that a save is held up, or the message and any offer of unsaved work.
 func (e *Editor) status(width int) []line {
 	s, reapply, yield := e.session, e.keys.key("reapply"), e.keys.key("yield")
 	text, style := s.Message.Text, errorStyle
-	switch _, err := s.Saver.Unsaved(); {
-	case errors.Is(err, treebank.ErrConflict):
-		text = fmt.Sprintf("Conflict: %v. %s merges your edits with it; %s takes their version.", err, reapply, yield)
-	case errors.Is(err, treebank.ErrBusy), errors.Is(err, editor.ErrSlow):
-		text = fmt.Sprintf("Waiting: %v. Your edits are kept, even if you quit.", err)
-	case err != nil:
-		text = fmt.Sprintf("Still trying to save (%s puts the edits aside): %v", yield, err)
+	_, stuck := s.Saver.Unsaved()
+	switch {
+	case errors.Is(stuck, treebank.ErrConflict):
+		text = fmt.Sprintf("Conflict: %v. %s merges your edits with it; %s takes their version.", stuck, reapply, yield)
+	case errors.Is(stuck, treebank.ErrBusy), errors.Is(stuck, editor.ErrSlow):
+		text = fmt.Sprintf("Waiting: %v. Your edits are kept, even if you quit.", stuck)
+	case stuck != nil:
+		text = fmt.Sprintf("Still trying to save (%s puts the edits aside): %v", yield, stuck)
 	case s.Message.Error:
 		text = capitalize(text)
-	case text == "" && s.Rescued() > 0 && e.asking.mode == nil:
-		text, style = fmt.Sprintf("Last time, your work on %s could not be saved. %s puts it back; %s declines.",
-			report.Count(s.Rescued(), "sentence"), reapply, yield), noteStyle
 	default:
 		style = plainStyle
 	}
-	return e.window.wrap(width, span{}, text, style)
+	lines := e.window.wrap(width, span{}, text, style)
+	if s.Rescued() > 0 && stuck == nil && e.asking.mode == nil {
+		lines = append(lines, e.window.wrap(width, span{}, fmt.Sprintf("Last time, your work on %s could not be saved. %s puts it back; %s declines.",
+			report.Count(s.Rescued(), "sentence"), reapply, yield), noteStyle)...)
+	}
+	return lines
 }
 
 func capitalize(s string) string {

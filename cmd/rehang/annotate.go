@@ -97,12 +97,13 @@ func editProject(cmd *cobra.Command, p *campaign.Project, opts editor.Options) (
 	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
 		return err
 	}
-	screen, err := (&tui.Screens{Project: p}).Editor(opts)
+	screens := &tui.Screens{Project: p}
+	screen, err := screens.Editor(opts)
 	if err != nil {
 		return err
 	}
 	defer farewell(cmd, screen)
-	return tui.RunTending(cmd.Context(), p, screen)
+	return screens.Run(cmd.Context(), screen)
 }
 
 // runDashboard is rehang with no command. Outside a project it gives help.
@@ -116,10 +117,11 @@ func runDashboard(cmd *cobra.Command, name string) error {
 	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
 		return err
 	}
-	dashboard, err := (&tui.Screens{Project: p}).Dashboard(cmd.Context(), name, campaign.Adjudicator)
+	screens := &tui.Screens{Project: p}
+	dashboard, err := screens.Dashboard(cmd.Context(), name, campaign.Adjudicator)
 	if err != nil {
 		return err
 	}
 	defer farewell(cmd, dashboard)
-	return tui.RunTending(cmd.Context(), p, dashboard)
+	return screens.Run(cmd.Context(), dashboard)
 }
