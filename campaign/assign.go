@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/campaign/layers"
 	"rehang/internal/match"
 	"rehang/store"
 	"rehang/treebank"
@@ -49,8 +50,8 @@ func (p *Project) Assign(ctx context.Context, opts AssignOptions) (*Assigned, er
 	}
 	a := &assigning{AssignOptions: opts, teams: map[treebank.ID][]store.Assignment{}, result: &Assigned{Each: map[string]store.Tally{}}}
 	step := &store.Step{Name: "assign " + strings.Join(opts.Names, " "), Author: opts.Author, Assigns: true}
-	err := p.inStep(ctx, step, func(b *bulk) error {
-		picked, err := p.filter(ctx, b.Sentences, Selection{Where: opts.Where})
+	err := p.inStep(ctx, step, func(b *stepPlan) error {
+		picked, err := p.Select(ctx, b.Sentences, Selection{Where: opts.Where})
 		if err != nil {
 			return err
 		}
@@ -114,12 +115,12 @@ func (a *assigning) open(s *store.Sentence) bool {
 		return has && s.Layer(a.From).Finished == 0
 	case a.Practice:
 		return len(s.Gold) > 0 && !s.Disputed
-	case s.Layer(goldLayer).Finished != 0:
+	case s.Layer(layers.Gold).Finished != 0:
 		return false
 	case a.Again:
 		return len(a.holders(s)) > 0
 	}
-	return len(s.Assigned) == 0 && (len(readings(s)) == 0 || a.Double > 0)
+	return len(s.Assigned) == 0 && (len(layers.Votes(s)) == 0 || a.Double > 0)
 }
 
 func (a *assigning) nothingOpen() error {
@@ -138,9 +139,9 @@ func (a *assigning) nothingOpen() error {
 
 // holders returns those who have a say in a sentence already.
 func (a *assigning) holders(s *store.Sentence) []string {
-	return slices.DeleteFunc(annotators(s), func(name string) bool {
+	return slices.DeleteFunc(layers.Annotators(s), func(name string) bool {
 		_, assigned := s.Assignment(name)
-		return name == a.From || practises(s, name) || !assigned && s.Layer(name).Finished == 0
+		return name == a.From || layers.Practises(s, name) || !assigned && s.Layer(name).Finished == 0
 	})
 }
 
@@ -197,7 +198,7 @@ func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 	groups := map[string]*document{}
 	var keys []string
 	for i, s := range doc.sentences.All() {
-		key := strings.Join(a.holders(s), "\t") + "\n" + strings.Join(annotators(s), "\t")
+		key := strings.Join(a.holders(s), "\t") + "\n" + strings.Join(layers.Annotators(s), "\t")
 		if groups[key] == nil {
 			groups[key], keys = new(document), append(keys, key)
 		}
@@ -217,7 +218,7 @@ func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 			need = a.Ways - len(have)
 		}
 		// Whoever has practised on it has seen the gold.
-		barred := slices.DeleteFunc(annotators(first), func(name string) bool { return !practises(first, name) })
+		barred := slices.DeleteFunc(layers.Annotators(first), func(name string) bool { return !layers.Practises(first, name) })
 		added := d.deal(group.words, slices.Concat(have, barred), max(need, 0))
 		for _, s := range group.sentences.All() {
 			a.note(s, added, len(have), scratch)

@@ -48,7 +48,7 @@ func (p *Project) Backup(ctx context.Context, w io.Writer) error {
 	if err := cmp.Or(p.keepSettings(), ctx.Err()); err != nil {
 		return err
 	}
-	return p.db.Backup(w)
+	return p.Store.Backup(w)
 }
 
 // Dump writes the project's whole history and its settings as JSON Lines, which
@@ -57,7 +57,7 @@ func (p *Project) Dump(ctx context.Context, w io.Writer) error {
 	if err := p.keepSettings(); err != nil {
 		return err
 	}
-	return p.db.Dump(ctx, w)
+	return p.Store.Dump(ctx, w)
 }
 
 // settingsMark has the text of rehang.toml, as of the last backup.
@@ -68,7 +68,7 @@ func (p *Project) keepSettings() error {
 	kept, err := p.mark(settingsMark)
 	if err == nil && kept != p.settingsRead {
 		// A store that cannot be written, as on a full disk, needs its backup all the more.
-		_ = p.db.Update(func(tx *store.Tx) error { tx.SetMark(settingsMark, p.settingsRead); return nil })
+		_ = p.Store.Update(func(tx *store.Tx) error { tx.SetMark(settingsMark, p.settingsRead); return nil })
 	}
 	return err
 }
@@ -97,16 +97,16 @@ func sameDay(a, b time.Time) bool {
 // rotateBackups makes an automatic backup, and deletes those no longer kept. A
 // damaged store fails to make one, and so costs none.
 func (p *Project) rotateBackups() error {
-	info, err := os.Stat(p.path(storeFile))
+	info, err := os.Stat(p.Path(storeFile))
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(p.keepSettings(), os.MkdirAll(p.path(backupsDir), 0o777)); err != nil {
+	if err := cmp.Or(p.keepSettings(), os.MkdirAll(p.Path(backupsDir), 0o777)); err != nil {
 		return err
 	}
 	// Whoever may not read the store may not read its copies.
-	path := filepath.Join(p.path(backupsDir), p.now().UTC().Format(backupLayout))
-	if err := files.WriteMode(path, info.Mode().Perm(), p.db.Copy); err != nil {
+	path := filepath.Join(p.Path(backupsDir), p.now().UTC().Format(backupLayout))
+	if err := files.WriteMode(path, info.Mode().Perm(), p.Store.Copy); err != nil {
 		return err
 	}
 	// Those that a wrong clock has put in the future are left out of the count.
@@ -125,7 +125,7 @@ func (p *Project) rotateBackups() error {
 
 // backUpDaily makes an automatic backup, unless there is one from today.
 func (p *Project) backUpDaily() error {
-	unlock, err := p.db.TryLock("backup")
+	unlock, err := p.Store.TryLock("backup")
 	if err != nil {
 		return err
 	}

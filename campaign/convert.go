@@ -8,8 +8,9 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"strings"
 
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/corpus/scheme"
@@ -25,7 +26,7 @@ func (p *Project) converterOptions(rules string) (o converter.Options, err error
 		o.Scheme = converter.SD
 	}
 	if rules == "" && p.Settings.Converter.Rules != "" {
-		rules = p.path(p.Settings.Converter.Rules)
+		rules = p.Path(p.Settings.Converter.Rules)
 	}
 	if rules != "" {
 		o.Rules, err = converter.ReadRules(rules)
@@ -34,7 +35,7 @@ func (p *Project) converterOptions(rules string) (o converter.Options, err error
 }
 
 func (p *Project) learnedFile(o converter.Options) string {
-	return p.path(fmt.Sprintf("%s/converter-%s.learned", modelsDir, o.Scheme))
+	return p.Path(fmt.Sprintf("%s/converter-%s.learned", modelsDir, o.Scheme))
 }
 
 // Converter returns the project's converter.
@@ -54,18 +55,6 @@ func (p *Project) converter(rules string) (*converter.Converter, error) {
 	return converter.New(o)
 }
 
-// explain adds to a task the Penn trees that its start came from.
-func explain(t *treebank.Task, start *store.Revision) {
-	for text := range strings.Lines(start.Penn) {
-		if tree, err := penn.Parse(text); err == nil {
-			t.Penn += tree.Indented(76) + "\n"
-		}
-	}
-	if t.Penn = strings.TrimRight(t.Penn, "\n"); len(start.Rules) == len(t.Start.Words) {
-		t.Rules = start.Rules
-	}
-}
-
 // pennOf returns the Penn tree of a whole sentence, or nil.
 func pennOf(r *store.Record, rev *store.Revision) *penn.Tree {
 	if rev.Penn == "" || len(r.From) > 0 {
@@ -83,10 +72,10 @@ func (p *Project) Reconvert(ctx context.Context, author string) (changed int, ve
 		return 0, "", err
 	}
 	step := &store.Step{Name: "reconvert with " + c.Version(), Author: author}
-	err = p.inStep(ctx, step, func(b *bulk) error {
+	err = p.inStep(ctx, step, func(b *stepPlan) error {
 		return b.change(ctx, b.Sentences, each(ctx, func(r *store.Record) (bool, error) {
-			old := r.Revision(r.Layer(autoLayer).Latest)
-			if begun(&r.Sentence) || old.Source != converterSource {
+			old := r.Revision(r.Layer(layers.Auto).Latest)
+			if layers.Begun(&r.Sentence) || old.Source != layers.ConverterSource {
 				return false, nil
 			}
 			tree := pennOf(r, old)
@@ -95,12 +84,12 @@ func (p *Project) Reconvert(ctx context.Context, author string) (changed int, ve
 			}
 			result, err := c.Convert(tree)
 			if err != nil {
-				return false, fmt.Errorf("sentence %s: %w", nameOf(&r.Sentence), err)
+				return false, fmt.Errorf("sentence %s: %w", layers.NameOf(&r.Sentence), err)
 			}
 			result.Sentence.Comments = r.TreeOf(old).Comments
-			rev := p.revision(result.Sentence, author, treebank.Bulk, "")
-			rev.Source, rev.Version, rev.Penn, rev.Rules = converterSource, c.Version(), old.Penn, result.Rules
-			propose(r, rev, result.Sentence)
+			rev := layers.NewRevision(result.Sentence, author, treebank.Bulk, "")
+			rev.Source, rev.Version, rev.Penn, rev.Rules = layers.ConverterSource, c.Version(), old.Penn, result.Rules
+			layers.Propose(r, rev, result.Sentence)
 			return rev.Text != old.Text, nil
 		}))
 	})
@@ -112,24 +101,24 @@ func (p *Project) Reconvert(ctx context.Context, author string) (changed int, ve
 // with that start.
 func (p *Project) corrections(ctx context.Context, name string, converted bool) iter.Seq2[converter.Correction, error] {
 	correctionOf := func(r *store.Record) (c converter.Correction) {
-		start := r.Revision(proposal(r, ""))
-		if converted && start.Source != converterSource {
+		start := r.Revision(layers.Start(r, ""))
+		if converted && start.Source != layers.ConverterSource {
 			return c
 		}
 		if c.Tree = pennOf(r, start); c.Tree != nil {
-			if c.Gold = r.TreeOf(gold(r)); converted {
+			if c.Gold = r.TreeOf(layers.GoldOf(r)); converted {
 				c.Auto, c.Rules = r.TreeOf(start), start.Rules
 			}
 		}
 		return c
 	}
 	return parallel.Seq(func(use func(converter.Correction) error) error {
-		settled, err := p.sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })
+		settled, err := p.Sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })
 		if err != nil {
 			return err
 		}
 		none := errors.New("no sentence that came from a Penn tree has gold yet")
-		err = stream(ctx, p, settled, correctionOf, func(c converter.Correction) error {
+		err = stream.Records(ctx, p.Store, settled, correctionOf, func(c converter.Correction) error {
 			if c.Tree == nil {
 				return nil
 			}
@@ -168,7 +157,7 @@ func (p *Project) Relearn(ctx context.Context) (*converter.Learned, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(p.path(modelsDir), 0o777); err != nil {
+	if err := os.MkdirAll(p.Path(modelsDir), 0o777); err != nil {
 		return nil, err
 	}
 	return learned, learned.Save(p.learnedFile(o))

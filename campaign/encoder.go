@@ -27,8 +27,8 @@ func isEncoderFolder(name, path string) bool {
 // EncoderName returns the name by which the parser finds the project's encoder, or "".
 func (p *Project) EncoderName() string {
 	name := p.Settings.Train.Encoder
-	if isEncoderFolder(name, p.path(name)) {
-		return p.path(name)
+	if isEncoderFolder(name, p.Path(name)) {
+		return p.Path(name)
 	}
 	return name
 }
@@ -61,7 +61,7 @@ func (p *Project) SetEncoder(name string) error {
 		text += "\n[train]\n" + line + "\n"
 	}
 	if s, err := parseSettings(settingsFile, text); err != nil || cmp.Or(s.Train.Encoder, NoEncoder) != name {
-		return fmt.Errorf("%s is laid out in a way that rehang cannot change: put %s in its train table", p.path(settingsFile), line)
+		return fmt.Errorf("%s is laid out in a way that rehang cannot change: put %s in its train table", p.Path(settingsFile), line)
 	}
 	return p.replaceSettings(text)
 }
@@ -72,7 +72,7 @@ func (p *Project) AnnotateMorphology() error {
 }
 
 func (p *Project) replaceSettings(text string) error {
-	if err := writeText(p.path(settingsFile), text); err != nil {
+	if err := writeText(p.Path(settingsFile), text); err != nil {
 		return err
 	}
 	return p.loadSettings()

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/corpus/metadata"
 	"rehang/internal/parallel"
@@ -37,25 +39,25 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 	has, draft := func(*store.Sentence) bool { return true }, func(*store.Sentence) bool { return false }
 	var pick func(*store.Record) *store.Revision
 	switch layer {
-	case autoLayer:
-		pick = latestProposal
+	case layers.Auto:
+		pick = layers.Proposal
 	case latestLayer:
-		pick = latest
-	case goldLayer:
-		has, draft, pick = func(s *store.Sentence) bool { return len(s.Gold) > 0 }, HasDraft, gold
+		pick = layers.Latest
+	case layers.Gold:
+		has, draft, pick = func(s *store.Sentence) bool { return len(s.Gold) > 0 }, layers.HasDraft, layers.GoldOf
 	default:
 		if err := p.checkKnown(layer, "a layer: gold, auto, latest, assigned NAME, or an annotator"); err != nil {
 			return nil, err
 		}
 		has = func(s *store.Sentence) bool { return s.Layer(layer).Finished != 0 }
-		draft = func(s *store.Sentence) bool { return stateOf(s.Layer(layer)) == treebank.Draft }
+		draft = func(s *store.Sentence) bool { return layers.StateOf(s.Layer(layer)) == treebank.Draft }
 		pick = func(r *store.Record) *store.Revision { return r.Revision(r.Layer(layer).Finished) }
 	}
 	return p.export(ctx, sel, pick, func(e *Export, s *store.Sentence) bool {
 		if draft(s) {
 			e.Drafts++
 		}
-		if layer == goldLayer && has(s) {
+		if layer == layers.Gold && has(s) {
 			e.Unreviewed += len(s.Guessed)
 			if s.Disputed {
 				e.Disputed++
@@ -71,14 +73,14 @@ func (p *Project) Assigned(ctx context.Context, name string, sel Selection, mark
 	if err := p.checkKnown(name, "an annotator"); err != nil {
 		return nil, err
 	}
-	v := viewer{name, true}
+	v := layers.Viewer{Name: name, Annotating: true}
 	pick := func(r *store.Record) *store.Revision {
-		own, tree, rev := r.Layer(name), p.ownTree(r, v), new(store.Revision)
-		mark(tree, r.ID, cmp.Or(own.Latest, v.start(r)), stateOf(own))
+		own, tree, rev := r.Layer(name), p.Rules().OwnTree(r, v), new(store.Revision)
+		mark(tree, r.ID, cmp.Or(own.Latest, v.Start(r)), layers.StateOf(own))
 		rev.SetTree(tree)
 		return rev
 	}
-	return p.export(ctx, sel, pick, func(_ *Export, s *store.Sentence) bool { return slices.Contains(annotators(s), name) })
+	return p.export(ctx, sel, pick, func(_ *Export, s *store.Sentence) bool { return slices.Contains(layers.Annotators(s), name) })
 }
 
 func (p *Project) checkKnown(name, what string) error {
@@ -93,11 +95,11 @@ func (p *Project) checkKnown(name, what string) error {
 }
 
 func (p *Project) export(ctx context.Context, sel Selection, pick func(*store.Record) *store.Revision, has func(*Export, *store.Sentence) bool) (*Export, error) {
-	snap, err := p.db.Snapshot()
+	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	selected, err := p.filter(ctx, snap.Sentences, sel)
+	selected, err := p.Select(ctx, snap.Sentences, sel)
 	if err != nil {
 		return nil, err
 	}
@@ -115,19 +117,19 @@ func (e *Export) Project() *Project { return e.p }
 func (e *Export) Revisions(ctx context.Context, use func(*store.Revision) error) error {
 	asIs := func(_ *store.Record, rev *store.Revision) (*store.Revision, error) { return rev, nil }
 	if len(e.sentences) == len(e.corpus) {
-		return streamChosen(ctx, e.p, e.sentences, e.pick, asIs, use)
+		return stream.Chosen(ctx, e.p.Store, e.sentences, e.pick, asIs, use)
 	}
 	return streamExport(ctx, e, asIs, use)
 }
 
 // All yields the sentences in corpus order.
 func (e *Export) All(ctx context.Context) iter.Seq2[*conllu.Sentence, error] {
-	return parallel.Seq(func(use func(*conllu.Sentence) error) error { return streamExport(ctx, e, treeOf, use) })
+	return parallel.Seq(func(use func(*conllu.Sentence) error) error { return streamExport(ctx, e, stream.TreeOf, use) })
 }
 
 // Trees returns the sentences in corpus order.
 func (e *Export) Trees(ctx context.Context) (trees []*conllu.Sentence, _ error) {
-	err := streamExport(ctx, e, treeOf, appendTo(&trees))
+	err := streamExport(ctx, e, stream.TreeOf, stream.AppendTo(&trees))
 	return trees, err
 }
 
@@ -136,7 +138,7 @@ func streamExport[T any](ctx context.Context, e *Export, work func(*store.Record
 	if err != nil {
 		return err
 	}
-	return streamChosen(ctx, e.p, e.sentences, e.pick, func(r *store.Record, rev *store.Revision) (T, error) {
+	return stream.Chosen(ctx, e.p.Store, e.sentences, e.pick, func(r *store.Record, rev *store.Revision) (T, error) {
 		if opening := openings[r.ID]; opening != "" {
 			opened := *rev
 			opened.Text, rev = opening+rev.Text, &opened
@@ -167,7 +169,7 @@ func (e *Export) openings(ctx context.Context) (map[store.ID]string, error) {
 		}
 		return described(r)
 	}
-	err := streamChosen(ctx, e.p, e.corpus, choose, headOf, func(h head) error {
+	err := stream.Chosen(ctx, e.p.Store, e.corpus, choose, headOf, func(h head) error {
 		if kept[h.id] {
 			return excerpt.Keep(h.file, h.Sentence, h.id)
 		}

@@ -1,4 +1,4 @@
-package campaign
+package campaign_test
 
 import (
 	"errors"
@@ -8,8 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	. "rehang/campaign"
+
 	"pgregory.net/rapid"
 
+	"rehang/campaign/layers"
+	"rehang/campaign/sitting"
 	"rehang/internal/testenv"
 	"rehang/store"
 	"rehang/treebank"
@@ -115,7 +119,7 @@ func TestWhoeverHasSeenAnothersTreeIsNotBlind(t *testing.T) {
 			f.must(err)
 			s.draft(frogs)
 		},
-		"began to adjudicate": func(f fixture) { sitter{f.Session("bob", Adjudicator), f}.draft(owls) },
+		"began to adjudicate": func(f fixture) { sitter{sitting.Begin(f.Project, "bob", Adjudicator), f}.draft(owls) },
 	} {
 		f := newFixture(t, owls, frogs)
 		f.sit("ann").finish(owlsAsObj)
@@ -141,7 +145,7 @@ func TestUndoAfterSeeingTheGoldIsNotBlind(t *testing.T) {
 
 func (f fixture) record(sentID string) *store.Record {
 	id := f.id(sentID)
-	r, err := store.Get(f.db, func(tx *store.Tx) (*store.Record, error) { return tx.Record(id) })
+	r, err := store.Get(f.Store, func(tx *store.Tx) (*store.Record, error) { return tx.Record(id) })
 	f.must(err)
 	return r
 }
@@ -182,12 +186,12 @@ func TestNoFinishedValueIsLost(t *testing.T) {
 				}
 				owed[mark] = true
 			}
-			r, judge := f.record("s1"), f.Session("judge", Adjudicator)
+			r, judge := f.record("s1"), sitting.Begin(f.Project, "judge", Adjudicator)
 			review, err := judge.Open(id)
 			f.must(err)
 			judge.Close()
 			for mark := range owed {
-				inGold := len(r.Gold) > 0 && strings.Contains(gold(r).Text, mark)
+				inGold := len(r.Gold) > 0 && strings.Contains(layers.GoldOf(r).Text, mark)
 				waits := (r.Disputed || len(r.Gold) == 0) && strings.Contains(shown(review)+review.Merged.String(), mark)
 				if !inGold && !waits {
 					rt.Fatalf("%s is lost; an adjudicator sees\n%s", mark, shown(review))
@@ -204,9 +208,9 @@ func TestWhatFormat1PassedOverIsMergedOrDisputed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	path := filepath.Join(dir, storeFile)
+	path := filepath.Join(dir, "rehang.db")
 	before, errRead := os.ReadFile(path)
-	old, errOld := store.Open(path, index)
+	old, errOld := store.Open(path, layers.Index)
 	p, err := Open(dir)
 	f := fixture{p, t}
 	f.must(errors.Join(errRead, errOld, err))

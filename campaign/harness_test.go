@@ -1,14 +1,16 @@
-package campaign
+package campaign_test
 
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	. "rehang/campaign"
+	"rehang/campaign/exchange"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
@@ -37,7 +39,7 @@ func newFixture(t *testing.T, texts ...string) fixture {
 		}
 	})
 	if len(texts) > 0 {
-		f.load("corpus.conllu", ImportOptions{}, texts...)
+		f.load("corpus.conllu", exchange.Options{}, texts...)
 	}
 	return f
 }
@@ -90,21 +92,10 @@ func (f fixture) write(name string, texts ...string) string {
 	return path
 }
 
-// ImportOptions says which layer a test's file goes to.
-type ImportOptions struct {
-	As        string
-	Gold, Add bool
-}
-
-// Package exchange imports this one, so exchange_test.go, which is outside both, fills these in.
-var (
-	ImportFile    func(ctx context.Context, p *Project, path string, opts ImportOptions) error
-	WriteAssigned func(ctx context.Context, p *Project, w io.Writer, name string) error
-)
-
-func (f fixture) load(name string, opts ImportOptions, texts ...string) {
+func (f fixture) load(name string, opts exchange.Options, texts ...string) {
 	f.t.Helper()
-	f.must(ImportFile(f.t.Context(), f.Project, f.write(name, texts...), opts))
+	_, err := exchange.Import(f.t.Context(), f.Project, []string{f.write(name, texts...)}, opts)
+	f.must(err)
 }
 
 func (f fixture) assign(opts AssignOptions, names ...string) *Assigned {
@@ -124,7 +115,7 @@ func (f fixture) id(sentID string) treebank.ID {
 
 // A sitter is a session under test. The name "lead" adjudicates.
 type sitter struct {
-	*Session
+	*sitting.Sitting
 	f fixture
 }
 
@@ -133,7 +124,7 @@ func (f fixture) sit(name string) sitter {
 	if name == "lead" {
 		role = Adjudicator
 	}
-	s := f.Session(name, role)
+	s := sitting.Begin(f.Project, name, role)
 	f.t.Cleanup(s.Close)
 	return sitter{s, f}
 }

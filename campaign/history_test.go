@@ -1,4 +1,4 @@
-package campaign
+package campaign_test
 
 import (
 	"encoding/json"
@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"rehang/store"
+	. "rehang/campaign"
+	"rehang/campaign/exchange"
+	"rehang/campaign/layers"
 	"rehang/treebank"
 )
 
@@ -18,7 +20,7 @@ func (f fixture) everything() string {
 	f.must(err)
 	text, err := json.Marshal(status)
 	f.must(err)
-	for _, layer := range []string{autoLayer, goldLayer, latestLayer, "ann", "bob"} {
+	for _, layer := range []string{layers.Auto, layers.Gold, "latest", "ann", "bob"} {
 		text = append(text, f.exported(layer)...)
 	}
 	return string(text)
@@ -43,11 +45,11 @@ func TestAnyStepsAreUndoneExactly(t *testing.T) {
 		stood := f.standingSteps()
 		switch rng.IntN(9) {
 		case 0:
-			f.load(file, ImportOptions{}, tree(10+op), tree(100+op))
+			f.load(file, exchange.Options{}, tree(10+op), tree(100+op))
 		case 1:
-			f.load(file, ImportOptions{As: person()}, tree(rng.IntN(2)), tree(2+rng.IntN(3)))
+			f.load(file, exchange.Options{As: person()}, tree(rng.IntN(2)), tree(2+rng.IntN(3)))
 		case 2:
-			f.load(file, ImportOptions{Gold: true}, tree(rng.IntN(5)))
+			f.load(file, exchange.Options{Gold: true}, tree(rng.IntN(5)))
 		case 3:
 			_, err = f.Rewrite(t.Context(), relabel(label(), label()))
 		case 4:
@@ -72,7 +74,7 @@ func TestAnyStepsAreUndoneExactly(t *testing.T) {
 }
 
 func (f fixture) standingSteps() int {
-	steps, err := store.Get(f.db, standing)
+	steps, err := f.Steps()
 	f.must(err)
 	return len(steps)
 }
@@ -81,8 +83,8 @@ func (f fixture) standingSteps() int {
 func (f fixture) throughADump() *Project {
 	var dump strings.Builder
 	f.must(f.Dump(f.t.Context(), &dump))
-	f.must(os.WriteFile(f.path("dump"), []byte(dump.String()), 0o666))
-	_, err := Restore(f.t.Context(), f.Dir, f.path("dump"))
+	f.must(os.WriteFile(f.Path("dump"), []byte(dump.String()), 0o666))
+	_, err := Restore(f.t.Context(), f.Dir, f.Path("dump"))
 	f.must(err)
 	p, err := Open(f.Dir)
 	f.must(err)

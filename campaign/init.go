@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/campaign/layers"
 	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/store"
@@ -46,7 +47,7 @@ func Init(dir, schemeName, language string) (*Project, error) {
 	if err := ignoreInGit(dir); err != nil {
 		return nil, err
 	}
-	db, err := store.Create(path, index)
+	db, err := store.Create(path, layers.Index)
 	if err != nil {
 		return nil, err
 	}

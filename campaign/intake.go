@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/parallel"
 	"rehang/store"
@@ -14,17 +15,17 @@ import (
 
 // An Intake is a step that brings the project and some files into line. It is the
 // door for package exchange, which knows the files; what their trees do to a
-// sentence's layers is decided here (follow.go, recut.go).
+// sentence's layers is for Layers to say.
 type Intake struct {
 	Sentences store.Sentences // as they were when it began, retired ones too, in corpus order
 	Steps     []*store.Step   // those that stand
 	Identity  string          // tells this project from any other
+	Layers    layers.Importer
 
 	// BeforeCommit, if set, is called when every edit has run for the last time.
 	BeforeCommit func()
 
-	bulk   *bulk
-	author string
+	plan   *stepPlan
 	edits  map[store.ID][]Edit
 	groups []group
 
@@ -44,8 +45,8 @@ type group struct {
 
 // TakeIn commits what plan plans as one step, unless that is nothing.
 func (p *Project) TakeIn(ctx context.Context, step *store.Step, plan func(*Intake) error) error {
-	return p.inStep(ctx, step, func(b *bulk) (err error) {
-		in := &Intake{bulk: b, author: step.Author, edits: map[store.ID][]Edit{}, notes: map[*store.Record][]treebank.Note{}}
+	return p.inStep(ctx, step, func(b *stepPlan) (err error) {
+		in := &Intake{plan: b, Layers: layers.Importer{Rules: p.Rules(), Author: step.Author}, edits: map[store.ID][]Edit{}, notes: map[*store.Record][]treebank.Note{}}
 		in.Sentences = withRetired(b.Snapshot)
 		if in.Steps, err = p.Steps(); err != nil {
 			return err
@@ -64,7 +65,7 @@ func (p *Project) TakeIn(ctx context.Context, step *store.Step, plan func(*Intak
 }
 
 // Steps returns the steps that have not been undone, oldest first.
-func (p *Project) Steps() ([]*store.Step, error) { return store.Get(p.db, standing) }
+func (p *Project) Steps() ([]*store.Step, error) { return store.Get(p.Store, standingSteps) }
 
 // Identity returns what tells this project from any other.
 func (p *Project) Identity() (string, error) { return p.mark(identityMark) }
@@ -76,8 +77,8 @@ func (in *Intake) Edit(id store.ID, edit Edit) { in.edits[id] = append(in.edits[
 // commit. edit returns the records to save, which may include new ones.
 func (in *Intake) EditTogether(ids []store.ID, edit func([]*store.Record) ([]*store.Record, error)) {
 	in.groups = append(in.groups, group{ids, edit})
-	in.bulk.planned++
-	in.bulk.risky = true
+	in.plan.planned++
+	in.plan.risky = true
 }
 
 // Stage carries out the edits planned so far, where nobody sees them yet.
@@ -96,7 +97,7 @@ func (in *Intake) Stage(ctx context.Context) error {
 			edited = append(edited, s)
 		}
 	}
-	return in.bulk.changeWith(ctx, edited, (*store.Record).FillHistory, each(ctx, func(r *store.Record) (bool, error) {
+	return in.plan.changeWith(ctx, edited, (*store.Record).FillHistory, each(ctx, func(r *store.Record) (bool, error) {
 		return applyAll(r, edits[r.ID])
 	}))
 }
@@ -124,11 +125,11 @@ func (in *Intake) Add(ctx context.Context, n int, record func(i int) (*store.Rec
 			records[i], err = record(start + i)
 		}
 		return records, err
-	}, func(records []*store.Record) error { return in.bulk.stage(ctx, records) })
+	}, func(records []*store.Record) error { return in.plan.stage(ctx, records) })
 }
 
 // AllowExtraColumns notes that the project is about to have CoNLL-U Plus.
-func (in *Intake) AllowExtraColumns() { in.bulk.marks[plusMark] = "yes" }
+func (in *Intake) AllowExtraColumns() { in.plan.marks[plusMark] = "yes" }
 
 // HasExtraColumns reports whether the project has ever had CoNLL-U Plus.
 func (p *Project) HasExtraColumns() (bool, error) {
@@ -143,7 +144,7 @@ func (in *Intake) Note(r *store.Record, n treebank.Note) {
 	if n.Kind == treebank.Flag {
 		r.Flags = append(r.Flags, n.Author)
 	}
-	n.Time = in.bulk.p.now()
+	n.Time = in.plan.p.now()
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.notes[r] = append(in.notes[r], n)
@@ -151,7 +152,7 @@ func (in *Intake) Note(r *store.Record, n treebank.Note) {
 
 // Notes returns all the notes, by sentence and oldest first.
 func (p *Project) Notes() (map[store.ID][]treebank.Note, error) {
-	all, err := store.Get(p.db, func(tx *store.Tx) ([]store.Note, error) { return tx.Notes(0) })
+	all, err := store.Get(p.Store, func(tx *store.Tx) ([]store.Note, error) { return tx.Notes(0) })
 	notes := map[store.ID][]treebank.Note{}
 	for _, n := range all {
 		notes[n.Sentence] = append(notes[n.Sentence], n.Note)
@@ -210,14 +211,14 @@ func (in *Intake) commitGroup(tx *store.Tx, g group) error {
 		if err == nil && r.Version == 0 {
 			err = in.inheritNotes(tx, r, records)
 		}
-		err = cmp.Or(err, in.bulk.p.save(tx, r))
+		err = cmp.Or(err, in.plan.p.Rules().Save(tx, r))
 	}
 	return err
 }
 
 // Sentences returns all the project's sentences, retired ones too, in corpus order.
 func (p *Project) Sentences() (store.Sentences, error) {
-	snap, err := p.db.Snapshot()
+	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return nil, err
 	}
@@ -232,7 +233,7 @@ func withRetired(snap *store.Snapshot) store.Sentences {
 
 // Exported returns a revision of a sentence, and the state that it stands for.
 func (p *Project) Exported(id store.ID, seq store.Seq) (tree *conllu.Sentence, state treebank.State, _ error) {
-	err := p.db.View(func(tx *store.Tx) error {
+	err := p.Store.View(func(tx *store.Tx) error {
 		r, err := tx.Record(id)
 		if err != nil || !slices.Contains(r.History, seq) {
 			return cmp.Or(err, store.ErrNotFound)
@@ -240,7 +241,7 @@ func (p *Project) Exported(id store.ID, seq store.Seq) (tree *conllu.Sentence, s
 		switch rev := r.Revision(seq); {
 		case rev.Finished:
 			state = treebank.Finished
-		case rev.Layer != AutoLayer:
+		case rev.Layer != layers.Auto:
 			state = treebank.Draft
 		}
 		tree = r.Tree(seq)
@@ -249,28 +250,26 @@ func (p *Project) Exported(id store.ID, seq store.Seq) (tree *conllu.Sentence, s
 	return tree, state, err
 }
 
-// The layers that are not a person's, and the source of converted trees.
-const (
-	AutoLayer       = autoLayer
-	GoldLayer       = goldLayer
-	ConverterSource = converterSource
-)
-
-// Gold returns a sentence's gold, or nil.
-func Gold(r *store.Record) *store.Revision { return gold(r) }
-
-// Proposal returns the latest revision of a sentence's auto layer.
-func Proposal(r *store.Record) *store.Revision { return latestProposal(r) }
-
-// NameOf returns what people call a sentence.
-func NameOf(s *store.Sentence) string { return nameOf(s) }
-
 // Relative returns the name by which the project knows a file, however it is spelled.
 func (p *Project) Relative(path string) string { return relative(p.Dir, path) }
 
-// Stream calls work, on all cores, with one revision of each sentence, and use with the results in order.
-func Stream[T any](ctx context.Context, p *Project, sentences store.Sentences, choose func(*store.Record) *store.Revision,
-	work func(*store.Record, *store.Revision) (T, error), use func(T) error,
-) error {
-	return streamChosen(ctx, p, sentences, choose, work, use)
+// inheritNotes gives a new part the notes of the sentences that it was made from.
+// Their words are numbered otherwise now, so they are on the sentence as a whole.
+func (in *Intake) inheritNotes(tx *store.Tx, part *store.Record, records []*store.Record) error {
+	var inherited []treebank.Note
+	for _, r := range records {
+		if !slices.Contains(part.From, r.ID) {
+			continue
+		}
+		notes, err := tx.Notes(r.ID)
+		if err != nil {
+			return err
+		}
+		for _, n := range notes {
+			n.Word = 0
+			inherited = append(inherited, n.Note)
+		}
+	}
+	in.notes[part] = append(inherited, in.notes[part]...)
+	return nil
 }

@@ -9,15 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"rehang/campaign/layers"
 	"rehang/internal/match"
 	"rehang/store"
-)
-
-// The layers that are not a person's.
-const (
-	autoLayer = "auto"
-	goldLayer = "gold"
-	fileLayer = "file" // the source file's tree, where it changed under someone's work
 )
 
 // What export takes besides the name of a layer.
@@ -28,15 +22,11 @@ const (
 
 const maxName = 64
 
-func isPerson(layer string) bool {
-	return layer != autoLayer && layer != goldLayer && layer != fileLayer
-}
-
 func checkName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
 		return errors.New("a name is needed")
-	case slices.Contains([]string{autoLayer, goldLayer, fileLayer, latestLayer, assignedLayer}, strings.ToLower(name)):
+	case slices.Contains([]string{layers.Auto, layers.Gold, layers.File, latestLayer, assignedLayer}, strings.ToLower(name)):
 		return fmt.Errorf("%q is the name of a layer, and cannot be a person's", name)
 	}
 	return checkLabel(name)
@@ -53,7 +43,7 @@ func checkLabel(name string) error {
 
 // People returns everyone who has work in the project or is in its settings.
 func (p *Project) People() ([]string, error) {
-	counts, err := store.Get(p.db, (*store.Tx).Counts)
+	counts, err := store.Get(p.Store, (*store.Tx).Counts)
 	names := slices.Collect(maps.Keys(p.Settings.People))
 	for c := range counts {
 		if c.Person != "" {

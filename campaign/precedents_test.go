@@ -1,8 +1,10 @@
-package campaign
+package campaign_test
 
 import (
 	"fmt"
 	"testing"
+
+	. "rehang/campaign"
 
 	"rehang/treebank"
 )

@@ -1,14 +1,14 @@
-// Package campaign is the workflow of a treebank project: who works on what,
-// who may see what, what counts as gold, and when to retrain. Commands and
-// screens call it; only it knows the store.
+// Package campaign is a treebank project: its folder, settings and store, who is
+// to work on what, and the changes that are made to many sentences at once. Such a
+// change is a step (step.go), which nobody sees until it is whole, and which has one undo.
 //
-// A sentence has layers: auto (imported, converted or parsed), one for each
-// annotator, and gold (decisions). verdict.go derives the gold from them,
-// sight.go says what each person may see, and index.go derives the queues and
-// counts. One person's work goes through a [Session]; a change to many
-// sentences is a step (bulk.go), which has one undo. Long jobs go through the
-// corpus on all cores and in bounded memory (stream.go). Package exchange
-// reads and writes files, and brings their trees in through an [Intake].
+// The rest of the workflow is in the packages under it:
+//
+//	layers     one sentence: its layers, its gold, and who may see what
+//	sitting    one person's work in the editor
+//	exchange   import, export and write-back, through an [Intake]
+//	training   the project's parser
+//	reports    agreement, the log, pace, and lists of sentences
 package campaign
 
 import (
@@ -22,6 +22,8 @@ import (
 	"strings"
 	"time"
 
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/corpus/scheme"
 	"rehang/store"
 	"rehang/treebank"
@@ -56,7 +58,8 @@ type Project struct {
 	Scheme   *scheme.Scheme
 	Upgraded string // where its old store is, if opening it brought it to a newer format
 
-	db           *store.DB
+	// Store is for the packages under this one. Commands and screens go through them.
+	Store        *store.DB
 	now          func() time.Time
 	settingsRead string // the text that Settings came from
 	schemeRead   string // and Scheme, if it is not built in
@@ -90,11 +93,11 @@ func Open(dir string) (*Project, error) {
 	if err := p.loadSettings(); err != nil {
 		return nil, err
 	}
-	path := p.path(storeFile)
+	path := p.Path(storeFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is missing; bring it back with 'rehang restore', or start afresh with 'rehang init'", path)
 	}
-	if p.db, err = store.Open(path, index); err == nil && p.db.Format() < store.Format {
+	if p.Store, err = store.Open(path, layers.Index); err == nil && p.Store.Format() < store.Format {
 		err = p.upgrade()
 	}
 	if err != nil {
@@ -125,7 +128,7 @@ func (p *Project) followScheme() error {
 			return err
 		}
 	}
-	return p.db.Update(func(tx *store.Tx) error {
+	return p.Store.Update(func(tx *store.Tx) error {
 		former, err := tx.Mark(formerMark)
 		if pending == "" && stored != "" {
 			tx.SetMark(formerMark, former+stored+"\n")
@@ -136,9 +139,9 @@ func (p *Project) followScheme() error {
 	})
 }
 
-// checkScheme fails if the trees have been put into another scheme since the project was
+// CheckScheme fails if the trees have been put into another scheme since the project was
 // opened. Naming another in the settings, as one does to add a label, changes no tree.
-func (p *Project) checkScheme(tx *store.Tx) error {
+func (p *Project) CheckScheme(tx *store.Tx) error {
 	now, err := tx.Mark(schemeMark)
 	if err != nil || now == p.Settings.Scheme {
 		return err
@@ -157,29 +160,29 @@ func (p *Project) followColumns() error {
 	if have, err := p.mark(columnsMark); err != nil || have == want {
 		return err
 	}
-	snap, err := p.db.Snapshot()
+	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return err
 	}
 	var overturned []treebank.ID
 	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
-	err = stream(context.Background(), p, compared, func(r *store.Record) (id treebank.ID) {
+	err = stream.Records(context.Background(), p.Store, compared, func(r *store.Record) (id treebank.ID) {
 		gold, disputed := r.Gold, r.Disputed
-		if p.settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
+		if p.Rules().Settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
 			id = r.ID
 		}
 		return id
-	}, appendTo(&overturned))
+	}, stream.AppendTo(&overturned))
 	// Should this stop half way, whoever opens the project next goes on.
 	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id treebank.ID) bool { return id == 0 }), batchSize) {
 		if err == nil {
-			err = p.db.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) })
+			err = p.Store.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) })
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return p.db.Update(func(tx *store.Tx) error { tx.SetMark(columnsMark, want); return nil })
+	return p.Store.Update(func(tx *store.Tx) error { tx.SetMark(columnsMark, want); return nil })
 }
 
 func (p *Project) settleAll(tx *store.Tx, ids []treebank.ID) error {
@@ -188,7 +191,7 @@ func (p *Project) settleAll(tx *store.Tx, ids []treebank.ID) error {
 		if err != nil {
 			return err
 		}
-		if err := p.save(tx, r); err != nil {
+		if err := p.Rules().Save(tx, r); err != nil {
 			return err
 		}
 	}
@@ -196,17 +199,11 @@ func (p *Project) settleAll(tx *store.Tx, ids []treebank.ID) error {
 }
 
 func (p *Project) mark(name string) (string, error) {
-	return store.Get(p.db, func(tx *store.Tx) (string, error) { return tx.Mark(name) })
+	return store.Get(p.Store, func(tx *store.Tx) (string, error) { return tx.Mark(name) })
 }
 
-// save saves a sentence with its new verdict.
-func (p *Project) save(tx *store.Tx, r *store.Record) error {
-	p.settle(r)
-	return tx.Save(r)
-}
-
-// path returns where a name that is relative to the project points.
-func (p *Project) path(name string) string {
+// Path returns where a name that is relative to the project points.
+func (p *Project) Path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -231,4 +228,7 @@ func relative(dir, path string) string {
 }
 
 // PrivateDir returns the project's folder for locks and keys.
-func (p *Project) PrivateDir() string { return p.path(store.LockDir) }
+func (p *Project) PrivateDir() string { return p.Path(store.LockDir) }
+
+// Rules returns the rules for a sentence's layers, under the project's settings.
+func (p *Project) Rules() layers.Rules { return layers.Rules{Columns: p.Settings.Columns} }

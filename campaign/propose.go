@@ -2,33 +2,14 @@ package campaign
 
 import (
 	"context"
-	"strings"
 
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/parallel"
 	"rehang/parser"
 	"rehang/store"
 	"rehang/treebank"
 )
-
-// What an auto revision's Source is when it does not name a file.
-const (
-	ParserSource    = "parser"
-	converterSource = "converter"
-)
-
-// BuiltIn is the version of the built-in English model.
-const BuiltIn = "built-in English"
-
-func describeSource(rev *store.Revision) string {
-	switch {
-	case rev.Layer != autoLayer && rev.Layer != fileLayer:
-		return goldLayer
-	case rev.Source == ParserSource && strings.HasPrefix(rev.Version, "built-in "):
-		return rev.Version + " " + ParserSource
-	}
-	return strings.TrimSpace(rev.Source + " " + rev.Version)
-}
 
 // ProposeOptions says how to refresh a project's proposals.
 type ProposeOptions struct {
@@ -59,8 +40,8 @@ type Proposed struct {
 func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, error) {
 	result := &Proposed{Version: opts.Version}
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
-	err := p.inStep(ctx, step, func(b *bulk) error {
-		untouched, done := b.Sentences.Where(func(s *store.Sentence) bool { return !begun(s) }), 0
+	err := p.inStep(ctx, step, func(b *stepPlan) error {
+		untouched, done := b.Sentences.Where(func(s *store.Sentence) bool { return !layers.Begun(s) }), 0
 		result.Begun = len(b.Sentences) - len(untouched)
 		return b.change(ctx, untouched, func(records []*store.Record) ([]*store.Record, error) {
 			changed, err := p.reparse(ctx, records, opts, result)
@@ -78,30 +59,30 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Pro
 	var due, changed []*store.Record
 	var old, parsed []*conllu.Sentence
 	for _, r := range records {
-		rev := r.Revision(r.Layer(autoLayer).Latest)
+		rev := r.Revision(r.Layer(layers.Auto).Latest)
 		tree := r.TreeOf(rev)
 		switch {
-		case begun(&r.Sentence):
+		case layers.Begun(&r.Sentence):
 			continue
 		case parser.CheckLength(tree) != nil:
 			result.TooLong++
 			continue
-		case rev.Source == ParserSource && rev.Version == opts.Version && !opts.Again:
+		case rev.Source == layers.ParserSource && rev.Version == opts.Version && !opts.Again:
 			result.Current++
-		case rev.Source == ParserSource && rev.Version == opts.Spare && opts.Spare != "":
+		case rev.Source == layers.ParserSource && rev.Version == opts.Spare && opts.Spare != "":
 			result.Spared++
-		case rev.Source != ParserSource && !opts.Replace && tree.HasHeads():
+		case rev.Source != layers.ParserSource && !opts.Replace && tree.HasHeads():
 			result.Imported++
 		default:
 			due, old, parsed = append(due, r), append(old, tree), append(parsed, tree.Clone())
 			changed = append(changed, r)
 			continue
 		}
-		if p.Settings.Order == uncertainOrder {
+		if p.Settings.Order == UncertainOrder {
 			changed = append(changed, r)
 		}
 	}
-	if p.Settings.Order == uncertainOrder { // they are analysed too
+	if p.Settings.Order == UncertainOrder { // they are analysed too
 		var err error
 		if opts.Model, err = remembering(ctx, opts.Model, parsed); err != nil {
 			return nil, err
@@ -112,17 +93,17 @@ func (p *Project) reparse(ctx context.Context, records []*store.Record, opts Pro
 	}
 	for i, r := range due {
 		p.takeParse(old[i], parsed[i], givenTags(r))
-		rev := p.revision(old[i], opts.Author, treebank.Bulk, "parsed")
+		rev := layers.NewRevision(old[i], opts.Author, treebank.Bulk, "parsed")
 		rev.Kind = treebank.Parsed
-		rev.Source, rev.Version, rev.Penn = ParserSource, opts.Version, r.Revision(r.Layer(autoLayer).Latest).Penn
-		propose(r, rev, old[i])
+		rev.Source, rev.Version, rev.Penn = layers.ParserSource, opts.Version, r.Revision(r.Layer(layers.Auto).Latest).Penn
+		layers.Propose(r, rev, old[i])
 	}
 	result.Sentences += len(due)
-	if p.Settings.Order != uncertainOrder {
+	if p.Settings.Order != UncertainOrder {
 		return changed, nil
 	}
 	return changed, parallel.Each(ctx, changed, func(_ int, r *store.Record) error {
-		analysis, err := opts.Model.Analyze(r.Tree(r.Layer(autoLayer).Latest))
+		analysis, err := opts.Model.Analyze(r.Tree(r.Layer(layers.Auto).Latest))
 		if err == nil {
 			r.Doubt = uint8(255 * analysis.Uncertainty())
 		}
@@ -144,8 +125,8 @@ func remembering(ctx context.Context, model *parser.Model, sentences []*conllu.S
 
 // givenTags returns a tree whose set tags are not the parser's guesses, or nil.
 func givenTags(r *store.Record) *conllu.Sentence {
-	for _, seq := range []store.Seq{r.Layer(autoLayer).Latest, r.Imported} {
-		if seq != 0 && r.Revision(seq).Source != ParserSource {
+	for _, seq := range []store.Seq{r.Layer(layers.Auto).Latest, r.Imported} {
+		if seq != 0 && r.Revision(seq).Source != layers.ParserSource {
 			return r.Tree(seq)
 		}
 	}

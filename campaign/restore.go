@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"rehang/campaign/layers"
 	"rehang/internal/files"
 	"rehang/store"
 )
@@ -27,7 +28,7 @@ func Restore(ctx context.Context, dir, backup string) (Restoration, error) {
 		return done, err
 	}
 	defer src.Close() //nolint:errcheck // only read
-	replacement, err := store.Prepare(ctx, filepath.Join(dir, storeFile), index, src, files.Name(backup))
+	replacement, err := store.Prepare(ctx, filepath.Join(dir, storeFile), layers.Index, src, files.Name(backup))
 	if err != nil {
 		return done, err
 	}
@@ -75,4 +76,4 @@ func restoreSettings(dir, settings, other string) (string, error) {
 
 // Restored reports whether a backup has replaced the store since the project
 // was opened. It is then of no more use, and must be opened again.
-func (p *Project) Restored() bool { return p.db.Replaced() }
+func (p *Project) Restored() bool { return p.Store.Replaced() }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
@@ -35,19 +37,19 @@ type Preview struct {
 // Preview calls visit, in corpus order, with each sentence that a rewrite would
 // change, as its author may see it. It changes nothing.
 func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) error) error {
-	snap, err := p.db.Snapshot()
+	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return err
 	}
-	v := viewer{name: rw.Author}
-	return streamChosen(ctx, p, rw.covered(snap.Sentences), v.visible, func(r *store.Record, rev *store.Revision) (*Preview, error) {
+	v := layers.Viewer{Name: rw.Author}
+	return stream.Chosen(ctx, p.Store, rw.covered(snap.Sentences), v.Visible, func(r *store.Record, rev *store.Revision) (*Preview, error) {
 		before, done := r.Skim(rev)
 		defer done()
-		after, _, err := rw.apply(r, p.asSeen(r, v, before))
+		after, _, err := rw.apply(r, p.Rules().AsSeen(r, v, before))
 		if after == nil {
 			return nil, err
 		}
-		return &Preview{r.ID, nameOf(&r.Sentence), before.Clone(), after}, nil
+		return &Preview{r.ID, layers.NameOf(&r.Sentence), before.Clone(), after}, nil
 	}, func(change *Preview) error {
 		if change == nil {
 			return nil
@@ -70,7 +72,7 @@ func (rw Rewrite) apply(r *store.Record, tree *conllu.Sentence) (after *conllu.S
 		err = after.CheckTree()
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("sentence %s: %w", nameOf(&r.Sentence), err)
+		return nil, nil, fmt.Errorf("sentence %s: %w", layers.NameOf(&r.Sentence), err)
 	}
 	return after, guessed, nil
 }
@@ -95,7 +97,7 @@ func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 	}
 	var mu sync.Mutex
 	guesses := map[treebank.ID]int{}
-	err := p.inStep(ctx, step, func(b *bulk) error {
+	err := p.inStep(ctx, step, func(b *stepPlan) error {
 		if rw.Scheme != "" {
 			maps.Copy(b.marks, schemeMarks(rw.Scheme))
 		}
@@ -131,9 +133,9 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 	if len(r.Gold) > 0 {
 		best = r.Gold[0]
 	} else {
-		best = latest(r).Seq
+		best = layers.Latest(r).Seq
 	}
-	changed, err = p.carry(r, rw.Author, summary, func(rev *store.Revision) (*conllu.Sentence, error) {
+	changed, err = p.Rules().Carry(r, rw.Author, summary, func(rev *store.Revision) (*conllu.Sentence, error) {
 		i := slices.IndexFunc(done, func(d rewritten) bool { return d.from.Text == rev.Text && d.from.Columns == rev.Columns })
 		if i < 0 {
 			before, release := r.Skim(rev)

@@ -8,9 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/corpus/metadata"
 	"rehang/store"
+	"rehang/treebank"
 )
 
 // A Selection picks some of a project's sentences. The zero value picks all.
@@ -21,11 +24,11 @@ type Selection struct {
 
 // proposals returns the sentences' latest auto trees.
 func (p *Project) proposals(ctx context.Context, sentences store.Sentences) ([]*conllu.Sentence, error) {
-	return gatherChosen(ctx, p, sentences, latestProposal, (*store.Record).TreeOf)
+	return stream.GatherChosen(ctx, p.Store, sentences, layers.Proposal, (*store.Record).TreeOf)
 }
 
 // described returns the revision whose comments say which document a sentence is in.
-func described(r *store.Record) *store.Revision { return cmp.Or(gold(r), latestProposal(r)) }
+func described(r *store.Record) *store.Revision { return cmp.Or(layers.GoldOf(r), layers.Proposal(r)) }
 
 // A head is a sentence with no more than its metadata needs.
 type head struct {
@@ -48,17 +51,17 @@ func headOf(r *store.Record, rev *store.Revision) (head, error) {
 	return h, nil
 }
 
-// comments returns the comments of a whole corpus, as an export would have them.
-func (p *Project) comments(ctx context.Context, corpus store.Sentences) ([]*conllu.Sentence, error) {
+// Comments returns the comments of a whole corpus, as an export would have them.
+func (p *Project) Comments(ctx context.Context, corpus store.Sentences) ([]*conllu.Sentence, error) {
 	all := make([]*conllu.Sentence, 0, len(corpus))
-	excerpt := metadata.Reopen(appendTo(&all))
-	err := streamChosen(ctx, p, corpus, described, headOf, func(h head) error { return excerpt.Keep(h.file, h.Sentence, h.Sentence) })
+	excerpt := metadata.Reopen(stream.AppendTo(&all))
+	err := stream.Chosen(ctx, p.Store, corpus, described, headOf, func(h head) error { return excerpt.Keep(h.file, h.Sentence, h.Sentence) })
 	err = cmp.Or(err, excerpt.Close())
 	return all, err
 }
 
-// genres returns each sentence's genre; "" where it has none.
-func genres(comments []*conllu.Sentence) []string {
+// Genres returns each sentence's genre; "" where it has none.
+func Genres(comments []*conllu.Sentence) []string {
 	values, err := metadata.Supplement{}.Values(comments, metadata.Genre)
 	if err != nil {
 		return make([]string, len(comments))
@@ -66,11 +69,11 @@ func genres(comments []*conllu.Sentence) []string {
 	return values
 }
 
-// filter returns the sentences of a whole corpus that sel picks.
-func (p *Project) filter(ctx context.Context, corpus store.Sentences, sel Selection) (store.Sentences, error) {
+// Select returns the sentences of a whole corpus that sel picks.
+func (p *Project) Select(ctx context.Context, corpus store.Sentences, sel Selection) (store.Sentences, error) {
 	picked := corpus
 	if len(sel.Where) > 0 {
-		comments, err := p.comments(ctx, corpus)
+		comments, err := p.Comments(ctx, corpus)
 		if err != nil {
 			return nil, err
 		}
@@ -81,7 +84,7 @@ func (p *Project) filter(ctx context.Context, corpus store.Sentences, sel Select
 	if sel.Batch == "" {
 		return picked, nil
 	}
-	selected := func(s *store.Sentence) bool { return inBatch(s, sel.Batch) }
+	selected := func(s *store.Sentence) bool { return layers.InBatch(s, sel.Batch) }
 	if picked = picked.Where(selected); len(picked) == 0 && len(corpus.Where(selected)) == 0 {
 		return nil, errors.New("there is no batch " + sel.Batch + "; 'rehang status' lists them")
 	}
@@ -117,10 +120,6 @@ func meeting(conditions []string, corpus store.Sentences, comments []*conllu.Sen
 	return slices.DeleteFunc(picked, func(s store.Packed) bool { return s.ID == 0 }), nil
 }
 
-func inBatch(s *store.Sentence, batch string) bool {
-	return slices.ContainsFunc(s.Assigned, func(a store.Assignment) bool { return a.Batch == batch })
-}
-
 // A document is sentences that stay together.
 type document struct {
 	sentences store.Sentences
@@ -135,11 +134,11 @@ func (d *document) add(s store.Packed) {
 // documents groups the picked sentences of a corpus by document. A sentence
 // that is in none is a document of its own.
 func (p *Project) documents(ctx context.Context, corpus, picked store.Sentences) ([]*document, error) {
-	comments, err := p.comments(ctx, corpus)
+	comments, err := p.Comments(ctx, corpus)
 	if err != nil {
 		return nil, err
 	}
-	genre := genres(comments)
+	genre := Genres(comments)
 	var docs []*document
 	start := 0
 	for _, end := range fileEnds(corpus) {
@@ -170,4 +169,41 @@ func fileEnds(corpus store.Sentences) (ends []int) {
 		file = s.File
 	}
 	return append(ends, len(corpus))
+}
+
+// Sighted returns the sentences that keep accepts and name is not blind on.
+func (p *Project) Sighted(name string, keep func(*store.Sentence) bool) (store.Sentences, error) {
+	snap, err := p.Store.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	return snap.Sentences.Where(func(s *store.Sentence) bool { return keep(s) && !layers.Blind(s, name) }), nil
+}
+
+// Find returns the sentences that have a sent_id, or for "#N" the one with that ID.
+func (p *Project) Find(sentID string) ([]treebank.ID, error) {
+	snap, err := p.Store.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	var ids []treebank.ID
+	for _, s := range slices.Concat(snap.Sentences, snap.Retired).All() {
+		if (s.SentID == sentID || layers.NumberOf(s.ID) == sentID) && (!s.Retired || len(ids) == 0) {
+			ids = append(ids, s.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, fmt.Errorf("there is no sentence %q", sentID)
+	}
+	return ids, nil
+}
+
+// Listed returns the sentences on a list, in corpus order.
+func (p *Project) Listed(list string) ([]treebank.ID, error) {
+	entries, err := p.Store.List(list)
+	ids := make([]treebank.ID, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	return ids, err
 }

@@ -64,7 +64,7 @@ const (
 // The working orders.
 const (
 	corpusOrder    = "corpus"
-	uncertainOrder = "uncertain"
+	UncertainOrder = "uncertain"
 )
 
 const settingsTemplate = `# The settings of this rehang project. Paths are relative to this file.
@@ -102,7 +102,7 @@ func setting(key, value string) string {
 	return key + " = " + string(quoted)
 }
 
-func (p *Project) settingsText() (string, error) { return files.ReadText(p.path(settingsFile)) }
+func (p *Project) settingsText() (string, error) { return files.ReadText(p.Path(settingsFile)) }
 
 // Outdated reports whether rehang.toml or the scheme's file has changed since the project was opened.
 func (p *Project) Outdated() bool {
@@ -115,7 +115,7 @@ func (p *Project) schemeText() string {
 	if scheme.IsBuiltIn(p.Settings.Scheme) {
 		return ""
 	}
-	text, _ := files.ReadText(p.path(p.Settings.Scheme)) // loading it tells why
+	text, _ := files.ReadText(p.Path(p.Settings.Scheme)) // loading it tells why
 	return text
 }
 
@@ -123,16 +123,16 @@ func (p *Project) loadSettings() (err error) {
 	if p.settingsRead, err = p.settingsText(); err != nil {
 		return err
 	}
-	if p.Settings, err = parseSettings(p.path(settingsFile), p.settingsRead); err != nil {
+	if p.Settings, err = parseSettings(p.Path(settingsFile), p.settingsRead); err != nil {
 		return err
 	}
 	name := p.Settings.Scheme
 	if !scheme.IsBuiltIn(name) {
-		if info, err := os.Stat(p.path(name)); err != nil || info.IsDir() {
+		if info, err := os.Stat(p.Path(name)); err != nil || info.IsDir() {
 			return fmt.Errorf(`%s:%d: the scheme is "ud", "sd", "open" or a file, and there is no file %q`,
-				p.path(settingsFile), lineOf(p.settingsRead, "scheme"), name)
+				p.Path(settingsFile), lineOf(p.settingsRead, "scheme"), name)
 		}
-		name = p.path(name)
+		name = p.Path(name)
 	}
 	p.schemeRead = p.schemeText()
 	p.Scheme, err = scheme.Load(name)
@@ -182,8 +182,8 @@ func (s *Settings) complete(columns []string) (near string, _ error) {
 	switch s.Columns = slices.Compact(s.Columns); {
 	case !slices.Contains(s.Columns, conllu.Head) || !slices.Contains(s.Columns, conllu.Deprel):
 		return "columns", errors.New(`columns must include "head" and "deprel"`)
-	case s.Order != corpusOrder && s.Order != uncertainOrder:
-		return "order", fmt.Errorf("order is %q or %q, not %q", corpusOrder, uncertainOrder, s.Order)
+	case s.Order != corpusOrder && s.Order != UncertainOrder:
+		return "order", fmt.Errorf("order is %q or %q, not %q", corpusOrder, UncertainOrder, s.Order)
 	case s.Train.HeldOut < 0 || s.Train.HeldOut > 50:
 		return "held_out", fmt.Errorf("held_out is a percentage from 0 to 50, not %d", s.Train.HeldOut)
 	case s.Train.Every < 0:
@@ -211,7 +211,7 @@ func (p *Project) setScheme(name string) error {
 	} else {
 		text = setting("scheme", name) + "\n" + text
 	}
-	if err := writeText(p.path(settingsFile), text); err != nil {
+	if err := writeText(p.Path(settingsFile), text); err != nil {
 		return err
 	}
 	return p.loadSettings()
@@ -227,16 +227,11 @@ func (p *Project) AddPerson(name string, person Person) error {
 		return err
 	}
 	text := p.settingsRead + "\n" + strings.TrimPrefix(string(table), "[people]\n")
-	if _, err := parseSettings(p.path(settingsFile), text); err != nil {
+	if _, err := parseSettings(p.Path(settingsFile), text); err != nil {
 		return err
 	}
-	if err := writeText(p.path(settingsFile), text); err != nil {
+	if err := writeText(p.Path(settingsFile), text); err != nil {
 		return err
 	}
 	return p.loadSettings()
-}
-
-// checked returns the columns in which leaving a value is a judgement: the words, and those that are annotated.
-func (s *Settings) checked() []conllu.Column {
-	return append([]conllu.Column{conllu.Form}, s.Columns...)
 }

@@ -1,10 +1,15 @@
-package campaign
+package campaign_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
+	. "rehang/campaign"
+	"rehang/campaign/exchange"
+
+	"rehang/campaign/reports"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/treebank"
 )
@@ -16,10 +21,10 @@ func (f fixture) everythingShown(name string) string {
 	var all strings.Builder
 	show := func(route string, values ...any) { fmt.Fprintln(&all, route, values) }
 	for _, role := range []Role{Annotator, Adjudicator} {
-		s := f.Session(name, role)
+		s := sitting.Begin(f.Project, name, role)
 		if t, err := s.Open(id); err == nil {
 			show("open", short(t.Sentence), short(t.Start), short(t.Gold), t.Notes)
-			for _, r := range t.Readings {
+			for _, r := range t.Annotations {
 				show("reading", short(r.Sentence))
 			}
 		}
@@ -38,7 +43,7 @@ func (f fixture) everythingShown(name string) string {
 	f.must(treebank.Each(ctx, f.Source(name), func(_ treebank.Place, s *conllu.Sentence) error { show("search", short(s)); return nil }))
 	rename := Rewrite{Author: name, Apply: func(s *conllu.Sentence) ([]int, error) { s.Word(2).Lemma = "x"; return nil, nil }}
 	f.must(f.Preview(ctx, rename, func(p Preview) error { show("preview", short(p.Before)); return nil }))
-	items, err := f.Items(ctx, AgreeOptions{Viewer: name})
+	items, err := reports.Items(ctx, f.Project, reports.AgreeOptions{Viewer: name})
 	f.must(err)
 	for item, err := range items {
 		f.must(err)
@@ -46,9 +51,9 @@ func (f fixture) everythingShown(name string) string {
 			show("agree", short(a.Sentence), short(item.Gold))
 		}
 	}
-	events, err := f.SentenceLog(name, "s1")
+	events, err := reports.SentenceLog(f.Project, name, "s1")
 	f.must(err)
-	recent, err := f.Log(name, 100)
+	recent, err := reports.Log(f.Project, name, 100)
 	f.must(err)
 	show("log", events, recent)
 	for _, kind := range []treebank.NoteKind{treebank.Flag, treebank.Ruling} {
@@ -56,7 +61,9 @@ func (f fixture) everythingShown(name string) string {
 		f.must(err)
 		show("remarks", remarks)
 	}
-	f.must(WriteAssigned(ctx, f.Project, &all, name))
+	export, err := exchange.ExportAssigned(ctx, f.Project, name, Selection{})
+	f.must(err)
+	f.must(exchange.Export(ctx, &all, export))
 	return all.String()
 }
 
@@ -75,7 +82,7 @@ func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
 		},
 		"doubled later": func(f fixture) {
 			secretly(f.sit("ann"))
-			f.load("corpus.conllu", ImportOptions{}, owlsAsVoc) // her gold has come back as the source file
+			f.load("corpus.conllu", exchange.Options{}, owlsAsVoc) // her gold has come back as the source file
 			f.assign(AssignOptions{Again: true}, "bob")
 		},
 		"practice": func(f fixture) {
@@ -114,7 +121,7 @@ func TestFromScratchHidesTheProposalToo(t *testing.T) {
 
 func TestImportedGoldIsNotTheStartOfPractice(t *testing.T) {
 	f := newFixture(t)
-	f.load("gold.conllu", ImportOptions{Gold: true}, owls)
+	f.load("gold.conllu", exchange.Options{Gold: true}, owls)
 	f.assign(AssignOptions{Practice: true}, "bob")
 	bob := f.sit("bob")
 	f.want("start", short(bob.open("s1").Sentence), "s1 Owls hoot")
@@ -128,7 +135,7 @@ func TestAgreementUsesWhatWasFinishedBlind(t *testing.T) {
 	f := newFixture(t, owls)
 	f.assign(AssignOptions{Double: 100}, "ann", "bob")
 	bobs := func(current bool) string {
-		items, err := f.Items(t.Context(), AgreeOptions{Current: current})
+		items, err := reports.Items(t.Context(), f.Project, reports.AgreeOptions{Current: current})
 		f.must(err)
 		var trees string
 		for item, err := range items {

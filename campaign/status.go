@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
+	"rehang/campaign/layers"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -66,7 +66,7 @@ func (b Batch) Total() Progress {
 
 // Status reads the project's counts. It does not scan the sentences.
 func (p *Project) Status() (*Status, error) {
-	return store.Get(p.db, func(tx *store.Tx) (*Status, error) {
+	return store.Get(p.Store, func(tx *store.Tx) (*Status, error) {
 		counts, err := tx.Counts()
 		if err != nil {
 			return nil, err
@@ -74,10 +74,10 @@ func (p *Project) Status() (*Status, error) {
 		all := func(what string) int { return counts[store.Counter{What: what}].Sentences }
 		s := &Status{
 			Sentences: counts[store.Total].Sentences, Words: counts[store.Total].Words,
-			Gold: all(countGold), GoldWords: counts[store.Counter{What: countGold}].Words,
-			Disputed: all(countDisputed), Flagged: all(countFlagged), Guessed: all(countGuessed),
-			Review: all(countReview), Doubled: all(countDoubled), Free: all(countFree),
-			Drafts: all(countUnfinished), GoldDrafts: all(countAmended),
+			Gold: all(layers.CountGold), GoldWords: counts[store.Counter{What: layers.CountGold}].Words,
+			Disputed: all(layers.CountDisputed), Flagged: all(layers.CountFlagged), Guessed: all(layers.CountGuessed),
+			Review: all(layers.CountReview), Doubled: all(layers.CountDoubled), Free: all(layers.CountFree),
+			Drafts: all(layers.CountUnfinished), GoldDrafts: all(layers.CountAmended),
 			People: progress(counts, func(string) bool { return true }), Batches: batches(counts),
 		}
 		models, err := tx.Models()
@@ -94,13 +94,13 @@ func progress(counts map[store.Counter]store.Tally, inBatch func(string) bool) [
 		}
 		p := byName[c.Person]
 		switch p.Name = c.Person; c.What {
-		case countAssigned:
+		case layers.CountAssigned:
 			p.Assigned += t.Sentences
-		case countTodo:
+		case layers.CountTodo:
 			p.Todo, p.TodoWords = p.Todo+t.Sentences, p.TodoWords+t.Words
-		case countDraft:
+		case layers.CountDraft:
 			p.Drafts += t.Sentences
-		case countFinished:
+		case layers.CountFinished:
 			p.Finished, p.FinishedWords = p.Finished+t.Sentences, p.FinishedWords+t.Words
 		}
 		byName[c.Person] = p
@@ -120,62 +120,25 @@ func batches(counts map[store.Counter]store.Tally) []Batch {
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		in := func(what string) int { return counts[store.Counter{What: what, Batch: name}].Sentences }
 		people := progress(counts, func(batch string) bool { return batch == name })
-		all = append(all, Batch{name, in(countBatch), in(countGold), in(countDisputed), people})
+		all = append(all, Batch{name, in(layers.CountBatch), in(layers.CountGold), in(layers.CountDisputed), people})
 	}
 	return all
 }
 
-// A Pace is work done in the editor, and the time that it took.
-type Pace struct {
-	Words int
-	Time  time.Duration
+// Waiting counts the sentences that wait for name as an annotator.
+func (s *Status) Waiting(name string) int {
+	i := slices.IndexFunc(s.People, func(p Progress) bool { return p.Name == name })
+	switch {
+	case i < 0:
+		return s.Free
+	case s.People[i].Assigned == 0:
+		return s.Free + s.People[i].Drafts
+	}
+	return s.People[i].Todo
 }
 
-// PerHour returns words an hour, or 0 if there is under a minute to go by.
-func (p Pace) PerHour() int {
-	if p.Time < time.Minute {
-		return 0
-	}
-	return int(float64(p.Words) / p.Time.Hours())
-}
-
-// Paces holds the pace of each person and of each batch.
-type Paces struct{ People, Batches map[string]Pace }
-
-const (
-	longestPause = 5 * time.Minute // a longer gap between revisions is a break, and not work
-	paceEdits    = 20_000          // how far back pace is measured
-)
-
-// Paces measures how fast annotators have lately been finishing sentences.
-func (p *Project) Paces() (Paces, error) {
-	paces := Paces{map[string]Pace{}, map[string]Pace{}}
-	// Edits come newest first, so each one's time is known on meeting the one before.
-	type edit struct {
-		time  time.Time
-		words int
-		batch string
-	}
-	next, n := map[string]edit{}, 0
-	err := p.edits(func(s *store.Sentence, rev *store.Revision) bool {
-		if !isPerson(rev.Layer) {
-			return true
-		}
-		if e, ok := next[rev.Author]; ok {
-			if gap := e.time.Sub(rev.Time); gap >= 0 && gap <= longestPause {
-				add := func(to map[string]Pace, name string) { to[name] = Pace{to[name].Words + e.words, to[name].Time + gap} }
-				add(paces.People, rev.Author)
-				add(paces.Batches, e.batch)
-			}
-		}
-		a, _ := s.Assignment(rev.Author)
-		e := edit{time: rev.Time, batch: a.Batch}
-		if rev.Action == treebank.Finish && rev.Replaces == 0 {
-			e.words = s.Words
-		}
-		next[rev.Author] = e
-		n++
-		return n < paceEdits
-	})
-	return paces, err
+// Version returns a number that grows with every change to the project.
+func (p *Project) Version() (treebank.Version, error) {
+	version, err := store.Get(p.Store, (*store.Tx).Version)
+	return treebank.Version(version), err
 }

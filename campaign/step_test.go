@@ -1,4 +1,4 @@
-package campaign
+package campaign_test
 
 import (
 	"errors"
@@ -9,6 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	. "rehang/campaign"
+	"rehang/campaign/exchange"
+
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
@@ -75,7 +79,7 @@ func TestUndoneImportCanBeMadeAgain(t *testing.T) {
 	_, err := f.Undo(t.Context(), 0, "lead")
 	f.must(err)
 	f.wantLayer("auto")
-	f.load("corpus.conllu", ImportOptions{}, owls, frogs)
+	f.load("corpus.conllu", exchange.Options{}, owls, frogs)
 	f.wantLayer("auto", owls, frogs)
 }
 
@@ -129,7 +133,7 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 	f := newFixture(t)
 	path := filepath.Join(f.Dir, "docs.conllu")
 	f.must(os.WriteFile(path, []byte(corpus.String()), 0o666))
-	err := ImportFile(t.Context(), f.Project, path, ImportOptions{})
+	_, err := exchange.Import(t.Context(), f.Project, []string{path}, exchange.Options{})
 	f.must(err)
 	f.assign(AssignOptions{Double: 30}, "ann", "bob", "cyd", "dev")
 
@@ -139,12 +143,12 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 		}
 	}
 	survey := func() (total int, load, pairs, doubled map[string]int) {
-		snap, err := f.db.Snapshot()
+		snap, err := f.Store.Snapshot()
 		f.must(err)
 		load, pairs, doubled = map[string]int{}, map[string]int{}, map[string]int{}
 		teams := map[string]string{}
 		for _, s := range snap.Sentences.All() {
-			team := annotators(s)
+			team := layers.Annotators(s)
 			if was, ok := teams[s.Doc]; ok && was != fmt.Sprint(team) {
 				t.Errorf("%s is divided between %s and %s", s.Doc, was, team)
 			}
@@ -154,7 +158,7 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 			}
 			if len(team) == 2 {
 				genre, _, _ := strings.Cut(s.Doc, "-")
-				pairs[fmt.Sprint(pair(team[0], team[1]))]++
+				pairs[fmt.Sprint([2]string{min(team[0], team[1]), max(team[0], team[1])})]++
 				doubled[genre]++
 			}
 		}
@@ -187,7 +191,7 @@ func TestBackupAndDumpRestoreTheWholeHistory(t *testing.T) {
 	ann.note("s2", treebank.Flag, "hm")
 	_, err := f.Rewrite(t.Context(), relabel("nsubj", "csubj"))
 	f.must(err)
-	f.must(f.db.Update(func(tx *store.Tx) error { return tx.PutModel(&store.Model{}) }))
+	f.must(f.Store.Update(func(tx *store.Tx) error { return tx.PutModel(&store.Model{}) }))
 	var want, binary strings.Builder
 	f.must(f.Dump(t.Context(), &want))
 	f.must(f.Backup(t.Context(), &binary))
@@ -198,7 +202,7 @@ func TestBackupAndDumpRestoreTheWholeHistory(t *testing.T) {
 			t.Errorf("half a %s was restored", name)
 		}
 		f.must(os.WriteFile(path, []byte(content), 0o666))
-		f.must(os.WriteFile(f.path(storeFile), []byte("ruined"), 0o666))
+		f.must(os.WriteFile(f.Path("rehang.db"), []byte("ruined"), 0o666))
 		_, err := Restore(t.Context(), f.Dir, path)
 		f.must(err)
 		f.Project, err = Open(f.Dir)

@@ -3,6 +3,8 @@ package campaign
 import (
 	"context"
 
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/store"
 )
@@ -20,35 +22,32 @@ type RunnerUp = store.RunnerUp
 type Tally = store.Tally
 
 // Trainings returns every training, oldest first.
-func (p *Project) Trainings() ([]*Training, error) { return store.Get(p.db, (*store.Tx).Models) }
+func (p *Project) Trainings() ([]*Training, error) { return store.Get(p.Store, (*store.Tx).Models) }
 
 // AddTraining records a training.
 func (p *Project) AddTraining(t *Training) error {
-	return p.db.Update(func(tx *store.Tx) error { return tx.PutModel(t) })
+	return p.Store.Update(func(tx *store.Tx) error { return tx.PutModel(t) })
 }
 
 // LockTraining makes the caller the project's one trainer, or returns treebank.ErrBusy.
-func (p *Project) LockTraining() (unlock func(), err error) { return p.db.TryLock("train") }
+func (p *Project) LockTraining() (unlock func(), err error) { return p.Store.TryLock("train") }
 
 // ModelsDir returns the folder for what the project has learned.
-func (p *Project) ModelsDir() string { return p.path(modelsDir) }
-
-// Path returns where a name that is relative to the project points.
-func (p *Project) Path(name string) string { return p.path(name) }
+func (p *Project) ModelsDir() string { return p.Path(modelsDir) }
 
 // Gold returns all the gold, in corpus order.
 func (p *Project) Gold(ctx context.Context) ([]*conllu.Sentence, error) {
-	snap, err := p.db.Snapshot()
+	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return nil, err
 	}
 	decided := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Gold) > 0 })
-	return gatherChosen(ctx, p, decided, gold, (*store.Record).TreeOf)
+	return stream.GatherChosen(ctx, p.Store, decided, layers.GoldOf, (*store.Record).TreeOf)
 }
 
 // Sample returns the proposals for up to n sentences from all over the project.
 func (p *Project) Sample(ctx context.Context, n int) ([]*conllu.Sentence, error) {
-	ids, err := p.listed(store.All)
+	ids, err := p.Listed(store.All)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +55,7 @@ func (p *Project) Sample(ctx context.Context, n int) ([]*conllu.Sentence, error)
 	for i := 0; i < len(ids); i += len(ids)/n + 1 {
 		some = append(some, ids[i])
 	}
-	sample, err := p.db.Sentences(some)
+	sample, err := p.Store.Sentences(some)
 	if err != nil {
 		return nil, err
 	}

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"sync"
 
+	"rehang/campaign/layers"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -25,20 +25,20 @@ type Undone struct {
 // alone the sentences that were edited since. The step's revisions stay in the
 // history, and the undo is itself a step.
 func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, error) {
-	step, err := store.Get(p.db, func(tx *store.Tx) (*store.Step, error) { return undoable(tx, number) })
+	step, err := store.Get(p.Store, func(tx *store.Tx) (*store.Step, error) { return undoable(tx, number) })
 	if err != nil {
 		return Undone{}, err
 	}
 	u := &undoing{p: p, step: step, leftAlone: map[treebank.ID]string{}}
-	if u.priors, err = p.db.Priors(step.Number); err != nil {
+	if u.priors, err = p.Store.Priors(step.Number); err != nil {
 		return Undone{}, err
 	}
 	undo := &store.Step{Name: fmt.Sprintf("undo step %d", step.Number), Author: author, Time: p.now(), Undoes: step.Number}
 	// What was done at once, as in the editor, is undone so: it waits for no other step.
 	if len(step.Staged) == 0 {
-		err = p.db.Update(func(tx *store.Tx) error { return tx.InStep(undo, func() error { return u.atOnce(tx) }) })
+		err = p.Store.Update(func(tx *store.Tx) error { return tx.InStep(undo, func() error { return u.atOnce(tx) }) })
 	} else {
-		err = p.inStep(ctx, undo, func(b *bulk) error { return u.plan(ctx, b) })
+		err = p.inStep(ctx, undo, func(b *stepPlan) error { return u.plan(ctx, b) })
 	}
 	if err != nil {
 		return Undone{}, err
@@ -76,9 +76,9 @@ func (u *undoing) atOnce(tx *store.Tx) error {
 		}
 		// The parts of a split cannot stay beside the whole.
 		if restored, _ := u.restore(r); !restored && r.Err() == nil {
-			return fmt.Errorf("%s cannot be undone: %s has been worked on since", u.step.Name, nameOf(&r.Sentence))
+			return fmt.Errorf("%s cannot be undone: %s has been worked on since", u.step.Name, layers.NameOf(&r.Sentence))
 		}
-		if err := u.p.save(tx, r); err != nil {
+		if err := u.p.Rules().Save(tx, r); err != nil {
 			return err
 		}
 	}
@@ -88,12 +88,12 @@ func (u *undoing) atOnce(tx *store.Tx) error {
 	return nil
 }
 
-func (u *undoing) plan(ctx context.Context, b *bulk) error {
-	steps, err := store.Get(u.p.db, func(tx *store.Tx) ([]*store.Step, error) {
+func (u *undoing) plan(ctx context.Context, b *stepPlan) error {
+	steps, err := store.Get(u.p.Store, func(tx *store.Tx) ([]*store.Step, error) {
 		if _, err := undoable(tx, u.step.Number); err != nil { // another undo may have come first
 			return nil, err
 		}
-		return standing(tx)
+		return standingSteps(tx)
 	})
 	if err != nil {
 		return err
@@ -114,7 +114,7 @@ func (u *undoing) findReassigned(standing []*store.Step) error {
 	u.reassigned = map[treebank.ID]bool{}
 	for _, later := range standing {
 		if u.step.Assigns && later.Assigns && later.Version > u.step.Version {
-			priors, err := u.p.db.Priors(later.Number)
+			priors, err := u.p.Store.Priors(later.Number)
 			if err != nil {
 				return err
 			}
@@ -133,7 +133,7 @@ func (u *undoing) namesLeftAlone() (names []string) {
 	return names
 }
 
-func undoneSteps(steps []*store.Step) map[int]bool {
+func UndoneSteps(steps []*store.Step) map[int]bool {
 	undone := map[int]bool{}
 	for _, step := range steps {
 		undone[step.Undoes] = true
@@ -141,15 +141,15 @@ func undoneSteps(steps []*store.Step) map[int]bool {
 	return undone
 }
 
-// standing returns the steps that have not been undone, less the undos.
-func standing(tx *store.Tx) ([]*store.Step, error) {
+// standingSteps returns the steps that have not been undone, less the undos.
+func standingSteps(tx *store.Tx) ([]*store.Step, error) {
 	steps, err := tx.Steps()
-	undone := undoneSteps(steps)
+	undone := UndoneSteps(steps)
 	return slices.DeleteFunc(steps, func(step *store.Step) bool { return step.Undoes != 0 || undone[step.Number] }), err
 }
 
 func undoable(tx *store.Tx, number int) (*store.Step, error) {
-	steps, err := standing(tx)
+	steps, err := standingSteps(tx)
 	if err != nil {
 		return nil, err
 	}
@@ -172,7 +172,7 @@ func (u *undoing) restore(r *store.Record) (bool, error) {
 	changed := u.reassigned[r.ID] || editedSince(r, prior, u.step)
 	u.mu.Lock()
 	if delete(u.leftAlone, r.ID); changed {
-		u.leftAlone[r.ID] = nameOf(&r.Sentence)
+		u.leftAlone[r.ID] = layers.NameOf(&r.Sentence)
 	}
 	u.mu.Unlock()
 	switch {
@@ -198,7 +198,7 @@ func editedSince(r *store.Record, prior *store.Sentence, step *store.Step) bool 
 		return true
 	}
 	return slices.ContainsFunc(r.Layers, func(l store.Layer) bool {
-		if l.Name == autoLayer && (prior.Version == 0 || step.Assigns) {
+		if l.Name == layers.Auto && (prior.Version == 0 || step.Assigns) {
 			return false // a newer parse is nobody's work
 		}
 		now := r.Revision(l.Latest)
@@ -211,13 +211,3 @@ func editedSince(r *store.Record, prior *store.Sentence, step *store.Step) bool 
 		return now.Text != then.Text || now.Finished != (then.Finished && then.Layer == l.Name)
 	})
 }
-
-// nameOf returns what people call a sentence: its sent_id, or else its number.
-func nameOf(s *store.Sentence) string {
-	if s.SentID != "" {
-		return s.SentID
-	}
-	return numberOf(s.ID)
-}
-
-func numberOf(id treebank.ID) string { return "#" + strconv.FormatUint(uint64(id), 10) }

@@ -3,24 +3,22 @@ package campaign
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"rehang/conllu"
+	"rehang/campaign/layers"
 	"rehang/internal/parallel"
 	"rehang/store"
-	"rehang/treebank"
 )
 
 // upgrade brings a project of format 1 to the present one. Its old store stays among the backups.
 func (p *Project) upgrade() error {
-	from := p.db.Format()
-	backup := filepath.Join(p.path(backupsDir), fmt.Sprintf("format-%d-%s.db", from, p.now().UTC().Format(timeLayout)))
-	err := os.MkdirAll(p.path(backupsDir), 0o777)
+	from := p.Store.Format()
+	backup := filepath.Join(p.Path(backupsDir), fmt.Sprintf("format-%d-%s.db", from, p.now().UTC().Format(timeLayout)))
+	err := os.MkdirAll(p.Path(backupsDir), 0o777)
 	if err == nil {
-		p.db, err = p.db.Upgrade(context.Background(), backup, p.reviewFormat1)
+		p.Store, err = p.Store.Upgrade(context.Background(), backup, p.reviewFormat1)
 	}
 	if err != nil {
 		return fmt.Errorf("the project is of format %d, and could not be brought to format %d; nothing was changed: %w", from, store.Format, err)
@@ -39,12 +37,12 @@ func (p *Project) reviewFormat1(db *store.DB) error {
 	if err != nil {
 		return err
 	}
-	for batch := range slices.Chunk(snap.Sentences.Where(begun), batchSize) {
+	for batch := range slices.Chunk(snap.Sentences.Where(layers.Begun), batchSize) {
 		records, err := db.Read(batch, func(_ int, r *store.Record) { r.FillHistory() })
 		if err != nil {
 			return err
 		}
-		if err := parallel.Each(context.Background(), records, func(_ int, r *store.Record) error { return p.review(r) }); err != nil {
+		if err := parallel.Each(context.Background(), records, func(_ int, r *store.Record) error { return p.Rules().FromFormat1(r) }); err != nil {
 			return err
 		}
 		err = db.Update(func(tx *store.Tx) (err error) {
@@ -58,189 +56,4 @@ func (p *Project) reviewFormat1(db *store.DB) error {
 		}
 	}
 	return nil
-}
-
-// review brings one sentence, which has its whole history, from format 1.
-func (p *Project) review(r *store.Record) error {
-	history := make([]*store.Revision, len(r.History))
-	for i, seq := range r.History {
-		history[i] = r.Revision(seq)
-	}
-	rankLayers(r, history)
-	if err := p.restoreDropped(r); err != nil {
-		return err
-	}
-	p.keepOldGold(r)
-	p.reopenUnseen(r)
-	p.reopenFileChanges(r, history)
-	p.settle(r)
-	return r.Err()
-}
-
-// rankLayers notes in which order the layers were begun, and who has adjudicated.
-func rankLayers(r *store.Record, history []*store.Revision) {
-	var begun []string
-	for _, rev := range history {
-		if !slices.Contains(begun, rev.Layer) && r.Layer(rev.Layer).Latest != 0 {
-			begun = append(begun, rev.Layer)
-		}
-		if rev.Layer == goldLayer && rev.Step == 0 {
-			witness(&r.Sentence, rev.Author)
-		}
-	}
-	for i, l := range r.Layers {
-		r.Layers[i].Rank = max(0, slices.Index(begun, l.Name))
-	}
-}
-
-// restoreDropped gives work that came back through another tool what that tool
-// dropped. Format 1 stored it as it came.
-func (p *Project) restoreDropped(r *store.Record) error {
-	_, err := p.carry(r, ourselves, "restored what another tool had dropped", func(rev *store.Revision) (*conllu.Sentence, error) {
-		if rev.Source == "" || rev.Layer == autoLayer || rev.Layer == fileLayer {
-			return nil, nil
-		}
-		tree, start := r.TreeOf(rev), r.Tree(proposal(r, rev.Layer))
-		if rev.Layer == goldLayer || fromScratch(r, rev.Layer) || !rev.Finished {
-			if len(tree.Comments) == 0 {
-				tree.Comments = start.Comments
-			}
-			return tree, nil
-		}
-		var kept conllu.Inventory
-		kept.Add(tree)
-		return kept.Restore(tree, start), r.Err()
-	})
-	return err
-}
-
-// keepOldGold stores gold that format 1 put together whenever it was read: in a
-// clash, the first annotation's value won.
-func (p *Project) keepOldGold(r *store.Record) {
-	if len(r.Gold) < 2 {
-		return
-	}
-	v := verdict{first: gold(r), tree: workOf(r, gold(r).Layer)}
-	for _, seq := range r.Gold[1:] {
-		l := r.Layer(r.Revision(seq).Layer)
-		v.tree, _ = conllu.Merge(r.Tree(l.Start), v.tree, workOf(r, l.Name))
-	}
-	r.Gold = []store.Seq{p.keep(r, v, nil)}
-}
-
-// reopenUnseen unsettles the cells that an adjudicator was never shown. They began
-// from one annotation, with the others' lemmas, XPOS and features where those did
-// not clash, and saw differences only in the annotated columns.
-func (p *Project) reopenUnseen(r *store.Record) {
-	decision := r.Revision(r.Layer(goldLayer).Finished)
-	votes := slices.DeleteFunc(readings(&r.Sentence), func(l store.Layer) bool { return l.Settled == 0 || !isPerson(l.Name) })
-	if decision == nil || decision.Source != "" || len(votes) < 2 {
-		return
-	}
-	decided := r.TreeOf(decision)
-	for _, l := range votes {
-		work, start := r.Tree(l.Settled), r.Tree(l.Start)
-		changed, unseen := valuesIn(work, start), map[conllu.Cell]bool{}
-		for cell, value := range valuesIn(work, decided) {
-			old, isChange := changed[cell]
-			if !isChange || !p.carried(cell) || fromScratch(r, l.Name) && cell.Column == conllu.Deps {
-				continue
-			}
-			if value == old {
-				unseen[cell] = cell.Column > conllu.Feats || cell.IsComment()
-				continue
-			}
-			unseen[cell] = slices.ContainsFunc(votes, func(other store.Layer) bool {
-				theirs, differs := valuesIn(work, r.Tree(other.Settled))[cell]
-				return differs && theirs == value
-			})
-		}
-		if seen := conllu.Take(work, start, func(c conllu.Cell) bool { return unseen[c] }); !seen.Equal(work) {
-			l.Settled = p.aside(r, seen, l.Name, "as much of it as the decision was made over")
-			r.SetLayer(l)
-		}
-	}
-}
-
-// valuesIn returns other's value for each cell of s in which it differs.
-func valuesIn(s, other *conllu.Sentence) map[conllu.Cell]string {
-	values := map[conllu.Cell]string{}
-	for _, d := range conllu.Diff(s, other) {
-		values[d.Cell] = d.Theirs
-	}
-	return values
-}
-
-// carried reports whether format 1 would never have disputed a cell.
-func (p *Project) carried(c conllu.Cell) bool {
-	return c.IsComment() || c.Column != conllu.ID && !slices.Contains(p.Settings.checked(), c.Column)
-}
-
-// aside adds a revision that is in a layer's history, but is no state of its work.
-func (p *Project) aside(r *store.Record, tree *conllu.Sentence, layer, summary string) store.Seq {
-	rev := p.revision(tree, ourselves, treebank.Bulk, summary)
-	rev.Layer, rev.Kind = layer, treebank.Merged
-	return r.Append(rev)
-}
-
-// reopenFileChanges offers the gold what imports of a changed file did not bring
-// into the work that there was by then.
-func (p *Project) reopenFileChanges(r *store.Record, history []*store.Revision) {
-	if r.File == "" || len(history) == 0 {
-		return
-	}
-	var base, missed *conllu.Sentence // the file before the first change that was missed, and with all of them
-	var arrived *store.Revision
-	inFile, latest := history[0], map[string]*store.Revision{}
-	for _, rev := range history[1:] {
-		switch {
-		case rev.Layer == autoLayer:
-		case rev.Layer != fileLayer:
-			latest[rev.Layer] = rev
-		case rev.Parent == 0 && rev.Start == 0: // what the file held, when read or written
-			before, after := r.TreeOf(inFile), r.TreeOf(rev)
-			inFile = rev
-			if rev.Source == "" {
-				continue
-			}
-			lacking := p.lacking(r, before, after, slices.Collect(maps.Values(latest)))
-			if lacking.Equal(before) {
-				continue
-			}
-			if base == nil {
-				base, missed = before, before
-			}
-			missed, _ = conllu.Merge(before, lacking, missed)
-			arrived = rev
-		}
-	}
-	if base == nil {
-		return
-	}
-	l := r.Layer(fileLayer)
-	if l.Finished != l.Settled { // the file's tree is in dispute already
-		missed, _ = conllu.Merge(base, r.Tree(l.Finished), missed)
-	}
-	rev := p.revision(missed, arrived.Author, treebank.Bulk, "changes in "+arrived.Source+" that had been passed over")
-	rev.Source, rev.Kind, rev.Finished = arrived.Source, treebank.Imported, true
-	start := p.aside(r, base, fileLayer, "the file before those changes")
-	advance(r, fileLayer, start, rev)
-	l = r.Layer(fileLayer)
-	l.Start, l.Settled = start, 0
-	r.SetLayer(l)
-}
-
-// lacking returns a file's sentence with those of its changes, outside the
-// annotated columns, that some work did not get.
-func (p *Project) lacking(r *store.Record, before, after *conllu.Sentence, work []*store.Revision) *conllu.Sentence {
-	changes, got := conllu.Diff(before, after), map[conllu.Cell]int{}
-	for _, rev := range work {
-		has := valuesIn(before, r.TreeOf(rev))
-		for _, c := range changes {
-			if value, changed := has[c.Cell]; changed && value == c.Theirs {
-				got[c.Cell]++
-			}
-		}
-	}
-	return conllu.Take(before, after, func(c conllu.Cell) bool { return p.carried(c) && got[c] < len(work) })
 }

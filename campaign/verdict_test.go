@@ -1,4 +1,4 @@
-package campaign
+package campaign_test
 
 import (
 	"errors"
@@ -6,16 +6,18 @@ import (
 	"strings"
 	"testing"
 
+	. "rehang/campaign"
+
 	"rehang/store"
 	"rehang/treebank"
 )
 
 func TestLookingSavesNothing(t *testing.T) {
 	f := newFixture(t, owls)
-	before, err := f.db.Snapshot()
+	before, err := f.Store.Snapshot()
 	f.must(err)
 	f.sit("ann").open("s1")
-	after, err := f.db.Snapshot()
+	after, err := f.Store.Snapshot()
 	f.must(err)
 	f.want("version", after.Version, before.Version)
 }
@@ -59,7 +61,7 @@ func TestDisputeDecisionAndContradiction(t *testing.T) {
 	f.wantCounts(1, 1, 0)
 
 	task := lead.open("s1")
-	f.want("readings", []string{task.Readings[0].Name, short(task.Readings[1].Sentence)}, []string{"ann", owlsAsObj})
+	f.want("readings", []string{task.Annotations[0].Name, short(task.Annotations[1].Sentence)}, []string{"ann", owlsAsObj})
 	lead.finish(owls)
 	f.wantCounts(2, 0, 0)
 
@@ -108,7 +110,7 @@ func TestChangesToOtherColumnsAreMerged(t *testing.T) {
 	f.sit("bob").finish("s1 Owls/2/nsubj hoot/0/root/hoot")
 	f.wantLayer("gold", "s1 Owls/2/nsubj/owl hoot/0/root/hoot")
 
-	path := f.path(settingsFile)
+	path := f.Path("rehang.toml")
 	text, err := os.ReadFile(path)
 	f.must(err)
 	f.must(os.WriteFile(path, []byte(strings.Replace(string(text), `"upos",`, `"lemma",`, 1)), 0o666))
@@ -163,21 +165,6 @@ func TestNearNamesAreRefused(t *testing.T) {
 	f.want("mariah, said to be new", f.Admit("mariah", true), nil)
 }
 
-func TestSettingsErrorsNameTheLine(t *testing.T) {
-	for text, want := range map[string]string{
-		"scheme = 'ud'\nschme = 1\n":       `2: there is no setting "schme"`,
-		"\n\ncolumns = ['upos']\n":         `3: columns must include "head" and "deprel"`,
-		"\ncolumns = ['head', 'label']\n":  `2: "label" is not a column`,
-		"[train]\nheld_out = 'ten'\n":      "2: ",
-		"[train]\npreset = 'slow'\n":       "2: ",
-		"\n[people.ann]\nrole = 'queen'\n": "2: ann's role must be",
-	} {
-		if _, err := parseSettings("f", text); err == nil || !strings.HasPrefix(err.Error(), "f:"+want) {
-			t.Errorf("%q: got %v, want %s", text, err, want)
-		}
-	}
-}
-
 func TestARulingReachesThoseAtWork(t *testing.T) {
 	f := newFixture(t, owls, frogs)
 	ann := f.sit("ann")
@@ -188,12 +175,16 @@ func TestARulingReachesThoseAtWork(t *testing.T) {
 
 func TestUncertainOrderPutsTheMostDoubtfulFirst(t *testing.T) {
 	f := newFixture(t, owls, frogs, bees, "s4 Cats/2/nsubj purr/0/root")
-	f.Settings.Order = uncertainOrder
-	f.must(f.inStep(t.Context(), new(store.Step), func(b *bulk) error {
-		return b.change(t.Context(), b.Sentences, each(t.Context(), func(r *store.Record) (bool, error) {
-			r.Doubt = map[string]uint8{"s2": 9, "s3": 200, "s4": 9}[r.SentID]
-			return true, nil
-		}))
+	doubts := map[treebank.ID]uint8{f.id("s2"): 9, f.id("s3"): 200, f.id("s4"): 9}
+	f.Settings.Order = UncertainOrder
+	f.must(f.Store.Update(func(tx *store.Tx) error {
+		for id, doubt := range doubts {
+			r, err := tx.Record(id)
+			f.must(err)
+			r.Doubt = doubt
+			f.must(tx.Save(r))
+		}
+		return nil
 	}))
 	ann := f.sit("ann")
 	for _, text := range []string{bees, frogs, "s4 Cats/2/nsubj purr/0/root", owls} {
@@ -212,8 +203,8 @@ func TestAnnotatingAnotherColumnDisputesWhatDiffersInIt(t *testing.T) {
 		f.sit(name).finish(frogs)
 	}
 	f.wantCounts(2, 0, 0)
-	f.must(writeText(f.path(settingsFile), `columns = ["lemma", "head", "deprel"]`))
-	f.must(f.loadSettings())
-	f.must(f.followColumns())
+	f.must(os.WriteFile(f.Path("rehang.toml"), []byte(`columns = ["lemma", "head", "deprel"]`), 0o666))
+	_, err := Open(f.Dir)
+	f.must(err)
 	f.wantCounts(2, 1, 0)
 }

@@ -41,7 +41,7 @@ func (p *Project) backUpWhenDue() Job {
 	var before *store.Seq
 	var changed time.Time // when it first saw a change that it has not backed up
 	return func(context.Context) error {
-		version, err := store.Get(p.db, (*store.Tx).Version)
+		version, err := store.Get(p.Store, (*store.Tx).Version)
 		if err != nil {
 			return err
 		}

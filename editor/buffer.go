@@ -42,8 +42,8 @@ type host struct {
 // newBuffer returns a buffer with the cursor on a word, or for 0 on the first one or the first difference.
 func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *clash) *Buffer {
 	start := cmp.Or(task.Start, task.Sentence)
-	if opts.Role == Adjudicating && len(task.Readings) > 0 {
-		start = cmp.Or(task.Merged, task.Readings[0].Sentence)
+	if opts.Role == Adjudicating && len(task.Annotations) > 0 {
+		start = cmp.Or(task.Merged, task.Annotations[0].Sentence)
 	}
 	b := &Buffer{Task: task, Notes: slices.Clone(task.Notes), opts: opts, host: host, history: replayed(task, start)}
 	if task.Overtaken {

@@ -35,7 +35,7 @@ type Comparison struct {
 
 func newComparison(task *treebank.Task, opened *conllu.Sentence, opts *Options, clash *clash) *Comparison {
 	c := &Comparison{opts: opts, id: task.ID, opened: opened, proposal: task.Merged}
-	annotations := task.Readings
+	annotations := task.Annotations
 	if opts.Role == Reviewing && task.Gold != nil {
 		annotations = []treebank.Annotation{{Name: "gold", Sentence: task.Gold}}
 	}

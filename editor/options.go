@@ -14,7 +14,7 @@ type Role int
 // The roles.
 const (
 	Annotating   Role = iota
-	Adjudicating      // settling the differences between Task.Readings
+	Adjudicating      // settling the differences between Task.Annotations
 	Reviewing         // comparing one's own work with Task.Gold
 )
 

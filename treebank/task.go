@@ -23,8 +23,8 @@ type Task struct {
 	Blind   bool // others' work on it is hidden; a model that was trained on it must give no hints
 	Scratch bool // it is to be built from nothing: no hints at all
 
-	Readings []Annotation     // in adjudication, the finished annotations, by name
-	Gold     *conllu.Sentence // the gold, if there is any and the person may see it
+	Annotations []Annotation     // in adjudication, the finished annotations, by name
+	Gold        *conllu.Sentence // the gold, if there is any and the person may see it
 	// In adjudication, Merged has all the work that does not conflict, and Disputes is the rest.
 	Merged    *conllu.Sentence
 	Disputes  []Dispute

@@ -10,6 +10,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/exchange"
+	"rehang/campaign/reports"
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/files"
@@ -166,7 +167,7 @@ func TestAnyDisputeEndsInATree(t *testing.T) {
 			}
 			readings = append(readings, treebank.Annotation{Name: name, Sentence: s})
 		}
-		d := editAltered(t, soup, editor.Options{Role: editor.Adjudicating}, func(task *treebank.Task) { task.Sentence, task.Readings = nil, readings })
+		d := editAltered(t, soup, editor.Options{Role: editor.Adjudicating}, func(task *treebank.Task) { task.Sentence, task.Annotations = nil, readings })
 		d.keys(strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"1", "2", "3", "u", "<tab>"}), 0, 8).Draw(r, "keys"), ""))
 		for tries := 0; d.Buffer.Count(editor.Differs) > 0; tries++ {
 			if d.Buffer.Marks[d.Buffer.Word()-1].Kind != editor.Differs {
@@ -218,7 +219,7 @@ func TestUncheckedTreesGiveCountsButNoPrecedents(t *testing.T) {
 func TestReviewShowsTheGoldBesideOnesOwn(t *testing.T) {
 	d, p := adjudicate(t, editor.Options{}, cats, replace(cats, "obj", "obl"))
 	d.keys("1<enter>")
-	d.sit(p, editor.Options{Name: "bob", Role: editor.Reviewing, Hits: must(p.Missed(t.Context(), "bob"))})
+	d.sit(p, editor.Options{Name: "bob", Role: editor.Reviewing, Hits: must(reports.Missed(t.Context(), p, "bob"))})
 	d.sees("bob reviewing", "1 differ", "gold obj of 2 chase")
 }
 

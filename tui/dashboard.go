@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/treebank"
@@ -51,8 +52,8 @@ type Dashboard struct {
 type insight struct {
 	version treebank.Version
 	due     time.Time // when they may be worked out again
-	agreed  *campaign.Agreed
-	paces   campaign.Paces
+	agreed  *reports.Agreed
+	paces   reports.Paces
 	missed  []treebank.Hit
 }
 
@@ -102,10 +103,10 @@ func (d *Dashboard) workOut(ctx context.Context, version treebank.Version) tea.M
 	began := time.Now()
 	in := &insight{version: version}
 	var errs [3]error
-	in.missed, errs[0] = d.project.Missed(ctx, d.name)
+	in.missed, errs[0] = reports.Missed(ctx, d.project, d.name)
 	if d.role != campaign.Annotator && ctx.Err() == nil {
-		in.paces, errs[1] = d.project.Paces()
-		in.agreed, errs[2] = d.project.Agreed(ctx, campaign.AgreeOptions{Viewer: d.name})
+		in.paces, errs[1] = reports.MeasurePaces(d.project)
+		in.agreed, errs[2] = reports.Agreement(ctx, d.project, reports.AgreeOptions{Viewer: d.name})
 	}
 	in.due = began.Add(10 * time.Since(began))
 	return insightMsg{in, errors.Join(errs[:]...)}

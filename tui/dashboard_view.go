@@ -11,6 +11,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/editor"
 	"rehang/internal/draw"
 	"rehang/internal/report"
@@ -56,7 +57,7 @@ func (d *Dashboard) waiting() []entry {
 	work := func(command, title string, open func() tea.Cmd, facts ...string) entry {
 		return entry{command: command, title: title, share: noBar, facts: facts, open: open}
 	}
-	review := work("review", "Review", d.opener(editor.Reviewing, "differences from the gold", func() ([]treebank.Hit, error) { return p.Missed(d.ctx, d.name) }))
+	review := work("review", "Review", d.opener(editor.Reviewing, "differences from the gold", func() ([]treebank.Hit, error) { return reports.Missed(d.ctx, p, d.name) }))
 	review.busy = d.insight == nil
 	if !review.busy {
 		review.facts = []string{"you differ from the gold in " + report.Count(len(d.insight.missed), "sentence")}
@@ -78,12 +79,12 @@ func (d *Dashboard) waiting() []entry {
 	}
 	return append(entries,
 		work("adjudicate", "Adjudicate", d.opener(editor.Adjudicating, "", nil), reasons...),
-		work("flags", "Flags", d.opener(editor.Adjudicating, "flags", func() ([]treebank.Hit, error) { return p.Flagged(d.name) }), report.Count(s.Flagged, "open thread")),
+		work("flags", "Flags", d.opener(editor.Adjudicating, "flags", func() ([]treebank.Hit, error) { return reports.Flagged(p, d.name) }), report.Count(s.Flagged, "open thread")),
 	)
 }
 
 // progressEntry shows how far a person or a batch has come.
-func progressEntry(p campaign.Progress, pace campaign.Pace) entry {
+func progressEntry(p campaign.Progress, pace reports.Pace) entry {
 	e := entry{title: p.Name, share: noBar, facts: []string{report.Int(p.Finished) + " finished"}}
 	if done := p.Assigned - p.Todo; p.Assigned > 0 {
 		e.share, e.facts[0] = share(done, p.Assigned), report.Int(done)+" of "+report.Int(p.Assigned)
@@ -97,9 +98,9 @@ func progressEntry(p campaign.Progress, pace campaign.Pace) entry {
 	return e
 }
 
-func (d *Dashboard) paces() campaign.Paces {
+func (d *Dashboard) paces() reports.Paces {
 	if d.insight == nil {
-		return campaign.Paces{}
+		return reports.Paces{}
 	}
 	return d.insight.paces
 }
@@ -111,7 +112,7 @@ func (d *Dashboard) people() []entry {
 	entries := []entry{heading("People")}
 	for _, p := range d.status.People {
 		e := progressEntry(p, d.paces().People[p.Name])
-		e.open = d.opener(editor.Adjudicating, p.Name+"'s work", func() ([]treebank.Hit, error) { return d.project.FinishedBy(d.name, p.Name) })
+		e.open = d.opener(editor.Adjudicating, p.Name+"'s work", func() ([]treebank.Hit, error) { return reports.FinishedBy(d.project, d.name, p.Name) })
 		entries = append(entries, e)
 	}
 	return entries
@@ -130,7 +131,7 @@ func (d *Dashboard) batches() []entry {
 			}
 		}
 		e.title += " " // a batch may share its name with a person
-		e.open = d.opener(editor.Adjudicating, b.Name, func() ([]treebank.Hit, error) { return d.project.InBatch(d.name, b.Name) })
+		e.open = d.opener(editor.Adjudicating, b.Name, func() ([]treebank.Hit, error) { return reports.InBatch(d.project, d.name, b.Name) })
 		entries = append(entries, e)
 	}
 	return entries

@@ -20,7 +20,7 @@ func TestOnlyTheFeaturesThatDifferAreShown(t *testing.T) {
 	opts := editor.Options{Role: editor.Adjudicating, Columns: []conllu.Column{conllu.Feats, conllu.Head, conllu.Deprel}}
 	d := editAltered(t, cats, opts, func(task *treebank.Task) {
 		task.Sentence = nil
-		task.Readings = []treebank.Annotation{{Name: "ann", Sentence: with("Person[psor]=1|Typo=Yes")}, {Name: "bob", Sentence: with("Person[psor]=3")}}
+		task.Annotations = []treebank.Annotation{{Name: "ann", Sentence: with("Person[psor]=1|Typo=Yes")}, {Name: "bob", Sentence: with("Person[psor]=3")}}
 	})
 	d.sees("≠ FEATS", "Person[psor]=1 Typo=Yes", "Person[psor]=3 no Typo")
 	d.keys("2")

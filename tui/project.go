@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"rehang/campaign"
+	"rehang/campaign/sitting"
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/editor/advice"
@@ -25,7 +26,7 @@ func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
 	}
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
 	opts.Cache, opts.Model = &s.cache, training.Follow(p)
-	sitting := p.Session(opts.Name, role)
+	sitting := sitting.Begin(p, opts.Name, role)
 	e, err := NewEditor(sitting, opts)
 	if err == nil {
 		e.release = sitting.Close

@@ -9,7 +9,7 @@ import (
 	"iter"
 	"slices"
 
-	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/converter"
 	"rehang/converter/penn"
@@ -67,7 +67,7 @@ func (r *reader) readPenn(f *file, src io.Reader, prefix string) (iter.Seq[part]
 	if err != nil {
 		return nil, err
 	}
-	f.template.Source, f.template.Version = campaign.ConverterSource, c.Version()
+	f.template.Source, f.template.Version = layers.ConverterSource, c.Version()
 	trees := func(yield func(*penn.Tree, error) bool) {
 		for in := penn.NewReader(src, f.name); ; {
 			if t, err := in.Read(); errors.Is(err, io.EOF) || !yield(t, err) {
@@ -112,7 +112,7 @@ func (r *reader) readText(ctx context.Context, f *file, src io.Reader, prefix st
 	sentences := split(io.MultiReader(&sampled, src), model)
 	if model != nil {
 		r.result.Model = version
-		f.template.Source, f.template.Version, f.template.Kind = campaign.ParserSource, version, treebank.Parsed
+		f.template.Source, f.template.Version, f.template.Kind = layers.ParserSource, version, treebank.Parsed
 		sentences = model.ParseStream(ctx, sentences, parser.ParseOptions{})
 	}
 	return inParts(sentences, func(s *conllu.Sentence) (readTree, error) {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"rehang/campaign"
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/match"
@@ -168,7 +170,7 @@ func (c *replacing) survey(ctx context.Context) error {
 	}
 	verdicts := map[store.ID]verdict{}
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	err = campaign.Stream(ctx, c.p, union(known, live), fill, func(r *store.Record, _ *store.Revision) (verdict, error) {
+	err = stream.Chosen(ctx, c.p.Store, union(known, live), fill, func(r *store.Record, _ *store.Revision) (verdict, error) {
 		v, last := verdict{id: r.ID}, r.Revision(r.Imported)
 		if r.File == c.name && last != nil {
 			v.texts = append(v.texts, strings.Clone(last.Text))
@@ -179,9 +181,9 @@ func (c *replacing) survey(ctx context.Context) error {
 				v.texts = append(v.texts, strings.Clone(last.Text))
 			}
 		}
-		if slices.ContainsFunc(campaign.Successors(r, last), func(rev *store.Revision) bool { return c.has(r.TreeOf(rev)) }) {
+		if slices.ContainsFunc(layers.Successors(r, last), func(rev *store.Revision) bool { return c.has(r.TreeOf(rev)) }) {
 			v.status = superseded
-		} else if campaign.Untouched(r, campaign.AutoLayer) {
+		} else if layers.Untouched(r, layers.Auto) {
 			v.status = proposed
 		}
 		return v, nil

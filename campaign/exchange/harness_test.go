@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"rehang/campaign"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/treebank"
 )
@@ -113,7 +114,7 @@ func (f fixture) id(sentID string) treebank.ID {
 
 // A sitter is a session under test. The name "lead" adjudicates.
 type sitter struct {
-	*campaign.Session
+	*sitting.Sitting
 	f fixture
 }
 
@@ -122,7 +123,7 @@ func (f fixture) sit(name string) sitter {
 	if name == "lead" {
 		role = campaign.Adjudicator
 	}
-	s := f.Session(name, role)
+	s := sitting.Begin(f.Project, name, role)
 	f.t.Cleanup(s.Close)
 	return sitter{s, f}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/match"
@@ -39,9 +40,9 @@ type Options struct {
 
 func (o Options) layer() string {
 	if o.Gold {
-		return campaign.GoldLayer
+		return layers.Gold
 	}
-	return cmp.Or(o.As, campaign.AutoLayer)
+	return cmp.Or(o.As, layers.Auto)
 }
 
 // A Result says what an import did.
@@ -165,7 +166,7 @@ func (im *importer) plan(ctx context.Context, in *campaign.Intake, all []*file) 
 		if err := im.pairKnown(f, &known[i]); err != nil {
 			return err
 		}
-		if f.Layer != campaign.AutoLayer && (known[i].own == 0 || known[i].own < len(known[i].sentences)) {
+		if f.Layer != layers.Auto && (known[i].own == 0 || known[i].own < len(known[i].sentences)) {
 			work = append(work, f)
 		}
 	}
@@ -181,7 +182,7 @@ func (im *importer) plan(ctx context.Context, in *campaign.Intake, all []*file) 
 // isKnown reports whether the project has a file just as it is. If it had it
 // under another name, it plans to follow it.
 func (im *importer) isKnown(f *file) bool {
-	plain := im.opts.layer() == campaign.AutoLayer
+	plain := im.opts.layer() == layers.Auto
 	was, seen := im.sources.primary[f.Path]
 	f.primary = !seen || was.Layer == f.Layer || plain
 	if seen {
@@ -253,7 +254,7 @@ func (im *importer) pairKnown(f *file, known *candidates) error {
 	if len(known.sentences) == 0 {
 		return nil
 	}
-	if f.rules != nil && f.Layer == campaign.AutoLayer {
+	if f.rules != nil && f.Layer == layers.Auto {
 		return fmt.Errorf("%s: it is in the project's old scheme; run 'rehang rewrite --in-place %s %[1]s' first", f.name, f.rules.Name)
 	}
 	partner := match.Edited(keysOf(f.sentences), known.keys)
@@ -315,7 +316,7 @@ func (im *importer) pairWork(ctx context.Context, work []*file) (err error) {
 	if len(loose) == 0 || len(all.sentences) == 0 {
 		return nil
 	}
-	all.keys, err = keys(ctx, im.p, all.sentences, campaign.Proposal)
+	all.keys, err = keys(ctx, im.p, all.sentences, layers.Proposal)
 	for layer, sentences := range loose {
 		if err == nil {
 			im.index.pairLoose(sentences, all, im.in.Identity, taken[layer])
@@ -355,7 +356,7 @@ func (im *importer) pairMoved(ctx context.Context) error {
 
 // owns reports whether the sentences that a file adds will belong to it.
 func (f *file) owns() bool {
-	return f.Layer == campaign.AutoLayer || f.primary && f.Path != "" && f.Layer != severalLayers
+	return f.Layer == layers.Auto || f.primary && f.Path != "" && f.Layer != severalLayers
 }
 
 // carryOut plans every change, once the sentences are paired.
@@ -365,8 +366,8 @@ func (im *importer) carryOut(ctx context.Context, known []candidates) (err error
 	var atEnd []slot
 	pairs := im.listPairs()
 	for i, f := range im.files {
-		adds := f.Layer == campaign.AutoLayer || im.opts.Add || len(im.index.live) == 0 || known[i].own > 0 ||
-			f.Layer == severalLayers && im.opts.layer() == campaign.AutoLayer
+		adds := f.Layer == layers.Auto || im.opts.Add || len(im.index.live) == 0 || known[i].own > 0 ||
+			f.Layer == severalLayers && im.opts.layer() == layers.Auto
 		for _, s := range f.sentences {
 			if s.columns != "" {
 				im.in.AllowExtraColumns()
@@ -434,7 +435,7 @@ func (im *importer) planDeparture(d *departure) {
 			r.File = ""
 		case d.replaced:
 			r.File, r.Imported, r.Left = "", 0, r.Imported
-		case campaign.Untouched(r, d.file.Layer):
+		case layers.Untouched(r, d.file.Layer):
 			r.Imported, r.Retired, d.removed = 0, true, true
 		default:
 			r.Imported, r.Left, d.removed = 0, max(r.Imported, r.Left), false
@@ -459,8 +460,8 @@ func (im *importer) recordFiles() {
 		}
 		changed := slices.ContainsFunc(f.sentences, func(s *sentence) bool { return s.outcome.Changed || s.outcome.Refusal == "" && s.offline == nil })
 		switch {
-		case !changed && im.sources.primary[f.Path].Hash == "" && f.Layer != campaign.AutoLayer:
-		case f.primary && (f.rules == nil || f.Layer == campaign.AutoLayer):
+		case !changed && im.sources.primary[f.Path].Hash == "" && f.Layer != layers.Auto:
+		case f.primary && (f.rules == nil || f.Layer == layers.Auto):
 			if im.sources.primary[f.Path].File != f.File {
 				im.step.Files = append(im.step.Files, f.File)
 			}
@@ -472,13 +473,13 @@ func (im *importer) recordFiles() {
 
 // report adds the sentences' outcomes to the result, once they are final.
 func (im *importer) report() {
-	result, layers := im.result, map[string]bool{}
+	result, named := im.result, map[string]bool{}
 	if !slices.ContainsFunc(im.files, func(f *file) bool { return len(f.sentences) > 0 }) {
-		layers[im.opts.layer()] = true
+		named[im.opts.layer()] = true
 	}
 	result.Step = im.step.Number
 	for _, f := range im.files {
-		if f.rules != nil && f.Layer != campaign.AutoLayer {
+		if f.rules != nil && f.Layer != layers.Auto {
 			result.Converted = f.rules.Name
 		}
 		for _, first := range f.sentences {
@@ -486,17 +487,17 @@ func (im *importer) report() {
 				result.Added = result.Added.Plus(store.Tally{Sentences: 1, Words: first.words})
 			}
 			for _, s := range first.trees() {
-				layers[s.layer()] = true
+				named[s.layer()] = true
 				result.count(s, first.pair)
 			}
 		}
 	}
-	result.Layers = slices.Sorted(maps.Keys(layers))
+	result.Layers = slices.Sorted(maps.Keys(named))
 	for _, id := range slices.Sorted(maps.Keys(im.gone)) {
 		if d := im.gone[id]; d.removed {
 			result.Removed++
 		} else if !d.replaced {
-			message := "sentence " + campaign.NameOf(d.sentence.Unpack()) + " is no longer in the file; it stays in the project with the work on it, and is not written back"
+			message := "sentence " + layers.NameOf(d.sentence.Unpack()) + " is no longer in the file; it stays in the project with the work on it, and is not written back"
 			result.Notices = append(result.Notices, Warning{d.file.name, 1, message})
 		}
 	}

@@ -14,6 +14,9 @@ import (
 	"testing"
 
 	"rehang/campaign"
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
@@ -251,15 +254,15 @@ func (w *world) step() {
 }
 
 // open calls work with a sentence, if the person may open it.
-func (w *world) open(name string, role campaign.Role, id store.ID, work func(*campaign.Session, *treebank.Task)) {
-	s := w.Session(name, role)
+func (w *world) open(name string, role campaign.Role, id store.ID, work func(*sitting.Sitting, *treebank.Task)) {
+	s := sitting.Begin(w.Project, name, role)
 	defer s.Close()
 	if task, err := s.Open(id); err == nil {
 		work(s, task)
 	}
 }
 
-func (w *world) save(s *campaign.Session, id store.ID, tree *conllu.Sentence, finish bool) {
+func (w *world) save(s *sitting.Sitting, id store.ID, tree *conllu.Sentence, finish bool) {
 	change := treebank.Change{ID: id, Sentence: tree, Finished: finish}
 	if finish {
 		change.Action = treebank.Finish
@@ -269,7 +272,7 @@ func (w *world) save(s *campaign.Session, id store.ID, tree *conllu.Sentence, fi
 }
 
 func (w *world) annotate(name string, id store.ID, edits int, finish bool) {
-	w.open(name, campaign.Annotator, id, func(s *campaign.Session, task *treebank.Task) {
+	w.open(name, campaign.Annotator, id, func(s *sitting.Sitting, task *treebank.Task) {
 		w.say("%s opens %s; finishes: %v", name, task.Sentence.ID(), finish)
 		tree := attached(task.Sentence.Clone())
 		for range edits {
@@ -280,7 +283,7 @@ func (w *world) annotate(name string, id store.ID, edits int, finish bool) {
 }
 
 func (w *world) flag(name string) {
-	w.open(name, campaign.Annotator, w.anySentence(), func(s *campaign.Session, task *treebank.Task) {
+	w.open(name, campaign.Annotator, w.anySentence(), func(s *sitting.Sitting, task *treebank.Task) {
 		w.say("%s flags %s", name, task.Sentence.ID())
 		w.must(s.Note(task.ID, treebank.Note{Kind: treebank.Flag, Text: "unsure"}))
 	})
@@ -295,7 +298,7 @@ func secondClause(s *conllu.Sentence) int {
 }
 
 func (w *world) resegment(name string) {
-	w.open(name, campaign.Annotator, w.anySentence(), func(s *campaign.Session, task *treebank.Task) {
+	w.open(name, campaign.Annotator, w.anySentence(), func(s *sitting.Sitting, task *treebank.Task) {
 		var err error
 		if at := secondClause(task.Sentence); at > 0 && w.rng.IntN(3) > 0 {
 			w.say("%s splits %s", name, task.Sentence.ID())
@@ -310,11 +313,11 @@ func (w *world) resegment(name string) {
 
 // adjudicate decides a sentence. Of the others' values it sees only those in dispute.
 func (w *world) adjudicate(id store.ID, edits int) {
-	w.open("lead", campaign.Adjudicator, id, func(s *campaign.Session, task *treebank.Task) {
+	w.open("lead", campaign.Adjudicator, id, func(s *sitting.Sitting, task *treebank.Task) {
 		w.say("lead decides %s over %v", task.Sentence.ID(), task.Disputes)
 		tree, seen := attached(task.Sentence.Clone()), fmt.Sprint(task.Disputes)
 		for _, d := range task.Disputes {
-			for _, reading := range task.Readings {
+			for _, reading := range task.Annotations {
 				if d.Column == conllu.ID && !d.IsComment() { // the screen sets the words side by side
 					seen += reading.Sentence.String()
 				}
@@ -458,12 +461,12 @@ func (w *world) importGold() {
 func (w *world) held() string {
 	var text strings.Builder
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	w.must(campaign.Stream(context.Background(), w.Project, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
+	w.must(stream.Chosen(context.Background(), w.Project.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
 		seqs := slices.Clone(r.Gold)
 		for _, l := range r.Layers {
-			if l.Name != campaign.AutoLayer && (r.Disputed || len(r.Gold) == 0) {
+			if l.Name != layers.Auto && (r.Disputed || len(r.Gold) == 0) {
 				seqs = append(seqs, l.Finished, l.Latest)
-			} else if l.Finished == 0 && l.Name != campaign.AutoLayer || len(r.Gold) == 0 {
+			} else if l.Finished == 0 && l.Name != layers.Auto || len(r.Gold) == 0 {
 				seqs = append(seqs, l.Latest) // a split or a join has made a draft of it
 			}
 		}
@@ -481,7 +484,7 @@ func (w *world) held() string {
 // dump shows the values in each layer, for the story of a failure.
 func (w *world) dump() (text string) {
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	w.must(campaign.Stream(context.Background(), w.Project, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
+	w.must(stream.Chosen(context.Background(), w.Project.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
 		in := func(seq store.Seq) any {
 			if seq == 0 {
 				return "-"
@@ -520,7 +523,7 @@ func (w *world) conclude() {
 		}
 	}
 	for _, s := range w.live().All() {
-		if len(s.Gold) == 0 || s.Disputed || campaign.HasDraft(s) {
+		if len(s.Gold) == 0 || s.Disputed || layers.HasDraft(s) {
 			w.adjudicate(s.ID, 0)
 		}
 	}

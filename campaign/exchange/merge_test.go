@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/treebank"
 )
 
@@ -67,7 +68,7 @@ func TestSentenceThatComesBackToItsFileHasItsWork(t *testing.T) {
 func TestOneNewSentenceSavesNoOther(t *testing.T) {
 	f := newFixture(t, owls, bees)
 	f.load("corpus.conllu", Options{}, owls, frogs, bees)
-	events, err := f.Log("lead", 1)
+	events, err := reports.Log(f.Project, "lead", 1)
 	f.must(err)
 	f.want("one sentence", strings.HasSuffix(events[0].Summary, "(sentences: 1)"), true)
 }
@@ -121,7 +122,7 @@ func TestLogIsFilledWithWhatOneMaySee(t *testing.T) {
 	f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob")
 	f.sit("ann").finish(owls)
 	f.must(f.sit("bob").try(frogs, treebank.Edit, false))
-	events, err := f.Log("ann", 1)
+	events, err := reports.Log(f.Project, "ann", 1)
 	f.must(err)
 	f.want("the latest", events[0].Layer, "ann")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rehang/campaign"
+	"rehang/campaign/internal/stream"
 	"rehang/internal/files"
 	"rehang/internal/match"
 	"rehang/store"
@@ -37,7 +38,7 @@ type candidates struct {
 // keys returns the key of one revision of each sentence.
 func keys(ctx context.Context, p *campaign.Project, sentences store.Sentences, choose func(*store.Record) *store.Revision) ([]match.Key, error) {
 	all := make([]match.Key, 0, len(sentences))
-	err := campaign.Stream(ctx, p, sentences, choose, func(r *store.Record, rev *store.Revision) (match.Key, error) {
+	err := stream.Chosen(ctx, p.Store, sentences, choose, func(r *store.Record, rev *store.Revision) (match.Key, error) {
 		tree, done := r.Skim(rev)
 		defer done()
 		return match.KeyOf(tree), nil

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/converter"
 	"rehang/corpus/rewrite"
@@ -61,7 +62,7 @@ type sentence struct {
 	pair     *pair       // if the project has it,
 	order    store.Order // or else its place
 	afterGap bool        // the one before it in the file is not the one before it in the project
-	outcome  campaign.Outcome
+	outcome  layers.Outcome
 }
 
 // layer returns the layer that s goes to.
@@ -70,9 +71,9 @@ func (s *sentence) layer() string {
 	case s.file.Layer != severalLayers:
 		return s.file.Layer
 	case s.user == "":
-		return campaign.AutoLayer
+		return layers.Auto
 	case s.user == "validated": // ArboratorGrew's name for the gold
-		return campaign.GoldLayer
+		return layers.Gold
 	}
 	return s.user
 }
@@ -85,9 +86,9 @@ func (s *sentence) revision() (*store.Revision, error) {
 	}
 	rev := s.file.template
 	rev.Text, rev.Columns = text, s.columns
-	if layer := s.layer(); layer != campaign.AutoLayer {
+	if layer := s.layer(); layer != layers.Auto {
 		rev.Finished = s.isTree && (s.offline == nil || s.offline.state != treebank.Draft)
-		if layer != campaign.GoldLayer {
+		if layer != layers.Gold {
 			rev.Author = layer
 		}
 	}
@@ -176,7 +177,7 @@ func (r *reader) newFile(path string) *file {
 		f.Path = r.p.Relative(path)
 	}
 	f.Layer = r.opts.layer()
-	if layer := r.sources.primary[f.Path].Layer; f.Layer == campaign.AutoLayer && layer != "" && layer != severalLayers && f.format != files.Text {
+	if layer := r.sources.primary[f.Path].Layer; f.Layer == layers.Auto && layer != "" && layer != severalLayers && f.format != files.Text {
 		f.Layer = layer
 	}
 	f.template = store.Revision{
@@ -187,7 +188,7 @@ func (r *reader) newFile(path string) *file {
 
 // read reads a file in its format.
 func (r *reader) read(ctx context.Context, f *file, path string) error {
-	if f.format == files.Text && f.Layer != campaign.AutoLayer {
+	if f.format == files.Text && f.Layer != layers.Auto {
 		return fmt.Errorf("%s: plain text has no trees to be anyone's work; import it without --as or --gold", f.name)
 	}
 	in, err := files.Open(path)
@@ -267,7 +268,7 @@ func (r *fileReader) summarise(trees part) (*summary, error) {
 		if user, ok := tree.Meta(userKey); ok {
 			s.user = strings.Clone(user)
 		}
-		if r.file.Layer != campaign.AutoLayer || s.user != "" {
+		if r.file.Layer != layers.Auto || s.user != "" {
 			if s.offline, err = takeStamps(tree, r.p.Settings.Columns); err != nil {
 				return nil, errors.New(s.warning(err.Error()).String())
 			}
@@ -337,10 +338,10 @@ func (s *sentence) trees() []*sentence { return append([]*sentence{s}, s.others.
 // checkPeople makes sure that each tree is going to the person whose work it is.
 func (r *fileReader) checkPeople() error {
 	f := r.file
-	if r.shared || r.sources.primary[f.Path].Layer == severalLayers && r.opts.layer() == campaign.AutoLayer {
+	if r.shared || r.sources.primary[f.Path].Layer == severalLayers && r.opts.layer() == layers.Auto {
 		f.Layer = severalLayers
 	}
-	admitted := map[string]bool{campaign.AutoLayer: true, campaign.GoldLayer: true}
+	admitted := map[string]bool{layers.Auto: true, layers.Gold: true}
 	for _, s := range f.sentences {
 		if f.Layer != severalLayers {
 			if name := s.offline.whose(); name != "" && name != f.Layer && !admitted[f.Layer] && !r.opts.Force {

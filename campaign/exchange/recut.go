@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/match"
@@ -62,7 +62,7 @@ func (c *recut) take() ([]*store.Record, error) {
 		bases[i] = o.tree
 	}
 	for i, r := range c.live {
-		here[i] = r.TreeOf(campaign.Proposal(r))
+		here[i] = r.TreeOf(layers.Proposal(r))
 	}
 	certain := c.origins[0].read || c.origins[0].stamped
 	switch {
@@ -92,7 +92,7 @@ func (c *recut) load() (unchanged bool, _ error) {
 		unchanged = unchanged && s.offline == nil && s.sameAs(c.known[i], c.known[i].Revision(lastRead(&c.known[i].Sentence, s.link(), c.own)), read)
 	}
 	for _, r := range c.known {
-		c.origins = append(c.origins, c.im.originOf(r, c.sentences[0], c.pair, r.TreeOf(campaign.Proposal(r))))
+		c.origins = append(c.origins, c.im.originOf(r, c.sentences[0], c.pair, r.TreeOf(layers.Proposal(r))))
 	}
 	return unchanged, nil
 }
@@ -114,11 +114,11 @@ func dividedAlike(a, b []*conllu.Sentence) bool {
 
 // followCut divides the project's sentences as the file does.
 func (c *recut) followCut(bases []*conllu.Sentence) ([]*store.Record, error) {
-	if _, err := campaign.Cut(bases, c.trees); err != nil {
+	if _, err := layers.Cut(bases, c.trees); err != nil {
 		c.refuse("it cannot be split or joined here: " + err.Error())
 		return nil, nil
 	}
-	parts, unfinished, err := c.im.in.Recut(c.live, c.trees)
+	parts, unfinished, err := c.im.in.Layers.Recut(c.live, c.trees)
 	if err != nil {
 		c.refuse("it cannot be split or joined here: " + err.Error())
 		return nil, nil
@@ -148,7 +148,7 @@ func (c *recut) originOfPart(base *conllu.Sentence) origin {
 
 // takeParts gives each of the file's sentences to the record that has its text.
 func (c *recut) takeParts(parts []*store.Record, bases, models []*conllu.Sentence) ([]*store.Record, error) {
-	bases, err := campaign.Cut(bases, models)
+	bases, err := layers.Cut(bases, models)
 	if err != nil {
 		c.refuse("it has been split or joined: " + err.Error())
 		return nil, nil
@@ -184,9 +184,9 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 	for i := 0; i < len(bases) && !c.apart; i++ {
 		changes += countSet(conllu.Diff(bases[i], c.trees[i]))
 	}
-	trees, err := campaign.Cut(c.trees, here)
+	trees, err := layers.Cut(c.trees, here)
 	if err == nil {
-		bases, err = campaign.Cut(bases, here)
+		bases, err = layers.Cut(bases, here)
 	}
 	if err != nil {
 		c.refuse("it has been split or joined here: " + err.Error())
@@ -198,7 +198,7 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 			part.offline = part.offline.with(s.offline)
 		}
 	}
-	var outcome campaign.Outcome
+	var outcome layers.Outcome
 	for i, r := range c.live {
 		changes -= countSet(conllu.Diff(bases[i], trees[i]))
 		read, from := *c.read[0], c.originOfPart(bases[i])
@@ -207,7 +207,7 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 		if from.read && trees[i].Equal(bases[i]) {
 			continue
 		}
-		part.outcome = campaign.Outcome{}
+		part.outcome = layers.Outcome{}
 		if err := c.im.take(r, &part, read, trees[i], from, c.own); err != nil {
 			return nil, err
 		}
@@ -239,7 +239,7 @@ func (c *recut) noteKnown() {
 		for _, o := range c.origins {
 			models = append(models, o.tree)
 		}
-		if trees, _ = campaign.Cut(c.trees, models); trees == nil {
+		if trees, _ = layers.Cut(c.trees, models); trees == nil {
 			return
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/treebank"
@@ -238,13 +239,13 @@ func TestPracticeIsScoredOnlyAgainstGold(t *testing.T) {
 	f.sit("bob").finish(owls)
 	f.assign(campaign.AssignOptions{Practice: true, Batch: "training"}, "cyd")
 	for range 2 {
-		agreed, err := f.Agreed(t.Context(), campaign.AgreeOptions{Viewer: "ann"})
+		agreed, err := reports.Agreement(t.Context(), f.Project, reports.AgreeOptions{Viewer: "ann"})
 		f.must(err)
 		pilot, _ := agreed.Batch("pilot")
 		f.want("LAS, overall and in the pilot", []any{agreed.LAS, pilot.LAS}, []any{100, 100})
 		f.must(f.sit("cyd").try(owlsAsObj, treebank.Finish, true))
 	}
-	agreed, err := f.Agreed(t.Context(), campaign.AgreeOptions{Selection: campaign.Selection{Batch: "training"}})
+	agreed, err := reports.Agreement(t.Context(), f.Project, reports.AgreeOptions{Selection: campaign.Selection{Batch: "training"}})
 	f.must(err)
 	f.want("against gold", []any{len(agreed.Gold), agreed.Gold[0].Annotator, agreed.Gold[0].LAS}, []any{1, "cyd", 50})
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/store"
 )
 
@@ -35,7 +35,7 @@ func sourcesOf(steps []*store.Step) sources {
 	for _, step := range slices.Backward(steps) {
 		oldScheme = oldScheme || step.Scheme != ""
 		for _, f := range step.Files {
-			f.Layer = cmp.Or(f.Layer, campaign.AutoLayer)
+			f.Layer = cmp.Or(f.Layer, layers.Auto)
 			if _, seen := all.primary[f.Path]; seen {
 				continue
 			}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/match"
@@ -38,7 +38,7 @@ func (im *importer) planPairs(pairs []*pair, pl *placer) {
 
 func (p *pair) refuse(reason string) {
 	for _, s := range p.sentences {
-		s.outcome = campaign.Outcome{Refusal: reason}
+		s.outcome = layers.Outcome{Refusal: reason}
 	}
 }
 
@@ -57,7 +57,7 @@ func (im *importer) newRecord(s *sentence) (*store.Record, error) {
 	}
 	rev := *read
 	var guessed []int
-	if f.Layer == severalLayers || f.Layer != campaign.AutoLayer && f.rules != nil {
+	if f.Layer == severalLayers || f.Layer != layers.Auto && f.rules != nil {
 		tree := r.TreeOf(read)
 		unsign(tree, new(conllu.Sentence))
 		if guessed, err = s.convert(tree); err != nil {
@@ -65,11 +65,11 @@ func (im *importer) newRecord(s *sentence) (*store.Record, error) {
 		}
 		rev.SetTree(tree)
 	}
-	im.in.Begin(r, s.layer(), &rev)
+	im.in.Layers.Begin(r, s.layer(), &rev)
 	r.Guessed = guessed
-	s.outcome = campaign.Outcome{Changed: true, Draft: s.layer() != campaign.AutoLayer && !rev.Finished}
+	s.outcome = layers.Outcome{Changed: true, Draft: s.layer() != layers.Auto && !rev.Finished}
 	read.Finished = rev.Finished
-	setLastRead(&r.Sentence, s.link(), f.owns(), campaign.Keep(r, *read))
+	setLastRead(&r.Sentence, s.link(), f.owns(), layers.Keep(r, *read))
 	im.takeFlags(r, s)
 	for _, other := range s.others {
 		if _, err := im.updateLayer(r, other, &pair{sentences: []*sentence{other}}); err != nil {
@@ -97,7 +97,7 @@ func (im *importer) update(r *store.Record, first *sentence) (changed bool, _ er
 }
 
 func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed bool, _ error) {
-	s.outcome = campaign.Outcome{}
+	s.outcome = layers.Outcome{}
 	read, err := s.revision()
 	if err != nil {
 		return false, err
@@ -124,10 +124,10 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 
 // noteRead records a sentence's text as what its file has. If that had the gold, it still does.
 func (im *importer) noteRead(r *store.Record, s *sentence, read store.Revision, last *store.Revision, own bool) {
-	if s.layer() == campaign.AutoLayer {
+	if s.layer() == layers.Auto {
 		read.Finished = last != nil && last.Finished && !r.Disputed
 	}
-	setLastRead(&r.Sentence, s.link(), own, campaign.Keep(r, read))
+	setLastRead(&r.Sentence, s.link(), own, layers.Keep(r, read))
 }
 
 // sameAs reports whether a file says of a sentence what it said before.
@@ -170,32 +170,32 @@ func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu
 		o.stamped = s.offline != nil && cmp.Or(s.offline.whose(), s.layer()) == s.layer() && !p.own
 		o.read = !o.stamped
 	case exported != 0:
-		o.rev, o.tree = im.in.StartOf(r, s.layer(), exported)
+		o.rev, o.tree = im.in.Layers.StartOf(r, s.layer(), exported)
 		o.stamped = true
 	default:
-		o.rev, o.tree = im.in.StartOf(r, s.layer(), campaign.Origin(r, s.layer(), tree))
+		o.rev, o.tree = im.in.Layers.StartOf(r, s.layer(), layers.Origin(r, s.layer(), tree))
 	}
 	return o
 }
 
 // take hands a tree to its sentence, and notes the outcome.
 func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree *conllu.Sentence, from origin, own bool) (err error) {
-	inc := campaign.Incoming{Layer: s.layer(), Revision: read, Tree: tree, From: from.rev, Base: from.tree}
-	if inc.Layer != campaign.AutoLayer {
+	inc := layers.Incoming{Layer: s.layer(), Revision: read, Tree: tree, From: from.rev, Base: from.tree}
+	if inc.Layer != layers.Auto {
 		if err := im.prepare(r, s, &inc, from); err != nil {
 			return err
 		}
 	}
 	switch looked := s.offline == nil || s.judgeState(&inc, from); {
 	case !looked:
-	case inc.Layer == campaign.AutoLayer && (s.file.format != files.CoNLLU || !own):
-		s.outcome = im.in.Propose(r, inc)
+	case inc.Layer == layers.Auto && (s.file.format != files.CoNLLU || !own):
+		s.outcome = im.in.Layers.Propose(r, inc)
 	case from.read:
-		s.outcome = im.in.Follow(r, inc, own)
+		s.outcome = im.in.Layers.Follow(r, inc, own)
 	case from.stamped:
-		s.outcome = im.in.Return(r, inc, im.opts.Force)
+		s.outcome = im.in.Layers.Return(r, inc, im.opts.Force)
 	default:
-		s.outcome = im.in.Deliver(r, inc, im.opts.Force)
+		s.outcome = im.in.Layers.Deliver(r, inc, im.opts.Force)
 	}
 	if s.outcome.Refusal == "" && im.takeFlags(r, s) {
 		s.outcome.Changed = true
@@ -205,7 +205,7 @@ func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree
 
 // prepare rids someone's work of what is not their doing: the old scheme, what an
 // export or another tool added, and what that tool dropped.
-func (im *importer) prepare(r *store.Record, s *sentence, inc *campaign.Incoming, from origin) (err error) {
+func (im *importer) prepare(r *store.Record, s *sentence, inc *layers.Incoming, from origin) (err error) {
 	if inc.Guessed, err = s.convert(inc.Tree); err != nil {
 		return err
 	}
@@ -214,13 +214,13 @@ func (im *importer) prepare(r *store.Record, s *sentence, inc *campaign.Incoming
 			return err
 		}
 	}
-	here := r.TreeOf(campaign.Proposal(r))
+	here := r.TreeOf(layers.Proposal(r))
 	for _, tree := range []*conllu.Sentence{inc.Tree, inc.Base} {
 		unsign(tree, here)
 		s.unopen(tree, here, r.Doc)
 	}
-	if !from.read && !from.stamped && inc.Layer == campaign.GoldLayer && len(r.Gold) > 0 {
-		inc.Tree = s.file.inventory.Restore(inc.Tree, r.TreeOf(campaign.Gold(r)))
+	if !from.read && !from.stamped && inc.Layer == layers.Gold && len(r.Gold) > 0 {
+		inc.Tree = s.file.inventory.Restore(inc.Tree, r.TreeOf(layers.GoldOf(r)))
 	}
 	inc.Tree = s.file.inventory.Restore(inc.Tree, inc.Base)
 	return nil
@@ -279,7 +279,7 @@ func (s *sentence) unopen(tree, here *conllu.Sentence, doc string) (opening []st
 // looked at it. Other tools leave the state as it was exported, so an untouched
 // sentence whose rows have changed is finished. A comment alone, or a graph where
 // there was none, is no sign that anyone checked the tree.
-func (s *sentence) judgeState(inc *campaign.Incoming, from origin) (looked bool) {
+func (s *sentence) judgeState(inc *layers.Incoming, from origin) (looked bool) {
 	if s.offline.state == treebank.Finished {
 		return true
 	}
@@ -297,7 +297,7 @@ func (s *sentence) judgeState(inc *campaign.Incoming, from origin) (looked bool)
 
 // takeFlags opens and closes the flags of offline work, and reports whether there were any new ones.
 func (im *importer) takeFlags(r *store.Record, s *sentence) (changed bool) {
-	if s.offline == nil || s.layer() == campaign.AutoLayer {
+	if s.offline == nil || s.layer() == layers.Auto {
 		return false
 	}
 	ids := append([]store.ID{r.ID}, r.From...)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"rehang/campaign"
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/match"
@@ -152,7 +154,7 @@ func (w *writer) replaceable(ctx context.Context, pairs []*pair) (map[*pair]bool
 	ok, texts := map[*pair]bool{}, map[store.ID]*sentence{}
 	var known store.Sentences
 	for _, p := range pairs {
-		noGold := len(p.live.Where(func(s *store.Sentence) bool { return !campaign.Ripe(s) })) > 0
+		noGold := len(p.live.Where(func(s *store.Sentence) bool { return !layers.Ripe(s) })) > 0
 		if len(p.sentences) == len(p.known) && w.index.whole(p) && (p.own || p.simple() || !noGold) {
 			ok[p], known = true, append(known, p.known...)
 			for i, k := range p.known {
@@ -163,7 +165,7 @@ func (w *writer) replaceable(ctx context.Context, pairs []*pair) (map[*pair]bool
 	last := func(r *store.Record) *store.Revision {
 		return r.Revision(lastRead(&r.Sentence, w.link(), texts[r.ID].pair.own))
 	}
-	return ok, campaign.Stream(ctx, w.p, known, last, func(r *store.Record, last *store.Revision) (*pair, error) {
+	return ok, stream.Chosen(ctx, w.p.Store, known, last, func(r *store.Record, last *store.Revision) (*pair, error) {
 		read, err := texts[r.ID].revision()
 		if err != nil || read.Text == last.Text {
 			return nil, err
@@ -198,7 +200,7 @@ func (w *writer) each(ctx context.Context, use func(*store.Revision) error) erro
 		return nil
 	}
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	err := campaign.Stream(ctx, w.p, w.sentences, fill, w.choose, func(out outgoing) error {
+	err := stream.Chosen(ctx, w.p.Store, w.sentences, fill, w.choose, func(out outgoing) error {
 		if err := useKept(); err != nil {
 			return err
 		}
@@ -222,10 +224,10 @@ func (w *writer) each(ctx context.Context, use func(*store.Revision) error) erro
 func (w *writer) choose(r *store.Record, _ *store.Revision) (outgoing, error) {
 	first, isCopy := w.copies[r.ID]
 	has := r.Revision(lastRead(&r.Sentence, w.link(), !isCopy))
-	if !campaign.Ripe(&r.Sentence) {
+	if !layers.Ripe(&r.Sentence) {
 		return outgoing{r.ID, has, false}, nil
 	}
-	gold := *campaign.Gold(r)
+	gold := *layers.GoldOf(r)
 	if first != nil { // it may be where the file opens a document again
 		tree, err := first.tree()
 		if err != nil {
@@ -276,7 +278,7 @@ func (w *writer) replace(ctx context.Context) (written store.File, _ error) {
 		if s.Disputed {
 			w.done.Disputed++
 		}
-		if campaign.HasDraft(s) {
+		if layers.HasDraft(s) {
 			w.done.Drafts++
 		}
 	}
@@ -288,7 +290,7 @@ func (w *writer) noteWritten(r *store.Record, newer writtenText) (err error) {
 	rev.Summary, rev.Columns = "written to "+w.source.Path, newer.columns
 	rev.Text, err = w.texts.get(newer.text)
 	_, isCopy := w.copies[r.ID]
-	setLastRead(&r.Sentence, w.link(), !isCopy, campaign.Keep(r, rev))
+	setLastRead(&r.Sentence, w.link(), !isCopy, layers.Keep(r, rev))
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/parser"
@@ -20,7 +21,7 @@ type BuiltIn struct {
 
 // The built-in models.
 var (
-	English      = &BuiltIn{"english", campaign.BuiltIn, "", parser.English}
+	English      = &BuiltIn{"english", layers.BuiltIn, "", parser.English}
 	EnglishLarge = &BuiltIn{"english-large", "built-in english-large", parser.EnglishEncoder, parser.EnglishLarge}
 	Multilingual = &BuiltIn{"multilingual", "built-in multilingual", parser.MultilingualEncoder, parser.Multilingual}
 

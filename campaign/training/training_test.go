@@ -12,6 +12,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/exchange"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/sample"
 	"rehang/parser"
@@ -93,8 +94,8 @@ func clauses(from, to int, label string) (trees []*conllu.Sentence) {
 func TestBuiltInModelServesOnlyEnglishInUD(t *testing.T) {
 	const english, german = "The soup was good and the staff were kind.", "Die Suppe schmeckte gut und das Personal wirkte freundlich."
 	for _, c := range []struct{ scheme, language, text, want string }{
-		{"ud", "en-GB", english, campaign.BuiltIn},
-		{"ud", "", english, campaign.BuiltIn},
+		{"ud", "en-GB", english, layers.BuiltIn},
+		{"ud", "", english, layers.BuiltIn},
 		{"ud", "", german, ""},
 		{"ud", "sco", english, ""},
 		{"sd", "en", english, ""},

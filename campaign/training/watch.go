@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rehang/campaign"
+	"rehang/campaign/layers"
 )
 
 // Retrain trains as the settings say, and if the new model is adopted refreshes
@@ -15,7 +16,7 @@ func Retrain(ctx context.Context, p *campaign.Project) error {
 	if err != nil || !r.Adopted {
 		return err
 	}
-	_, err = Parse(ctx, p, campaign.ProposeOptions{Author: campaign.ParserSource})
+	_, err = Parse(ctx, p, campaign.ProposeOptions{Author: layers.ParserSource})
 	return err
 }
 

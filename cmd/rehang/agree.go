@@ -8,12 +8,13 @@ import (
 
 	"rehang/agreement"
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/corpus/scores"
 )
 
 type agreeFlags struct {
 	scores.Agree
-	project campaign.AgreeOptions
+	project reports.AgreeOptions
 	meta    metadataFlags
 	report  reportFlags
 }
@@ -91,5 +92,5 @@ func (f *agreeFlags) read(cmd *cobra.Command, paths []string) (scores.Items, err
 		return nil, err
 	}
 	f.project.By = f.Keys()
-	return p.Items(cmd.Context(), f.project)
+	return reports.Items(cmd.Context(), p, f.project)
 }

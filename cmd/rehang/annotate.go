@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/editor"
 	"rehang/tui"
 )
@@ -80,7 +81,7 @@ func findStart(ctx context.Context, p *campaign.Project, args []string, opts *ed
 		}
 		return "", err
 	case opts.Role == editor.Reviewing:
-		opts.Hits, err = p.Missed(ctx, opts.Name)
+		opts.Hits, err = reports.Missed(ctx, p, opts.Name)
 		if len(opts.Hits) == 0 {
 			return fmt.Sprintf("None of %s's finished work differs from gold that they may see.", opts.Name), err
 		}

@@ -12,6 +12,7 @@ import (
 	"rehang/agreement"
 	"rehang/campaign"
 	"rehang/campaign/exchange"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
@@ -78,7 +79,7 @@ func (w workplace) correctAll(proposed, gold []*conllu.Sentence) (saves, growth 
 	w.must(err)
 	before := w.storeSize()
 
-	ann := &corrector{workplace: w, session: p.Session("ann", campaign.Annotator)}
+	ann := &corrector{workplace: w, session: sitting.Begin(p, "ann", campaign.Annotator)}
 	defer ann.session.Close()
 	queue, err := ann.session.Queue()
 	w.must(err)
@@ -107,7 +108,7 @@ func (w workplace) storeSize() (size int) {
 // that, or flags a word.
 type corrector struct {
 	workplace
-	session *campaign.Session
+	session *sitting.Sitting
 	saves   int
 }
 

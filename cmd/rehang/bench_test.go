@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"rehang/campaign"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
@@ -184,7 +185,7 @@ var habits = [][]treebank.Action{
 func (w workplace) annotateAll() {
 	p, err := campaign.Open(w.dir)
 	w.must(err)
-	session := p.Session("bob", campaign.Annotator)
+	session := sitting.Begin(p, "bob", campaign.Annotator)
 	defer session.Close()
 	var saving sync.WaitGroup
 	open, n := make(chan struct{}, 512), 0
@@ -204,7 +205,7 @@ func (w workplace) annotateAll() {
 	w.must(err)
 }
 
-func act(session *campaign.Session, id treebank.ID, start *conllu.Sentence, actions []treebank.Action) error {
+func act(session *sitting.Sitting, id treebank.ID, start *conllu.Sentence, actions []treebank.Action) error {
 	change := treebank.Change{ID: id, Sentence: start}
 	for _, change.Action = range actions {
 		switch change.Action {

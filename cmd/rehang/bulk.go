@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/internal/files"
@@ -73,7 +74,7 @@ func (b *bulkChange) changeFiles(cmd *cobra.Command, tidy bool) error {
 }
 
 func describeChange(name string, before, after *conllu.Sentence) string {
-	lines := append([]string{name + ": " + before.Text()}, campaign.Differences(before, after)...)
+	lines := append([]string{name + ": " + before.Text()}, reports.Differences(before, after)...)
 	for i, line := range lines {
 		lines[i] = report.Safe(line)
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"rehang/campaign"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/sample"
@@ -205,7 +206,7 @@ func (s site) annotate(sentID string) {
 	s.must(err)
 	ids, err := p.Find(sentID)
 	s.must(err)
-	ann, lead := p.Session("ann", campaign.Annotator), p.Session("lead", campaign.Adjudicator)
+	ann, lead := sitting.Begin(p, "ann", campaign.Annotator), sitting.Begin(p, "lead", campaign.Adjudicator)
 	defer ann.Close()
 	defer lead.Close()
 	task, err := ann.Open(ids[0])
@@ -213,7 +214,7 @@ func (s site) annotate(sentID string) {
 	s.must(act(ann, task.ID, task.Sentence, []treebank.Action{treebank.Edit, treebank.Undo, treebank.Redo, treebank.Edit, treebank.Finish}))
 	for kind := treebank.Withdraw; kind > treebank.Flag; kind-- {
 		s.must(ann.Note(task.ID, treebank.Note{Kind: treebank.Flag, Word: 1, Text: "a sample question"}))
-		by := map[bool]*campaign.Session{true: ann, false: lead}[kind == treebank.Withdraw]
+		by := map[bool]*sitting.Sitting{true: ann, false: lead}[kind == treebank.Withdraw]
 		s.must(by.Note(task.ID, treebank.Note{Kind: kind, Text: "a sample answer", Label: "dep", Form: "owl"}))
 	}
 	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Action: treebank.Finish, Finished: true}))

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
 	"rehang/internal/report"
 )
 
@@ -27,11 +28,11 @@ the log gives it.`,
 		Example: "  rehang log\n  rehang log reviews-0412-0003",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) (err error) {
-			var events []campaign.Event
+			var events []reports.Event
 			if len(args) == 0 {
-				events, err = p.Log(name, max(limit, 1))
+				events, err = reports.Log(p, name, max(limit, 1))
 			} else {
-				events, err = p.SentenceLog(name, args[0])
+				events, err = reports.SentenceLog(p, name, args[0])
 			}
 			if err != nil {
 				return err
@@ -50,7 +51,7 @@ the log gives it.`,
 	return cmd
 }
 
-func logTable(events []campaign.Event) *report.Table {
+func logTable(events []reports.Event) *report.Table {
 	t := report.NewTable("", "When", "Who", "What", "Layer", "Change")
 	for _, e := range events {
 		what := e.Sentence

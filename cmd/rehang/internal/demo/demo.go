@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 
 	"rehang/campaign"
+	"rehang/campaign/reports"
+	"rehang/campaign/sitting"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/sample"
@@ -58,7 +60,7 @@ func Work(ctx context.Context, p *campaign.Project, name string, role campaign.R
 	for _, s := range sample.Gold() {
 		right[s.ID()] = s
 	}
-	s := p.Session(name, role)
+	s := sitting.Begin(p, name, role)
 	defer s.Close()
 	for id := treebank.ID(0); ctx.Err() == nil; sentences++ {
 		if id, err = s.Next(id); errors.Is(err, treebank.ErrDone) {
@@ -71,7 +73,7 @@ func Work(ctx context.Context, p *campaign.Project, name string, role campaign.R
 			return 0, 0, err
 		}
 		tree := right[task.Start.ID()]
-		words += len(campaign.Differences(task.Start, tree))
+		words += len(reports.Differences(task.Start, tree))
 		if err := s.Save(treebank.Change{ID: id, Sentence: tree, Action: treebank.Finish, Finished: true}); err != nil {
 			return 0, 0, err
 		}

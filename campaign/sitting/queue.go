@@ -1,4 +1,4 @@
-package campaign
+package sitting
 
 import (
 	"cmp"
@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 
+	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -31,18 +33,18 @@ func (c *claim) release() {
 
 // take claims a sentence in place of the last one, and reports whether nobody
 // else has it open. The caller holds s.mu.
-func (s *Session) take(id treebank.ID) bool {
+func (s *Sitting) take(id treebank.ID) bool {
 	if s.claim.id == id {
 		return true
 	}
 	name := "open-" + strconv.FormatUint(uint64(id), 10)
-	unlock, err := s.p.db.TryLock(name)
+	unlock, err := s.p.Store.TryLock(name)
 	if err != nil {
 		return !errors.Is(err, treebank.ErrBusy)
 	}
 	s.claim.release()
 	s.claim = claim{id, func() {
-		_ = os.Remove(s.p.path(filepath.Join(store.LockDir, name))) // a file left behind claims nothing
+		_ = os.Remove(s.p.Path(filepath.Join(store.LockDir, name))) // a file left behind claims nothing
 		unlock()
 	}}
 	return true
@@ -52,7 +54,7 @@ func (s *Session) take(id treebank.ID) bool {
 func hasAssignments(tx *store.Tx, name string) (bool, error) {
 	counts, err := tx.Counts()
 	for c := range counts {
-		if c.What == countAssigned && c.Person == name {
+		if c.What == layers.CountAssigned && c.Person == name {
 			return true, err
 		}
 	}
@@ -60,38 +62,28 @@ func hasAssignments(tx *store.Tx, name string) (bool, error) {
 }
 
 // Queue implements the editor's Corpus.
-func (s *Session) Queue() ([]treebank.Entry, error) {
+func (s *Sitting) Queue() ([]treebank.Entry, error) {
 	list := s.workQueue
-	if s.layer == goldLayer {
+	if s.layer == layers.Gold {
 		list = s.reviewQueue
 	}
 	queue, err := list()
 	return queue, err
 }
 
-// listed returns the sentences on a list, in corpus order.
-func (p *Project) listed(list string) ([]treebank.ID, error) {
-	entries, err := p.db.List(list)
-	ids := make([]treebank.ID, len(entries))
-	for i, e := range entries {
-		ids[i] = e.ID
-	}
-	return ids, err
-}
-
 // workQueue lists an annotator's assignments or, with none, the whole corpus.
-func (s *Session) workQueue() ([]treebank.Entry, error) {
-	assigned, err := store.Get(s.p.db, func(tx *store.Tx) (bool, error) { return hasAssignments(tx, s.layer) })
+func (s *Sitting) workQueue() ([]treebank.Entry, error) {
+	assigned, err := store.Get(s.p.Store, func(tx *store.Tx) (bool, error) { return hasAssignments(tx, s.layer) })
 	if err != nil {
 		return nil, err
 	}
-	entries, err := s.p.db.List(workList(s.layer))
+	entries, err := s.p.Store.List(layers.WorkList(s.layer))
 	if err == nil && !assigned {
 		marks := make(map[treebank.ID]uint8, len(entries))
 		for _, e := range entries {
 			marks[e.ID] = e.Mark
 		}
-		entries, err = s.p.db.List(store.All)
+		entries, err = s.p.Store.List(store.All)
 		for i, e := range entries {
 			entries[i].Mark = marks[e.ID]
 		}
@@ -102,20 +94,20 @@ func (s *Session) workQueue() ([]treebank.Entry, error) {
 func forQueue(entries []store.Entry) []treebank.Entry {
 	queue := make([]treebank.Entry, len(entries))
 	for i, e := range entries {
-		queue[i] = treebank.Entry{ID: e.ID, State: treebank.State(e.Mark &^ flaggedBit), Flagged: e.Mark&flaggedBit != 0}
+		queue[i] = treebank.Entry{ID: e.ID, State: treebank.State(e.Mark &^ layers.FlaggedBit), Flagged: e.Mark&layers.FlaggedBit != 0}
 	}
 	return queue
 }
 
 // reviewQueue lists what waits for an adjudicator, and what they decided in this
 // sitting, so that they can go back to it.
-func (s *Session) reviewQueue() ([]treebank.Entry, error) {
-	entries, err := s.p.db.List(reviewList)
+func (s *Sitting) reviewQueue() ([]treebank.Entry, error) {
+	entries, err := s.p.Store.List(layers.ReviewList)
 	if err != nil {
 		return nil, err
 	}
 	// The list says all that is needed, except of what they have opened or annotate.
-	own, err := s.p.listed(workList(s.viewer.name))
+	own, err := s.p.Listed(layers.WorkList(s.viewer.Name))
 	if err != nil {
 		return nil, err
 	}
@@ -128,13 +120,13 @@ func (s *Session) reviewQueue() ([]treebank.Entry, error) {
 		}
 		return ids[e.ID]
 	})
-	sentences, err := s.p.db.Sentences(slices.Sorted(maps.Keys(ids)))
+	sentences, err := s.p.Store.Sentences(slices.Sorted(maps.Keys(ids)))
 	if err != nil {
 		return nil, err
 	}
 	for _, sentence := range sentences.All() {
-		if !sentence.Retired && !blind(sentence, s.viewer.name) {
-			entries = append(entries, store.Entry{ID: sentence.ID, Mark: reviewMark(sentence), Place: sentence.Place()})
+		if !sentence.Retired && !layers.Blind(sentence, s.viewer.Name) {
+			entries = append(entries, store.Entry{ID: sentence.ID, Mark: layers.ReviewMark(sentence), Place: sentence.Place()})
 		}
 	}
 	slices.SortFunc(entries, func(a, b store.Entry) int { return cmp.Compare(a.Place, b.Place) })
@@ -142,7 +134,7 @@ func (s *Session) reviewQueue() ([]treebank.Entry, error) {
 }
 
 // decided returns the sentences of this sitting that an adjudicator has worked on.
-func (s *Session) decided() map[treebank.ID]bool {
+func (s *Sitting) decided() map[treebank.ID]bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	ids := map[treebank.ID]bool{}
@@ -155,15 +147,15 @@ func (s *Session) decided() map[treebank.ID]bool {
 }
 
 // Next implements the editor's Corpus.
-func (s *Session) Next(after treebank.ID) (treebank.ID, error) {
-	next, err := store.Get(s.p.db, func(tx *store.Tx) (treebank.ID, error) { return s.next(tx, after) })
+func (s *Sitting) Next(after treebank.ID) (treebank.ID, error) {
+	next, err := store.Get(s.p.Store, func(tx *store.Tx) (treebank.ID, error) { return s.next(tx, after) })
 	if err == nil && next == 0 {
 		err = treebank.ErrDone
 	}
 	return next, err
 }
 
-func (s *Session) next(tx *store.Tx, after treebank.ID) (treebank.ID, error) {
+func (s *Sitting) next(tx *store.Tx, after treebank.ID) (treebank.ID, error) {
 	var from *store.Sentence
 	var err error
 	if after != 0 {
@@ -176,13 +168,13 @@ func (s *Session) next(tx *store.Tx, after treebank.ID) (treebank.ID, error) {
 		defer s.mu.Unlock()
 		return s.take(id)
 	}
-	if s.layer == goldLayer {
-		return s.pick(tx, reviewList, from, func(id treebank.ID) bool {
+	if s.layer == layers.Gold {
+		return s.pick(tx, layers.ReviewList, from, func(id treebank.ID) bool {
 			sentence, err := tx.Sentence(id)
-			return err != nil || !blind(sentence, s.viewer.name) && unclaimed(id) // Open reports the error
+			return err != nil || !layers.Blind(sentence, s.viewer.Name) && unclaimed(id) // Open reports the error
 		})
 	}
-	own, err := s.pick(tx, todoList(s.layer), from, func(treebank.ID) bool { return true })
+	own, err := s.pick(tx, layers.TodoList(s.layer), from, func(treebank.ID) bool { return true })
 	if err != nil {
 		return 0, err
 	}
@@ -190,7 +182,7 @@ func (s *Session) next(tx *store.Tx, after treebank.ID) (treebank.ID, error) {
 	if assigned, err := hasAssignments(tx, s.layer); err != nil || assigned || own != 0 && after == 0 {
 		return own, err
 	}
-	if free, err := s.pick(tx, freeList, from, unclaimed); err != nil || free != 0 {
+	if free, err := s.pick(tx, layers.FreeList, from, unclaimed); err != nil || free != 0 {
 		return free, err
 	}
 	return own, nil
@@ -199,7 +191,7 @@ func (s *Session) next(tx *store.Tx, after treebank.ID) (treebank.ID, error) {
 // pick returns the first sentence of a list, other than from, that is acceptable:
 // in a project that asks for it the most uncertain, or else the first after from,
 // wrapping around. It returns 0 if there is none.
-func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptable func(treebank.ID) bool) (treebank.ID, error) {
+func (s *Sitting) pick(tx *store.Tx, list string, from *store.Sentence, acceptable func(treebank.ID) bool) (treebank.ID, error) {
 	var found treebank.ID
 	try := func(e store.Entry) bool {
 		if (from == nil || e.ID != from.ID) && acceptable(e.ID) {
@@ -207,9 +199,9 @@ func (s *Session) pick(tx *store.Tx, list string, from *store.Sentence, acceptab
 		}
 		return found == 0
 	}
-	if s.p.Settings.Order == uncertainOrder {
+	if s.p.Settings.Order == campaign.UncertainOrder {
 		for doubt := math.MaxUint8; doubt > 0; doubt-- {
-			if err := tx.List(doubtList(list, doubt), nil, try); err != nil || found != 0 {
+			if err := tx.List(layers.DoubtList(list, doubt), nil, try); err != nil || found != 0 {
 				return found, err
 			}
 		}

@@ -1,4 +1,4 @@
-package campaign
+package reports
 
 import (
 	"context"
@@ -8,6 +8,9 @@ import (
 	"unique"
 
 	"rehang/agreement"
+	"rehang/campaign"
+	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/corpus/metadata"
 	"rehang/internal/parallel"
@@ -23,7 +26,7 @@ const (
 
 // AgreeOptions says which annotations to compare.
 type AgreeOptions struct {
-	Selection
+	campaign.Selection
 	Viewer  string   // sentences on which this person is blind are left out
 	By      []string // metadata keys to group by
 	Current bool     // each person's latest finished revision, not their last blind one
@@ -32,29 +35,29 @@ type AgreeOptions struct {
 // Items yields the sentences whose annotations can be compared, with one another
 // or with a gold that is not theirs alone. Each is grouped by batch, genre and
 // week. They are read anew each time, as they were when Items was called.
-func (p *Project) Items(ctx context.Context, opts AgreeOptions) (iter.Seq2[agreement.Item, error], error) {
-	return p.items(ctx, opts, func(treebank.ID, agreement.Item) {})
+func Items(ctx context.Context, p *campaign.Project, opts AgreeOptions) (iter.Seq2[agreement.Item, error], error) {
+	return items(ctx, p, opts, func(treebank.ID, agreement.Item) {})
 }
 
 // items is Items, and tells note the sentence that each is of.
-func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(treebank.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
-	snap, err := p.db.Snapshot()
+func items(ctx context.Context, p *campaign.Project, opts AgreeOptions, note func(treebank.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
+	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return nil, err
 	}
-	picked, err := p.filter(ctx, snap.Sentences, opts.Selection)
+	picked, err := p.Select(ctx, snap.Sentences, opts.Selection)
 	if err != nil {
 		return nil, err
 	}
-	picked = picked.Where(func(s *store.Sentence) bool { return finishedTwice(s) && !blind(s, opts.Viewer) })
-	values, err := p.groupValues(ctx, snap.Sentences, picked, opts.By)
+	picked = picked.Where(func(s *store.Sentence) bool { return finishedTwice(s) && !layers.Blind(s, opts.Viewer) })
+	values, err := groupValues(ctx, p, snap.Sentences, picked, opts.By)
 	if err != nil {
 		return nil, err
 	}
-	itemsOf := func(r *store.Record) []agreement.Item { return p.itemsOf(r, opts) }
+	itemsOf := func(r *store.Record) []agreement.Item { return itemsOf(p, r, opts) }
 	return parallel.Seq(func(use func(agreement.Item) error) error {
 		i := -1
-		return stream(ctx, p, picked, itemsOf, func(items []agreement.Item) error {
+		return stream.Records(ctx, p.Store, picked, itemsOf, func(items []agreement.Item) error {
 			i++
 			for _, item := range items {
 				for key, column := range values {
@@ -75,7 +78,7 @@ func (p *Project) items(ctx context.Context, opts AgreeOptions, note func(treeba
 func finishedTwice(s *store.Sentence) bool {
 	finished := 0
 	for _, l := range s.Layers {
-		if l.Finished != 0 && l.Name != fileLayer {
+		if l.Finished != 0 && l.Name != layers.File {
 			finished++
 		}
 	}
@@ -84,15 +87,15 @@ func finishedTwice(s *store.Sentence) bool {
 
 // groupValues returns, by key, each picked sentence's genre and its values for
 // some other metadata.
-func (p *Project) groupValues(ctx context.Context, corpus, picked store.Sentences, keys []string) (map[string][]string, error) {
+func groupValues(ctx context.Context, p *campaign.Project, corpus, picked store.Sentences, keys []string) (map[string][]string, error) {
 	if len(picked) == 0 {
 		return nil, nil
 	}
-	comments, err := p.comments(ctx, corpus)
+	comments, err := p.Comments(ctx, corpus)
 	if err != nil {
 		return nil, err
 	}
-	values := map[string][]string{metadata.Genre: genres(comments)}
+	values := map[string][]string{metadata.Genre: campaign.Genres(comments)}
 	for _, key := range keys {
 		if key != batchKey && key != weekKey {
 			if values[key], err = (metadata.Supplement{}).Values(comments, key); err != nil {
@@ -114,7 +117,7 @@ func (p *Project) groupValues(ctx context.Context, corpus, picked store.Sentence
 
 // itemsOf returns an item for a sentence's annotators together, and one for each
 // person who practised on it, who is compared only with the gold.
-func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
+func itemsOf(p *campaign.Project, r *store.Record, opts AgreeOptions) []agreement.Item {
 	parsed := map[string]*conllu.Sentence{} // most of a sentence's trees are the same
 	parse := func(rev *store.Revision) *conllu.Sentence {
 		if parsed[rev.Text] == nil {
@@ -123,12 +126,12 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 		return parsed[rev.Text]
 	}
 	newItem := func(batch string) agreement.Item {
-		item := agreement.Item{ID: nameOf(&r.Sentence), Groups: map[string]string{}}
+		item := agreement.Item{ID: layers.NameOf(&r.Sentence), Groups: map[string]string{}}
 		if batch != "" {
 			item.Groups[batchKey] = batch
 		}
 		if len(r.Gold) > 0 {
-			item.Gold = parse(gold(r))
+			item.Gold = parse(layers.GoldOf(r))
 		}
 		return item
 	}
@@ -140,7 +143,7 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 		}
 	}
 	// Gold that is one person's work cannot score that person.
-	selected = selected && (len(readings(&r.Sentence)) > 1 || r.Layer(goldLayer).Finished != 0)
+	selected = selected && (len(layers.Votes(&r.Sentence)) > 1 || r.Layer(layers.Gold).Finished != 0)
 
 	items := []agreement.Item{newItem(batch)}
 	for _, l := range r.Layers {
@@ -150,7 +153,7 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 		}
 		item := &items[0]
 		switch assigned, _ := r.Assignment(l.Name); {
-		case rev == nil || !isPerson(l.Name):
+		case rev == nil || !layers.IsPerson(l.Name):
 			continue
 		case assigned.Practice && (opts.Batch == "" || opts.Batch == assigned.Batch):
 			items = append(items, newItem(assigned.Batch))
@@ -159,9 +162,9 @@ func (p *Project) itemsOf(r *store.Record, opts AgreeOptions) []agreement.Item {
 			continue
 		}
 		start := r.Revision(l.Start)
-		a := agreement.Annotation{Annotator: l.Name, Sentence: parse(rev), Start: parse(start), Source: describeSource(start)}
-		if fromScratch(r, l.Name) {
-			a.Start = p.startTree(r, viewer{name: l.Name})
+		a := agreement.Annotation{Annotator: l.Name, Sentence: parse(rev), Start: parse(start), Source: layers.DescribeSource(start)}
+		if layers.FromScratch(r, l.Name) {
+			a.Start = p.Rules().StartTree(r, layers.Viewer{Name: l.Name})
 		}
 		if !a.Start.HasHeads() {
 			a.Source = agreement.NoTree

@@ -1,4 +1,4 @@
-package campaign
+package layers
 
 import (
 	"cmp"
@@ -52,35 +52,35 @@ func joinAll(trees []*conllu.Sentence) (whole *conllu.Sentence, err error) {
 // divided as the models are. Every tree in use is cut, so that states and decisions
 // stand, but what was finished in only some of the old sentences becomes a draft;
 // it returns those layers. The caller gives the parts their order.
-func (in *Intake) Recut(old []*store.Record, models []*conllu.Sentence) (parts []*store.Record, unfinished []string, err error) {
+func (in Importer) Recut(old []*store.Record, models []*conllu.Sentence) (parts []*store.Record, unfinished []string, err error) {
 	c := &cutting{in: in, old: old, models: models, made: map[string][]store.Seq{}}
 	for range models {
-		part := partOf(old)
+		part := PartOf(old)
 		for _, r := range old {
 			part.Flags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(part.Flags, r.Flags))))
 		}
 		c.parts = append(c.parts, part)
 	}
-	c.layer(AutoLayer)
-	for _, name := range layersOf(old) {
+	c.layer(Auto)
+	for _, name := range LayersOf(old) {
 		if !c.layer(name) {
 			unfinished = append(unfinished, name)
 		}
 	}
 	if !slices.ContainsFunc(old, func(r *store.Record) bool { return r.Imported == 0 }) {
-		for i, seq := range c.cut(fileLayer, func(r *store.Record) store.Seq { return r.Imported }) {
+		for i, seq := range c.cut(File, func(r *store.Record) store.Seq { return r.Imported }) {
 			c.parts[i].Imported = seq
 		}
 	}
 	if !slices.ContainsFunc(old, func(r *store.Record) bool { return len(r.Gold) == 0 }) && c.keepGold(unfinished != nil) {
-		unfinished = slices.DeleteFunc(unfinished, func(name string) bool { return name == GoldLayer })
+		unfinished = slices.DeleteFunc(unfinished, func(name string) bool { return name == Gold })
 	}
 	if c.err != nil {
 		return nil, nil, c.err
 	}
 	for i, part := range c.parts {
-		part.SentID, part.Words = models[i].ID(), len(part.Tree(part.Layer(AutoLayer).Latest).Words)
-		in.bulk.p.settle(part)
+		part.SentID, part.Words = models[i].ID(), len(part.Tree(part.Layer(Auto).Latest).Words)
+		in.Rules.Settle(part)
 	}
 	for _, r := range old {
 		r.Retired = true
@@ -88,13 +88,13 @@ func (in *Intake) Recut(old []*store.Record, models []*conllu.Sentence) (parts [
 	return c.parts, unfinished, nil
 }
 
-// partOf returns a sentence that is made from others, with no layers yet.
-func partOf(old []*store.Record) *store.Record {
+// PartOf returns a sentence that is made from others, with no layers yet.
+func PartOf(old []*store.Record) *store.Record {
 	part := &store.Record{Sentence: store.Sentence{Order: old[0].Order, File: old[0].File, Doc: old[0].Doc, Doubt: old[0].Doubt}}
 	for _, r := range old {
 		part.From = append(part.From, r.ID)
 		for _, name := range r.Witnesses {
-			witness(&part.Sentence, name)
+			Witness(&part.Sentence, name)
 		}
 		for _, a := range r.Assigned {
 			if _, has := part.Assignment(a.Name); !has {
@@ -105,11 +105,11 @@ func partOf(old []*store.Record) *store.Record {
 	return part
 }
 
-// layersOf returns the layers, other than auto, that any of the sentences has.
-func layersOf(records []*store.Record) (names []string) {
+// LayersOf returns the layers, other than auto, that any of the sentences has.
+func LayersOf(records []*store.Record) (names []string) {
 	for _, r := range records {
 		for _, l := range slices.SortedStableFunc(slices.Values(r.Layers), func(a, b store.Layer) int { return a.Rank - b.Rank }) {
-			if l.Name != AutoLayer && !slices.Contains(names, l.Name) {
+			if l.Name != Auto && !slices.Contains(names, l.Name) {
 				names = append(names, l.Name)
 			}
 		}
@@ -119,7 +119,7 @@ func layersOf(records []*store.Record) (names []string) {
 
 // A cutting is the state of one Recut.
 type cutting struct {
-	in         *Intake
+	in         Importer
 	old, parts []*store.Record
 	models     []*conllu.Sentence
 	made       map[string][]store.Seq // the parts' revisions, by those that they were cut from
@@ -137,11 +137,11 @@ func (c *cutting) layer(name string) (whole bool) {
 		if !slices.ContainsFunc(c.old, func(r *store.Record) bool { return !lacks(r) }) {
 			continue
 		}
-		if !needed && name != fileLayer && slices.ContainsFunc(c.old, lacks) {
+		if !needed && name != File && slices.ContainsFunc(c.old, lacks) {
 			whole = whole && layers[0].Pointers()[k] != &layers[0].Finished
 			continue
 		}
-		for i, seq := range c.cut(name, func(r *store.Record) store.Seq { return cmp.Or(pointer(r), r.Layer(name).Start, proposal(r, name)) }) {
+		for i, seq := range c.cut(name, func(r *store.Record) store.Seq { return cmp.Or(pointer(r), r.Layer(name).Start, Start(r, name)) }) {
 			*layers[i].Pointers()[k] = seq
 		}
 	}
@@ -156,14 +156,14 @@ func (c *cutting) layer(name string) (whole bool) {
 // it is not sure to follow from their layers, it makes that a decision, and reports so.
 func (c *cutting) keepGold(unsure bool) (decided bool) {
 	decided = unsure && !slices.ContainsFunc(c.old, func(r *store.Record) bool {
-		return r.Disputed || stateOf(r.Layer(GoldLayer)) == treebank.Draft
+		return r.Disputed || StateOf(r.Layer(Gold)) == treebank.Draft
 	})
-	for i, seq := range c.cut(GoldLayer, func(r *store.Record) store.Seq { return r.Gold[0] }) {
+	for i, seq := range c.cut(Gold, func(r *store.Record) store.Seq { return r.Gold[0] }) {
 		part := c.parts[i]
 		part.Gold = []store.Seq{seq}
 		if decided {
 			rev := *part.Revision(seq)
-			advance(part, GoldLayer, proposal(part, GoldLayer), &rev)
+			Advance(part, Gold, Start(part, Gold), &rev)
 		}
 	}
 	return decided
@@ -177,7 +177,7 @@ func (c *cutting) cut(layer string, pick func(*store.Record) store.Seq) []store.
 	for _, r := range c.old {
 		rev := r.Revision(pick(r))
 		from, trees = append(from, rev.Seq), append(trees, r.TreeOf(rev))
-		if rev.Layer == layer || model.Layer == AutoLayer { // what has anyone's work in it is no proposal
+		if rev.Layer == layer || model.Layer == Auto { // what has anyone's work in it is no proposal
 			model = rev
 		}
 		finished = finished && rev.Finished
@@ -188,31 +188,28 @@ func (c *cutting) cut(layer string, pick func(*store.Record) store.Seq) []store.
 	}
 	trees, c.err = Cut(trees, c.models)
 	for i, tree := range trees {
-		rev := c.in.bulk.p.revision(tree, c.in.author, treebank.Bulk, "split or joined as in a file")
-		rev.Layer, rev.Kind, rev.Finished = model.Layer, treebank.Resegmented, finished || model.Layer == fileLayer && model.Finished
+		rev := NewRevision(tree, c.in.Author, treebank.Bulk, "split or joined as in a file")
+		rev.Layer, rev.Kind, rev.Finished = model.Layer, treebank.Resegmented, finished || model.Layer == File && model.Finished
 		rev.Source, rev.Version = model.Source, model.Version
 		c.made[key] = append(c.made[key], c.parts[i].Append(rev))
 	}
 	return c.made[key]
 }
 
-// inheritNotes gives a new part the notes of the sentences that it was made from.
-// Their words are numbered otherwise now, so they are on the sentence as a whole.
-func (in *Intake) inheritNotes(tx *store.Tx, part *store.Record, records []*store.Record) error {
-	var inherited []treebank.Note
-	for _, r := range records {
-		if !slices.Contains(part.From, r.ID) {
-			continue
-		}
-		notes, err := tx.Notes(r.ID)
-		if err != nil {
-			return err
-		}
-		for _, n := range notes {
-			n.Word = 0
-			inherited = append(inherited, n.Note)
-		}
+// LayerTree returns what a layer has of a sentence or, if nothing, what it would
+// start from: for an annotator, never another's work.
+func (rules Rules) LayerTree(r *store.Record, name string) *conllu.Sentence {
+	switch own := r.Layer(name); {
+	case name == Gold && len(r.Gold) > 0 && StateOf(own) != treebank.Draft:
+		return r.TreeOf(GoldOf(r))
+	case own.Latest != 0:
+		return r.Tree(own.Latest)
+	case name == Gold:
+		return r.TreeOf(Latest(r))
 	}
-	in.notes[part] = append(inherited, in.notes[part]...)
-	return nil
+	tree := r.Tree(Start(r, name))
+	if FromScratch(r, name) {
+		rules.strip(tree)
+	}
+	return tree
 }

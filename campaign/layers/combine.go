@@ -1,4 +1,4 @@
-package campaign
+package layers
 
 import (
 	"cmp"
@@ -34,8 +34,8 @@ type offer struct {
 
 // combine merges the votes that no decision has settled onto that decision, or
 // with none onto each other. There must be one or the other.
-func (p *Project) combine(r *store.Record, votes []store.Layer) verdict {
-	v := verdict{first: r.Revision(r.Layer(goldLayer).Finished)}
+func (rules Rules) combine(r *store.Record, votes []store.Layer) verdict {
+	v := verdict{first: r.Revision(r.Layer(Gold).Finished)}
 	offers := offersOf(r, votes, func(l store.Layer) store.Seq {
 		if v.first == nil {
 			return 0
@@ -43,14 +43,14 @@ func (p *Project) combine(r *store.Record, votes []store.Layer) verdict {
 		return l.Settled
 	})
 	if v.first == nil {
-		i := max(0, slices.IndexFunc(offers, func(o offer) bool { return isPerson(o.layer) }))
+		i := max(0, slices.IndexFunc(offers, func(o offer) bool { return IsPerson(o.layer) }))
 		v.first = offers[i].work
-		if fromScratch(r, offers[i].layer) {
+		if FromScratch(r, offers[i].layer) {
 			v.tree = workOf(r, offers[i].layer)
 		}
 		offers = slices.Delete(offers, i, i+1)
 	}
-	p.mergeOffers(r, &v, offers)
+	rules.mergeOffers(r, &v, offers)
 	return v
 }
 
@@ -61,7 +61,7 @@ func offersOf(r *store.Record, votes []store.Layer, taken func(store.Layer) stor
 	slices.SortStableFunc(votes, func(a, b store.Layer) int { return a.Rank - b.Rank })
 	for _, l := range votes {
 		if base := taken(l); base != l.Finished {
-			o := offer{l.Name, r.Revision(cmp.Or(base, l.Start, proposal(r, l.Name))), r.Revision(l.Finished), base == 0 && isPerson(l.Name)}
+			o := offer{l.Name, r.Revision(cmp.Or(base, l.Start, Start(r, l.Name))), r.Revision(l.Finished), base == 0 && IsPerson(l.Name)}
 			offers = append(offers, o)
 		}
 	}
@@ -69,7 +69,7 @@ func offersOf(r *store.Record, votes []store.Layer, taken func(store.Layer) stor
 }
 
 // mergeOffers merges offers into a verdict.
-func (p *Project) mergeOffers(r *store.Record, v *verdict, offers []offer) {
+func (rules Rules) mergeOffers(r *store.Record, v *verdict, offers []offer) {
 	var contested []offer
 	for _, o := range offers {
 		if v.tree == nil && sameText(o.work, v.first) {
@@ -78,7 +78,7 @@ func (p *Project) mergeOffers(r *store.Record, v *verdict, offers []offer) {
 		if v.tree == nil {
 			v.tree = r.TreeOf(v.first)
 		}
-		merged, conflicts := p.mergeOffer(r, v.tree, o)
+		merged, conflicts := rules.mergeOffer(r, v.tree, o)
 		v.tree = merged
 		if len(conflicts) > 0 {
 			contested = append(contested, o)
@@ -87,7 +87,7 @@ func (p *Project) mergeOffers(r *store.Record, v *verdict, offers []offer) {
 	// Later work may have moved a conflict's words, or come round to its value.
 	for _, o := range contested {
 		var conflicts []conllu.Conflict
-		v.tree, conflicts = p.mergeOffer(r, v.tree, o)
+		v.tree, conflicts = rules.mergeOffer(r, v.tree, o)
 		for _, c := range conflicts {
 			v.objections = append(v.objections, objection{o.layer, c})
 		}
@@ -95,8 +95,8 @@ func (p *Project) mergeOffers(r *store.Record, v *verdict, offers []offer) {
 }
 
 // mergeOffer merges one offer into a tree, whose authors checked the annotated columns.
-func (p *Project) mergeOffer(r *store.Record, tree *conllu.Sentence, o offer) (*conllu.Sentence, []conllu.Conflict) {
-	base, work, checked := r.TreeOf(o.base), workOf(r, o.layer), p.Settings.checked()
+func (rules Rules) mergeOffer(r *store.Record, tree *conllu.Sentence, o offer) (*conllu.Sentence, []conllu.Conflict) {
+	base, work, checked := r.TreeOf(o.base), workOf(r, o.layer), rules.checked()
 	if r.Err() != nil {
 		return tree, nil
 	}
@@ -113,10 +113,10 @@ func (p *Project) mergeOffer(r *store.Record, tree *conllu.Sentence, o offer) (*
 // without the enhanced graph, and gets that back.
 func workOf(r *store.Record, layer string) *conllu.Sentence {
 	tree := r.Tree(r.Layer(layer).Finished)
-	if !fromScratch(r, layer) || tree.HasEnhanced() {
+	if !FromScratch(r, layer) || tree.HasEnhanced() {
 		return tree
 	}
-	start := r.Tree(proposal(r, layer))
+	start := r.Tree(Start(r, layer))
 	if !start.HasEnhanced() || r.Err() != nil {
 		return tree
 	}
@@ -142,7 +142,7 @@ func (v verdict) disputes(versions []treebank.Annotation) (disputes []treebank.D
 					holders = append(holders, version.Name)
 				}
 			}
-			ours := treebank.Value{Name: cmp.Or(strings.Join(holders, ", "), goldLayer), Value: o.Ours}
+			ours := treebank.Value{Name: cmp.Or(strings.Join(holders, ", "), Gold), Value: o.Ours}
 			disputes = append(disputes, treebank.Dispute{Cell: o.Cell, Form: o.Form, Values: []treebank.Value{ours}})
 		}
 		d := &disputes[len(disputes)-1]
@@ -155,42 +155,42 @@ func (v verdict) disputes(versions []treebank.Annotation) (disputes []treebank.D
 	return disputes
 }
 
-// lay sets out a sentence for an adjudicator. The transaction that read r must be open.
-func (p *Project) lay(t *treebank.Task, r *store.Record) {
-	own, votes := r.Layer(goldLayer), readings(&r.Sentence)
-	t.Start, t.State = r.Tree(proposal(r, goldLayer)), reviewState(&r.Sentence)
+// LayOut sets out a sentence for an adjudicator. The transaction that read r must be open.
+func (rules Rules) LayOut(t *treebank.Task, r *store.Record) {
+	own, votes := r.Layer(Gold), Votes(&r.Sentence)
+	t.Start, t.State = r.Tree(Start(r, Gold)), reviewState(&r.Sentence)
 	for _, l := range votes {
-		t.Readings = append(t.Readings, treebank.Annotation{Name: l.Name, Sentence: workOf(r, l.Name)})
+		t.Annotations = append(t.Annotations, treebank.Annotation{Name: l.Name, Sentence: workOf(r, l.Name)})
 	}
 	if own.Finished == 0 && len(votes) == 0 {
-		t.Sentence = r.TreeOf(latest(r))
+		t.Sentence = r.TreeOf(Latest(r))
 		return
 	}
-	v := p.combine(r, votes)
+	v := rules.combine(r, votes)
 	if v.tree == nil {
 		v.tree = r.TreeOf(v.first)
 	}
-	versions := t.Readings
+	versions := t.Annotations
 	if own.Finished != 0 {
-		versions = append([]treebank.Annotation{{Name: goldLayer, Sentence: r.Tree(own.Finished)}}, versions...)
+		versions = append([]treebank.Annotation{{Name: Gold, Sentence: r.Tree(own.Finished)}}, versions...)
 	}
 	t.Sentence, t.Merged, t.Disputes = v.tree, v.tree, v.disputes(versions)
-	if stateOf(own) == treebank.Draft {
-		p.resumeDraft(t, r, votes)
+	if StateOf(own) == treebank.Draft {
+		rules.resumeDraft(t, r, votes)
 	}
 }
 
 // resumeDraft merges into an adjudicator's draft the work that has come in since,
 // or deciding would drop that unseen. What clashes with the draft is disputed too.
-func (p *Project) resumeDraft(t *treebank.Task, r *store.Record, votes []store.Layer) {
-	draft := p.ontoDraft(r, votes)
+func (rules Rules) resumeDraft(t *treebank.Task, r *store.Record, votes []store.Layer) {
+	draft := rules.ontoDraft(r, votes)
 	t.Sentence, t.Overtaken = draft.tree, len(draft.objections) > 0
 	for _, d := range conllu.Diff(t.Merged, draft.tree) { // which has the IDs that disputes go by
 		i := slices.IndexFunc(draft.objections, func(o objection) bool {
 			return o.Column == d.Column && o.Name == d.Name && (o.Form == d.Form || o.Column == conllu.ID)
 		})
 		if i >= 0 && !slices.ContainsFunc(t.Disputes, func(known treebank.Dispute) bool { return known.Cell == d.Cell }) {
-			values := []treebank.Value{{Name: draft.objections[i].layer, Value: d.Ours}, {Name: goldLayer, Value: d.Theirs}}
+			values := []treebank.Value{{Name: draft.objections[i].layer, Value: d.Ours}, {Name: Gold, Value: d.Theirs}}
 			t.Disputes = append(t.Disputes, treebank.Dispute{Cell: d.Cell, Form: d.Form, Values: values})
 		}
 	}
@@ -198,36 +198,36 @@ func (p *Project) resumeDraft(t *treebank.Task, r *store.Record, votes []store.L
 }
 
 // ontoDraft merges the votes onto an adjudicator's draft.
-func (p *Project) ontoDraft(r *store.Record, votes []store.Layer) verdict {
-	own := r.Layer(goldLayer)
+func (rules Rules) ontoDraft(r *store.Record, votes []store.Layer) verdict {
+	own := r.Layer(Gold)
 	draft := verdict{first: r.Revision(own.Latest), tree: r.Tree(own.Latest)}
-	p.mergeOffers(r, &draft, offersOf(r, votes, func(l store.Layer) store.Seq { return cmp.Or(madeOver(r, draft.first, l.Name), l.Settled) }))
+	rules.mergeOffers(r, &draft, offersOf(r, votes, func(l store.Layer) store.Seq { return cmp.Or(MadeOver(r, draft.first, l.Name), l.Settled) }))
 	return draft
 }
 
-// draftOver returns what an adjudicator's next draft is made over, given the
+// DraftOver returns what an adjudicator's next draft is made over, given the
 // annotations on their screen. One that clashed with the last draft is not taken
 // in until they decide, so that the clash shows whenever they come back.
-func (p *Project) draftOver(r *store.Record, action treebank.Action, shown []store.Seq) []store.Seq {
-	last := r.Revision(r.Layer(goldLayer).Latest)
+func (rules Rules) DraftOver(r *store.Record, action treebank.Action, shown []store.Seq) []store.Seq {
+	last := r.Revision(r.Layer(Gold).Latest)
 	if action == treebank.Undo && last != nil && last.Finished && last.Parent != 0 {
 		return r.Revision(last.Parent).Over
 	}
 	if last == nil || last.Finished || slices.Equal(last.Over, shown) {
 		return shown
 	}
-	objections := p.ontoDraft(r, readings(&r.Sentence)).objections
+	objections := rules.ontoDraft(r, Votes(&r.Sentence)).objections
 	over := slices.Clone(shown)
 	for i, seq := range over {
 		if layer := r.Revision(seq).Layer; slices.ContainsFunc(objections, func(o objection) bool { return o.layer == layer }) {
-			over[i] = madeOver(r, last, layer)
+			over[i] = MadeOver(r, last, layer)
 		}
 	}
 	return slices.DeleteFunc(over, func(seq store.Seq) bool { return seq == 0 })
 }
 
-// madeOver returns the revision of a layer that an adjudicator had before them in making rev, or 0.
-func madeOver(r *store.Record, rev *store.Revision, layer string) store.Seq {
+// MadeOver returns the revision of a layer that an adjudicator had before them in making rev, or 0.
+func MadeOver(r *store.Record, rev *store.Revision, layer string) store.Seq {
 	if rev != nil {
 		for _, seq := range rev.Over {
 			if r.Revision(seq).Layer == layer {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"rehang/campaign/layers"
 	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
@@ -17,9 +18,9 @@ type changer func([]*store.Record) ([]*store.Record, error)
 // outweigh a wait for the disk, and few enough that saves hardly wait for them.
 const batchSize = 1024
 
-// A bulk is a step being planned. Nobody sees any of it until it is committed,
+// A stepPlan is a step being planned. Nobody sees any of it until it is committed,
 // and nobody waits for the planning.
-type bulk struct {
+type stepPlan struct {
 	*store.Snapshot
 	p       *Project
 	staging *store.Staging
@@ -32,15 +33,15 @@ type bulk struct {
 }
 
 // inStep commits what plan does as one step, unless it does nothing.
-func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*bulk) error) error {
+func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*stepPlan) error) error {
 	step.Time = p.now()
-	staging, err := p.db.Begin(step)
+	staging, err := p.Store.Begin(step)
 	if err != nil {
 		return err
 	}
 	defer staging.Close()
-	b := &bulk{p: p, staging: staging, redo: map[treebank.ID]changer{}, marks: map[string]string{}}
-	if b.Snapshot, err = p.db.Snapshot(); err != nil {
+	b := &stepPlan{p: p, staging: staging, redo: map[treebank.ID]changer{}, marks: map[string]string{}}
+	if b.Snapshot, err = p.Store.Snapshot(); err != nil {
 		return err
 	}
 	if err := plan(b); err != nil {
@@ -59,17 +60,17 @@ func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*bulk)
 }
 
 // change plans a change to sentences of the snapshot, each at most once a step.
-func (b *bulk) change(ctx context.Context, sentences store.Sentences, change changer) error {
+func (b *stepPlan) change(ctx context.Context, sentences store.Sentences, change changer) error {
 	return b.changeWith(ctx, sentences, (*store.Record).Fill, change)
 }
 
 // changeWith is change for a changer that needs the revisions that fill fetches.
-func (b *bulk) changeWith(ctx context.Context, sentences store.Sentences, fill func(*store.Record), change changer) error {
+func (b *stepPlan) changeWith(ctx context.Context, sentences store.Sentences, fill func(*store.Record), change changer) error {
 	for _, s := range sentences {
 		b.redo[s.ID] = change
 	}
 	return parallel.Ordered(ctx, slices.Chunk(sentences, batchSize), func(batch store.Sentences) ([]*store.Record, error) {
-		return b.p.db.Read(batch, func(_ int, r *store.Record) { fill(r) })
+		return b.p.Store.Read(batch, func(_ int, r *store.Record) { fill(r) })
 	}, func(records []*store.Record) error {
 		changed, err := change(records)
 		if err != nil {
@@ -83,17 +84,17 @@ func (b *bulk) changeWith(ctx context.Context, sentences store.Sentences, fill f
 }
 
 // stage plans to save a batch of records.
-func (b *bulk) stage(ctx context.Context, records []*store.Record) error {
-	if err := parallel.Each(ctx, records, func(_ int, r *store.Record) error { b.p.settle(r); return nil }); err != nil {
+func (b *stepPlan) stage(ctx context.Context, records []*store.Record) error {
+	if err := parallel.Each(ctx, records, func(_ int, r *store.Record) error { b.p.Rules().Settle(r); return nil }); err != nil {
 		return err
 	}
-	b.risky = b.risky || slices.ContainsFunc(records, func(r *store.Record) bool { return r.Version != 0 && begun(&r.Sentence) })
+	b.risky = b.risky || slices.ContainsFunc(records, func(r *store.Record) bool { return r.Version != 0 && layers.Begun(&r.Sentence) })
 	b.planned += len(records)
 	return b.staging.Stage(records)
 }
 
 // finish plans again for the few sentences that were saved since the snapshot.
-func (b *bulk) finish(tx *store.Tx, since []treebank.ID) error {
+func (b *stepPlan) finish(tx *store.Tx, since []treebank.ID) error {
 	for _, id := range since {
 		if change := b.redo[id]; change != nil {
 			if err := b.changeNow(tx, id, change); err != nil {
@@ -111,7 +112,7 @@ func (b *bulk) finish(tx *store.Tx, since []treebank.ID) error {
 	return nil
 }
 
-func (b *bulk) changeNow(tx *store.Tx, id treebank.ID, change changer) error {
+func (b *stepPlan) changeNow(tx *store.Tx, id treebank.ID, change changer) error {
 	r, err := tx.Record(id)
 	if err != nil || r.Retired {
 		return err
@@ -119,7 +120,7 @@ func (b *bulk) changeNow(tx *store.Tx, id treebank.ID, change changer) error {
 	if changed, err := change([]*store.Record{r}); err != nil || len(changed) == 0 {
 		return err
 	}
-	return b.p.save(tx, r)
+	return b.p.Rules().Save(tx, r)
 }
 
 // each makes a changer, working on all cores, of a function that changes one

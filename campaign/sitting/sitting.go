@@ -1,23 +1,29 @@
-package campaign
+// Package sitting is a project as one person works on it in the editor: their
+// queue, what they are shown of a sentence, and their saves, notes, splits and joins.
+package sitting
 
 import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
+	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
+	"rehang/converter/penn"
 	"rehang/store"
 	"rehang/treebank"
 )
 
-// A Session is one person's sitting at the editor: the project as an
+// A Sitting is one person's sitting at the editor: the project as an
 // editor's Corpus. An annotator writes to their own layer, and an adjudicator
 // to the gold. Close it when done.
-type Session struct {
-	p      *Project
-	viewer viewer
+type Sitting struct {
+	p      *campaign.Project
+	viewer layers.Viewer
 	layer  string
 
 	rulings atomic.Pointer[rulings]
@@ -31,23 +37,23 @@ type Session struct {
 // A basis is what a sentence stood on when the person last opened or saved it.
 type basis struct {
 	start, latest store.Seq
-	readings      []store.Seq
+	votes         []store.Seq
 	unseen        bool // they have just finished it blind, and have not looked since
 }
 
-// Session begins a sitting. Check a name that a person typed with Admit first.
-func (p *Project) Session(name string, role Role) *Session {
-	s := &Session{p: p, viewer: viewer{name, role == Annotator}, layer: name, opened: map[treebank.ID]basis{}}
-	if role == Adjudicator {
-		s.layer = goldLayer
+// Begin begins a sitting. Check a name that a person typed with Admit first.
+func Begin(p *campaign.Project, name string, role campaign.Role) *Sitting {
+	s := &Sitting{p: p, viewer: layers.Viewer{Name: name, Annotating: role == campaign.Annotator}, layer: name, opened: map[treebank.ID]basis{}}
+	if role == campaign.Adjudicator {
+		s.layer = layers.Gold
 	}
 	return s
 }
 
 // Close gives up the sentence that the person has open.
-func (s *Session) Close() {
+func (s *Sitting) Close() {
 	if len(s.sightings()) > 0 {
-		_ = s.p.db.Update(s.noteSeen) // a store that cannot be written takes no annotation of theirs either
+		_ = s.p.Store.Update(s.noteSeen) // a store that cannot be written takes no annotation of theirs either
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -57,8 +63,8 @@ func (s *Session) Close() {
 var errGone = errors.New("this sentence has been split, joined or withdrawn by someone else")
 
 // record returns a sentence that the person may work on.
-func (s *Session) record(tx *store.Tx, id treebank.ID) (*store.Record, error) {
-	if err := s.p.checkScheme(tx); err != nil {
+func (s *Sitting) record(tx *store.Tx, id treebank.ID) (*store.Record, error) {
+	if err := s.p.CheckScheme(tx); err != nil {
 		return nil, err
 	}
 	r, err := tx.Record(id)
@@ -67,27 +73,27 @@ func (s *Session) record(tx *store.Tx, id treebank.ID) (*store.Record, error) {
 		return nil, err
 	case r.Retired:
 		return nil, errGone
-	case s.layer == goldLayer && blind(&r.Sentence, s.viewer.name):
-		return nil, fmt.Errorf("%s is an annotator of this sentence, and cannot adjudicate it until all have finished", s.viewer.name)
+	case s.layer == layers.Gold && layers.Blind(&r.Sentence, s.viewer.Name):
+		return nil, fmt.Errorf("%s is an annotator of this sentence, and cannot adjudicate it until all have finished", s.viewer.Name)
 	}
 	return r, nil
 }
 
-func (s *Session) basis(r *store.Record) basis {
-	b := basis{start: s.viewer.start(r), latest: r.Layer(s.layer).Latest}
-	if s.layer == goldLayer {
-		b.start = proposal(r, goldLayer)
-		for _, l := range readings(&r.Sentence) {
-			b.readings = append(b.readings, l.Finished)
+func (s *Sitting) basis(r *store.Record) basis {
+	b := basis{start: s.viewer.Start(r), latest: r.Layer(s.layer).Latest}
+	if s.layer == layers.Gold {
+		b.start = layers.Start(r, layers.Gold)
+		for _, l := range layers.Votes(&r.Sentence) {
+			b.votes = append(b.votes, l.Finished)
 		}
 	}
 	return b
 }
 
 // Open implements the editor's Corpus.
-func (s *Session) Open(id treebank.ID) (*treebank.Task, error) {
+func (s *Sitting) Open(id treebank.ID) (*treebank.Task, error) {
 	var r *store.Record
-	task, err := store.Get(s.p.db, func(tx *store.Tx) (task *treebank.Task, err error) {
+	task, err := store.Get(s.p.Store, func(tx *store.Tx) (task *treebank.Task, err error) {
 		if r, err = s.record(tx, id); err != nil {
 			return nil, err
 		}
@@ -99,7 +105,7 @@ func (s *Session) Open(id treebank.ID) (*treebank.Task, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	b := s.basis(r)
-	shown := showsOthers(task, s.viewer.name)
+	shown := showsOthers(task, s.viewer.Name)
 	b.unseen = s.opened[r.ID].unseen && !shown
 	if shown {
 		s.sight(&r.Sentence)
@@ -109,21 +115,21 @@ func (s *Session) Open(id treebank.ID) (*treebank.Task, error) {
 	return task, r.Err()
 }
 
-func (s *Session) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
+func (s *Sitting) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 	own, start := r.Layer(s.layer), r.Revision(s.basis(r).start)
 	t := &treebank.Task{
 		ID:     r.ID,
-		State:  stateOf(own),
-		Source: describeSource(start),
-		Blind:  s.viewer.hidden(&r.Sentence),
+		State:  layers.StateOf(own),
+		Source: layers.DescribeSource(start),
+		Blind:  s.viewer.Hidden(&r.Sentence),
 	}
-	if rev := gold(r); rev != nil && !t.Blind {
+	if rev := layers.GoldOf(r); rev != nil && !t.Blind {
 		t.Gold = r.TreeOf(rev)
 	}
-	if s.layer == goldLayer {
-		s.p.lay(t, r)
+	if s.layer == layers.Gold {
+		s.p.Rules().LayOut(t, r)
 	} else {
-		t.Start, t.Sentence, t.Scratch = s.p.startTree(r, s.viewer), s.p.ownTree(r, s.viewer), fromScratch(r, s.layer)
+		t.Start, t.Sentence, t.Scratch = s.p.Rules().StartTree(r, s.viewer), s.p.Rules().OwnTree(r, s.viewer), layers.FromScratch(r, s.layer)
 	}
 	if !t.Scratch {
 		explain(t, start)
@@ -141,7 +147,7 @@ func (s *Session) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 	if t.Undone, err = s.undone(tx, r.ID); err != nil {
 		return nil, err
 	}
-	if t.Notes, err = s.viewer.notes(tx, r); err != nil {
+	if t.Notes, err = s.viewer.Notes(tx, r); err != nil {
 		return nil, err
 	}
 	if t.Rulings, err = s.currentRulings(tx); err != nil {
@@ -165,18 +171,18 @@ func neighbour(r *store.Record, find func(*store.Sentence) (*store.Sentence, err
 func forHistory(r *store.Record, rev *store.Revision) treebank.Revision {
 	return treebank.Revision{
 		Layer: rev.Layer, Author: rev.Author, Time: rev.Time, Sentence: r.TreeOf(rev),
-		Action: rev.Action, Kind: rev.Kind, Word: rev.Word, Finished: rev.Finished, Summary: summaryOf(rev),
+		Action: rev.Action, Kind: rev.Kind, Word: rev.Word, Finished: rev.Finished, Summary: layers.SummaryOf(rev),
 	}
 }
 
 // Peek implements the editor's Corpus.
-func (s *Session) Peek(id treebank.ID) (*conllu.Sentence, error) {
-	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) { return tx.Record(id) })
+func (s *Sitting) Peek(id treebank.ID) (*conllu.Sentence, error) {
+	r, err := store.Get(s.p.Store, func(tx *store.Tx) (*store.Record, error) { return tx.Record(id) })
 	if err != nil {
 		return nil, err
 	}
-	tree := s.p.asSeen(r, s.viewer, r.TreeOf(s.viewer.visible(r)))
-	if begun(&r.Sentence) && !s.viewer.hidden(&r.Sentence) {
+	tree := s.p.Rules().AsSeen(r, s.viewer, r.TreeOf(s.viewer.Visible(r)))
+	if layers.Begun(&r.Sentence) && !s.viewer.Hidden(&r.Sentence) {
 		s.mu.Lock()
 		s.sight(&r.Sentence)
 		s.mu.Unlock()
@@ -185,19 +191,19 @@ func (s *Session) Peek(id treebank.ID) (*conllu.Sentence, error) {
 }
 
 // History implements the editor's Corpus.
-func (s *Session) History(id treebank.ID) ([]treebank.Revision, error) {
+func (s *Sitting) History(id treebank.ID) ([]treebank.Revision, error) {
 	s.mu.Lock()
 	if b, ok := s.opened[id]; ok {
 		b.unseen = false
 		s.opened[id] = b
 	}
 	s.mu.Unlock()
-	history, err := store.Get(s.p.db, func(tx *store.Tx) (history []treebank.Revision, _ error) {
+	history, err := store.Get(s.p.Store, func(tx *store.Tx) (history []treebank.Revision, _ error) {
 		r, err := tx.Record(id)
 		if err != nil {
 			return nil, err
 		}
-		for _, rev := range s.viewer.history(r) {
+		for _, rev := range s.viewer.History(r) {
 			history = append(history, forHistory(r, rev))
 		}
 		return history, r.Err()
@@ -207,37 +213,49 @@ func (s *Session) History(id treebank.ID) ([]treebank.Revision, error) {
 
 // showsOthers reports whether a task puts a tree or a note that is not name's before them.
 func showsOthers(t *treebank.Task, name string) bool {
-	return len(t.Readings) > 0 || t.Gold != nil && (t.State == treebank.Untouched || !t.Gold.Equal(t.Sentence)) ||
+	return len(t.Annotations) > 0 || t.Gold != nil && (t.State == treebank.Untouched || !t.Gold.Equal(t.Sentence)) ||
 		slices.ContainsFunc(t.Notes, func(n treebank.Note) bool { return n.Author != name })
 }
 
 // sight notes that the person has been shown others' work on a sentence. Opening
 // one must not wait for the disk, so the store is told with the next save. The
 // caller holds s.mu.
-func (s *Session) sight(sentence *store.Sentence) {
-	if name := s.viewer.name; sentence.Layer(name).Latest == 0 && !slices.Contains(sentence.Witnesses, name) && !slices.Contains(s.seen, sentence.ID) {
+func (s *Sitting) sight(sentence *store.Sentence) {
+	if name := s.viewer.Name; sentence.Layer(name).Latest == 0 && !slices.Contains(sentence.Witnesses, name) && !slices.Contains(s.seen, sentence.ID) {
 		s.seen = append(s.seen, sentence.ID)
 	}
 }
 
-func (s *Session) sightings() []treebank.ID {
+func (s *Sitting) sightings() []treebank.ID {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.seen)
 }
 
 // noteSeen makes the person a witness wherever they have been shown others' work.
-func (s *Session) noteSeen(tx *store.Tx) error {
+func (s *Sitting) noteSeen(tx *store.Tx) error {
 	for _, id := range s.sightings() {
 		r, err := tx.Record(id)
 		if err != nil {
 			return err
 		}
-		if witness(&r.Sentence, s.viewer.name) {
+		if layers.Witness(&r.Sentence, s.viewer.Name) {
 			if err := tx.Save(r); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// explain adds to a task the Penn trees that its start came from.
+func explain(t *treebank.Task, start *store.Revision) {
+	for text := range strings.Lines(start.Penn) {
+		if tree, err := penn.Parse(text); err == nil {
+			t.Penn += tree.Indented(76) + "\n"
+		}
+	}
+	if t.Penn = strings.TrimRight(t.Penn, "\n"); len(start.Rules) == len(t.Start.Words) {
+		t.Rules = start.Rules
+	}
 }

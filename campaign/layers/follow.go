@@ -1,4 +1,4 @@
-package campaign
+package layers
 
 import (
 	"cmp"
@@ -10,6 +10,12 @@ import (
 	"rehang/store"
 	"rehang/treebank"
 )
+
+// An Importer brings trees from files into sentences' layers.
+type Importer struct {
+	Rules  Rules
+	Author string // who is importing
+}
 
 // An Incoming is a tree from a file, on its way into a layer of a sentence.
 type Incoming struct {
@@ -46,7 +52,7 @@ func (inc Incoming) revision(tree *conllu.Sentence) *store.Revision {
 	rev := inc.Revision
 	rev.SetTree(tree)
 	rev.Finished = rev.Finished && tree.CheckTree() == nil
-	if inc.Layer != AutoLayer {
+	if inc.Layer != Auto {
 		rev.Summary = "imported from " + rev.Source
 	}
 	return &rev
@@ -55,23 +61,23 @@ func (inc Incoming) revision(tree *conllu.Sentence) *store.Revision {
 // Begin gives a new sentence its first tree, which is in no layer yet. Under
 // someone's work or gold its auto layer is bare, or whoever annotated it next
 // would start from the answer.
-func (in *Intake) Begin(r *store.Record, layer string, rev *store.Revision) {
-	if layer == AutoLayer || layer == GoldLayer && !rev.Finished {
+func (in Importer) Begin(r *store.Record, layer string, rev *store.Revision) {
+	if layer == Auto || layer == Gold && !rev.Finished {
 		rev.Finished = false
-		advance(r, AutoLayer, 0, rev)
+		Advance(r, Auto, 0, rev)
 		return
 	}
 	auto := *rev
-	auto.Author, auto.Finished, auto.Rules = in.author, false, nil
+	auto.Author, auto.Finished, auto.Rules = in.Author, false, nil
 	auto.SetTree(in.bare(r.TreeOf(rev)))
-	advance(r, AutoLayer, 0, &auto)
+	Advance(r, Auto, 0, &auto)
 	rev.Summary, rev.Version, rev.Penn, rev.Rules = "imported from "+rev.Source, "", "", nil
-	advance(r, layer, auto.Seq, rev)
+	Advance(r, layer, auto.Seq, rev)
 }
 
-func (in *Intake) bare(tree *conllu.Sentence) *conllu.Sentence {
+func (in Importer) bare(tree *conllu.Sentence) *conllu.Sentence {
 	tree = tree.Clone()
-	in.bulk.p.strip(tree)
+	in.Rules.strip(tree)
 	return tree
 }
 
@@ -83,7 +89,7 @@ func Keep(r *store.Record, rev store.Revision) store.Seq {
 			return last.Seq
 		}
 	}
-	rev.Layer, rev.Parent, rev.Start, rev.Rules = fileLayer, 0, r.Layer(AutoLayer).Latest, nil
+	rev.Layer, rev.Parent, rev.Start, rev.Rules = File, 0, r.Layer(Auto).Latest, nil
 	return r.Append(&rev)
 }
 
@@ -91,30 +97,23 @@ func Keep(r *store.Record, rev store.Revision) store.Seq {
 // file went to the given layer.
 func Untouched(r *store.Record, layer string) bool {
 	return len(r.Flags) == 0 && len(r.From) == 0 && !slices.ContainsFunc(r.Layers, func(l store.Layer) bool {
-		return l.Name != AutoLayer && (l.Name != layer || r.Revision(l.Latest).Kind != treebank.Imported)
-	})
-}
-
-// judged reports whether two trees differ in their words or an annotated column.
-func (p *Project) judged(a, b *conllu.Sentence) bool {
-	return slices.ContainsFunc(conllu.Diff(a, b), func(c conllu.Conflict) bool {
-		return c.Row != (conllu.RowID{}) && (c.Column == conllu.ID || c.Column == conllu.Form || slices.Contains(p.Settings.Columns, c.Column))
+		return l.Name != Auto && (l.Name != layer || r.Revision(l.Latest).Kind != treebank.Imported)
 	})
 }
 
 // Follow merges into a sentence what has changed in a file since it was last read
 // or written. Whatever clashes with work here is disputed. With own set, the
 // sentence came from that file, and its auto layer follows too.
-func (in *Intake) Follow(r *store.Record, inc Incoming, own bool) (out Outcome) {
-	p, was := in.bulk.p, r.Disputed
-	if !begun(&r.Sentence) && (inc.Layer == AutoLayer || !inc.revision(inc.Tree).Finished) {
+func (in Importer) Follow(r *store.Record, inc Incoming, own bool) (out Outcome) {
+	was := r.Disputed
+	if !Begun(&r.Sentence) && (inc.Layer == Auto || !inc.revision(inc.Tree).Finished) {
 		return in.Propose(r, inc)
 	}
 	if len(conllu.Diff(inc.Base, inc.Tree)) == 0 {
 		return out
 	}
 	out.Changed = true
-	if !p.judged(inc.Base, inc.Tree) && (own || inc.Layer == GoldLayer) && in.spread(r, inc) {
+	if !in.Rules.differ(inc.Base, inc.Tree) && (own || inc.Layer == Gold) && in.spread(r, inc) {
 		return out
 	}
 	if !in.followInLayer(r, inc) && !in.followInGold(r, inc) {
@@ -123,21 +122,21 @@ func (in *Intake) Follow(r *store.Record, inc Incoming, own bool) (out Outcome) 
 		}
 	}
 	if own {
-		if inc.Layer != AutoLayer {
-			inc.Layer, inc.Base, inc.Tree = AutoLayer, in.bare(inc.Base), in.bare(inc.Tree)
+		if inc.Layer != Auto {
+			inc.Layer, inc.Base, inc.Tree = Auto, in.bare(inc.Base), in.bare(inc.Tree)
 		}
 		in.Propose(r, inc)
 	}
-	p.settle(r)
+	in.Rules.Settle(r)
 	out.Disputed = r.Disputed && !was
 	return out
 }
 
 // Propose merges a file's change into the auto layer. The file wins over a parse
 // or a rewrite made here.
-func (in *Intake) Propose(r *store.Record, inc Incoming) Outcome {
-	auto, tree := latestProposal(r), inc.Tree
-	inc.Layer, inc.Revision.Finished = AutoLayer, false
+func (in Importer) Propose(r *store.Record, inc Incoming) Outcome {
+	auto, tree := Proposal(r), inc.Tree
+	inc.Layer, inc.Revision.Finished = Auto, false
 	out := Outcome{Changed: true}
 	if auto.Text != inc.From.Text {
 		var conflicts []conllu.Conflict
@@ -148,13 +147,13 @@ func (in *Intake) Propose(r *store.Record, inc Incoming) Outcome {
 			inc.Revision.Source, inc.Revision.Version = auto.Source, auto.Version // its tree is still the parser's
 		}
 	}
-	propose(r, inc.revision(tree), tree)
+	Propose(r, inc.revision(tree), tree)
 	return out
 }
 
 // spread gives a change to every tree in use, so that states and decisions stand
 // as they did. If it clashes with any of them it does nothing, and reports false.
-func (in *Intake) spread(r *store.Record, inc Incoming) bool {
+func (in Importer) spread(r *store.Record, inc Incoming) bool {
 	merged := map[store.Seq]*conllu.Sentence{}
 	for _, seq := range inUse(r) {
 		tree, conflicts := conllu.Merge(inc.Base, r.Tree(seq), inc.Tree)
@@ -163,7 +162,7 @@ func (in *Intake) spread(r *store.Record, inc Incoming) bool {
 		}
 		merged[seq] = tree
 	}
-	_, _ = in.bulk.p.carry(r, in.author, "merged with "+inc.Revision.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
+	_, _ = in.Rules.Carry(r, in.Author, "merged with "+inc.Revision.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
 		return merged[rev.Seq], nil // and so carry cannot fail
 	})
 	r.SentID = inc.Tree.ID()
@@ -171,9 +170,9 @@ func (in *Intake) spread(r *store.Record, inc Incoming) bool {
 }
 
 // followInLayer gives the change to the person whose work the file is, if it fits.
-func (in *Intake) followInLayer(r *store.Record, inc Incoming) bool {
+func (in Importer) followInLayer(r *store.Record, inc Incoming) bool {
 	own := r.Layer(inc.Layer)
-	if !isPerson(inc.Layer) || own.Latest == 0 || inc.From.Kind == treebank.WrittenBack {
+	if !IsPerson(inc.Layer) || own.Latest == 0 || inc.From.Kind == treebank.WrittenBack {
 		return false
 	}
 	now := r.Revision(own.Latest)
@@ -181,42 +180,41 @@ func (in *Intake) followInLayer(r *store.Record, inc Incoming) bool {
 	if len(conflicts) > 0 || !now.Finished && now.Kind != treebank.Imported {
 		return false
 	}
-	advance(r, inc.Layer, own.Start, inc.revision(tree))
+	Advance(r, inc.Layer, own.Start, inc.revision(tree))
 	return true
 }
 
 // followInGold makes a decision of the change if the file had the gold, so that
 // whoever changed it overruled nobody unseen.
-func (in *Intake) followInGold(r *store.Record, inc Incoming) bool {
-	p := in.bulk.p
-	p.settle(r)
-	if len(r.Gold) == 0 || r.Disputed || stateOf(r.Layer(GoldLayer)) == treebank.Draft {
+func (in Importer) followInGold(r *store.Record, inc Incoming) bool {
+	in.Rules.Settle(r)
+	if len(r.Gold) == 0 || r.Disputed || StateOf(r.Layer(Gold)) == treebank.Draft {
 		return false
 	}
 	decide := func(rev *store.Revision) {
 		guessed := r.Guessed
 		rev.Finished = true
-		advance(r, GoldLayer, proposal(r, GoldLayer), rev)
+		Advance(r, Gold, Start(r, Gold), rev)
 		r.Guessed = guessed
 	}
-	standing := r.TreeOf(gold(r))
+	standing := r.TreeOf(GoldOf(r))
 	tree, conflicts := conllu.Merge(inc.Base, standing, inc.Tree)
-	saw := inc.Layer == GoldLayer || inc.From.Finished && !p.judged(standing, inc.Base) && p.judged(standing, tree)
+	saw := inc.Layer == Gold || inc.From.Finished && !in.Rules.differ(standing, inc.Base) && in.Rules.differ(standing, tree)
 	if saw && len(conflicts) == 0 && tree.CheckTree() == nil {
 		decide(inc.revision(tree))
 		return true
 	}
 	// The file's layer has one base. If the file has had the gold since, its earlier changes are settled first.
-	if l := r.Layer(fileLayer); l.Finished != l.Settled && r.Revision(l.Finished).Text != inc.From.Text {
-		decide(p.revision(standing, in.author, treebank.Bulk, "stood when "+inc.Revision.Source+" changed"))
+	if l := r.Layer(File); l.Finished != l.Settled && r.Revision(l.Finished).Text != inc.From.Text {
+		decide(NewRevision(standing, in.Author, treebank.Bulk, "stood when "+inc.Revision.Source+" changed"))
 	}
 	return false
 }
 
 // contest makes the file's change a reading, which is merged with the others, or
 // disputed, like an annotator's.
-func (in *Intake) contest(r *store.Record, inc Incoming) error {
-	l, tree := r.Layer(fileLayer), inc.Tree
+func (in Importer) contest(r *store.Record, inc Incoming) error {
+	l, tree := r.Layer(File), inc.Tree
 	if l.Finished != l.Settled {
 		earlier := r.Revision(l.Finished)
 		var conflicts []conllu.Conflict
@@ -230,13 +228,13 @@ func (in *Intake) contest(r *store.Record, inc Incoming) error {
 	}
 	rev := inc.revision(tree)
 	rev.Finished = true
-	advance(r, fileLayer, l.Start, rev)
+	Advance(r, File, l.Start, rev)
 	return nil
 }
 
 // stored returns the number of a revision with the given tree: from, if it will do.
-func (in *Intake) stored(r *store.Record, from *store.Revision, tree *conllu.Sentence) store.Seq {
-	rev := in.bulk.p.revision(tree, in.author, treebank.Bulk, "")
+func (in Importer) stored(r *store.Record, from *store.Revision, tree *conllu.Sentence) store.Seq {
+	rev := NewRevision(tree, in.Author, treebank.Bulk, "")
 	if from.Seq != 0 && from.Text == rev.Text {
 		return from.Seq
 	}
@@ -246,14 +244,14 @@ func (in *Intake) stored(r *store.Record, from *store.Revision, tree *conllu.Sen
 
 // StartOf returns the revision from which a layer's work began, or would, and the
 // tree as its author saw it. Given a revision, it returns that one so.
-func (in *Intake) StartOf(r *store.Record, layer string, seq store.Seq) (*store.Revision, *conllu.Sentence) {
+func (in Importer) StartOf(r *store.Record, layer string, seq store.Seq) (*store.Revision, *conllu.Sentence) {
 	if seq == 0 {
-		seq = proposal(r, layer)
+		seq = Start(r, layer)
 	}
 	rev := r.Revision(seq)
 	tree := r.TreeOf(rev)
-	if rev.Layer == AutoLayer && fromScratch(r, layer) {
-		in.bulk.p.strip(tree)
+	if rev.Layer == Auto && FromScratch(r, layer) {
+		in.Rules.strip(tree)
 	}
 	return rev, tree
 }
@@ -261,12 +259,12 @@ func (in *Intake) StartOf(r *store.Record, layer string, seq store.Seq) (*store.
 // Origin guesses what a tree that has no stamp was made from. If the sentence's
 // file has changed, it may be from before that, and must not seem to take it back.
 func Origin(r *store.Record, layer string, tree *conllu.Sentence) store.Seq {
-	best, least := proposal(r, layer), -1
+	best, least := Start(r, layer), -1
 	if !fileChanged(r, 0) {
 		return best
 	}
 	for _, seq := range slices.Backward(r.History) {
-		if rev := r.Revision(seq); rev.Layer == AutoLayer {
+		if rev := r.Revision(seq); rev.Layer == Auto {
 			if n := len(conllu.Diff(r.TreeOf(rev), tree)); least < 0 || n < least {
 				best, least = seq, n
 			}
@@ -278,12 +276,12 @@ func Origin(r *store.Record, layer string, tree *conllu.Sentence) store.Seq {
 // fileChanged reports whether a sentence's file has changed it since a revision.
 func fileChanged(r *store.Record, since store.Seq) bool {
 	i := slices.Index(r.History, max(r.Imported, r.Left))
-	return i > max(1, slices.Index(r.History, since)) || i == 1 && r.Revision(r.History[1]).Layer == AutoLayer
+	return i > max(1, slices.Index(r.History, since)) || i == 1 && r.Revision(r.History[1]).Layer == Auto
 }
 
 // Return takes in work that went out with a stamp. What has changed here since
 // is merged with it. force settles a clash with its author's own later work.
-func (in *Intake) Return(r *store.Record, inc Incoming, force bool) Outcome {
+func (in Importer) Return(r *store.Record, inc Incoming, force bool) Outcome {
 	own := r.Layer(inc.Layer)
 	if own.Latest == 0 {
 		return in.Deliver(r, inc, force)
@@ -318,12 +316,12 @@ func editedAfter(r *store.Record, rev *store.Revision, earlier store.Seq) bool {
 
 // Deliver takes in a tree as a layer's work, in the place of any that an earlier
 // file gave it. force lets it replace work that was done here.
-func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcome) {
+func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outcome) {
 	own, tree := r.Layer(inc.Layer), inc.Tree
 	now := r.Revision(own.Latest)
 	start, began := in.StartOf(r, inc.Layer, 0)
-	if inc.Layer == GoldLayer && fileChanged(r, inc.From.Seq) {
-		start, began = in.StartOf(r, GoldLayer, latestProposal(r).Seq)
+	if inc.Layer == Gold && fileChanged(r, inc.From.Seq) {
+		start, began = in.StartOf(r, Gold, Proposal(r).Seq)
 	}
 	// It needs no change that it was made after, and a newer parse is nobody's work.
 	later := slices.Index(r.History, inc.From.Seq) > slices.Index(r.History, start.Seq)
@@ -334,8 +332,8 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 	if start.Seq != inc.From.Seq {
 		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, began)
 	}
-	contested := isPerson(inc.Layer) && start.Seq != inc.From.Seq && fileChanged(r, inc.From.Seq) &&
-		(len(conflicts) > 0 || in.bulk.p.judged(inc.Base, began) && in.bulk.p.judged(inc.Tree, began))
+	contested := IsPerson(inc.Layer) && start.Seq != inc.From.Seq && fileChanged(r, inc.From.Seq) &&
+		(len(conflicts) > 0 || in.Rules.differ(inc.Base, began) && in.Rules.differ(inc.Tree, began))
 	if contested {
 		tree = inc.Tree
 	} else if len(conflicts) > 0 {
@@ -343,18 +341,18 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 	}
 	rev := inc.revision(tree)
 	switch {
-	case inc.Layer == GoldLayer && !rev.Finished:
+	case inc.Layer == Gold && !rev.Finished:
 		return Outcome{Refusal: "it is not a finished tree, and cannot be gold"}
-	case now != nil && now.Text == rev.Text && now.Finished == rev.Finished && (inc.Layer != GoldLayer || !r.Disputed):
+	case now != nil && now.Text == rev.Text && now.Finished == rev.Finished && (inc.Layer != Gold || !r.Disputed):
 		return Outcome{}
 	case now != nil && now.Source == "" && !force:
 		return Outcome{Refusal: now.Author + " edited it here, which may be newer; --force takes it all the same"}
-	case inc.Layer == GoldLayer:
+	case inc.Layer == Gold:
 		if notice := overruled(r, tree); notice != "" {
 			out.Notice = notice
 		}
 	case contested:
-		change := Incoming{Layer: AutoLayer, Revision: *r.Revision(max(r.Imported, r.Left)), Tree: began, From: inc.From, Base: inc.Base}
+		change := Incoming{Layer: Auto, Revision: *r.Revision(max(r.Imported, r.Left)), Tree: began, From: inc.From, Base: inc.Base}
 		if err := in.contest(r, change); err != nil {
 			return Outcome{Refusal: err.Error()}
 		}
@@ -366,7 +364,7 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 	}
 	placed := in.place(r, inc, tree, start.Seq)
 	placed.Notice, placed.Replaced = out.Notice, own.Finished != 0
-	if now == nil && start.Layer == fileLayer { // it is no one else's work that they began from
+	if now == nil && start.Layer == File { // it is no one else's work that they began from
 		own = r.Layer(inc.Layer)
 		own.Seen, own.Blind = false, own.Finished
 		r.SetLayer(own)
@@ -377,7 +375,7 @@ func (in *Intake) Deliver(r *store.Record, inc Incoming, force bool) (out Outcom
 // overruled names the finished changes that a new decision does not have, or returns "".
 func overruled(r *store.Record, decision *conllu.Sentence) string {
 	var all []string
-	for _, l := range readings(&r.Sentence) {
+	for _, l := range Votes(&r.Sentence) {
 		if l.Finished == l.Settled {
 			continue
 		}
@@ -402,19 +400,19 @@ func listed(conflicts []conllu.Conflict) string {
 	return strings.Join(names, "; ")
 }
 
-func (in *Intake) place(r *store.Record, inc Incoming, tree *conllu.Sentence, start store.Seq) Outcome {
+func (in Importer) place(r *store.Record, inc Incoming, tree *conllu.Sentence, start store.Seq) Outcome {
 	rev, was := inc.revision(tree), r.Disputed
 	rev.Version, rev.Penn, rev.Rules = "", "", nil // those explain a proposal
-	if now := r.Revision(r.Layer(inc.Layer).Latest); now != nil && inc.Layer != GoldLayer && now.Text == rev.Text && now.Finished == rev.Finished {
+	if now := r.Revision(r.Layer(inc.Layer).Latest); now != nil && inc.Layer != Gold && now.Text == rev.Text && now.Finished == rev.Finished {
 		return Outcome{}
 	}
-	advance(r, inc.Layer, start, rev)
+	Advance(r, inc.Layer, start, rev)
 	if len(inc.Guessed) > 0 {
 		r.Guessed = inc.Guessed
 	}
-	contested := r.Layer(fileLayer).Finished != r.Layer(fileLayer).Settled
+	contested := r.Layer(File).Finished != r.Layer(File).Settled
 	if contested {
-		in.bulk.p.settle(r)
+		in.Rules.Settle(r)
 	}
 	return Outcome{Changed: true, Draft: !rev.Finished, Disputed: contested && r.Disputed && !was}
 }
@@ -426,13 +424,13 @@ func Successors(r *store.Record, last *store.Revision) (revs []*store.Revision) 
 		return nil
 	}
 	if len(r.Gold) > 0 {
-		revs = append(revs, gold(r))
+		revs = append(revs, GoldOf(r))
 	}
-	if l := r.Layer(fileLayer); l.Finished != l.Settled || last.Kind == treebank.WrittenBack {
+	if l := r.Layer(File); l.Finished != l.Settled || last.Kind == treebank.WrittenBack {
 		return revs
 	}
 	if !last.Finished {
-		return append(revs, latest(r), latestProposal(r))
+		return append(revs, Latest(r), Proposal(r))
 	}
 	if own := r.Layer(last.Author); own.Finished != 0 {
 		revs = append(revs, r.Revision(own.Finished))
@@ -444,6 +442,6 @@ func Successors(r *store.Record, last *store.Revision) (revs []*store.Revision) 
 // has. A split or a join makes drafts of finished work, which may be in the file.
 func Ripe(s *store.Sentence) bool {
 	return len(s.Gold) > 0 && !s.Disputed && (len(s.From) == 0 || !slices.ContainsFunc(s.Layers, func(l store.Layer) bool {
-		return l.Finished == 0 && l.Name != AutoLayer && l.Name != fileLayer && !practises(s, l.Name)
+		return l.Finished == 0 && l.Name != Auto && l.Name != File && !Practises(s, l.Name)
 	}))
 }

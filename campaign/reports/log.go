@@ -1,4 +1,4 @@
-package campaign
+package reports
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"rehang/campaign"
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
@@ -24,10 +26,10 @@ type Event struct {
 }
 
 func eventOf(s *store.Sentence, rev *store.Revision) Event {
-	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: nameOf(s), Layer: rev.Layer, Summary: summaryOf(rev)}
+	e := Event{Time: rev.Time, Author: rev.Author, Step: rev.Step, Sentence: layers.NameOf(s), Layer: rev.Layer, Summary: layers.SummaryOf(rev)}
 	if rev.Finished {
 		e.State = treebank.Finished.String()
-	} else if isPerson(rev.Layer) || rev.Layer == goldLayer {
+	} else if layers.IsPerson(rev.Layer) || rev.Layer == layers.Gold {
 		e.State = treebank.Draft.String()
 	}
 	if e.Summary == e.State {
@@ -36,22 +38,14 @@ func eventOf(s *store.Sentence, rev *store.Revision) Event {
 	return e
 }
 
-// summaryOf says what a revision did or, of a proposal, where it came from.
-func summaryOf(rev *store.Revision) string {
-	if (rev.Layer == autoLayer || rev.Layer == fileLayer) && (rev.Summary == "" || rev.Kind == treebank.Parsed) {
-		return "from " + describeSource(rev)
-	}
-	return rev.Summary
-}
-
 // Log returns the latest steps and edits that name may see, newest first.
-func (p *Project) Log(name string, limit int) ([]Event, error) {
-	events, err := p.latestEdits(name, limit)
+func Log(p *campaign.Project, name string, limit int) ([]Event, error) {
+	events, err := latestEdits(p, name, limit)
 	if err != nil {
 		return nil, err
 	}
-	steps, err := store.Get(p.db, (*store.Tx).Steps)
-	undone := undoneSteps(steps)
+	steps, err := store.Get(p.Store, (*store.Tx).Steps)
+	undone := campaign.UndoneSteps(steps)
 	for _, step := range slices.Backward(steps) {
 		e := Event{Time: step.Time, Author: step.Author, Step: step.Number, Summary: fmt.Sprintf("%s (sentences: %d)", step.Name, step.Sentences)}
 		if undone[step.Number] {
@@ -64,10 +58,10 @@ func (p *Project) Log(name string, limit int) ([]Event, error) {
 }
 
 // latestEdits returns up to limit edits that name may see, newest first.
-func (p *Project) latestEdits(name string, limit int) ([]Event, error) {
+func latestEdits(p *campaign.Project, name string, limit int) ([]Event, error) {
 	events := []Event{}
-	err := p.edits(func(s *store.Sentence, rev *store.Revision) bool {
-		if rev.Layer == name || !blind(s, name) {
+	err := edits(p, func(s *store.Sentence, rev *store.Revision) bool {
+		if rev.Layer == name || !layers.Blind(s, name) {
 			events = append(events, eventOf(s, rev))
 		}
 		return len(events) < limit
@@ -77,8 +71,8 @@ func (p *Project) latestEdits(name string, limit int) ([]Event, error) {
 
 // edits calls visit with the revisions that are part of no step, newest first and
 // each with its sentence as it is now, until it returns false.
-func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error {
-	for edits, err := range p.db.Edits() {
+func edits(p *campaign.Project, visit func(*store.Sentence, *store.Revision) bool) error {
+	for edits, err := range p.Store.Edits() {
 		if err != nil {
 			return err
 		}
@@ -86,7 +80,7 @@ func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error
 		for i, rev := range edits {
 			ids[i] = rev.Sentence
 		}
-		sentences, err := p.db.Sentences(ids)
+		sentences, err := p.Store.Sentences(ids)
 		if err != nil {
 			return err
 		}
@@ -99,46 +93,28 @@ func (p *Project) edits(visit func(*store.Sentence, *store.Revision) bool) error
 	return nil
 }
 
-// Find returns the sentences that have a sent_id, or for "#N" the one with that ID.
-func (p *Project) Find(sentID string) ([]treebank.ID, error) {
-	snap, err := p.db.Snapshot()
-	if err != nil {
-		return nil, err
-	}
-	var ids []treebank.ID
-	for _, s := range slices.Concat(snap.Sentences, snap.Retired).All() {
-		if (s.SentID == sentID || numberOf(s.ID) == sentID) && (!s.Retired || len(ids) == 0) {
-			ids = append(ids, s.ID)
-		}
-	}
-	if len(ids) == 0 {
-		return nil, fmt.Errorf("there is no sentence %q", sentID)
-	}
-	return ids, nil
-}
-
 // SentenceLog returns all that name may see of the history of the sentences
 // with a sent_id, oldest first.
-func (p *Project) SentenceLog(name, sentID string) ([]Event, error) {
+func SentenceLog(p *campaign.Project, name, sentID string) ([]Event, error) {
 	ids, err := p.Find(sentID)
 	events := []Event{}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var more []Event
-		more, err = p.sentenceLog(viewer{name: name}, ids[i])
+		more, err = sentenceLog(p, layers.Viewer{Name: name}, ids[i])
 		events = append(events, more...)
 	}
 	return events, err
 }
 
-func (p *Project) sentenceLog(v viewer, id treebank.ID) ([]Event, error) {
-	return store.Get(p.db, func(tx *store.Tx) ([]Event, error) {
+func sentenceLog(p *campaign.Project, v layers.Viewer, id treebank.ID) ([]Event, error) {
+	return store.Get(p.Store, func(tx *store.Tx) ([]Event, error) {
 		r, err := tx.Record(id)
 		if err != nil {
 			return nil, err
 		}
 		var events []Event
 		seen := map[store.Seq]*conllu.Sentence{}
-		for _, rev := range v.history(r) {
+		for _, rev := range v.History(r) {
 			e := eventOf(&r.Sentence, rev)
 			seen[rev.Seq] = r.TreeOf(rev)
 			if before := seen[max(rev.Parent, rev.Start)]; before != nil {
@@ -146,7 +122,7 @@ func (p *Project) sentenceLog(v viewer, id treebank.ID) ([]Event, error) {
 			}
 			events = append(events, e)
 		}
-		notes, err := v.notes(tx, r)
+		notes, err := v.Notes(tx, r)
 		for _, n := range notes {
 			summary := [...]string{treebank.Flag: "flag", treebank.Resolve: "resolved", treebank.Ruling: "ruling", treebank.Dismiss: "no error", treebank.Withdraw: "flag withdrawn"}[n.Kind]
 			if n.Word > 0 {
@@ -155,7 +131,7 @@ func (p *Project) sentenceLog(v viewer, id treebank.ID) ([]Event, error) {
 			if n.Text != "" {
 				summary += ": " + n.Text
 			}
-			events = append(events, Event{Time: n.Time, Author: n.Author, Sentence: nameOf(&r.Sentence), Summary: summary})
+			events = append(events, Event{Time: n.Time, Author: n.Author, Sentence: layers.NameOf(&r.Sentence), Summary: summary})
 		}
 		slices.SortStableFunc(events, func(a, b Event) int { return a.Time.Compare(b.Time) })
 		return events, cmp.Or(err, r.Err())

@@ -1,16 +1,17 @@
-package campaign
+package sitting
 
 import (
 	"fmt"
 	"slices"
 
+	"rehang/campaign/layers"
 	"rehang/store"
 	"rehang/treebank"
 )
 
 // Save implements the editor's Corpus.
-func (s *Session) Save(c treebank.Change) error {
-	rev := s.p.revision(c.Sentence, s.viewer.name, c.Action, c.Summary)
+func (s *Sitting) Save(c treebank.Change) error {
+	rev := layers.NewRevision(c.Sentence, s.viewer.Name, c.Action, c.Summary)
 	rev.Finished, rev.Kind, rev.Word = c.Finished, c.Kind, c.Word
 	if _, err := rev.Tree(); err != nil {
 		return fmt.Errorf("not saved, as it could not be read back: %w", err)
@@ -24,7 +25,7 @@ func (s *Session) Save(c treebank.Change) error {
 	s.mu.Unlock()
 
 	var r *store.Record
-	err := s.p.db.Update(func(tx *store.Tx) (err error) {
+	err := s.p.Store.Update(func(tx *store.Tx) (err error) {
 		if err := s.noteSeen(tx); err != nil {
 			return err
 		}
@@ -41,7 +42,7 @@ func (s *Session) Save(c treebank.Change) error {
 		if err := s.write(tx, r, opened, rev); err != nil {
 			return err
 		}
-		return s.p.save(tx, r)
+		return s.p.Rules().Save(tx, r)
 	})
 	if err != nil {
 		return err
@@ -56,31 +57,31 @@ func (s *Session) Save(c treebank.Change) error {
 
 // checkBasis returns ErrConflict if what the person was looking at has changed.
 // A fresher parse is no conflict: their work goes on from the one they had.
-func (s *Session) checkBasis(r *store.Record, opened basis, finishing bool) error {
+func (s *Sitting) checkBasis(r *store.Record, opened basis, finishing bool) error {
 	now := s.basis(r)
 	start := r.Revision(now.start)
 	rewritten := now.latest == 0 && now.start != opened.start && start.Step != 0 && start.Kind != treebank.Parsed
-	if now.latest != opened.latest || rewritten || finishing && !slices.Equal(now.readings, opened.readings) {
+	if now.latest != opened.latest || rewritten || finishing && !slices.Equal(now.votes, opened.votes) {
 		return treebank.ErrConflict
 	}
 	return nil
 }
 
 // write adds rev to the session's layer.
-func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.Revision) error {
+func (s *Sitting) write(tx *store.Tx, r *store.Record, opened basis, rev *store.Revision) error {
 	own := r.Layer(s.layer)
 	undo := rev.Action == treebank.Undo
 	if own.Latest == 0 {
 		own.Start = opened.start
 	}
-	if undo && stateOf(own) == treebank.Finished {
+	if undo && layers.StateOf(own) == treebank.Finished {
 		// Finishing is undone: the revision that stood before stands again.
 		finish := r.Revision(own.Finished)
 		if own.Blind == own.Finished && (opened.unseen || !own.Seen) {
 			own.Blind, own.Seen = finish.Replaces, false
 		}
 		own.Finished = finish.Replaces
-		if s.layer == goldLayer {
+		if s.layer == layers.Gold {
 			unsettle(r, finish)
 			if err := s.reopenThread(tx, r, finish); err != nil {
 				return err
@@ -89,15 +90,15 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 	}
 	r.SetLayer(own)
 	standing := r.Revision(own.Finished)
-	if s.layer == goldLayer {
-		rev.Over = s.p.draftOver(r, rev.Action, opened.readings)
-		witness(&r.Sentence, s.viewer.name)
+	if s.layer == layers.Gold {
+		rev.Over = s.p.Rules().DraftOver(r, rev.Action, opened.votes)
+		layers.Witness(&r.Sentence, s.viewer.Name)
 	}
-	advance(r, s.layer, opened.start, rev)
+	layers.Advance(r, s.layer, opened.start, rev)
 	switch {
 	case undo && rev.Finished && standing != nil:
 		rev.Replaces, rev.Stood = standing.Replaces, standing.Stood // the same finish again, not a further one
-	case rev.Finished && s.layer == goldLayer && len(r.Flags) > 0:
+	case rev.Finished && s.layer == layers.Gold && len(r.Flags) > 0:
 		return addNote(tx, r, treebank.Note{Kind: treebank.Resolve, Author: rev.Author, Time: rev.Time, Text: rev.Summary}, true)
 	}
 	return nil
@@ -106,7 +107,7 @@ func (s *Session) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 // unsettle takes back what a decision settled, and brings back the gold that stood before it.
 func unsettle(r *store.Record, decision *store.Revision) {
 	for i, l := range r.Layers {
-		r.Layers[i].Settled = madeOver(r, r.Revision(decision.Replaces), l.Name)
+		r.Layers[i].Settled = layers.MadeOver(r, r.Revision(decision.Replaces), l.Name)
 	}
 	r.Gold = nil
 	if decision.Stood != 0 {

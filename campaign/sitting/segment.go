@@ -1,4 +1,4 @@
-package campaign
+package sitting
 
 import (
 	"cmp"
@@ -9,13 +9,14 @@ import (
 	"strings"
 	"time"
 
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
 )
 
 // Split implements the editor's Corpus.
-func (s *Session) Split(id treebank.ID, before int) (treebank.ID, error) {
+func (s *Sitting) Split(id treebank.ID, before int) (treebank.ID, error) {
 	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
 		r, err := s.record(tx, id)
 		if err != nil {
@@ -23,7 +24,7 @@ func (s *Session) Split(id treebank.ID, before int) (treebank.ID, error) {
 		}
 		model := s.shownTree(r)
 		return &resegmenting{
-			name: "split " + nameOf(&r.Sentence), old: []*store.Record{r}, parts: 2,
+			name: "split " + layers.NameOf(&r.Sentence), old: []*store.Record{r}, parts: 2,
 			cut: func(trees []*conllu.Sentence) ([]*conllu.Sentence, error) {
 				first, second, err := conllu.SplitLike(trees[0], model, before-1)
 				return []*conllu.Sentence{first, second}, err
@@ -39,7 +40,7 @@ func (s *Session) Split(id treebank.ID, before int) (treebank.ID, error) {
 }
 
 // Join implements the editor's Corpus.
-func (s *Session) Join(id treebank.ID) (treebank.ID, error) {
+func (s *Sitting) Join(id treebank.ID) (treebank.ID, error) {
 	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
 		first, err := s.record(tx, id)
 		if err != nil {
@@ -55,7 +56,7 @@ func (s *Session) Join(id treebank.ID) (treebank.ID, error) {
 		}
 		length := len(s.shownTree(first).Words)
 		return &resegmenting{
-			name: fmt.Sprintf("join %s and %s", nameOf(&first.Sentence), nameOf(&second.Sentence)),
+			name: fmt.Sprintf("join %s and %s", layers.NameOf(&first.Sentence), layers.NameOf(&second.Sentence)),
 			old:  []*store.Record{first, second}, parts: 1,
 			cut: func(trees []*conllu.Sentence) ([]*conllu.Sentence, error) {
 				whole, err := conllu.Join(trees[0], trees[1])
@@ -81,14 +82,14 @@ type resegmenting struct {
 	place func(from, word int) (part, newWord int) // where a word of old[from] goes
 }
 
-func (s *Session) resegment(plan func(*store.Tx) (*resegmenting, error)) (treebank.ID, error) {
+func (s *Sitting) resegment(plan func(*store.Tx) (*resegmenting, error)) (treebank.ID, error) {
 	var first treebank.ID
-	err := s.p.db.Update(func(tx *store.Tx) error {
+	err := s.p.Store.Update(func(tx *store.Tx) error {
 		job, err := plan(tx)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(job.old, func(r *store.Record) bool { return practises(&r.Sentence, s.viewer.name) }) {
+		if slices.ContainsFunc(job.old, func(r *store.Record) bool { return layers.Practises(&r.Sentence, s.viewer.Name) }) {
 			return errors.New("practice sentences cannot be split or joined")
 		}
 		parts, err := job.newSentences(tx)
@@ -98,7 +99,7 @@ func (s *Session) resegment(plan func(*store.Tx) (*resegmenting, error)) (treeba
 		if err := s.carryLayers(job, parts); err != nil {
 			return err
 		}
-		return tx.InStep(&store.Step{Name: job.name, Author: s.viewer.name, Time: s.p.now()}, func() error {
+		return tx.InStep(&store.Step{Name: job.name, Author: s.viewer.Name, Time: time.Now()}, func() error {
 			err := s.replace(tx, job, parts)
 			first = parts[0].ID
 			return err
@@ -120,7 +121,7 @@ func (job *resegmenting) newSentences(tx *store.Tx) ([]*store.Record, error) {
 	orders := append([]store.Order{first.Order}, store.Between(first.Order, high, job.parts-1)...)
 	parts := make([]*store.Record, job.parts)
 	for i := range parts {
-		parts[i] = partOf(job.old)
+		parts[i] = layers.PartOf(job.old)
 		parts[i].Order = orders[i]
 	}
 	return parts, nil
@@ -128,7 +129,7 @@ func (job *resegmenting) newSentences(tx *store.Tx) ([]*store.Record, error) {
 
 // carryLayers gives the parts every layer of the old sentences. Each keeps its
 // own arcs, and finished work comes back as a draft.
-func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
+func (s *Sitting) carryLayers(job *resegmenting, parts []*store.Record) error {
 	carry := func(pick func(*store.Record) *conllu.Sentence, add func(*store.Record, *store.Revision, *conllu.Sentence)) error {
 		var trees []*conllu.Sentence
 		for _, r := range job.old {
@@ -138,7 +139,7 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 		}
 		cut, err := job.cut(trees)
 		for i := 0; i < len(parts) && err == nil; i++ {
-			rev := s.p.revision(cut[i], s.viewer.name, treebank.Bulk, job.name)
+			rev := layers.NewRevision(cut[i], s.viewer.Name, treebank.Bulk, job.name)
 			rev.Kind = treebank.Resegmented
 			add(parts[i], rev, cut[i])
 		}
@@ -147,33 +148,33 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 	if !slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Imported == 0 }) {
 		err := carry(func(r *store.Record) *conllu.Sentence { return r.Tree(r.Imported) },
 			func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
-				rev.Layer = fileLayer
+				rev.Layer = layers.File
 				part.Imported = part.Append(rev)
 			})
 		if err != nil {
 			return err
 		}
 	}
-	source := job.old[0].Revision(proposal(job.old[0], ""))
+	source := job.old[0].Revision(layers.Start(job.old[0], ""))
 	var pennTrees []string
 	for _, r := range job.old {
-		pennTrees = append(pennTrees, r.Revision(proposal(r, "")).Penn)
+		pennTrees = append(pennTrees, r.Revision(layers.Start(r, "")).Penn)
 	}
-	err := carry(func(r *store.Record) *conllu.Sentence { return r.Tree(proposal(r, "")) },
+	err := carry(func(r *store.Record) *conllu.Sentence { return r.Tree(layers.Start(r, "")) },
 		func(part *store.Record, rev *store.Revision, tree *conllu.Sentence) {
 			rev.Source, rev.Version, rev.Penn = source.Source, source.Version, strings.TrimSpace(strings.Join(pennTrees, "\n"))
-			propose(part, rev, tree)
+			layers.Propose(part, rev, tree)
 		})
-	for _, name := range layersOf(job.old) {
+	for _, name := range layers.LayersOf(job.old) {
 		if err != nil {
 			break
 		}
-		if name == fileLayer {
+		if name == layers.File {
 			err = s.carryFileChanges(job, carry)
 			continue
 		}
-		err = carry(func(r *store.Record) *conllu.Sentence { return s.p.layerTree(r, name) }, func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
-			advance(part, name, part.Layer(autoLayer).Latest, rev)
+		err = carry(func(r *store.Record) *conllu.Sentence { return s.p.Rules().LayerTree(r, name) }, func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
+			layers.Advance(part, name, part.Layer(layers.Auto).Latest, rev)
 			l := part.Layer(name)
 			l.Seen = slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Layer(name).Seen })
 			part.SetLayer(l)
@@ -184,8 +185,8 @@ func (s *Session) carryLayers(job *resegmenting, parts []*store.Record) error {
 
 // carryFileChanges gives the parts the changes in their file that no decision has
 // settled, with their base. They stay finished, as nobody would finish them again.
-func (s *Session) carryFileChanges(job *resegmenting, carry carrier) error {
-	pending := func(r *store.Record) bool { return r.Layer(fileLayer).Finished != r.Layer(fileLayer).Settled }
+func (s *Sitting) carryFileChanges(job *resegmenting, carry carrier) error {
+	pending := func(r *store.Record) bool { return r.Layer(layers.File).Finished != r.Layer(layers.File).Settled }
 	i := slices.IndexFunc(job.old, pending)
 	if i < 0 {
 		return nil
@@ -193,44 +194,26 @@ func (s *Session) carryFileChanges(job *resegmenting, carry carrier) error {
 	pick := func(seq func(store.Layer) store.Seq) func(*store.Record) *conllu.Sentence {
 		return func(r *store.Record) *conllu.Sentence {
 			if pending(r) {
-				return r.Tree(seq(r.Layer(fileLayer)))
+				return r.Tree(seq(r.Layer(layers.File)))
 			}
-			return r.Tree(cmp.Or(r.Imported, proposal(r, "")))
+			return r.Tree(cmp.Or(r.Imported, layers.Start(r, "")))
 		}
 	}
 	err := carry(pick(func(l store.Layer) store.Seq { return cmp.Or(l.Settled, l.Start) }), func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
-		rev.Layer = fileLayer
-		part.SetLayer(store.Layer{Name: fileLayer, Start: part.Append(rev)})
+		rev.Layer = layers.File
+		part.SetLayer(store.Layer{Name: layers.File, Start: part.Append(rev)})
 	})
 	return cmp.Or(err, carry(pick(func(l store.Layer) store.Seq { return l.Finished }), func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
-		rev.Finished, rev.Source = true, job.old[i].Revision(job.old[i].Layer(fileLayer).Finished).Source
-		advance(part, fileLayer, 0, rev)
+		rev.Finished, rev.Source = true, job.old[i].Revision(job.old[i].Layer(layers.File).Finished).Source
+		layers.Advance(part, layers.File, 0, rev)
 	}))
 }
 
 // A carrier cuts one tree of each old sentence into a revision for each part.
 type carrier = func(pick func(*store.Record) *conllu.Sentence, add func(*store.Record, *store.Revision, *conllu.Sentence)) error
 
-// layerTree returns what a layer has of a sentence or, if nothing, what it would
-// start from: for an annotator, never another's work.
-func (p *Project) layerTree(r *store.Record, name string) *conllu.Sentence {
-	switch own := r.Layer(name); {
-	case name == goldLayer && len(r.Gold) > 0 && stateOf(own) != treebank.Draft:
-		return r.TreeOf(gold(r))
-	case own.Latest != 0:
-		return r.Tree(own.Latest)
-	case name == goldLayer:
-		return r.TreeOf(latest(r))
-	}
-	tree := r.Tree(proposal(r, name))
-	if fromScratch(r, name) {
-		p.strip(tree)
-	}
-	return tree
-}
-
 // replace retires the old sentences, and saves the parts with their notes and flags.
-func (s *Session) replace(tx *store.Tx, job *resegmenting, parts []*store.Record) error {
+func (s *Sitting) replace(tx *store.Tx, job *resegmenting, parts []*store.Record) error {
 	notes := make([][]store.Note, len(parts))
 	for from, r := range job.old {
 		all, err := tx.Notes(r.ID)
@@ -268,17 +251,17 @@ func (s *Session) replace(tx *store.Tx, job *resegmenting, parts []*store.Record
 }
 
 // segmented reports whether a sentence came of this person's own split or join.
-func (s *Session) segmented(r *store.Record) (bool, error) {
+func (s *Sitting) segmented(r *store.Record) (bool, error) {
 	if len(r.From) == 0 {
 		return false, nil
 	}
-	return r.Revision(r.History[0]).Author == s.viewer.name, r.Err()
+	return r.Revision(r.History[0]).Author == s.viewer.Name, r.Err()
 }
 
 // Unsegment implements the editor's Corpus.
-func (s *Session) Unsegment(id treebank.ID) (treebank.ID, error) {
+func (s *Sitting) Unsegment(id treebank.ID) (treebank.ID, error) {
 	var before int
-	r, err := store.Get(s.p.db, func(tx *store.Tx) (*store.Record, error) {
+	r, err := store.Get(s.p.Store, func(tx *store.Tx) (*store.Record, error) {
 		r, err := s.record(tx, id)
 		if err != nil {
 			return nil, err
@@ -290,21 +273,21 @@ func (s *Session) Unsegment(id treebank.ID) (treebank.ID, error) {
 		return r, err
 	})
 	if err == nil {
-		_, err = s.p.Undo(context.Background(), r.Step, s.viewer.name)
+		_, err = s.p.Undo(context.Background(), r.Step, s.viewer.Name)
 	}
 	if err != nil {
 		return 0, err
 	}
 	// Should this fail, only the redo is lost.
-	_ = s.p.db.Update(func(tx *store.Tx) error {
-		tx.SetMark(s.undoneMark(r.From[0]), fmt.Sprint(before, s.p.now().UnixMilli()))
+	_ = s.p.Store.Update(func(tx *store.Tx) error {
+		tx.SetMark(s.undoneMark(r.From[0]), fmt.Sprint(before, time.Now().UnixMilli()))
 		return nil
 	})
 	return r.From[0], nil
 }
 
 // splitPlace returns the word before which a part's sentence was split, or 0 if it came of a join.
-func (s *Session) splitPlace(tx *store.Tx, part *store.Record) (int, error) {
+func (s *Sitting) splitPlace(tx *store.Tx, part *store.Record) (int, error) {
 	if len(part.From) > 1 {
 		return 0, nil
 	}
@@ -320,20 +303,20 @@ func (s *Session) splitPlace(tx *store.Tx, part *store.Record) (int, error) {
 }
 
 // shownTree returns the tree by whose words the person says where to split.
-func (s *Session) shownTree(r *store.Record) *conllu.Sentence {
-	if s.layer == goldLayer {
-		return r.TreeOf(latest(r))
+func (s *Sitting) shownTree(r *store.Record) *conllu.Sentence {
+	if s.layer == layers.Gold {
+		return r.TreeOf(layers.Latest(r))
 	}
-	return s.p.ownTree(r, s.viewer)
+	return s.p.Rules().OwnTree(r, s.viewer)
 }
 
 // undoneMark names the mark that holds an [treebank.Undone] of this person's.
-func (s *Session) undoneMark(id treebank.ID) string {
-	return fmt.Sprintf("undone %d %s", id, s.viewer.name)
+func (s *Sitting) undoneMark(id treebank.ID) string {
+	return fmt.Sprintf("undone %d %s", id, s.viewer.Name)
 }
 
 // undone returns the last split or join of a sentence that this person took back, or nil.
-func (s *Session) undone(tx *store.Tx, id treebank.ID) (*treebank.Undone, error) {
+func (s *Sitting) undone(tx *store.Tx, id treebank.ID) (*treebank.Undone, error) {
 	mark, err := tx.Mark(s.undoneMark(id))
 	if err != nil || mark == "" {
 		return nil, err

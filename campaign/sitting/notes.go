@@ -1,0 +1,89 @@
+package sitting
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"rehang/campaign"
+	"rehang/campaign/layers"
+	"rehang/store"
+	"rehang/treebank"
+)
+
+// Note implements the editor's Corpus.
+func (s *Sitting) Note(id treebank.ID, n treebank.Note) error {
+	n.Author, n.Time = s.viewer.Name, time.Now()
+	adjudicating := s.layer == layers.Gold
+	if n.Kind == treebank.Ruling && !adjudicating {
+		return errors.New("rulings are made in adjudication")
+	}
+	return s.p.Store.Update(func(tx *store.Tx) error {
+		r, err := s.record(tx, id)
+		if err != nil {
+			return err
+		}
+		if err := addNote(tx, r, n, adjudicating); err != nil {
+			return err
+		}
+		if err := s.p.Rules().Save(tx, r); err != nil || n.Kind != treebank.Ruling {
+			return err
+		}
+		tx.SetMark(rulingMark, fmt.Sprint(r.Version))
+		return nil
+	})
+}
+
+// rulingMark changes with each ruling, so that open editors know to read them again.
+const rulingMark = "ruling"
+
+// rulings are those that a person may see, as of some value of rulingMark.
+type rulings struct {
+	mark  string
+	notes []treebank.Note
+}
+
+// currentRulings returns the project's rulings, reading them only after a new one.
+func (s *Sitting) currentRulings(tx *store.Tx) ([]treebank.Note, error) {
+	mark, err := tx.Mark(rulingMark)
+	if known := s.rulings.Load(); err == nil && known != nil && known.mark == mark {
+		return known.notes, nil
+	}
+	all, readErr := campaign.RemarksIn(tx, s.viewer.Name, treebank.Ruling)
+	if err := cmp.Or(err, readErr); err != nil {
+		return nil, err
+	}
+	now := &rulings{mark: mark}
+	for _, r := range all {
+		now.notes = append(now.notes, r.Note)
+	}
+	s.rulings.Store(now)
+	return now.notes, nil
+}
+
+// addNote adds a note to a sentence, and opens or closes flags as it says: its
+// author's, or everyone's.
+func addNote(tx *store.Tx, r *store.Record, n treebank.Note, everyones bool) error {
+	switch n.Kind {
+	case treebank.Flag:
+		if !slices.Contains(r.Flags, n.Author) {
+			r.Flags = append(r.Flags, n.Author)
+		}
+	case treebank.Resolve, treebank.Ruling, treebank.Withdraw:
+		r.Flags = slices.DeleteFunc(r.Flags, func(name string) bool { return everyones || name == n.Author })
+	}
+	return tx.AddNote(r.ID, n)
+}
+
+// reopenThread flags a sentence again if the decision that is being undone
+// resolved its flags.
+func (s *Sitting) reopenThread(tx *store.Tx, r *store.Record, decision *store.Revision) error {
+	notes, err := tx.Notes(r.ID)
+	if err != nil || len(notes) == 0 || !notes[len(notes)-1].Time.Equal(decision.Time) {
+		return err
+	}
+	again := treebank.Note{Author: s.viewer.Name, Time: time.Now(), Kind: treebank.Flag, Text: "the decision was undone"}
+	return addNote(tx, r, again, false)
+}
