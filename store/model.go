@@ -34,6 +34,7 @@ type Recipe struct {
 // A RunnerUp is a model that was tried in the same training, and did worse.
 type RunnerUp struct {
 	Encoder      string  `json:"encoder,omitempty"`
+	Preset       string  `json:"preset"`
 	LAS          float64 `json:"las"`
 	Errors       float64 `json:"errors"`
 	ClearlyWorse bool    `json:"clearly_worse"`

@@ -86,8 +86,10 @@ func readable(p *campaign.Project, sample Sampler) (bool, error) {
 		return true, nil
 	}
 	sentences, err := sample(sampleSize)
-	return len(sentences) == 0 || encoder.Coverage(sentences) >= 0.5, err
+	return len(sentences) == 0 || reads(encoder, sentences), err
 }
+
+func reads(e *parser.Encoder, sentences []*conllu.Sentence) bool { return e.Coverage(sentences) >= 0.5 }
 
 // sampleSize is how many sentences tell a text's language.
 const sampleSize = 200

@@ -175,6 +175,12 @@ func TestTheStarterShowsNoTreesInAScriptThatItCannotRead(t *testing.T) {
 	text[0].Words[0].Form, text[0].Words[1].Form = "ⲁⲃⲅ", "ⲇⲉⲍ"
 	f.load("text.conllu", false, text)
 	f.want("in use", f.version(), "")
+
+	text[0].SetArc(1, 2, "nsubj")
+	text[0].SetArc(2, 0, "root")
+	f.load("gold.conllu", true, text)
+	r := f.train(quick)
+	f.want("with too little gold for a test", []any{r.Adopted, r.Encoder, Due(f.Project, []*campaign.Training{r.Training})}, []any{true, "", 10})
 }
 
 func TestAFolderMayMoveAndAChangeOfEncoderStartsAfresh(t *testing.T) {

@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"rehang/campaign"
+	"rehang/conllu"
 	"rehang/parser"
 )
 
 // A recipe is a way to make a model of the gold.
 type recipe struct {
 	campaign.Recipe
+	preset  parser.Preset
 	start   *parser.Model
 	encoder *parser.Encoder
 }
@@ -36,9 +38,17 @@ func (s *session) recipes(ctx context.Context) ([]recipe, error) {
 	return []recipe{first, second}, err
 }
 
+// likeliest returns the recipe to take where there is no test: the first, unless its encoder cannot read the gold.
+func likeliest(recipes []recipe, gold []*conllu.Sentence) recipe {
+	if e := recipes[0].encoder; e != nil && !reads(e, gold) {
+		return recipes[len(recipes)-1]
+	}
+	return recipes[0]
+}
+
 // recipeWith returns the usual recipe for an encoder, or for none.
 func (s *session) recipeWith(ctx context.Context, encoder *parser.Encoder) (r recipe, err error) {
-	r.encoder, r.Preset = encoder, s.Preset.String()
+	r.encoder, r.preset, r.Preset = encoder, s.Preset, s.Preset.String()
 	if encoder != nil {
 		r.Encoder = s.p.Settings.Train.Encoder
 	}

@@ -20,7 +20,7 @@ var (
 	// ErrRunning means that the project's one trainer is at work already.
 	ErrRunning = errors.New("the project's parser is being trained already, perhaps by an open editor")
 	// ErrNoTest means that nothing was trained, as it could not have been shown to be better.
-	ErrNoTest = errors.New("the model in use stays: too little of the held-out gold is new to it to show that another is better. " +
+	ErrNoTest = errors.New("the model in use stays: to show that another is better takes 10 sentences of gold, of which 5 are held out and new to it. " +
 		"Finish more sentences, or train and adopt a model untested with 'rehang train --adopt'")
 )
 
@@ -141,7 +141,7 @@ func (s *session) run(ctx context.Context, r *Result) error {
 		return ErrNoTest
 	}
 	if len(test) == 0 {
-		recipes = recipes[:1]
+		recipes = []recipe{likeliest(recipes, sentencesOf(all))}
 	}
 	if err := s.encode(ctx, &recipes[0], slices.Concat(test, sentencesOf(all))); err != nil {
 		return err
@@ -212,7 +212,7 @@ func (s *session) stage(name string) func(share float64) {
 func (s *session) learn(ctx context.Context, stage string, r recipe, corpora []parser.Corpus, dev []*conllu.Sentence) (*parser.Model, error) {
 	reach := s.stage(stage)
 	return parser.Train(ctx, corpora, parser.Options{
-		Preset: s.Preset, Seed: s.Seed, Start: r.start, Encoder: r.encoder, Dev: dev,
+		Preset: r.preset, Seed: s.Seed, Start: r.start, Encoder: r.encoder, Dev: dev,
 		Progress: func(done, total int) { reach(float64(done) / float64(total)) },
 	})
 }
@@ -224,15 +224,37 @@ type trial struct {
 	marks *marks
 }
 
+func (s *session) try(ctx context.Context, r recipe, corpora []parser.Corpus, test []*conllu.Sentence) (t trial, err error) {
+	t.recipe = r
+	stage := "training"
+	if r.encoder == nil && s.encoder != nil {
+		stage = "trying with no encoder"
+	}
+	if t.model, err = s.learn(ctx, stage, r, corpora, test); err == nil {
+		t.marks, err = examine(ctx, t.model, test)
+	}
+	return t, err
+}
+
+// A second recipe gets a quick training first, and no more if that makes hopeless
+// times the errors of the first. A longer one saves far less than that, at many times the cost.
+const hopeless = 1.25
+
 // tryAll returns the trial of the recipe that makes the fewest errors, and puts the scores on record.
 func (s *session) tryAll(ctx context.Context, recipes []recipe, corpora []parser.Corpus, test []*conllu.Sentence, t *campaign.Training) (best trial, err error) {
 	trials := make([]trial, len(recipes))
 	for i, r := range recipes {
-		trials[i].recipe = r
-		if trials[i].model, err = s.learn(ctx, []string{"training", "training with no encoder"}[i], r, corpora, test); err != nil {
-			return best, err
+		if i > 0 && r.preset != parser.Quick {
+			glance := r
+			glance.preset = parser.Quick
+			if trials[i], err = s.try(ctx, glance, corpora, test); err != nil {
+				return best, err
+			}
+			if trials[i].marks.errorRate() > hopeless*trials[0].marks.errorRate() {
+				continue
+			}
 		}
-		if trials[i].marks, err = examine(ctx, trials[i].model, test); err != nil {
+		if trials[i], err = s.try(ctx, r, corpora, test); err != nil {
 			return best, err
 		}
 	}
@@ -243,7 +265,7 @@ func (s *session) tryAll(ctx context.Context, recipes []recipe, corpora []parser
 	if len(trials) > 1 {
 		other := trials[1]
 		t.Other = &campaign.RunnerUp{
-			Encoder: other.Encoder, LAS: other.marks.LAS.F1(), Errors: other.marks.errorRate(),
+			Encoder: other.Encoder, Preset: other.preset.String(), LAS: other.marks.LAS.F1(), Errors: other.marks.errorRate(),
 			ClearlyWorse: best.marks.gainOver(other.marks).Clear(),
 		}
 	}

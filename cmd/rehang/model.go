@@ -184,9 +184,6 @@ func describeParser(ctx context.Context, p *campaign.Project, status *campaign.S
 		return parserStatus{}, err
 	}
 	s := parserStatus{Model: c.Version, Encoder: c.Encoder, Due: training.Due(p, status.Models)}
-	if s.Due > 0 {
-		s.Due = max(s.Due, status.Gold+1)
-	}
 	setting, t := p.Settings.Train.Encoder, c.Training
 	_, lack := training.Encoder(p)
 	switch {
@@ -210,15 +207,19 @@ func describeParser(ctx context.Context, p *campaign.Project, status *campaign.S
 	return s, nil
 }
 
-func (s parserStatus) String() string {
+// text words the status of a project with so many sentences of gold.
+func (s parserStatus) text(gold int) string {
 	text := "No model is in use. "
 	if s.Encoder != "" {
 		text = fmt.Sprintf("The %s model is in use, with the encoder %s. ", s.Model, s.Encoder)
 	} else if s.Model != "" {
 		text = fmt.Sprintf("The %s model is in use, with no encoder. ", s.Model)
 	}
-	if text += s.Why; s.Due > 0 {
-		text += fmt.Sprintf(" An open editor retrains at %s of gold.", sentences(s.Due))
+	switch {
+	case s.Due > gold:
+		return fmt.Sprintf("%s%s An open editor retrains at %s of gold.", text, s.Why, sentences(s.Due))
+	case s.Due > 0:
+		return text + s.Why + " A retraining is due: an open editor does it as gold comes in, and so does 'rehang train'."
 	}
-	return text
+	return text + s.Why
 }

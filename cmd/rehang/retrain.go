@@ -117,7 +117,7 @@ func reportTraining(cmd *cobra.Command, t *campaign.Training, took time.Duration
 		say(cmd, "On %s held out: UAS %.2f, %s.", held, t.UAS, scores(t.LAS, t.Errors))
 	}
 	if other := t.Other; other != nil && other.Encoder == "" {
-		say(cmd, "A model with no encoder did no better there: %s.", scores(other.LAS, other.Errors))
+		say(cmd, "A %s model with no encoder did no better there: %s.", other.Preset, scores(other.LAS, other.Errors))
 	} else if other != nil {
 		say(cmd, "It has no encoder, as a model with %s did worse there: %s.", other.Encoder, scores(other.LAS, other.Errors))
 	}

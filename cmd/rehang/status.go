@@ -34,7 +34,7 @@ func newStatus() *cobra.Command {
 					}{status, parser})
 				}
 				r := statusReport(status)
-				r.Say("%s", parser)
+				r.Say("%s", parser.text(status.Gold))
 				return r.WriteText(w)
 			})
 		}),

@@ -45,10 +45,11 @@ multilingual instead: that model has learned from many languages, and brings its
 encoder. Either downloads the encoder if need be.
 
 A project adopts the new model only if it makes fewer errors than the one in use,
-on held-out gold that neither has seen. While gold is scarce, the winner is then
-trained again on all of it. A project with an encoder also tries a model with
-none, until that has clearly lost. --encoder, or a --start that has one, changes
-train.encoder in rehang.toml.
+on held-out gold that neither has seen. Each wrong lemma, tag, set of features,
+head or label is an error, and so is a word that is cut wrongly. While gold is
+scarce, the winner is then trained again on all of it. A project with an encoder
+also tries a model with none, until that has clearly lost. --encoder, or a --start
+that has one, changes train.encoder in rehang.toml.
 
 The presets suit themselves to the size of the corpus. On 200,000 words and one
 core, with no encoder, quick takes half a minute, standard six minutes and best 35.`,
