@@ -2,7 +2,9 @@ package campaign
 
 import (
 	"context"
+	"slices"
 
+	"rehang/campaign/internal/stream"
 	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/internal/parallel"
@@ -38,74 +40,134 @@ type Proposed struct {
 // treeless or the project's own parses. It writes only the annotated columns,
 // and keeps tags that came with the text.
 func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, error) {
-	result := &Proposed{Version: opts.Version}
+	pr := &proposer{p: p, ProposeOptions: opts, result: &Proposed{Version: opts.Version}}
+	if opts.Model.EncoderName() != "" {
+		if err := pr.guessAhead(ctx); err != nil {
+			return nil, err
+		}
+	}
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
 	err := p.inStep(ctx, step, func(b *stepPlan) error {
-		untouched, done := b.Sentences.Where(func(s *store.Sentence) bool { return !layers.Begun(s) }), 0
-		result.Begun = len(b.Sentences) - len(untouched)
+		untouched, done := b.Sentences.Where(isUntouched), 0
+		pr.result.Begun = len(b.Sentences) - len(untouched)
 		return b.change(ctx, untouched, func(records []*store.Record) ([]*store.Record, error) {
-			changed, err := p.reparse(ctx, records, opts, result)
-			if done += len(records); opts.Progress != nil {
-				opts.Progress(done, len(untouched))
+			changed, err := pr.reparse(ctx, records)
+			if done += len(records); pr.Progress != nil && pr.ahead == nil {
+				pr.Progress(done, len(untouched))
 			}
 			return changed, err
 		})
 	})
-	return result, err
+	return pr.result, err
 }
 
-// reparse parses those of the records that are due, and returns the changed ones.
-func (p *Project) reparse(ctx context.Context, records []*store.Record, opts ProposeOptions, result *Proposed) ([]*store.Record, error) {
-	var due, changed []*store.Record
-	var old, parsed []*conllu.Sentence
-	for _, r := range records {
-		rev := r.Revision(r.Layer(layers.Auto).Latest)
-		tree := r.TreeOf(rev)
-		switch {
-		case layers.Begun(&r.Sentence):
-			continue
-		case parser.CheckLength(tree) != nil:
-			result.TooLong++
-			continue
-		case rev.Source == layers.ParserSource && rev.Version == opts.Version && !opts.Again:
-			result.Current++
-		case rev.Source == layers.ParserSource && rev.Version == opts.Spare && opts.Spare != "":
-			result.Spared++
-		case rev.Source != layers.ParserSource && !opts.Replace && tree.HasHeads():
-			result.Imported++
-		default:
-			due, old, parsed = append(due, r), append(old, tree), append(parsed, tree.Clone())
-			changed = append(changed, r)
-			continue
+func isUntouched(s *store.Sentence) bool { return !layers.Begun(s) }
+
+type proposer struct {
+	ProposeOptions
+	p      *Project
+	result *Proposed
+	ahead  map[store.Seq]guess // by the proposal that was read
+}
+
+// A guess is what the model makes of a proposal.
+type guess struct {
+	parsed *conllu.Sentence // nil if the proposal stays
+	doubt  uint8
+}
+
+// A question is a proposal to be parsed, or in the uncertain order to be doubted.
+type question struct {
+	seq   store.Seq
+	tree  *conllu.Sentence
+	parse bool
+}
+
+// ask returns the question about a record's proposal, if there is one, and counts it.
+func (pr *proposer) ask(r *store.Record, count *Proposed) *question {
+	seq := r.Layer(layers.Auto).Latest
+	rev, tree := r.Revision(seq), r.Tree(seq)
+	switch own := rev.Source == layers.ParserSource; {
+	case layers.Begun(&r.Sentence):
+		return nil
+	case parser.CheckLength(tree) != nil:
+		count.TooLong++
+		return nil
+	case own && rev.Version == pr.Version && !pr.Again:
+		count.Current++
+	case own && rev.Version == pr.Spare && pr.Spare != "":
+		count.Spared++
+	case !own && !pr.Replace && tree.HasHeads():
+		count.Imported++
+	default:
+		count.Sentences++
+		return &question{seq, tree, true}
+	}
+	if pr.p.Settings.Order != UncertainOrder {
+		return nil
+	}
+	return &question{seq, tree, false}
+}
+
+// guessAhead does the model's work before the step begins. With an encoder that
+// can take minutes, for which every import and assignment would have to wait.
+func (pr *proposer) guessAhead(ctx context.Context) error {
+	snap, err := pr.p.Store.Snapshot()
+	if err != nil {
+		return err
+	}
+	questions, err := stream.Gather(ctx, pr.p.Store, snap.Sentences.Where(isUntouched), func(r *store.Record) *question { return pr.ask(r, new(Proposed)) })
+	if err != nil {
+		return err
+	}
+	questions = slices.DeleteFunc(questions, func(q *question) bool { return q == nil })
+	pr.ahead = map[store.Seq]guess{}
+	for batch := range slices.Chunk(questions, 64*parallel.Cores()) {
+		guesses, err := pr.answer(ctx, batch)
+		if err != nil {
+			return err
 		}
-		if p.Settings.Order == UncertainOrder {
-			changed = append(changed, r)
+		for i, q := range batch {
+			pr.ahead[q.seq], batch[i] = guesses[i], nil
+		}
+		if pr.Progress != nil {
+			pr.Progress(len(pr.ahead), len(questions))
 		}
 	}
-	if p.Settings.Order == UncertainOrder { // they are analysed too
-		var err error
-		if opts.Model, err = remembering(ctx, opts.Model, parsed); err != nil {
-			return nil, err
+	return nil
+}
+
+// answer returns a guess for each question.
+func (pr *proposer) answer(ctx context.Context, questions []*question) ([]guess, error) {
+	guesses := make([]guess, len(questions))
+	var open []int
+	var trees, parsed []*conllu.Sentence
+	for i, q := range questions {
+		// A restore meanwhile may have given the number to another sentence.
+		if g, known := pr.ahead[q.seq]; known && (!q.parse || g.parsed != nil && g.parsed.SameWords(q.tree)) {
+			guesses[i] = g
+			continue
+		}
+		open, trees = append(open, i), append(trees, q.tree)
+		if q.parse {
+			guesses[i].parsed = q.tree.Clone()
+			parsed = append(parsed, guesses[i].parsed)
 		}
 	}
-	if err := opts.Model.Parse(ctx, parsed, parser.ParseOptions{}); err != nil {
+	if pr.p.Settings.Order != UncertainOrder {
+		return guesses, pr.Model.Parse(ctx, parsed, parser.ParseOptions{})
+	}
+	model, err := remembering(ctx, pr.Model, trees)
+	if err == nil {
+		err = model.Parse(ctx, parsed, parser.ParseOptions{})
+	}
+	if err != nil {
 		return nil, err
 	}
-	for i, r := range due {
-		p.takeParse(old[i], parsed[i], givenTags(r))
-		rev := layers.NewRevision(old[i], opts.Author, treebank.Bulk, "parsed")
-		rev.Kind = treebank.Parsed
-		rev.Source, rev.Version, rev.Penn = layers.ParserSource, opts.Version, r.Revision(r.Layer(layers.Auto).Latest).Penn
-		layers.Propose(r, rev, old[i])
-	}
-	result.Sentences += len(due)
-	if p.Settings.Order != UncertainOrder {
-		return changed, nil
-	}
-	return changed, parallel.Each(ctx, changed, func(_ int, r *store.Record) error {
-		analysis, err := opts.Model.Analyze(r.Tree(r.Layer(layers.Auto).Latest))
+	return guesses, parallel.Each(ctx, trees, func(k int, tree *conllu.Sentence) error {
+		analysis, err := model.Analyze(tree)
 		if err == nil {
-			r.Doubt = uint8(255 * analysis.Uncertainty())
+			guesses[open[k]].doubt = uint8(255 * analysis.Uncertainty())
 		}
 		return err
 	})
@@ -121,6 +183,33 @@ func remembering(ctx context.Context, model *parser.Model, sentences []*conllu.S
 		return nil, err
 	}
 	return model.WithEncoder(encoder)
+}
+
+// reparse parses those of the records that are due, and returns the changed ones.
+func (pr *proposer) reparse(ctx context.Context, records []*store.Record) (changed []*store.Record, _ error) {
+	var questions []*question
+	for _, r := range records {
+		if q := pr.ask(r, pr.result); q != nil {
+			changed, questions = append(changed, r), append(questions, q)
+		}
+	}
+	guesses, err := pr.answer(ctx, questions)
+	if err != nil {
+		return nil, err
+	}
+	for i, r := range changed {
+		if pr.p.Settings.Order == UncertainOrder {
+			r.Doubt = guesses[i].doubt
+		}
+		if q := questions[i]; q.parse {
+			pr.p.takeParse(q.tree, guesses[i].parsed, givenTags(r))
+			rev := layers.NewRevision(q.tree, pr.Author, treebank.Bulk, "parsed")
+			rev.Kind = treebank.Parsed
+			rev.Source, rev.Version, rev.Penn = layers.ParserSource, pr.Version, r.Revision(q.seq).Penn
+			layers.Propose(r, rev, q.tree)
+		}
+	}
+	return changed, nil
 }
 
 // givenTags returns a tree whose set tags are not the parser's guesses, or nil.

@@ -161,6 +161,22 @@ func TestAStandbyServesOnlyWhereTheEncoderIsMissing(t *testing.T) {
 	f.want("with it, later", f.version(), "v2")
 }
 
+func TestOtherStepsGoOnWhileAnEncoderParses(t *testing.T) {
+	f := withEncoder(t, "ud")
+	f.Settings.Order = campaign.UncertainOrder
+	f.load("text.conllu", false, treeless(clauses(0, 3, "")))
+	done, err := Parse(t.Context(), f.Project, campaign.ProposeOptions{Progress: func(int, int) {
+		f.load("meanwhile.conllu", false, treeless(clauses(3, 5, "")))
+	}})
+	f.must(err)
+	proposals, err := f.Sample(t.Context(), 10)
+	f.must(err)
+	f.want("parsed", []int{done.Sentences, len(proposals)}, []int{5, 5})
+	for i, s := range proposals {
+		f.want("proposal", []any{s.Words[0].Form, s.Words[0].Deprel}, []any{fmt.Sprint("owl", i), "obj"})
+	}
+}
+
 func TestAnotherSchemeStartsFromTheStarterButShowsNoneOfItsTrees(t *testing.T) {
 	f := withEncoder(t, "open")
 	f.want("with no gold", f.version(), "")
