@@ -86,12 +86,13 @@ func (k *killer) untilDone(quota int) {
 		}
 		var changed []string
 		changed, done = k.whole(s)
-		if killed {
+		switch {
+		case killed:
 			k.kills++
 			k.tally[fmt.Sprint("changed ", changed)]++
-		} else if !done {
+		case !done:
 			k.t.Fatalf("a whole run has changed only %q", changed)
-		} else {
+		default:
 			k.misses++
 		}
 		if k.misses > 100*quota {
