@@ -73,11 +73,15 @@ func Start(corpus Corpus, opts Options) *Session {
 	s.Searcher = &Searcher{Index: advice.NewIndex(opts.Cache), ctx: s.ctx, mail: s.mail}
 	s.hinter = hinter{search: s.Searcher, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
 	s.begin()
-	// The rest starts once the first sentence is open, so as not to slow it.
-	s.Saver.afterwards(s.followCorpus)
-	if opts.Model != nil {
-		s.Saver.afterwards(func() { s.hinter.follow(s.ctx, opts.Model) })
-	}
+	// The rest starts once the first sentence is open and has had time to be drawn.
+	const firstFrame = 15 * time.Millisecond
+	s.Saver.afterwards(func() {
+		time.Sleep(firstFrame)
+		if opts.Model != nil {
+			go s.hinter.follow(s.ctx, opts.Model)
+		}
+		s.followCorpus()
+	})
 	s.loadQueue()
 	return s
 }

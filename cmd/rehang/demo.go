@@ -48,7 +48,7 @@ func runDemo(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	t := &transcript{cmd: cmd, quiet: interactive}
-	t.run("init --language en")
+	t.run("init --language en --encoder " + campaign.NoEncoder) // or it would ask, unseen
 	t.run("import " + demo.TextFile)
 	t.run("parse")
 	t.run("assign " + demo.You + " " + demo.Colleague + " --double 100")
