@@ -69,7 +69,8 @@ func (p *Project) Assign(ctx context.Context, opts AssignOptions) (*Assigned, er
 		}
 		a.Batch = cmp.Or(a.Batch, nextBatch(b.Sentences))
 		a.plan(docs, b.Sentences)
-		if a.result.Batch = a.Batch; len(a.teams) == 0 {
+		a.result.Batch = a.Batch
+		if len(a.teams) == 0 {
 			return a.nothingOpen()
 		}
 		if a.Double > 0 && a.result.Doubled.Sentences == 0 && len(a.Names) < a.Ways {

@@ -22,7 +22,8 @@ import (
 // converterOptions returns the project's scheme and rule overrides. rules, if
 // given, is a path that stands in for the one in the settings.
 func (p *Project) converterOptions(rules string) (o converter.Options, err error) {
-	if o.Scheme = converter.UD; p.Scheme.Base == scheme.SD {
+	o.Scheme = converter.UD
+	if p.Scheme.Base == scheme.SD {
 		o.Scheme = converter.SD
 	}
 	if rules == "" && p.Settings.Converter.Rules != "" {
@@ -106,7 +107,8 @@ func (p *Project) corrections(ctx context.Context, name string, converted bool) 
 			return c
 		}
 		if c.Tree = pennOf(r, start); c.Tree != nil {
-			if c.Gold = r.TreeOf(layers.GoldOf(r)); converted {
+			c.Gold = r.TreeOf(layers.GoldOf(r))
+			if converted {
 				c.Auto, c.Rules = r.TreeOf(start), start.Rules
 			}
 		}

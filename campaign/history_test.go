@@ -64,10 +64,12 @@ func TestAnyStepsAreUndoneExactly(t *testing.T) {
 				before = before[:last]
 			}
 		}
-		if f.must(err); f.standingSteps() > stood {
+		f.must(err)
+		if f.standingSteps() > stood {
 			before = append(before, now)
 		}
-		if f.must(f.Check(t.Context())); t.Failed() {
+		f.must(f.Check(t.Context()))
+		if t.Failed() {
 			return
 		}
 	}

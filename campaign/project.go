@@ -168,7 +168,8 @@ func (p *Project) followColumns() error {
 	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
 	err = stream.Records(context.Background(), p.Store, compared, func(r *store.Record) (id treebank.ID) {
 		gold, disputed := r.Gold, r.Disputed
-		if p.Rules().Settle(r); !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
+		p.Rules().Settle(r)
+		if !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
 			id = r.ID
 		}
 		return id

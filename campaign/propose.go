@@ -52,7 +52,8 @@ func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, 
 		pr.result.Begun = len(b.Sentences) - len(untouched)
 		return b.change(ctx, untouched, func(records []*store.Record) ([]*store.Record, error) {
 			changed, err := pr.reparse(ctx, records)
-			if done += len(records); pr.Progress != nil && pr.ahead == nil {
+			done += len(records)
+			if pr.Progress != nil && pr.ahead == nil {
 				pr.Progress(done, len(untouched))
 			}
 			return changed, err

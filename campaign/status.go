@@ -93,7 +93,8 @@ func progress(counts map[store.Counter]store.Tally, inBatch func(string) bool) [
 			continue
 		}
 		p := byName[c.Person]
-		switch p.Name = c.Person; c.What {
+		p.Name = c.Person
+		switch c.What {
 		case layers.CountAssigned:
 			p.Assigned += t.Sentences
 		case layers.CountTodo:

@@ -171,7 +171,8 @@ func (u *undoing) restore(r *store.Record) (bool, error) {
 	prior := packed.Unpack()
 	changed := u.reassigned[r.ID] || editedSince(r, prior, u.step)
 	u.mu.Lock()
-	if delete(u.leftAlone, r.ID); changed {
+	delete(u.leftAlone, r.ID)
+	if changed {
 		u.leftAlone[r.ID] = layers.NameOf(&r.Sentence)
 	}
 	u.mu.Unlock()

@@ -118,7 +118,8 @@ func ParseColumns(names string) (*Columns, error) {
 		if slices.Contains(seen, name) {
 			return nil, fmt.Errorf("%s names %.40s twice", columnsKey, name)
 		}
-		if seen = append(seen, name); len(seen) > maxColumns {
+		seen = append(seen, name)
+		if len(seen) > maxColumns {
 			return nil, fmt.Errorf("%s may name at most %d columns", columnsKey, maxColumns)
 		}
 		c.add(name)

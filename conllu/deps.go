@@ -350,7 +350,8 @@ func (s *Sentence) connect() {
 			return
 		}
 		id := slices.MinFunc(lost, func(a, b NodeID) int { return cmp.Compare(height(a), height(b)) })
-		if tried[id] = true; id.Empty > 0 {
+		tried[id] = true
+		if id.Empty > 0 {
 			hang(id)
 		} else {
 			s.addBasicArc(id.Word)

@@ -61,7 +61,8 @@ func (inv *Inventory) Include(other *Inventory) {
 // file lacks. DEPS follows the arcs of s. If nothing was dropped it returns s itself.
 func (inv *Inventory) Restore(s, from *Sentence) *Sentence {
 	var had Inventory
-	if had.Add(from); inv.covers(&had) {
+	had.Add(from)
+	if inv.covers(&had) {
 		return s
 	}
 	restored, dropped := (&merger{take: func(c Conflict) bool { return c.Theirs != "" || !inv.lacks(c, s, from) }}).merge(from, from, s)

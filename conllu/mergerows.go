@@ -434,7 +434,8 @@ func (m *merger) layTokens() (fit bool) {
 		for v := range sides {
 			if s.index[v] != 0 {
 				t := m.given[v].Tokens[s.index[v]-1]
-				if forms[v] = t.Form; v == ours {
+				forms[v] = t.Form
+				if v == ours {
 					s.ourID = RowID{NodeID{Word: t.First}, t.Last}
 				}
 			}

@@ -72,7 +72,8 @@ func (r *Reader) giveUp() (*Sentence, error) {
 func (r *Reader) tidy(check, message string) { r.tidyAt(r.lines.number, check, message) }
 
 func (r *Reader) tidyAt(line int, check, message string) {
-	if r.tidied++; r.Report != nil && r.tidied <= maxProblems {
+	r.tidied++
+	if r.Report != nil && r.tidied <= maxProblems {
 		r.Report(Problem{r.name, line, check, message, true})
 	}
 }

@@ -103,7 +103,8 @@ func (c *Columns) Parse(text string) (*Sentence, error) {
 func (c *Columns) ParseInto(s *Sentence, text string) error {
 	r := Reader{name: "sentence", lines: lines{rest: text}, columns: c, ends: make([]int, 0, len(standard.order)), s: *s}
 	_, err := r.read()
-	if *s = r.s; errors.Is(err, io.EOF) {
+	*s = r.s
+	if errors.Is(err, io.EOF) {
 		return errors.New("no sentence")
 	}
 	return err
@@ -150,7 +151,8 @@ func (r *Reader) read() (*Sentence, error) {
 		return nil, r.err
 	}
 	r.s, r.progress = Sentence{Words: r.s.Words[:0], Comments: r.s.Comments[:0]}, progress{}
-	if r.start(); r.marked {
+	r.start()
+	if r.marked {
 		r.marked = false
 		r.tidyAt(1, "invalid-line", "the file begins with a byte-order mark; UD wants plain UTF-8")
 	}
@@ -165,7 +167,8 @@ func (r *Reader) read() (*Sentence, error) {
 				MaxSentenceLines, MaxSentenceBytes>>20)
 			return r.giveUp()
 		case errors.Is(err, io.EOF):
-			if r.err = err; !begun {
+			r.err = err
+			if !begun {
 				return nil, err
 			}
 			if !parted {

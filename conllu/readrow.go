@@ -32,7 +32,8 @@ func (r *Reader) takeRow(line string) {
 		return
 	}
 	if w.Head, ok = number(head); !ok {
-		if w.Head = NoHead; head != "" {
+		w.Head = NoHead
+		if head != "" {
 			r.noteSpace(Head, head)
 			r.refuse(headCheck(id, "invalid-head"), `word %v %.40q: head %.40q is not a word's ID, 0 or "_"`, id, w.Form, head)
 		}
@@ -60,7 +61,8 @@ func (r *Reader) readColumns(line string, layout *Columns, w *Word) (id, head st
 	start := 0
 	for i, column := range layout.order {
 		field := line[start:r.ends[i]]
-		if start = r.ends[i] + 1; field == "" && column != ID {
+		start = r.ends[i] + 1
+		if field == "" && column != ID {
 			r.tidyEmpty(column)
 			field = "_"
 		}

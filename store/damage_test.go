@@ -109,7 +109,8 @@ func TestDamageIsReportedAndNeverMisread(t *testing.T) {
 		must(t, os.WriteFile(db.path, data, 0o666))
 		damaged := false
 		judge := func(what string, right bool, err error) {
-			if damaged = damaged || err != nil; err != nil && !errors.Is(err, ErrDamaged) || err == nil && !right {
+			damaged = damaged || err != nil
+			if err != nil && !errors.Is(err, ErrDamaged) || err == nil && !right {
 				t.Fatalf("trial %d, %s: %s goes wrong, with error %v", trial, how, what, err)
 			}
 		}
@@ -132,7 +133,8 @@ func TestDamageIsReportedAndNeverMisread(t *testing.T) {
 			judge("saving", true, edit(db, ID(lastNumber(want[sentenceBucket][rng.IntN(150)].key)), "bob", "his"))
 		}
 	}
-	if t.Logf("%d of %d did harm", noticed, *trials); noticed < *trials/3 {
+	t.Logf("%d of %d did harm", noticed, *trials)
+	if noticed < *trials/3 {
 		t.Error("the test has lost its aim")
 	}
 }

@@ -240,7 +240,8 @@ func (db *DB) transact(writable bool, run func(*file) error) error {
 	if err == nil && writable {
 		// bbolt reads the free list as it opens to write, and if that panics it never unlocks the file.
 		err = db.guard(f.pages.VerifyFreelist)
-		if f.close(); err == nil {
+		f.close()
+		if err == nil {
 			f, err = db.begin(true, deadline)
 		}
 	}

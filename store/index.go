@@ -204,7 +204,8 @@ func (db *DB) List(name string) (entries []Entry, _ error) {
 			return nil, err
 		}
 		for _, r := range part {
-			if entries = append(entries, Entry{Place: r.key[len(name)+1:]}); !codec.Decode(r.value, &entries[len(entries)-1]) {
+			entries = append(entries, Entry{Place: r.key[len(name)+1:]})
+			if !codec.Decode(r.value, &entries[len(entries)-1]) {
 				return nil, db.damaged("the list %q cannot be read", name)
 			}
 		}

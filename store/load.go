@@ -42,7 +42,8 @@ func (db *DB) load(ctx context.Context, src io.Reader) error {
 	read, ended := 0, false
 	err := parallel.Ordered(ctx, rawLines(src), db.decodeLines, func(lines []line) error {
 		for _, l := range lines {
-			if read++; ended {
+			read++
+			if ended {
 				return fmt.Errorf("%s:%d: the dump goes on after its end", db.name, read)
 			}
 			ended = l.End
@@ -64,13 +65,15 @@ func rawLines(src io.Reader) iter.Seq[[]rawLine] {
 		var batch []rawLine
 		number, size, sum := 0, 0, crc32.NewIEEE()
 		for in.Scan() {
-			if number++; len(in.Bytes()) == 0 {
+			number++
+			if len(in.Bytes()) == 0 {
 				continue
 			}
 			text := append(bytes.Clone(in.Bytes()), '\n')
 			batch = append(batch, rawLine{text, number, sum.Sum32(), in.Err()})
 			_, _ = sum.Write(text) // a hash never fails
-			if size += len(text); number == 1 || size > batchSize {
+			size += len(text)
+			if number == 1 || size > batchSize {
 				if !yield(batch) {
 					return
 				}

@@ -73,7 +73,8 @@ func (r *Record) fetch(seq Seq) *fetched {
 		return f
 	}
 	value, found, err := r.tx.get(logBucket, key(seq))
-	if f.value, r.err = value, cmp.Or(r.err, err); !found {
+	f.value, r.err = value, cmp.Or(r.err, err)
+	if !found {
 		r.fail(seq, "is missing")
 	} else if base := baseOf(value); base != 0 {
 		r.fetch(base)

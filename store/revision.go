@@ -137,7 +137,8 @@ func (db *DB) editsBefore(start string, steps []*Step) (edits []*Revision, next 
 		if !codec.Decode(stored.value, r) {
 			return nil, "", db.damaged("revision %d cannot be read", r.Seq)
 		}
-		if next = stored.key; r.Step == 0 {
+		next = stored.key
+		if r.Step == 0 {
 			edits = append(edits, r)
 		}
 	}

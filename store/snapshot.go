@@ -45,7 +45,8 @@ func (all Sentences) All() iter.Seq2[int, *Sentence] {
 	return func(yield func(int, *Sentence) bool) {
 		var s Sentence
 		for i, p := range all {
-			if p.unpack(&s); !yield(i, &s) {
+			p.unpack(&s)
+			if !yield(i, &s) {
 				return
 			}
 		}
@@ -189,7 +190,8 @@ func (db *DB) catchUp(all Sentences, version Seq) (*Snapshot, int, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		if all = all.with(newer); many == nil {
+		all = all.with(newer)
+		if many == nil {
 			return newSnapshot(all, version), total.Sentences, nil
 		}
 	}

@@ -50,7 +50,8 @@ func TestWhateverBboltWritesIsSound(t *testing.T) {
 			}
 			return err
 		}))
-		if slices.Reverse(before); !slices.Equal(append(before, after...), slices.Sorted(maps.Keys(model))) {
+		slices.Reverse(before)
+		if !slices.Equal(append(before, after...), slices.Sorted(maps.Keys(model))) {
 			t.Fatalf("round %d: %d and %d records, want %d", round, len(before), len(after), len(model))
 		}
 	}

@@ -20,7 +20,8 @@ func (db *DB) inTurns(n int, read func(tx *Tx, i int) error) (err error) {
 				if err := read(tx, i); err != nil {
 					return err
 				}
-				if i++; time.Since(start) > turn {
+				i++
+				if time.Since(start) > turn {
 					break
 				}
 			}

@@ -190,7 +190,8 @@ func (tx *Tx) apply(b bucket, writes []put) error {
 	}
 	return tx.in(b, func(t *tree) error {
 		// Half-full pages suit only inserts in the middle; sentences get room to grow.
-		switch t.bolt.FillPercent = 1; b {
+		t.bolt.FillPercent = 1
+		switch b {
 		case sentenceBucket, listBucket, noteBucket:
 			t.bolt.FillPercent = 0.8
 		}

@@ -98,7 +98,8 @@ func Begun(s *store.Sentence) bool { return len(s.Layers) > 1 }
 
 func (rules Rules) Check(r *store.Record) error {
 	stored, disputed := r.Gold, r.Disputed
-	if rules.Settle(r); !slices.Equal(stored, r.Gold) || disputed != r.Disputed {
+	rules.Settle(r)
+	if !slices.Equal(stored, r.Gold) || disputed != r.Disputed {
 		return fmt.Errorf("the gold of sentence %s does not follow from its layers", NameOf(&r.Sentence))
 	}
 	if rev := GoldOf(r); rev != nil {

@@ -22,7 +22,8 @@ func DoubtList(list string, doubt int) string { return list + "\t" + strconv.Ito
 
 // enqueue puts a sentence on a list from which the next one is taken.
 func enqueue(s *store.Sentence, list string, mark uint8, in store.Index) {
-	if in.OnList(list, mark); s.Doubt > 0 {
+	in.OnList(list, mark)
+	if s.Doubt > 0 {
 		in.OnList(DoubtList(list, int(s.Doubt)), 0)
 	}
 }
@@ -67,7 +68,8 @@ func Index(s *store.Sentence, in store.Index) {
 		if !is {
 			return
 		}
-		if in.InCount(store.Counter{What: what}); batch != "" {
+		in.InCount(store.Counter{What: what})
+		if batch != "" {
 			in.InCount(store.Counter{What: what, Batch: batch})
 		}
 	}

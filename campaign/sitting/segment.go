@@ -133,7 +133,8 @@ func (s *Sitting) carryLayers(job *resegmenting, parts []*store.Record) error {
 	carry := func(pick func(*store.Record) *conllu.Sentence, add func(*store.Record, *store.Revision, *conllu.Sentence)) error {
 		var trees []*conllu.Sentence
 		for _, r := range job.old {
-			if trees = append(trees, pick(r)); r.Err() != nil {
+			trees = append(trees, pick(r))
+			if r.Err() != nil {
 				return r.Err()
 			}
 		}

@@ -135,7 +135,8 @@ func (s *Sitting) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 		explain(t, start)
 	}
 	for rev := r.Revision(own.Latest); rev != nil; rev = r.Revision(rev.Parent) {
-		if t.Own = append(t.Own, forHistory(r, rev)); rev.Action == treebank.Bulk {
+		t.Own = append(t.Own, forHistory(r, rev))
+		if rev.Action == treebank.Bulk {
 			break
 		}
 	}
@@ -255,7 +256,8 @@ func explain(t *treebank.Task, start *store.Revision) {
 			t.Penn += tree.Indented(76) + "\n"
 		}
 	}
-	if t.Penn = strings.TrimRight(t.Penn, "\n"); len(start.Rules) == len(t.Start.Words) {
+	t.Penn = strings.TrimRight(t.Penn, "\n")
+	if len(start.Rules) == len(t.Start.Words) {
 		t.Rules = start.Rules
 	}
 }

@@ -90,7 +90,8 @@ func Bool(c *Codec, v *bool) {
 	if *v {
 		n = 1
 	}
-	if Number(c, &n); c.reading {
+	Number(c, &n)
+	if c.reading {
 		*v = n != 0
 	}
 }
@@ -98,14 +99,16 @@ func Bool(c *Codec, v *bool) {
 // Float codes a number.
 func Float(c *Codec, v *float32) {
 	bits := math.Float32bits(*v)
-	if Number(c, &bits); c.reading {
+	Number(c, &bits)
+	if c.reading {
 		*v = math.Float32frombits(bits)
 	}
 }
 
 // length codes the length of a list whose items take at least a byte each.
 func length(c *Codec, n int) int {
-	if Number(c, &n); c.reading && n > len(c.Data) {
+	Number(c, &n)
+	if c.reading && n > len(c.Data) {
 		c.Require(false)
 		return 0
 	}
