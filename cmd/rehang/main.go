@@ -31,7 +31,7 @@ const (
 var version string
 
 // nextVersion is the release that this source leads to: the first in CHANGELOG.md.
-const nextVersion = "0.1.0"
+const nextVersion = "0.2.0"
 
 // errReported makes a command fail when it has already said why.
 var errReported = errors.New("failed")

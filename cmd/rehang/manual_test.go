@@ -107,8 +107,9 @@ func TestManualsLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
-// TestFirstProjectGuide runs the guide's commands in a shell, in order. In the
-// editor, bob gives the second word of the text another label, and all else is accepted.
+// TestFirstProjectGuide runs the guide's commands in a shell, in order, as it tells
+// a reader with no network to. In the editor, bob gives the second word of the text
+// another label, and all else is as suggested.
 func TestFirstProjectGuide(t *testing.T) {
 	t.Parallel()
 	if _, err := exec.LookPath("sh"); err != nil {
@@ -116,19 +117,19 @@ func TestFirstProjectGuide(t *testing.T) {
 	}
 	var script strings.Builder
 	for _, block := range shellBlock.FindAllStringSubmatch(manualPages(t)[filepath.Join(testenv.Root(), "docs", "first-project.md")], -1) {
-		script.WriteString(block[1])
+		script.WriteString(strings.ReplaceAll(block[1], "--encoder multilingual", "--encoder none"))
 	}
 	w := workplace{t, t.TempDir(), "sh"}
 	shell := w.command("-ec")
 	shell.Args = append(shell.Args, script.String()+"echo the guide is done")
 	screen := terminal.Start(t, shell)
-	accept := strings.Repeat(terminal.Enter, 8) + "q" // a sentence that breaks a rule takes two
-	screen.Sees("· ann")
+	accept := strings.Repeat("a"+terminal.Enter, 8) + "q" // a sentence that breaks a rule takes two
+	screen.Sees("· ann", "dep of 2 niña")
 	screen.Type(accept)
-	screen.Sees("· bob")
-	screen.Type("jllist" + accept)
+	screen.Sees("· bob", "dep of 2 niña")
+	screen.Type("ajllist" + terminal.Enter + accept)
 	screen.Sees("adjudicating")
-	screen.Type("1" + accept)
+	screen.Type("1" + strings.Repeat(terminal.Enter, 2) + "q")
 	screen.Sees("Exported 4 sentences; left out 0", "the guide is done")
 }
 
