@@ -12,7 +12,6 @@ import (
 	"rehang/campaign/internal/stream"
 	"rehang/campaign/layers"
 	"rehang/conllu"
-	"rehang/corpus/metadata"
 	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
@@ -157,7 +156,7 @@ func (e *Export) openings(ctx context.Context) (map[store.ID]string, error) {
 	for _, s := range e.sentences {
 		kept[s.ID] = true
 	}
-	excerpt := metadata.Excerpt[store.ID]{Use: func(id store.ID, opening []string) error {
+	excerpt := treebank.Excerpt[store.ID]{Use: func(id store.ID, opening []string) error {
 		if len(opening) > 0 {
 			openings[id] = strings.Join(opening, "\n") + "\n"
 		}

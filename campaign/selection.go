@@ -54,7 +54,7 @@ func headOf(r *store.Record, rev *store.Revision) (head, error) {
 // Comments returns the comments of a whole corpus, as an export would have them.
 func (p *Project) Comments(ctx context.Context, corpus store.Sentences) ([]*conllu.Sentence, error) {
 	all := make([]*conllu.Sentence, 0, len(corpus))
-	excerpt := metadata.Reopen(stream.AppendTo(&all))
+	excerpt := treebank.Reopen(stream.AppendTo(&all))
 	err := stream.Chosen(ctx, p.Store, corpus, described, headOf, func(h head) error { return excerpt.Keep(h.file, h.Sentence, h.Sentence) })
 	err = cmp.Or(err, excerpt.Close())
 	return all, err

@@ -66,13 +66,15 @@ func Each(ctx context.Context, src Source, use func(Place, *conllu.Sentence) err
 	})
 }
 
-// All yields the sentences of src in order, as [Each] does. An error comes last.
+// All yields the sentences of src in order, as [Each] does, and keeps the documents
+// of each file apart. An error comes last.
 func All(ctx context.Context, src Source) iter.Seq2[*conllu.Sentence, error] {
 	if stream, ok := src.(Stream); ok {
 		return iter.Seq2[*conllu.Sentence, error](stream)
 	}
 	return parallel.Seq(func(use func(*conllu.Sentence) error) error {
-		return Each(ctx, src, func(_ Place, s *conllu.Sentence) error { return use(s) })
+		excerpt := Reopen(use)
+		return Each(ctx, src, func(at Place, s *conllu.Sentence) error { return excerpt.Keep(at.File, s, s) })
 	})
 }
 
@@ -153,9 +155,13 @@ func Read(path string) Stream {
 		if err == nil {
 			err = fmt.Errorf("%s: there are no sentences in it", files.Name(path))
 		}
+		excerpt := Reopen(func(*conllu.Sentence) error { return nil })
 		for _, p := range paths {
 			for s, readErr := range files.Sentences(p) {
 				err = nil
+				if readErr == nil {
+					readErr = excerpt.Keep(p, s, s) // with nothing left out, none waits
+				}
 				if !yield(s, readErr) || readErr != nil {
 					return
 				}

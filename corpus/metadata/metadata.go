@@ -22,6 +22,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 // The keys that need no comment.
@@ -30,7 +31,7 @@ const (
 	Genre = "genre"
 )
 
-const metaPrefix = "meta::"
+const metaPrefix = treebank.MetaPrefix
 
 // A Document is a run of sentences: corpus[Start:End].
 type Document struct {
@@ -48,7 +49,7 @@ func Documents(corpus []*conllu.Sentence) []Document {
 		id, begins := s.NewDoc()
 		declared = declared || begins
 		if !declared || begins && id == "" {
-			id = stem(s.ID())
+			id = treebank.ImpliedDocument(s.ID())
 		}
 		if begins || !declared && (i == 0 || id == "" || id != docs[len(docs)-1].ID) {
 			docs = append(docs, Document{ID: id, Start: i})
@@ -56,17 +57,6 @@ func Documents(corpus []*conllu.Sentence) []Document {
 		docs[len(docs)-1].End = i + 1
 	}
 	return docs
-}
-
-// stem cuts the number from a sent_id such as "email-04-0012" or "talk__7", and
-// the letters that a split adds to it.
-func stem(sentID string) string {
-	sentID = strings.TrimRight(sentID, "ab+")
-	rest := strings.TrimRight(sentID, "0123456789")
-	if stem := strings.TrimRight(rest, "-_.:#/"); rest != sentID && stem != rest {
-		return stem
-	}
-	return ""
 }
 
 // A Supplement adds to what the comments of a corpus say. The zero value adds nothing.

@@ -55,6 +55,7 @@ func (p *parser) compile(r request) *Pattern {
 	for _, f := range r.filters {
 		pattern.filters = append(pattern.filters, p.filterPlan(pattern.scope, f))
 	}
+	pattern.metaKeys = p.metaKeys
 	return pattern
 }
 
@@ -308,6 +309,7 @@ func (c *compiler) value(t term) value {
 	case t.second.text != "":
 		return distance(t.feature.text, c.node(t.owner), c.node(t.second))
 	case t.owner.text == metaOwner:
+		c.metaKeys = append(c.metaKeys, t.feature.text)
 		return value{get: func(st *state) string { return metaValue(st.s, t.feature.text) }}
 	case i < 0:
 		node, get := c.node(t.owner), c.nodeFeature(t.feature)

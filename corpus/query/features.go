@@ -173,8 +173,13 @@ func metaValue(s *conllu.Sentence, key string) string {
 	if ok {
 		return cmp.Or(value, "_")
 	}
-	return ""
+	value, _ = s.Meta(Inherited + key)
+	return value
 }
+
+// Inherited marks the key of a comment that a sentence has from its document. It
+// serves where the sentence has none of its own.
+const Inherited = "inherited::"
 
 // shapes are Grew's tests of a whole graph, by their names after "is_".
 var shapes = map[string]func(*conllu.Sentence) bool{

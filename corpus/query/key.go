@@ -27,7 +27,9 @@ type Key func(*conllu.Sentence, Match) string
 // or a path of the shorthand, such as head.upos, which starts at the first node.
 func (p *Pattern) Key(text string) (Key, error) {
 	get, err := parse("", text, func(r *parser) func(*state) string {
-		return (&compiler{parser: r, scope: p.scope}).key()
+		get := (&compiler{parser: r, scope: p.scope}).key()
+		p.metaKeys = append(p.metaKeys, r.metaKeys...)
+		return get
 	})
 	if err != nil {
 		return nil, err
@@ -73,6 +75,7 @@ func (c *compiler) pathKey() func(*state) string {
 	text := c.word("a key", "$'.:")
 	path := strings.Split(text.text, ".")
 	if key, ok := metaPath(path); ok {
+		c.metaKeys = append(c.metaKeys, key)
 		return func(st *state) string { return metaValue(st.s, key) }
 	}
 	node := slices.Index(c.nodes, path[0])

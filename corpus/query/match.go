@@ -21,8 +21,14 @@ var ErrTooCostly = errors.New("the pattern has too many ways of matching this se
 // A Pattern is a compiled request. It is safe for concurrent use.
 type Pattern struct {
 	scope
-	plan    plan
-	filters []plan
+	plan     plan
+	filters  []plan
+	metaKeys []string
+}
+
+// MetaKeys returns the keys of the comments that the pattern, and any [Key] made from it, looks at.
+func (p *Pattern) MetaKeys() []string {
+	return slices.Compact(slices.Sorted(slices.Values(p.metaKeys)))
 }
 
 // A Match gives a word ID for each of [Pattern.Nodes]; 0 is the anchor above the root.

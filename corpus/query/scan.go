@@ -37,6 +37,7 @@ type parser struct {
 	file, text string
 	pos        int
 	depth      int
+	metaKeys   []string // the comments that have been asked for
 }
 
 // parse runs read on text.

@@ -34,7 +34,7 @@ func (s *Search) WriteCounts(ctx context.Context, src treebank.Source, w io.Writ
 		}
 	}
 	var total query.Tally
-	err := src.Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (func() error, error) {
+	err := s.withDocuments(src).Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (func() error, error) {
 		keys := slices.Clone(keys)
 		for i := range keys {
 			if keys[i] == nil {

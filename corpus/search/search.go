@@ -15,7 +15,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
-	"rehang/corpus/metadata"
 	"rehang/corpus/query"
 	"rehang/corpus/scheme"
 	"rehang/internal/draw"
@@ -54,7 +53,7 @@ var errEnough = errors.New("the limit is reached")
 
 // Hits returns a hit for each match, and its place.
 func (s *Search) Hits(ctx context.Context, src treebank.Source) (hits []treebank.Hit, places []treebank.Place, err error) {
-	err = src.Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (func() error, error) {
+	err = s.withDocuments(src).Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (func() error, error) {
 		matches, err := s.Pattern.All(sentence)
 		var found []treebank.Hit
 		for _, m := range matches {
@@ -74,8 +73,8 @@ func (s *Search) WriteMatches(ctx context.Context, src treebank.Source, w io.Wri
 	if s.JSON {
 		w = list
 	}
-	excerpt := metadata.Reopen(out.Write)
-	err = src.Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (_ func() error, err error) {
+	excerpt := treebank.Reopen(out.Write)
+	err = s.withDocuments(src).Walk(ctx, func(at treebank.Place, sentence *conllu.Sentence) (_ func() error, err error) {
 		var matches []query.Match
 		if at.Gold || !s.Gold {
 			matches, err = s.Pattern.All(sentence)
@@ -83,6 +82,9 @@ func (s *Search) WriteMatches(ctx context.Context, src treebank.Source, w io.Wri
 		n := len(matches)
 		if err != nil || n == 0 && !s.CoNLLU {
 			return nil, err
+		}
+		if s.CoNLLU {
+			disinherit(sentence)
 		}
 		var write func() error
 		switch {

@@ -1,4 +1,4 @@
-package metadata
+package treebank
 
 import (
 	"slices"
@@ -41,7 +41,7 @@ type waiting[T any] struct {
 func (e *Excerpt[T]) Skip(file string, s *conllu.Sentence) error {
 	begins, err := e.enter(file, s)
 	if begins {
-		e.head, e.repeats = CommentsOf(s).Comments, map[string]bool{}
+		e.head, e.repeats = cloneAll(s.Comments), map[string]bool{}
 	}
 	if comment := paragraphOf(s); comment != "" {
 		e.paragraph = strings.Clone(comment)
@@ -58,7 +58,7 @@ func (e *Excerpt[T]) Keep(file string, s *conllu.Sentence, item T) error {
 		return err
 	}
 	var opening []string
-	if id := stem(s.ID()); e.inFile {
+	if id := ImpliedDocument(s.ID()); e.inFile {
 		e.declared = true
 	} else if e.declared && (!e.undivided || id != e.stem) {
 		e.undivided, e.stem = true, strings.Clone(id)
@@ -114,11 +114,11 @@ func documentComments(head []string, repeats map[string]bool) (comments []string
 		case key == "sent_id":
 			own = true
 		case key == "global.columns":
-		case hasPrefix(key, "newdoc", metaPrefix, "global."):
+		case hasPrefix(key, "newdoc", MetaPrefix, "global."):
 			comments = append(comments, comment)
 		case value == "" || repeats[key] || hasPrefix(key, "newpar", "text", "translit", "parallel_id", "rehang"):
 		case own:
-			comments = append(comments, "# "+metaPrefix+key+" = "+value)
+			comments = append(comments, "# "+MetaPrefix+key+" = "+value)
 		default:
 			comments = append(comments, comment)
 		}
@@ -147,7 +147,28 @@ func Reopen(use func(*conllu.Sentence) error) *Excerpt[*conllu.Sentence] {
 	return &Excerpt[*conllu.Sentence]{Use: func(s *conllu.Sentence, opening []string) error {
 		if len(opening) > 0 {
 			s.Comments = slices.Concat(opening, s.Comments)
+			if s.Line > len(opening) {
+				s.Line -= len(opening) // so that its rows keep their lines
+			}
 		}
 		return use(s)
 	}}
+}
+
+// MetaPrefix marks the key of a comment that describes a whole document.
+const MetaPrefix = "meta::"
+
+// ImpliedDocument returns the document that a sent_id such as "email-04-0012" or
+// "talk__7b" implies, or "".
+func ImpliedDocument(sentID string) string {
+	sentID = strings.TrimRight(sentID, "ab+") // a split adds these
+	rest := strings.TrimRight(sentID, "0123456789")
+	if stem := strings.TrimRight(rest, "-_.:#/"); rest != sentID && stem != rest {
+		return stem
+	}
+	return ""
+}
+
+func cloneAll(lines []string) []string {
+	return strings.Split(strings.Clone(strings.Join(lines, "\n")), "\n")
 }
