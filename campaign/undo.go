@@ -48,10 +48,10 @@ func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, 
 
 // An undoing is the state of one Undo.
 type undoing struct {
-	p          *Project
-	step       *store.Step
-	priors     store.Sentences // in order of ID
-	reassigned map[treebank.ID]bool
+	p      *Project
+	step   *store.Step
+	priors store.Sentences      // in order of ID
+	held   map[treebank.ID]bool // to be left alone, whether or not they were edited
 
 	mu        sync.Mutex
 	leftAlone map[treebank.ID]string
@@ -106,12 +106,36 @@ func (u *undoing) plan(ctx context.Context, b *stepPlan) error {
 		_, found := u.priors.Find(s.ID)
 		return !found
 	})
+	if err := u.holdRecut(saved); err != nil {
+		return err
+	}
 	return b.changeWith(ctx, saved, (*store.Record).FillHistory, each(ctx, u.restore))
+}
+
+// holdRecut keeps a split or a join that an import made, if any part of it has been
+// edited since: the whole cannot come back beside a part.
+func (u *undoing) holdRecut(saved store.Sentences) error {
+	parts := saved.Where(func(s *store.Sentence) bool { return s.Step == u.step.Number && len(s.From) > 0 })
+	records, err := u.p.Store.Read(parts, func(_ int, r *store.Record) { r.FillHistory() })
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		if editedSince(r, new(store.Sentence), u.step) {
+			for _, id := range r.From {
+				u.held[id] = true
+			}
+		}
+	}
+	for _, r := range records {
+		u.held[r.ID] = u.held[r.From[0]]
+	}
+	return nil
 }
 
 // findReassigned notes the sentences that later assignments have changed.
 func (u *undoing) findReassigned(standing []*store.Step) error {
-	u.reassigned = map[treebank.ID]bool{}
+	u.held = map[treebank.ID]bool{}
 	for _, later := range standing {
 		if u.step.Assigns && later.Assigns && later.Version > u.step.Version {
 			priors, err := u.p.Store.Priors(later.Number)
@@ -119,7 +143,7 @@ func (u *undoing) findReassigned(standing []*store.Step) error {
 				return err
 			}
 			for _, s := range priors {
-				u.reassigned[s.ID] = true
+				u.held[s.ID] = true
 			}
 		}
 	}
@@ -169,7 +193,7 @@ func undoable(tx *store.Tx, number int) (*store.Step, error) {
 func (u *undoing) restore(r *store.Record) (bool, error) {
 	packed, _ := u.priors.Find(r.ID)
 	prior := packed.Unpack()
-	changed := u.reassigned[r.ID] || editedSince(r, prior, u.step)
+	changed := u.held[r.ID] || editedSince(r, prior, u.step)
 	u.mu.Lock()
 	delete(u.leftAlone, r.ID)
 	if changed {

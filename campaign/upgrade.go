@@ -37,6 +37,11 @@ func (p *Project) reviewFormat1(db *store.DB) error {
 	if err != nil {
 		return err
 	}
+	steps, err := store.Get(db, standingSteps)
+	if err != nil {
+		return err
+	}
+	sources := findOldSources(steps, snap.Retired)
 	for batch := range slices.Chunk(snap.Sentences.Where(layers.Begun), batchSize) {
 		records, err := db.Read(batch, func(_ int, r *store.Record) { r.FillHistory() })
 		if err != nil {
@@ -44,6 +49,9 @@ func (p *Project) reviewFormat1(db *store.DB) error {
 		}
 		if err := parallel.Each(context.Background(), records, func(_ int, r *store.Record) error { return p.Rules().FromFormat1(r) }); err != nil {
 			return err
+		}
+		for _, r := range records {
+			sources.link(r)
 		}
 		err = db.Update(func(tx *store.Tx) (err error) {
 			for i := 0; i < len(records) && err == nil; i++ {
@@ -55,5 +63,5 @@ func (p *Project) reviewFormat1(db *store.DB) error {
 			return err
 		}
 	}
-	return nil
+	return db.Update(func(tx *store.Tx) error { return sources.record(tx, steps) })
 }

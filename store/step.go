@@ -45,6 +45,9 @@ func (tx *Tx) Steps() ([]*Step, error) {
 
 func (tx *Tx) allSteps() ([]*Step, error) { return allJSON[Step](tx, stepBucket) }
 
+// AmendStep stores a step anew. It is for upgrades.
+func (tx *Tx) AmendStep(step *Step) error { return putJSON(tx, stepBucket, &step.Number, step) }
+
 // InStep records the saves that write makes as a step, keeping each sentence as
 // it was for [DB.Priors]. write may save a sentence only once.
 func (tx *Tx) InStep(step *Step, write func() error) (err error) {

@@ -479,6 +479,10 @@ func (im *importer) report() {
 	}
 	result.Step = im.step.Number
 	for _, f := range im.files {
+		if im.opts.layer() == layers.Auto && f.Hash == im.sources.primary[f.Path].Hash && !slices.ContainsFunc(f.sentences, (*sentence).eventful) {
+			result.Already = append(result.Already, f.name)
+			continue
+		}
 		if f.rules != nil && f.Layer != layers.Auto {
 			result.Converted = f.rules.Name
 		}
@@ -501,6 +505,11 @@ func (im *importer) report() {
 			result.Notices = append(result.Notices, Warning{d.file.name, 1, message})
 		}
 	}
+}
+
+// eventful reports whether there is anything to say of a sentence.
+func (s *sentence) eventful() bool {
+	return slices.ContainsFunc(s.trees(), func(s *sentence) bool { return s.outcome != layers.Outcome{} })
 }
 
 func (r *Result) count(s *sentence, p *pair) {

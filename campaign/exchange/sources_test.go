@@ -267,3 +267,23 @@ func FuzzOfflineComments(f *testing.F) {
 		}
 	})
 }
+
+func TestUndoLeavesASplitWhosePartWasEdited(t *testing.T) {
+	f := newFixture(t, storm, frogs)
+	f.load("corpus.conllu", Options{}, stormA, stormB, newFrogs)
+	f.sit("ann").finish(stormB)
+	f.want("left alone", must(f.Undo(t.Context(), 0, "lead")).LeftAlone, []string{"s1", "s1a", "s1b"})
+	f.wantLayer("latest", stormA, stormB, frogs)
+}
+
+// The dump is of a project of format 1, after "import --gold g.conllu" with owls and frogs.
+func TestGoldImportedInFormat1IsASource(t *testing.T) {
+	dir := t.TempDir()
+	must(campaign.Restore(t.Context(), dir, "testdata/gold-format-1.jsonl"))
+	f := fixture{must(campaign.Open(dir)), t}
+	f.want("already", len(f.load("g.conllu", Options{}, owls, frogs).Already), 1)
+	f.sit("ann").finish(owlsWithLemmas)
+	f.load("g.conllu", Options{}, owls, newFrogs, bees)
+	f.wantCounts(3, 0, 0)
+	f.wantFile("g.conllu", block(owlsWithLemmas)+block(newFrogs)+block(bees))
+}

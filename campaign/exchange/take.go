@@ -108,7 +108,7 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 	}
 	tree := r.TreeOf(read)
 	from := im.originOf(r, s, p, tree)
-	if text := match.KeyOf(from.tree); from.stamped && !im.opts.Force && !sameText(s.Tokens, text.Tokens) {
+	if from.stamped && !im.opts.Force && !sameText(s.Tokens, match.Surface(from.tree)) {
 		s.outcome.Refusal = fmt.Sprintf("its text is not that of the sentence that its stamp names, %.60q; --force takes it all the same", from.tree.Text())
 		return false, nil
 	}
@@ -214,8 +214,11 @@ func (im *importer) prepare(r *store.Record, s *sentence, inc *layers.Incoming, 
 			return err
 		}
 	}
-	here := r.TreeOf(layers.Proposal(r))
-	for _, tree := range []*conllu.Sentence{inc.Tree, inc.Base} {
+	here, trees := inc.Base, []*conllu.Sentence{inc.Tree}
+	if proposal := layers.Proposal(r); proposal != from.rev {
+		here, trees = r.TreeOf(proposal), append(trees, inc.Base)
+	}
+	for _, tree := range trees {
 		unsign(tree, here)
 		s.unopen(tree, here, r.Doc)
 	}

@@ -109,11 +109,12 @@ func (in Importer) Follow(r *store.Record, inc Incoming, own bool) (out Outcome)
 	if !Begun(&r.Sentence) && (inc.Layer == Auto || !inc.revision(inc.Tree).Finished) {
 		return in.Propose(r, inc)
 	}
-	if len(conllu.Diff(inc.Base, inc.Tree)) == 0 {
+	changes := conllu.Diff(inc.Base, inc.Tree)
+	if len(changes) == 0 {
 		return out
 	}
 	out.Changed = true
-	if !in.Rules.differ(inc.Base, inc.Tree) && (own || inc.Layer == Gold) && in.spread(r, inc) {
+	if !slices.ContainsFunc(changes, func(c conllu.Conflict) bool { return in.Rules.isChecked(c.Cell) }) && (own || inc.Layer == Gold) && in.spread(r, inc) {
 		return out
 	}
 	if !in.followInLayer(r, inc) && !in.followInGold(r, inc) {
@@ -156,6 +157,10 @@ func (in Importer) Propose(r *store.Record, inc Incoming) Outcome {
 func (in Importer) spread(r *store.Record, inc Incoming) bool {
 	merged := map[store.Seq]*conllu.Sentence{}
 	for _, seq := range inUse(r) {
+		if rev := r.Revision(seq); inc.Layer == Auto && rev.Text == inc.From.Text && rev.Columns == inc.From.Columns {
+			merged[seq] = inc.Tree
+			continue
+		}
 		tree, conflicts := conllu.Merge(inc.Base, r.Tree(seq), inc.Tree)
 		if len(conflicts) > 0 {
 			return false
@@ -187,6 +192,10 @@ func (in Importer) followInLayer(r *store.Record, inc Incoming) bool {
 // followInGold makes a decision of the change if the file had the gold, so that
 // whoever changed it overruled nobody unseen.
 func (in Importer) followInGold(r *store.Record, inc Incoming) bool {
+	pending := r.Layer(File).Finished != r.Layer(File).Settled
+	if inc.Layer != Gold && !inc.From.Finished && !pending {
+		return false
+	}
 	in.Rules.Settle(r)
 	if len(r.Gold) == 0 || r.Disputed || StateOf(r.Layer(Gold)) == treebank.Draft {
 		return false
@@ -205,7 +214,7 @@ func (in Importer) followInGold(r *store.Record, inc Incoming) bool {
 		return true
 	}
 	// The file's layer has one base. If the file has had the gold since, its earlier changes are settled first.
-	if l := r.Layer(File); l.Finished != l.Settled && r.Revision(l.Finished).Text != inc.From.Text {
+	if pending && r.Revision(r.Layer(File).Finished).Text != inc.From.Text {
 		decide(NewRevision(standing, in.Author, treebank.Bulk, "stood when "+inc.Revision.Source+" changed"))
 	}
 	return false
@@ -301,7 +310,7 @@ func (in Importer) Return(r *store.Record, inc Incoming, force bool) Outcome {
 			inc.Revision.Finished = false // it now has a draft's edits in it
 		}
 	}
-	return in.place(r, inc, tree, own.Start)
+	return in.place(r, inc, inc.revision(tree), own.Start)
 }
 
 // editedAfter reports whether its author made any edit on the way from one revision to a later one.
@@ -319,9 +328,9 @@ func editedAfter(r *store.Record, rev *store.Revision, earlier store.Seq) bool {
 func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outcome) {
 	own, tree := r.Layer(inc.Layer), inc.Tree
 	now := r.Revision(own.Latest)
-	start, began := in.StartOf(r, inc.Layer, 0)
+	start := r.Revision(Start(r, inc.Layer))
 	if inc.Layer == Gold && fileChanged(r, inc.From.Seq) {
-		start, began = in.StartOf(r, Gold, Proposal(r).Seq)
+		start = Proposal(r)
 	}
 	// It needs no change that it was made after, and a newer parse is nobody's work.
 	later := slices.Index(r.History, inc.From.Seq) > slices.Index(r.History, start.Seq)
@@ -329,7 +338,9 @@ func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outco
 		start = inc.From
 	}
 	var conflicts []conllu.Conflict
+	var began *conllu.Sentence
 	if start.Seq != inc.From.Seq {
+		_, began = in.StartOf(r, inc.Layer, start.Seq)
 		tree, conflicts = conllu.Merge(inc.Base, inc.Tree, began)
 	}
 	contested := IsPerson(inc.Layer) && start.Seq != inc.From.Seq && fileChanged(r, inc.From.Seq) &&
@@ -362,7 +373,7 @@ func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outco
 		own.Start = start.Seq
 		r.SetLayer(own)
 	}
-	placed := in.place(r, inc, tree, start.Seq)
+	placed := in.place(r, inc, rev, start.Seq)
 	placed.Notice, placed.Replaced = out.Notice, own.Finished != 0
 	if now == nil && start.Layer == File { // it is no one else's work that they began from
 		own = r.Layer(inc.Layer)
@@ -400,8 +411,8 @@ func listed(conflicts []conllu.Conflict) string {
 	return strings.Join(names, "; ")
 }
 
-func (in Importer) place(r *store.Record, inc Incoming, tree *conllu.Sentence, start store.Seq) Outcome {
-	rev, was := inc.revision(tree), r.Disputed
+func (in Importer) place(r *store.Record, inc Incoming, rev *store.Revision, start store.Seq) Outcome {
+	was := r.Disputed
 	rev.Version, rev.Penn, rev.Rules = "", "", nil // those explain a proposal
 	if now := r.Revision(r.Layer(inc.Layer).Latest); now != nil && inc.Layer != Gold && now.Text == rev.Text && now.Finished == rev.Finished {
 		return Outcome{}

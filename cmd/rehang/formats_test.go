@@ -73,6 +73,7 @@ var fixtureOutputs = map[string]string{"export gold": "gold.conllu", "export lat
 // lostRecord returns a line of an old dump that a newer one lacks, but for what
 // an upgrade derives, or "".
 func lostRecord(t *testing.T, old, now string) string {
+	isOldWork := map[string]bool{} // such a file becomes a source
 	essence := func(text string) string {
 		var line dumpLine
 		if err := json.Unmarshal([]byte(text), &line); err != nil {
@@ -83,9 +84,22 @@ func lostRecord(t *testing.T, old, now string) string {
 		}
 		if s := line.Sentence; s != nil {
 			s.Version, s.History, s.Layers, s.Gold, s.Disputed, s.Witnesses = 0, s.History[:1], nil, nil, false, nil
+			s.Copies = nil
+			if s.File == "" || isOldWork[s.File] {
+				s.File, s.Imported = "", 0
+			}
+		}
+		if step := line.Step; step != nil && step.Work != nil {
+			step.Files = nil
+			for _, f := range step.Work {
+				isOldWork[f.Path] = true
+			}
 		}
 		data, _ := json.Marshal(line) // it was JSON just now
 		return string(data)
+	}
+	for text := range strings.Lines(old) {
+		essence(text) // the steps come last
 	}
 	kept := map[string]bool{}
 	for text := range strings.Lines(now) {
