@@ -331,7 +331,10 @@ func TestACrowdsAlphaIsNearTheExactOne(t *testing.T) {
 	const people = 60
 	var observed, expected, within, all float64
 	var trees []*conllu.Sentence
-	for item := range crowd(people, 4, 8) {
+	for item, err := range crowd(people, 4, 8) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		for i, a := range item.Annotations {
 			for j, other := range trees {
 				d := math.Pow(float64(TreeDistance(a.Sentence, other)), 2)

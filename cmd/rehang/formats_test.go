@@ -126,7 +126,7 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	used := map[string]bool{"Step.Staging": true, "Sentence.Copies": true} // a dump has no unfinished step
+	used := map[string]bool{"Step.Staging": true} // a dump has no unfinished step
 	for action := treebank.Edit; action <= treebank.Bulk; action++ {
 		used[fmt.Sprint("action ", action)] = false
 	}
@@ -140,9 +140,9 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 		}
 		noteUse(used, reflect.ValueOf(line))
 		if line.Revision != nil {
-			used[fmt.Sprint("action ", treebank.Action(line.Revision.Action))] = true
+			used[fmt.Sprint("action ", line.Revision.Action)] = true
 		} else if line.Note != nil {
-			used[fmt.Sprint("note ", treebank.NoteKind(line.Note.Kind))] = true
+			used[fmt.Sprint("note ", line.Note.Kind)] = true
 		}
 	}
 	maps.DeleteFunc(used, func(_ string, used bool) bool { return used })
