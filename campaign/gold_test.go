@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	. "rehang/campaign"
-
 	"pgregory.net/rapid"
+
+	"rehang/campaign"
 
 	"rehang/campaign/layers"
 	"rehang/campaign/sitting"
@@ -35,7 +35,7 @@ func (f fixture) wantDisputes(sentID string, want ...string) {
 
 func TestAClashInAnyColumnIsADispute(t *testing.T) {
 	f := newFixture(t, owls)
-	f.assign(AssignOptions{Everyone: true}, "ann", "bob", "cyd")
+	f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob", "cyd")
 	f.sit("ann").finish(lemmas("owl", "_"))
 	f.sit("bob").finish(lemmas("owl", "hoot"))
 	f.sit("cyd").finish(lemmas("owl", "_"))
@@ -119,12 +119,12 @@ func TestWhoeverHasSeenAnothersTreeIsNotBlind(t *testing.T) {
 			f.must(err)
 			s.draft(frogs)
 		},
-		"began to adjudicate": func(f fixture) { sitter{sitting.Begin(f.Project, "bob", Adjudicator), f}.draft(owls) },
+		"began to adjudicate": func(f fixture) { sitter{sitting.Begin(f.Project, "bob", campaign.Adjudicator), f}.draft(owls) },
 	} {
 		f := newFixture(t, owls, frogs)
 		f.sit("ann").finish(owlsAsObj)
 		look(f)
-		f.assign(AssignOptions{Again: true}, "bob")
+		f.assign(campaign.AssignOptions{Again: true}, "bob")
 		f.sit("bob").finish(owlsAsObj)
 		f.want("blind, having "+name, f.record("s1").Layer("bob").Blind != 0, name == "")
 	}
@@ -133,7 +133,7 @@ func TestWhoeverHasSeenAnothersTreeIsNotBlind(t *testing.T) {
 func TestUndoAfterSeeingTheGoldIsNotBlind(t *testing.T) {
 	f := newFixture(t, owls)
 	f.sit("lead").finish(owls)
-	f.assign(AssignOptions{Practice: true}, "bob")
+	f.assign(campaign.AssignOptions{Practice: true}, "bob")
 	bob := f.sit("bob")
 	bob.finish(owlsAsObj)
 	bob.open("s1")
@@ -158,7 +158,7 @@ func TestNoFinishedValueIsLost(t *testing.T) {
 	testenv.Check(t, func(rt *rapid.T) {
 		f := newFixture(t, text)
 		if rapid.Bool().Draw(rt, "assigned") {
-			f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+			f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob")
 		}
 		id, owed := f.id("s1"), map[string]bool{}
 		shown := func(task *treebank.Task) string { return fmt.Sprint(task.Sentence, task.Disputes) }
@@ -186,7 +186,7 @@ func TestNoFinishedValueIsLost(t *testing.T) {
 				}
 				owed[mark] = true
 			}
-			r, judge := f.record("s1"), sitting.Begin(f.Project, "judge", Adjudicator)
+			r, judge := f.record("s1"), sitting.Begin(f.Project, "judge", campaign.Adjudicator)
 			review, err := judge.Open(id)
 			f.must(err)
 			judge.Close()
@@ -204,14 +204,14 @@ func TestNoFinishedValueIsLost(t *testing.T) {
 // testdata/format1.jsonl is a dump that the first release wrote.
 func TestWhatFormat1PassedOverIsMergedOrDisputed(t *testing.T) {
 	dir := t.TempDir()
-	_, err := Restore(t.Context(), dir, filepath.Join("testdata", "format1.jsonl"))
+	_, err := campaign.Restore(t.Context(), dir, filepath.Join("testdata", "format1.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(dir, "rehang.db")
 	before, errRead := os.ReadFile(path)
 	old, errOld := store.Open(path, layers.Index)
-	p, err := Open(dir)
+	p, err := campaign.Open(dir)
 	f := fixture{p, t}
 	f.must(errors.Join(errRead, errOld, err))
 	f.must(p.Check(t.Context()))
@@ -230,7 +230,7 @@ func TestWhatFormat1PassedOverIsMergedOrDisputed(t *testing.T) {
 	backup, err := os.ReadFile(p.Upgraded)
 	f.want("the backup is the old store", string(backup) == string(before) && err == nil, true)
 	f.want("a program that has the old store open", errors.Is(old.Update(func(*store.Tx) error { return nil }), store.ErrReplaced), true)
-	again, err := Open(dir)
+	again, err := campaign.Open(dir)
 	f.must(err)
 	f.want("upgraded again", again.Upgraded, "")
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	. "rehang/campaign"
+	"rehang/campaign"
 	"rehang/campaign/exchange"
 	"rehang/campaign/sitting"
 	"rehang/conllu"
@@ -18,19 +18,19 @@ import (
 
 // A fixture is a project under test.
 type fixture struct {
-	*Project
+	*campaign.Project
 	t *testing.T
 }
 
 func newFixture(t *testing.T, texts ...string) fixture {
 	t.Helper()
-	p, err := Init(t.TempDir(), "ud", "xx")
+	p, err := campaign.Init(t.TempDir(), "ud", "xx")
 	if err != nil {
 		t.Fatal(err)
 	}
 	f := fixture{p, t}
 	t.Cleanup(func() {
-		p, err := Open(f.Dir) // afresh, as a backup may have been restored
+		p, err := campaign.Open(f.Dir) // afresh, as a backup may have been restored
 		if err == nil {
 			err = p.Check(context.WithoutCancel(t.Context()))
 		}
@@ -98,7 +98,7 @@ func (f fixture) load(name string, opts exchange.Options, texts ...string) {
 	f.must(err)
 }
 
-func (f fixture) assign(opts AssignOptions, names ...string) *Assigned {
+func (f fixture) assign(opts campaign.AssignOptions, names ...string) *campaign.Assigned {
 	f.t.Helper()
 	opts.Names = names
 	result, err := f.Assign(f.t.Context(), opts)
@@ -120,9 +120,9 @@ type sitter struct {
 }
 
 func (f fixture) sit(name string) sitter {
-	role := Annotator
+	role := campaign.Annotator
 	if name == "lead" {
-		role = Adjudicator
+		role = campaign.Adjudicator
 	}
 	s := sitting.Begin(f.Project, name, role)
 	f.t.Cleanup(s.Close)
@@ -153,7 +153,7 @@ func (s sitter) note(sentID string, kind treebank.NoteKind, text string) {
 
 func (f fixture) wantLayer(layer string, want ...string) {
 	f.t.Helper()
-	export, err := f.Export(f.t.Context(), layer, Selection{})
+	export, err := f.Export(f.t.Context(), layer, campaign.Selection{})
 	f.must(err)
 	trees, err := export.Trees(f.t.Context())
 	f.must(err)
@@ -182,7 +182,7 @@ const owlsWithLemmas = "s1 Owls/2/nsubj/owl hoot/0/root/hoot"
 
 func (f fixture) exported(layer string) (text string) {
 	f.t.Helper()
-	export, err := f.Export(f.t.Context(), layer, Selection{})
+	export, err := f.Export(f.t.Context(), layer, campaign.Selection{})
 	f.must(err)
 	f.must(export.Revisions(f.t.Context(), func(rev *store.Revision) error { text += rev.Text; return nil }))
 	return text

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	. "rehang/campaign"
+	"rehang/campaign"
 	"rehang/campaign/exchange"
 	"rehang/campaign/layers"
 	"rehang/treebank"
@@ -53,7 +53,7 @@ func TestAnyStepsAreUndoneExactly(t *testing.T) {
 		case 3:
 			_, err = f.Rewrite(t.Context(), relabel(label(), label()))
 		case 4:
-			_, _ = f.Assign(t.Context(), AssignOptions{Names: []string{"ann", "bob"}, Double: 50}) // there may be nothing left
+			_, _ = f.Assign(t.Context(), campaign.AssignOptions{Names: []string{"ann", "bob"}, Double: 50}) // there may be nothing left
 		case 5:
 			f.Project = f.throughADump()
 			f.want("after a dump", f.everything(), now)
@@ -82,13 +82,13 @@ func (f fixture) standingSteps() int {
 }
 
 // throughADump restores the project from its own dump, and opens it again.
-func (f fixture) throughADump() *Project {
+func (f fixture) throughADump() *campaign.Project {
 	var dump strings.Builder
 	f.must(f.Dump(f.t.Context(), &dump))
 	f.must(os.WriteFile(f.Path("dump"), []byte(dump.String()), 0o666))
-	_, err := Restore(f.t.Context(), f.Dir, f.Path("dump"))
+	_, err := campaign.Restore(f.t.Context(), f.Dir, f.Path("dump"))
 	f.must(err)
-	p, err := Open(f.Dir)
+	p, err := campaign.Open(f.Dir)
 	f.must(err)
 	return p
 }

@@ -116,7 +116,10 @@ func applyAll(r *store.Record, edits []Edit) (changed bool, _ error) {
 // Add plans to add n sentences, calling record on all cores.
 func (in *Intake) Add(ctx context.Context, n int, record func(i int) (*store.Record, error)) error {
 	starts := func(yield func(int) bool) {
-		for start := 0; start < n && yield(start); start += batchSize {
+		for start := 0; start < n; start += batchSize {
+			if !yield(start) {
+				return
+			}
 		}
 	}
 	return parallel.Ordered(ctx, starts, func(start int) (records []*store.Record, err error) {

@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	. "rehang/campaign"
-
+	"rehang/campaign"
 	"rehang/treebank"
 )
 
@@ -34,12 +33,12 @@ func TestAnEditionIsOneTreeForEveryone(t *testing.T) {
 		f.want(stage+": people who could share and do not", sharing, 0)
 	}
 	check("untouched", 4)
-	f.assign(AssignOptions{Scratch: 100}, "ann")
+	f.assign(campaign.AssignOptions{Scratch: 100}, "ann")
 	check("from scratch", 3)
 	f.sit("ann").draft(owlsAsObj)
 	check("a draft", 2)
 	f.sit("ann").finish(owlsAsVoc)
 	check("gold", 4)
-	f.assign(AssignOptions{Practice: true}, "bob")
+	f.assign(campaign.AssignOptions{Practice: true}, "bob")
 	check("practice", 3)
 }

@@ -18,6 +18,7 @@ func (p *Project) Remarks(name string, kind treebank.NoteKind) ([]Remark, error)
 	return store.Get(p.Store, func(tx *store.Tx) ([]Remark, error) { return RemarksIn(tx, name, kind) })
 }
 
+// RemarksIn is [Project.Remarks] within a transaction.
 func RemarksIn(tx *store.Tx, name string, kind treebank.NoteKind) (found []Remark, _ error) {
 	notes, err := tx.Notes(0)
 	if err != nil {

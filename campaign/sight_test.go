@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	. "rehang/campaign"
+	"rehang/campaign"
 	"rehang/campaign/exchange"
 
 	"rehang/campaign/reports"
@@ -20,7 +20,7 @@ func (f fixture) everythingShown(name string) string {
 	ctx, id := f.t.Context(), f.id("s1")
 	var all strings.Builder
 	show := func(route string, values ...any) { fmt.Fprintln(&all, route, values) }
-	for _, role := range []Role{Annotator, Adjudicator} {
+	for _, role := range []campaign.Role{campaign.Annotator, campaign.Adjudicator} {
 		s := sitting.Begin(f.Project, name, role)
 		if t, err := s.Open(id); err == nil {
 			show("open", short(t.Sentence), short(t.Start), short(t.Gold), t.Notes)
@@ -41,8 +41,8 @@ func (f fixture) everythingShown(name string) string {
 		s.Close()
 	}
 	f.must(treebank.Each(ctx, f.Source(name), func(_ treebank.Place, s *conllu.Sentence) error { show("search", short(s)); return nil }))
-	rename := Rewrite{Author: name, Apply: func(s *conllu.Sentence) ([]int, error) { s.Word(2).Lemma = "x"; return nil, nil }}
-	f.must(f.Preview(ctx, rename, func(p Preview) error { show("preview", short(p.Before)); return nil }))
+	rename := campaign.Rewrite{Author: name, Apply: func(s *conllu.Sentence) ([]int, error) { s.Word(2).Lemma = "x"; return nil, nil }}
+	f.must(f.Preview(ctx, rename, func(p campaign.Preview) error { show("preview", short(p.Before)); return nil }))
 	items, err := reports.Items(ctx, f.Project, reports.AgreeOptions{Viewer: name})
 	f.must(err)
 	for item, err := range items {
@@ -61,7 +61,7 @@ func (f fixture) everythingShown(name string) string {
 		f.must(err)
 		show("remarks", remarks)
 	}
-	export, err := exchange.ExportAssigned(ctx, f.Project, name, Selection{})
+	export, err := exchange.ExportAssigned(ctx, f.Project, name, campaign.Selection{})
 	f.must(err)
 	f.must(exchange.Export(ctx, &all, export))
 	return all.String()
@@ -77,21 +77,21 @@ func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
 	}
 	for name, setUp := range map[string]func(fixture){
 		"doubled": func(f fixture) {
-			f.assign(AssignOptions{Double: 100}, "ann", "bob")
+			f.assign(campaign.AssignOptions{Double: 100}, "ann", "bob")
 			secretly(f.sit("ann"))
 		},
 		"doubled later": func(f fixture) {
 			secretly(f.sit("ann"))
 			f.load("corpus.conllu", exchange.Options{}, owlsAsVoc) // her gold has come back as the source file
-			f.assign(AssignOptions{Again: true}, "bob")
+			f.assign(campaign.AssignOptions{Again: true}, "bob")
 		},
 		"practice": func(f fixture) {
 			secretly(f.sit("lead"))
 			f.sit("lead").note("s1", treebank.Ruling, "owls are vocative")
-			f.assign(AssignOptions{Practice: true}, "bob")
+			f.assign(campaign.AssignOptions{Practice: true}, "bob")
 		},
 		"finished, while a third has not": func(f fixture) {
-			f.assign(AssignOptions{Everyone: true}, "ann", "bob", "cyd")
+			f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob", "cyd")
 			secretly(f.sit("ann"))
 			f.sit("bob").finish(owls)
 		},
@@ -113,7 +113,7 @@ func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
 
 func TestFromScratchHidesTheProposalToo(t *testing.T) {
 	f := newFixture(t, owlsAsVoc)
-	f.assign(AssignOptions{Scratch: 100}, "bob")
+	f.assign(campaign.AssignOptions{Scratch: 100}, "bob")
 	if shown := f.everythingShown("bob"); strings.Contains(shown, "vocative") {
 		t.Errorf("bob was shown:\n%s", shown)
 	}
@@ -122,7 +122,7 @@ func TestFromScratchHidesTheProposalToo(t *testing.T) {
 func TestImportedGoldIsNotTheStartOfPractice(t *testing.T) {
 	f := newFixture(t)
 	f.load("gold.conllu", exchange.Options{Gold: true}, owls)
-	f.assign(AssignOptions{Practice: true}, "bob")
+	f.assign(campaign.AssignOptions{Practice: true}, "bob")
 	bob := f.sit("bob")
 	f.want("start", short(bob.open("s1").Sentence), "s1 Owls hoot")
 	bob.finish(owlsAsObj)
@@ -133,7 +133,7 @@ func TestImportedGoldIsNotTheStartOfPractice(t *testing.T) {
 
 func TestAgreementUsesWhatWasFinishedBlind(t *testing.T) {
 	f := newFixture(t, owls)
-	f.assign(AssignOptions{Double: 100}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Double: 100}, "ann", "bob")
 	bobs := func(current bool) string {
 		items, err := reports.Items(t.Context(), f.Project, reports.AgreeOptions{Current: current})
 		f.must(err)

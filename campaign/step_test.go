@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	. "rehang/campaign"
+	"rehang/campaign"
 	"rehang/campaign/exchange"
 
 	"rehang/campaign/layers"
@@ -18,8 +18,8 @@ import (
 	"rehang/treebank"
 )
 
-func relabel(from, to string) Rewrite {
-	return Rewrite{Name: from + " to " + to, Apply: func(s *conllu.Sentence) (changed []int, _ error) {
+func relabel(from, to string) campaign.Rewrite {
+	return campaign.Rewrite{Name: from + " to " + to, Apply: func(s *conllu.Sentence) (changed []int, _ error) {
 		for i := range s.Words {
 			if s.Words[i].Deprel == from {
 				s.Words[i].Deprel = to
@@ -31,7 +31,7 @@ func relabel(from, to string) Rewrite {
 
 func TestRewriteCarriesEveryLayerAndHasOneUndo(t *testing.T) {
 	f := newFixture(t, owls, frogs, bees)
-	f.assign(AssignOptions{Double: 100}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Double: 100}, "ann", "bob")
 	ann, bob := f.sit("ann"), f.sit("bob")
 	ann.finish(owls)
 	bob.finish(owlsAsObj)
@@ -44,7 +44,7 @@ func TestRewriteCarriesEveryLayerAndHasOneUndo(t *testing.T) {
 	f.must(err)
 	f.wantCounts(2, 0, 0)
 	f.wantLayer("ann", "s1 Owls/2/csubj hoot/0/root", "s2 Frogs/2/csubj croak/0/root")
-	f.want("backups", len(Backups(f.Dir)), 1)
+	f.want("backups", len(campaign.Backups(f.Dir)), 1)
 	if err := bob.try(bees, treebank.Finish, true); !errors.Is(err, treebank.ErrConflict) {
 		t.Errorf("finishing the tree from before the rewrite: got %v", err)
 	}
@@ -87,7 +87,7 @@ func TestSplitAndJoinGoOverAllLayers(t *testing.T) {
 	const auto = "s1 Owls/2/nsubj hoot/0/root frogs/4/nsubj croak/2/conj"
 	const bobs = "s1 Owls/2/obj hoot/0/root frogs/4/obj croak/2/parataxis"
 	f := newFixture(t, auto, bees)
-	f.assign(AssignOptions{Double: 100}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Double: 100}, "ann", "bob")
 	ann, bob := f.sit("ann"), f.sit("bob")
 	bob.finish(bobs)
 	f.must(bob.Note(f.id("s1"), treebank.Note{Word: 3, Text: "which frogs?"}))
@@ -135,7 +135,7 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 	f.must(os.WriteFile(path, []byte(corpus.String()), 0o666))
 	_, err := exchange.Import(t.Context(), f.Project, []string{path}, exchange.Options{})
 	f.must(err)
-	f.assign(AssignOptions{Double: 30}, "ann", "bob", "cyd", "dev")
+	f.assign(campaign.AssignOptions{Double: 30}, "ann", "bob", "cyd", "dev")
 
 	near := func(what string, got int, want, slack float64) {
 		if math.Abs(float64(got)-want) > slack {
@@ -176,7 +176,7 @@ func TestAssignmentIsEvenAndKeepsDocumentsWhole(t *testing.T) {
 		near(genre, n, 0.3*float64(total)/3, 4)
 	}
 
-	f.assign(AssignOptions{From: "dev"}, "ann", "bob", "cyd")
+	f.assign(campaign.AssignOptions{From: "dev"}, "ann", "bob", "cyd")
 	_, load, _, _ = survey()
 	f.want("people left", len(load), 3)
 	for name, n := range load {
@@ -198,14 +198,14 @@ func TestBackupAndDumpRestoreTheWholeHistory(t *testing.T) {
 	for name, content := range map[string]string{"backup": binary.String(), "dump": want.String()} {
 		path := filepath.Join(t.TempDir(), name)
 		f.must(os.WriteFile(path, []byte(content[:len(content)/2]), 0o666))
-		if _, err := Restore(t.Context(), f.Dir, path); err == nil {
+		if _, err := campaign.Restore(t.Context(), f.Dir, path); err == nil {
 			t.Errorf("half a %s was restored", name)
 		}
 		f.must(os.WriteFile(path, []byte(content), 0o666))
 		f.must(os.WriteFile(f.Path("rehang.db"), []byte("ruined"), 0o666))
-		_, err := Restore(t.Context(), f.Dir, path)
+		_, err := campaign.Restore(t.Context(), f.Dir, path)
 		f.must(err)
-		f.Project, err = Open(f.Dir)
+		f.Project, err = campaign.Open(f.Dir)
 		f.must(err)
 		var got strings.Builder
 		f.must(f.Dump(t.Context(), &got))
@@ -219,6 +219,6 @@ func TestASmallBatchOfOneDocumentIsDoubledInProportion(t *testing.T) {
 		texts = append(texts, fmt.Sprintf("doc-%d Owls/2/nsubj hoot/0/root", i))
 	}
 	f := newFixture(t, texts...)
-	done := f.assign(AssignOptions{Words: 40, Double: 50}, "ann", "bob")
+	done := f.assign(campaign.AssignOptions{Words: 40, Double: 50}, "ann", "bob")
 	f.want("assigned, doubled", []int{done.Total.Sentences, done.Doubled.Sentences}, []int{20, 10})
 }

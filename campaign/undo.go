@@ -157,6 +157,7 @@ func (u *undoing) namesLeftAlone() (names []string) {
 	return names
 }
 
+// UndoneSteps returns the numbers of the steps that later ones took back.
 func UndoneSteps(steps []*store.Step) map[int]bool {
 	undone := map[int]bool{}
 	for _, step := range steps {

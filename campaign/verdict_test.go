@@ -6,8 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	. "rehang/campaign"
-
+	"rehang/campaign"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -51,7 +50,7 @@ func TestOnlyATreeCanBeFinished(t *testing.T) {
 
 func TestDisputeDecisionAndContradiction(t *testing.T) {
 	f := newFixture(t, owls, frogs)
-	f.assign(AssignOptions{Double: 100}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Double: 100}, "ann", "bob")
 	ann, bob, lead := f.sit("ann"), f.sit("bob"), f.sit("lead")
 	ann.finish(owls)
 	ann.finish(frogs)
@@ -105,7 +104,7 @@ func TestUndoingAFinishRestoresTheOneBefore(t *testing.T) {
 
 func TestChangesToOtherColumnsAreMerged(t *testing.T) {
 	f := newFixture(t, owls)
-	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob")
 	f.sit("ann").finish("s1 Owls/2/nsubj/owl hoot/0/root")
 	f.sit("bob").finish("s1 Owls/2/nsubj hoot/0/root/hoot")
 	f.wantLayer("gold", "s1 Owls/2/nsubj/owl hoot/0/root/hoot")
@@ -114,7 +113,7 @@ func TestChangesToOtherColumnsAreMerged(t *testing.T) {
 	text, err := os.ReadFile(path)
 	f.must(err)
 	f.must(os.WriteFile(path, []byte(strings.Replace(string(text), `"upos",`, `"lemma",`, 1)), 0o666))
-	reopened, err := Open(f.Dir)
+	reopened, err := campaign.Open(f.Dir)
 	f.must(err)
 	f.Settings = reopened.Settings
 	f.wantCounts(1, 1, 0)
@@ -155,7 +154,7 @@ func TestUnassignedPeopleTakeDifferentSentences(t *testing.T) {
 
 func TestNearNamesAreRefused(t *testing.T) {
 	f := newFixture(t, owls, frogs)
-	f.assign(AssignOptions{}, "maria", "ann1")
+	f.assign(campaign.AssignOptions{}, "maria", "ann1")
 	for name, admitted := range map[string]bool{
 		"maria": true, "bob": true, "ann2": true, "mario rossi": true,
 		"Maria": false, "mraia": false, "mara": false, "mariah": false, "Gold": false, "": false, "a\x1bb": false,
@@ -176,7 +175,7 @@ func TestARulingReachesThoseAtWork(t *testing.T) {
 func TestUncertainOrderPutsTheMostDoubtfulFirst(t *testing.T) {
 	f := newFixture(t, owls, frogs, bees, "s4 Cats/2/nsubj purr/0/root")
 	doubts := map[treebank.ID]uint8{f.id("s2"): 9, f.id("s3"): 200, f.id("s4"): 9}
-	f.Settings.Order = UncertainOrder
+	f.Settings.Order = campaign.UncertainOrder
 	f.must(f.Store.Update(func(tx *store.Tx) error {
 		for id, doubt := range doubts {
 			r, err := tx.Record(id)
@@ -197,14 +196,14 @@ func TestUncertainOrderPutsTheMostDoubtfulFirst(t *testing.T) {
 
 func TestAnnotatingAnotherColumnDisputesWhatDiffersInIt(t *testing.T) {
 	f := newFixture(t, owls, frogs)
-	f.assign(AssignOptions{Everyone: true}, "ann", "bob")
+	f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob")
 	for name, text := range map[string]string{"ann": owls, "bob": owlsWithLemmas} {
 		f.sit(name).finish(text)
 		f.sit(name).finish(frogs)
 	}
 	f.wantCounts(2, 0, 0)
 	f.must(os.WriteFile(f.Path("rehang.toml"), []byte(`columns = ["lemma", "head", "deprel"]`), 0o666))
-	_, err := Open(f.Dir)
+	_, err := campaign.Open(f.Dir)
 	f.must(err)
 	f.wantCounts(2, 1, 0)
 }

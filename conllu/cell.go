@@ -36,7 +36,7 @@ func (c Cell) Label() string {
 
 // Compare orders cells as they stand in a file.
 func (c Cell) Compare(other Cell) int {
-	return cmp.Or(c.Row.NodeID.Compare(other.Row.NodeID), cmp.Compare(other.Row.Last, c.Row.Last),
+	return cmp.Or(c.Row.Compare(other.Row.NodeID), cmp.Compare(other.Row.Last, c.Row.Last),
 		cmp.Compare(c.Column, other.Column), strings.Compare(c.Name, other.Name))
 }
 

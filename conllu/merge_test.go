@@ -63,7 +63,7 @@ func TestMergeCombinesChangesToDifferentCells(t *testing.T) {
 		"an arc to a split":  {[]change{splitWord(2, 4)}, []change{attach(1, 2, "obl")}, []change{attach(1, 3, "obl")}},
 		"tag of a split":     {[]change{splitWord(2, 4)}, []change{setCell(2, conllu.UPOS, "ADJ")}, []change{setCell(3, conllu.UPOS, "ADJ")}},
 		"two splits":         {[]change{splitWord(2, 4)}, []change{splitWord(5, 2)}, []change{splitWord(6, 2)}},
-		"split and deletion": {ours: []change{splitWord(5, 2)}, theirs: []change{deleteWord(1)}},
+		"split and deletion": {ours: []change{splitWord(5, 2)}, theirs: []change{deleteWord(2)}},
 		"split in a token":   {[]change{splitWord(2, 4)}, []change{makeToken(4, 5)}, []change{makeToken(5, 6)}},
 		"empty node":         {[]change{splitWord(2, 4)}, []change{insertEmpty(4, "ve")}, []change{insertEmpty(5, "ve")}},
 	} {

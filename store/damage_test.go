@@ -23,7 +23,7 @@ var trials = options.Int("trials", 1500, "how many ways TestDamageIsReportedAndN
 func worked(t testing.TB, sentences int) *DB {
 	db, records := create(t), newRecords(sentences)
 	must(t, db.Update(saveAll(records)))
-	must(t, db.Update(func(tx *Tx) error { return tx.PutModel(&Model{Preset: "quick"}) }))
+	must(t, db.Update(func(tx *Tx) error { return tx.PutModel(&Model{Recipe: Recipe{Preset: "quick"}}) }))
 	must(t, db.Update(func(tx *Tx) error {
 		return tx.InStep(&Step{Name: "rewrite"}, func() error {
 			for _, r := range records {

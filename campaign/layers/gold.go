@@ -81,6 +81,7 @@ func Votes(s *store.Sentence) []store.Layer {
 	return votes
 }
 
+// Practises reports whether name has a sentence for practice, with no say in its gold.
 func Practises(s *store.Sentence, name string) bool {
 	a, _ := s.Assignment(name)
 	return a.Practice
@@ -96,6 +97,7 @@ func awaited(s *store.Sentence) bool {
 // Begun reports whether anyone has worked on a sentence.
 func Begun(s *store.Sentence) bool { return len(s.Layers) > 1 }
 
+// Check verifies that a sentence's gold follows from its layers, and is a tree.
 func (rules Rules) Check(r *store.Record) error {
 	stored, disputed := r.Gold, r.Disputed
 	rules.Settle(r)

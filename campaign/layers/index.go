@@ -14,8 +14,11 @@ const (
 	ReviewList = "review" // it waits for an adjudicator
 )
 
-func WorkList(name string) string { return "work " + name } // given to name, or begun by them
-func TodoList(name string) string { return "todo " + name } // the unfinished part of that
+// WorkList names the list of what was given to name, or begun by them.
+func WorkList(name string) string { return "work " + name }
+
+// TodoList names the unfinished part of their [WorkList].
+func TodoList(name string) string { return "todo " + name }
 
 // DoubtList names the part of a list that has one degree of doubt, above 0.
 func DoubtList(list string, doubt int) string { return list + "\t" + strconv.Itoa(doubt) }
@@ -28,6 +31,7 @@ func enqueue(s *store.Sentence, list string, mark uint8, in store.Index) {
 	}
 }
 
+// FlaggedBit is set, beside the state, in the mark of a flagged sentence.
 const FlaggedBit = 0x80
 
 func markOf(state treebank.State, flagged bool) uint8 {
@@ -37,6 +41,7 @@ func markOf(state treebank.State, flagged bool) uint8 {
 	return uint8(state)
 }
 
+// ReviewMark returns a sentence's mark on the review list.
 func ReviewMark(s *store.Sentence) uint8 { return markOf(reviewState(s), len(s.Flags) > 0) }
 
 // What is counted. Each is counted over all, and by batch.
@@ -113,6 +118,7 @@ func indexWork(s *store.Sentence, name string, in store.Index) {
 	count(CountTodo, assigned && own.Finished == 0)
 }
 
+// StateOf returns how far a layer's work has come.
 func StateOf(l store.Layer) treebank.State {
 	switch l.Latest {
 	case 0:

@@ -140,6 +140,7 @@ const (
 	File = "file" // the source file's tree, where it changed under someone's work
 )
 
+// IsPerson reports whether a layer is an annotator's.
 func IsPerson(layer string) bool {
 	return layer != Auto && layer != Gold && layer != File
 }
@@ -159,6 +160,7 @@ const (
 // BuiltIn is the version of the built-in English model.
 const BuiltIn = "built-in English"
 
+// DescribeSource says where a tree that work begins from came from.
 func DescribeSource(rev *store.Revision) string {
 	switch {
 	case rev.Layer != Auto && rev.Layer != File:
@@ -169,6 +171,7 @@ func DescribeSource(rev *store.Revision) string {
 	return strings.TrimSpace(rev.Source + " " + rev.Version)
 }
 
+// InBatch reports whether a sentence was given to anyone in a batch.
 func InBatch(s *store.Sentence, batch string) bool {
 	return slices.ContainsFunc(s.Assigned, func(a store.Assignment) bool { return a.Batch == batch })
 }
@@ -181,4 +184,5 @@ func NameOf(s *store.Sentence) string {
 	return NumberOf(s.ID)
 }
 
+// NumberOf returns what people call a sentence that has no sent_id.
 func NumberOf(id treebank.ID) string { return "#" + strconv.FormatUint(uint64(id), 10) }

@@ -62,7 +62,7 @@ func (in Importer) Recut(old []*store.Record, models []*conllu.Sentence) (parts 
 		c.parts = append(c.parts, part)
 	}
 	c.layer(Auto)
-	for _, name := range LayersOf(old) {
+	for _, name := range NamesIn(old) {
 		if !c.layer(name) {
 			unfinished = append(unfinished, name)
 		}
@@ -105,8 +105,8 @@ func PartOf(old []*store.Record) *store.Record {
 	return part
 }
 
-// LayersOf returns the layers, other than auto, that any of the sentences has.
-func LayersOf(records []*store.Record) (names []string) {
+// NamesIn returns the layers, other than auto, that any of the sentences has.
+func NamesIn(records []*store.Record) (names []string) {
 	for _, r := range records {
 		for _, l := range slices.SortedStableFunc(slices.Values(r.Layers), func(a, b store.Layer) int { return a.Rank - b.Rank }) {
 			if l.Name != Auto && !slices.Contains(names, l.Name) {

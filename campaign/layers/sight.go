@@ -30,7 +30,7 @@ func noteSight(s *store.Sentence) {
 	}
 	waiting := awaited(s)
 	for i, l := range s.Layers {
-		if IsPerson(l.Name) && !l.Seen && l.Finished != 0 && !waiting && !(Practises(s, l.Name) && Blind(s, l.Name)) {
+		if IsPerson(l.Name) && !l.Seen && l.Finished != 0 && !waiting && (!Practises(s, l.Name) || !Blind(s, l.Name)) {
 			s.Layers[i].Seen = true
 		}
 	}
@@ -82,6 +82,7 @@ func Start(r *store.Record, name string) store.Seq {
 	return r.Layer(Auto).Latest
 }
 
+// FromScratch reports whether name is to build a sentence from no tree.
 func FromScratch(r *store.Record, name string) bool {
 	a, _ := r.Assignment(name)
 	return a.Scratch
@@ -144,6 +145,7 @@ func (v Viewer) Visible(r *store.Record) *store.Revision {
 	return Latest(r)
 }
 
+// SeesGold reports whether a sentence has gold that v may see.
 func (v Viewer) SeesGold(s *store.Sentence) bool { return len(s.Gold) > 0 && !v.Hidden(s) }
 
 // AsSeen makes the tree of what is visible to v bare, if they have yet to begin

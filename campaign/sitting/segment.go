@@ -166,7 +166,7 @@ func (s *Sitting) carryLayers(job *resegmenting, parts []*store.Record) error {
 			rev.Source, rev.Version, rev.Penn = source.Source, source.Version, strings.TrimSpace(strings.Join(pennTrees, "\n"))
 			layers.Propose(part, rev, tree)
 		})
-	for _, name := range layers.LayersOf(job.old) {
+	for _, name := range layers.NamesIn(job.old) {
 		if err != nil {
 			break
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"rehang/campaign"
 	"rehang/campaign/layers"
@@ -53,7 +54,15 @@ func Begin(p *campaign.Project, name string, role campaign.Role) *Sitting {
 // Close gives up the sentence that the person has open.
 func (s *Sitting) Close() {
 	if len(s.sightings()) > 0 {
-		_ = s.p.Store.Update(s.noteSeen) // a store that cannot be written takes no annotation of theirs either
+		noted := make(chan struct{})
+		go func() {
+			defer close(noted)
+			_ = s.p.Store.Update(s.noteSeen) // a store that cannot be written takes no annotation of theirs either
+		}()
+		select {
+		case <-noted:
+		case <-time.After(time.Second): // nobody is kept from leaving by a store that is held
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

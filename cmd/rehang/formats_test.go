@@ -187,7 +187,8 @@ func writeFixture(t *testing.T, dir string) {
 	s.must(os.WriteFile(s.path("guess.grs"), []byte("rule guess_r { pattern { e: H -[vocative]-> D } commands { e.label = dep } }"), 0o666))
 	gold := sample.Gold()
 	write("a.conllu", gold)
-	write("b.conllu", sample.Second()[:6])
+	stranger := &conllu.Sentence{Words: []conllu.Word{{Form: "Elsewhere", Deprel: "root"}}} // in no file of the project's
+	write("b.conllu", append(sample.Second()[:6:6], stranger))
 	write("gold.conllu", gold[6:])
 	run("init --scheme sd --language xx", "import ptb-traces-gapping.ptb", "rewrite --yes sd-to-ud",
 		"import a.conllu", "import --gold gold.conllu", "assign ann bob --everyone --scratch 30", "assign cyd --practice --words 20",
@@ -235,6 +236,11 @@ func (s site) annotate(sentID string) {
 	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Kind: treebank.Decided, Word: 1}))
 	s.must(lead.Save(treebank.Change{ID: task.ID, Sentence: task.Sentence, Action: treebank.Finish, Finished: true}))
 	s.must(ann.Note(task.ID, treebank.Note{Kind: treebank.Flag, Text: "an open question"}))
+	// A record such as a training with an encoder leaves.
+	s.must(p.AddTraining(&campaign.Training{
+		Scheme: "ud", Recipe: store.Recipe{Preset: "quick", Start: "v1", Encoder: "sample", Afresh: true}, Errors: 2, ErrorsAgainst: 1, AllGold: true, Standby: true,
+		Other: &store.RunnerUp{Encoder: "other", Preset: "quick", LAS: 1, Errors: 3, ClearlyWorse: true},
+	}))
 	_, err = lead.Split(task.After, 3)
 	s.must(err)
 }

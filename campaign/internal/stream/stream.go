@@ -74,6 +74,7 @@ func GatherChosen[T any](ctx context.Context, db *store.DB, sentences store.Sent
 	return all, err
 }
 
+// AppendTo returns a use that collects the results.
 func AppendTo[T any](all *[]T) func(T) error {
 	return func(v T) error { *all = append(*all, v); return nil }
 }
