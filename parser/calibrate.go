@@ -23,6 +23,12 @@ func usualSharpness(words float64) sharpness {
 	return sharpness{float32(0.38 * math.Pow(size, 0.18)), other, other}
 }
 
+// towards returns s at 0 and other at 1.
+func (s sharpness) towards(other sharpness, at float64) sharpness {
+	between := func(a, b float32) float32 { return a + (b-a)*float32(at) }
+	return sharpness{between(s.head, other.head), between(s.label, other.label), between(s.tag, other.tag)}
+}
+
 // heldBackDiscount allows for two things that flatter a fit to held-back sentences:
 // the network grows bolder in the passes that follow, and it has seen their neighbours.
 const heldBackDiscount = 0.88

@@ -124,7 +124,7 @@ const (
 	mostFaults = 12
 )
 
-// A change is another arc or UPOS for one word.
+// A change is another arc or UPOS for one word or, with neither, no lemma.
 type change struct {
 	word int
 	arc  Reading
@@ -143,11 +143,7 @@ func (c completion) mend(rules Rules, faults []int) {
 		}
 		for _, ch := range c.changesAround(faults[i]) {
 			before := *c.s.Word(ch.word)
-			if ch.upos != "" {
-				c.tag(ch.word, ch.upos)
-			} else {
-				c.s.SetArc(ch.word, ch.arc.Head, ch.arc.Deprel)
-			}
+			c.apply(ch)
 			if left := rules(c.s); len(left) < len(faults) {
 				faults, i = left, -1
 				break
@@ -157,9 +153,23 @@ func (c completion) mend(rules Rules, faults []int) {
 	}
 }
 
+func (c completion) apply(ch change) {
+	switch {
+	case ch.upos != "":
+		c.tag(ch.word, ch.upos)
+	case ch.arc != Reading{}:
+		c.s.SetArc(ch.word, ch.arc.Head, ch.arc.Deprel)
+	default:
+		c.s.Word(ch.word).Lemma = ""
+	}
+}
+
 // changesAround returns the likeliest changes to a word and its neighbours in the tree.
 func (c completion) changesAround(word int) (changes []change) {
 	at := c.s.Word(word)
+	if !c.settled(word, conllu.Lemma) {
+		changes = append(changes, change{word: word, odds: 1}) // the later parts of a split word have none
+	}
 	for other := 1; other <= len(c.s.Words); other++ {
 		w := c.s.Word(other)
 		if other == word || other == at.Head || w.Head == word || w.Head == at.Head && w.UPOS != "PUNCT" {

@@ -112,33 +112,33 @@ var encoderRecipes = [...]recipe{
 // as a few sentences cannot teach again what is forgotten.
 var fromStarter = [...]recipe{
 	Quick: {
-		small: schedule{6, 300, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .15, Inner: .1, VectorUnit: .2}, .3, 0, .6},
+		small: schedule{6, 250, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .15, Inner: .1, VectorUnit: .2}, .3, 0, .6},
 		large: schedule{2, 600, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .1, Inner: .05, VectorUnit: .1}, .2, 0, .3},
 	},
 	Standard: {
-		small: schedule{20, 250, 1e-3, network.Dropout{Form: .3, Feature: .2, Outer: .3, Inner: .2, VectorUnit: .35}, .6, 0, .6},
+		small: schedule{17, 250, 8e-4, network.Dropout{Form: .3, Feature: .2, Outer: .3, Inner: .2, VectorUnit: .35}, .6, 0, .6},
 		large: schedule{12, 800, 1.5e-3, network.Dropout{Form: .4, Feature: .3, Outer: .25, Inner: .15, VectorUnit: .25}, .6, 0, .3},
 	},
 	Best: {
-		small: schedule{50, 250, 1e-3, network.Dropout{Form: .4, Feature: .3, Outer: .36, Inner: .25, VectorUnit: .4}, .9, 0, .6},
-		large: schedule{40, 1000, 1.5e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 0, .3},
+		small: schedule{36, 250, 6e-4, network.Dropout{Form: .4, Feature: .3, Outer: .36, Inner: .25, VectorUnit: .45}, .9, 0, .6},
+		large: schedule{36, 1000, 1.5e-3, network.Dropout{Form: .45, Feature: .4, Outer: .33, Inner: .2, VectorUnit: .25}, .8, 0, .3},
 	},
 }
-
-// starterBoost lets a new language's words and tags catch up with the rest of a starter.
-var starterBoost = network.Boost{Embeddings: 8, Tags: 5}
 
 // scheduleFor draws a line through the two tuned schedules, against the logarithm
 // of the corpus's size, and follows it a limited way beyond them.
 func (r *recipe) scheduleFor(words float64) schedule {
-	at := math.Log(words/smallCorpus) / math.Log(largeCorpus/smallCorpus)
+	return r.small.towards(r.large, math.Log(words/smallCorpus)/math.Log(largeCorpus/smallCorpus))
+}
+
+// towards returns s at 0 and l at 1.
+func (s schedule) towards(l schedule, at float64) schedule {
 	geometric := func(small, large, least, most float64) float64 {
 		return small * math.Pow(large/small, min(max(at, least), most))
 	}
 	linear := func(small, large float32) float32 {
 		return max(small+(large-small)*float32(min(max(at, 0), 1.5)), 0)
 	}
-	s, l := r.small, r.large
 	return schedule{
 		passes: max(math.Round(geometric(s.passes, l.passes, -0.75, 2)), 1),
 		batch:  geometric(s.batch, l.batch, -1, 1.5),
@@ -155,7 +155,7 @@ func (r *recipe) scheduleFor(words float64) schedule {
 		},
 		grafted: linear(s.grafted, l.grafted),
 		hints:   l.hints,
-		feats:   max(linear(s.feats, l.feats), l.feats),
+		feats:   max(linear(s.feats, l.feats), min(s.feats, l.feats)),
 	}
 }
 
@@ -173,6 +173,19 @@ func (s schedule) forStarter() schedule {
 	s.passes, s.grafted, s.feats = math.Ceil(s.passes*0.4), 0.3, 0.4
 	s.dropout.VectorUnit, s.dropout.Outer = 0.4, 0.2
 	return s
+}
+
+// estranged returns a schedule from a starter as a language needs it, by how strange
+// that is to the encoder, from 0 to 1. Vectors that say little are only learned by
+// heart, so they are mostly hidden, and the network learns as boldly as a new one.
+func (s schedule) estranged(strangeness float64) schedule {
+	if strangeness == 0 {
+		return s
+	}
+	bold := s
+	bold.passes, bold.rate, bold.grafted, bold.hints = 2.4*s.passes, 3e-3, .9, 64
+	bold.dropout.Form, bold.dropout.Feature, bold.dropout.Vector, bold.dropout.VectorUnit = .45, .35, .7, .5
+	return s.towards(bold, strangeness)
 }
 
 // rateAt returns the learning rate once a share of training is done: it rises

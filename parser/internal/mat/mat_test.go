@@ -243,5 +243,6 @@ func BenchmarkMul(b *testing.B) {
 		run("float32", func() { Mul(y, Matrix{}, x, &packed) })
 		run("transposed", func() { MulTransposed(dw, x, y, &scratch) })
 		run("bytes", func() { MulBytes(y, Matrix{}, x, quantized, &buffer) })
+		run("rounded", func() { MulRounded(y, Matrix{}, &buffer, quantized) }) // the kernel alone
 	}
 }

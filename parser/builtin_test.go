@@ -30,3 +30,27 @@ func TestEnglishOnEWT(t *testing.T) {
 		}
 	}
 }
+
+func TestBuiltInModelsBringTheirEncoders(t *testing.T) {
+	for _, c := range []struct {
+		model         *parser.Model
+		encoder, gold string
+		las           float64
+	}{
+		{must(parser.EnglishLarge()), parser.EnglishEncoder, "ewt/dev", 90},
+		{must(parser.Multilingual()), parser.MultilingualEncoder, "new/hy_armtdp-check", 68},
+	} {
+		t.Run(c.encoder, func(t *testing.T) {
+			if size := len(bytesOf(c.model)); size > 12e6 || c.model.EncoderName() != c.encoder {
+				t.Errorf("it takes %d bytes, and names the encoder %q", size, c.model.EncoderName())
+			}
+			fetched(t, c.encoder)
+			if las := must(c.model.Score(t.Context(), sample.Gold())).LAS.F1(); las < 80 {
+				t.Errorf("LAS on the sample is %.1f", las)
+			}
+			if las := must(c.model.Score(t.Context(), shared(t, c.gold)[:100])).LAS.F1(); las < c.las {
+				t.Errorf("LAS on %s is %.1f", c.gold, las)
+			}
+		})
+	}
+}
