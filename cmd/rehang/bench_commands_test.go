@@ -100,7 +100,8 @@ var onScreen = []string{"annotate", "adjudicate", "edit", "serve"}
 func TestEveryCommandIsTimed(t *testing.T) {
 	for _, cmd := range newRoot(new(bool)).Commands() {
 		runs := func(j job) bool { return strings.Fields(j.line)[0] == cmd.Name() }
-		if cmd.GroupID != "" && !slices.ContainsFunc(jobs, runs) && !slices.Contains(onScreen, cmd.Name()) {
+		waitsOnNetwork := cmd.Name() == "fetch"
+		if cmd.GroupID != "" && !waitsOnNetwork && !slices.ContainsFunc(jobs, runs) && !slices.Contains(onScreen, cmd.Name()) {
 			t.Errorf("no benchmark times %s", cmd.Name())
 		}
 	}
