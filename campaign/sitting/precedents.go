@@ -21,7 +21,7 @@ func (s *Sitting) Trees(ctx context.Context, since treebank.Version, shelved fun
 	})
 	// One run at a time takes one core, and copies no tree: with more garbage, the
 	// collector would have every core so often that keys would wait for one.
-	lend := func(t treebank.Tree) (struct{}, error) { visit(t); return struct{}{}, nil }
+	lend := func(t treebank.Tree) (struct{}, error) { visit(t); return struct{}{}, nil } //nolint:unparam // it is done on the spot, and has no result
 	for run := range slices.Chunk(wanted, stream.RunLength) {
 		if err := campaign.MapTrees(ctx, s.p, s.viewer, run, lend, func(struct{}) error { return nil }); err != nil {
 			return since, err
