@@ -103,8 +103,9 @@ func TestScarceGoldIsTestedOnAndThenAllLearnedAfresh(t *testing.T) {
 	f.want("with more", []any{next.Adopted, next.Afresh, next.HeldOut.Sentences, f.version()}, []any{true, true, 20, "v3"})
 }
 
-func TestNoEncoderWinsWhereTheEncoderDoesHarm(t *testing.T) {
-	f := withEncoder(t, "ud")
+func TestAModelWithNoEncoderIsTriedUntilItHasClearlyLost(t *testing.T) {
+	f := newFixture(t, "ud", "xx")
+	f.Settings.Train.Encoder = parser.MultilingualEncoder
 	s := &session{p: f.Project, gold: campaign.Tally{Words: 100}}
 	for _, c := range []struct {
 		encoder string
@@ -122,11 +123,29 @@ func TestNoEncoderWinsWhereTheEncoderDoesHarm(t *testing.T) {
 		f.want(fmt.Sprint(c), s.encoderHasProved(), c.proved)
 	}
 
-	// The encoder has no Coptic, and its vectors tell only of the digits, which mislead.
-	f.load("gold.conllu", true, relabel(clauses(0, 40, "nsubj"), "vocative", [2]string{"ⲁⲃⲅ", "ⲇⲉⲍ"}))
-	r := f.train(quick)
-	f.want("the winner", []any{r.Adopted, r.Encoder, r.Other.Encoder, r.Errors < r.Other.Errors}, []any{true, "", "multilingual", true})
-	f.want("due", Due(f.Project, []*campaign.Training{r.Training}), 60)
+}
+
+func TestAModelWithNoEncoderWinsIfItMakesFewerErrors(t *testing.T) {
+	// Only the English model knows these lemmas, and only a training with no encoder starts from that.
+	irregular := func(label, verb string) []*conllu.Sentence {
+		trees := clauses(0, 12, label)
+		for i, s := range trees {
+			s.Words[0].Lemma, s.Words[1].Form, s.Words[1].Lemma = fmt.Sprint("bird", 7*i+20), verb, verb
+		}
+		return trees
+	}
+	f := withEncoder(t, "ud")
+	english, err := parser.Train(t.Context(), []parser.Corpus{{Sentences: irregular("obj", "sings")}}, parser.Options{Preset: parser.Quick})
+	f.must(err)
+	builtIn := English.Load
+	defer func() { English.Load = builtIn }()
+	English.Load, f.Settings.Language = func() (*parser.Model, error) { return english, nil }, "en"
+
+	f.load("gold.conllu", true, irregular("nsubj", "hoots"))
+	r := f.train(Options{Preset: parser.Standard})
+	f.want("the winner", []any{r.Adopted, r.Encoder, r.Start, r.Preset, r.Other.Encoder, r.Errors < r.Other.Errors},
+		[]any{true, "", English.Version, "standard", "multilingual", true})
+	f.want("due", Due(f.Project, []*campaign.Training{r.Training}), 18)
 }
 
 func TestAStandbyServesOnlyWhereTheEncoderIsMissing(t *testing.T) {
