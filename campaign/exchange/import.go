@@ -522,6 +522,9 @@ func (r *Result) count(s *sentence, p *pair) {
 	}
 	if out.Draft {
 		r.Drafts++
+		if s.isTree && s.offline != nil && s.offline.state == treebank.Finished {
+			r.Notices = append(r.Notices, s.warning("it is finished in the file, but was merged with unfinished work here, and is a draft"))
+		}
 	}
 	if p != nil && p.moved {
 		r.Moved++

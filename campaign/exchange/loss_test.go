@@ -373,9 +373,14 @@ func (w *world) importFile(name string, opts Options) *Result {
 }
 
 // excuse lets go of the values that an import named as left out or overruled.
-func (w *world) excuse(result *Result) {
+// Where it names a split word, or counts the rest, that stands for what was held before.
+func (w *world) excuse(result *Result, before string) {
 	for _, warning := range slices.Concat(result.LeftAlone, result.Notices) {
-		for _, value := range valuesIn(warning.Message) {
+		named := warning.Message
+		if strings.Contains(named, ": words: ") || strings.Contains(named, " more)") {
+			named += before
+		}
+		for _, value := range valuesIn(named) {
 			if w.owed[value] && !strings.Contains(w.held(), value) {
 				w.listed++
 				w.release(value, "")
@@ -430,10 +435,13 @@ func (w *world) takeBack(name string) {
 		}
 		w.writeFile(name+".conllu", all)
 	}
+	before := w.held()
 	result := w.importFile(name+".conllu", Options{As: name})
-	w.excuse(result)
+	w.excuse(result, before)
 	for _, s := range all {
-		leftAlone := slices.ContainsFunc(result.LeftAlone, func(warning Warning) bool { return warning.Line == s.Line })
+		here := func(warning Warning) bool { return warning.Line == s.Line }
+		demoted := func(warning Warning) bool { return here(warning) && strings.HasSuffix(warning.Message, "is a draft") }
+		leftAlone := slices.ContainsFunc(result.LeftAlone, here) || slices.ContainsFunc(result.Notices, demoted)
 		if treebank.StateOf(s) == treebank.Finished && s.CheckTree() == nil && !leftAlone {
 			w.owe(s.String())
 		}
@@ -450,8 +458,9 @@ func (w *world) importGold() {
 	tree, name := trees[w.rng.IntN(len(trees))], fmt.Sprintf("gold%d.conllu", w.values)
 	w.edit(tree)
 	w.writeFile(name, []*conllu.Sentence{tree})
+	before := w.held()
 	result := w.importFile(name, Options{Gold: true})
-	w.excuse(result)
+	w.excuse(result, before)
 	if len(result.LeftAlone)+len(result.Unmatched) == 0 {
 		w.owe(tree.String())
 	}

@@ -362,6 +362,12 @@ func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outco
 		if notice := overruled(r, tree); notice != "" {
 			out.Notice = notice
 		}
+	case contested && r.Layer(File).Finished != r.Layer(File).Settled:
+		// The file's later changes are on offer already. Now the earlier ones are too.
+		start = r.Revision(in.stored(r, inc.From, inc.Base))
+		offer := r.Layer(File)
+		offer.Start, offer.Settled = start.Seq, 0
+		r.SetLayer(offer)
 	case contested:
 		change := Incoming{Layer: Auto, Revision: *r.Revision(max(r.Imported, r.Left)), Tree: began, From: inc.From, Base: inc.Base}
 		if err := in.contest(r, change); err != nil {
