@@ -143,12 +143,6 @@ func (s sitter) try(text string, action treebank.Action, finished bool) error {
 
 func (s sitter) draft(text string)  { s.f.t.Helper(); s.f.must(s.try(text, treebank.Edit, false)) }
 func (s sitter) finish(text string) { s.f.t.Helper(); s.f.must(s.try(text, treebank.Finish, true)) }
-func (s sitter) undo(text string)   { s.f.t.Helper(); s.f.must(s.try(text, treebank.Undo, false)) }
-
-func (s sitter) note(sentID string, kind treebank.NoteKind, text string) {
-	s.f.t.Helper()
-	s.f.must(s.Note(s.f.id(sentID), treebank.Note{Kind: kind, Text: text}))
-}
 
 func (f fixture) wantLayer(layer string, want ...string) {
 	f.t.Helper()

@@ -470,7 +470,7 @@ func (w *world) importGold() {
 func (w *world) held() string {
 	var text strings.Builder
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	w.must(stream.Chosen(context.Background(), w.Project.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
+	w.must(stream.Chosen(context.Background(), w.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
 		seqs := slices.Clone(r.Gold)
 		for _, l := range r.Layers {
 			if l.Name != layers.Auto && (r.Disputed || len(r.Gold) == 0) {
@@ -493,7 +493,7 @@ func (w *world) held() string {
 // dump shows the values in each layer, for the story of a failure.
 func (w *world) dump() (text string) {
 	fill := func(r *store.Record) *store.Revision { r.Fill(); return nil }
-	w.must(stream.Chosen(context.Background(), w.Project.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
+	w.must(stream.Chosen(context.Background(), w.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
 		in := func(seq store.Seq) any {
 			if seq == 0 {
 				return "-"

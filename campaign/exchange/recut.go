@@ -80,6 +80,12 @@ func (c *recut) take() ([]*store.Record, error) {
 	return nil, nil
 }
 
+// leave leaves the pair alone. That is no reason to stop the import.
+func (c *recut) leave(reason string, cause error) ([]*store.Record, error) {
+	c.refuse(reason + ": " + cause.Error())
+	return nil, nil
+}
+
 // load reads both sides, and reports whether the file has what it had before.
 func (c *recut) load() (unchanged bool, _ error) {
 	unchanged = len(c.sentences) == len(c.known)
@@ -115,13 +121,11 @@ func dividedAlike(a, b []*conllu.Sentence) bool {
 // followCut divides the project's sentences as the file does.
 func (c *recut) followCut(bases []*conllu.Sentence) ([]*store.Record, error) {
 	if _, err := layers.Cut(bases, c.trees); err != nil {
-		c.refuse("it cannot be split or joined here: " + err.Error())
-		return nil, nil
+		return c.leave("it cannot be split or joined here", err)
 	}
 	parts, unfinished, err := c.im.in.Layers.Recut(c.live, c.trees)
 	if err != nil {
-		c.refuse("it cannot be split or joined here: " + err.Error())
-		return nil, nil
+		return c.leave("it cannot be split or joined here", err)
 	}
 	for i := 1; i < len(parts); i++ {
 		parts[i].Order = c.sentences[i].order
@@ -150,8 +154,7 @@ func (c *recut) originOfPart(base *conllu.Sentence) origin {
 func (c *recut) takeParts(parts []*store.Record, bases, models []*conllu.Sentence) ([]*store.Record, error) {
 	bases, err := layers.Cut(bases, models)
 	if err != nil {
-		c.refuse("it has been split or joined: " + err.Error())
-		return nil, nil
+		return c.leave("it has been split or joined", err)
 	}
 	for i, s := range c.sentences {
 		r, from := parts[i], c.originOfPart(bases[i])
@@ -189,8 +192,7 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 		bases, err = layers.Cut(bases, here)
 	}
 	if err != nil {
-		c.refuse("it has been split or joined here: " + err.Error())
-		return nil, nil
+		return c.leave("it has been split or joined here", err)
 	}
 	part := *first
 	for _, s := range c.sentences[1:] {

@@ -35,8 +35,8 @@ func (f fixture) wantFile(name, want string) {
 	f.want(name, got, want)
 }
 
-func (f fixture) offline(name string) string {
-	export, err := ExportAssigned(f.t.Context(), f.Project, name, campaign.Selection{})
+func (f fixture) offline() string {
+	export, err := ExportAssigned(f.t.Context(), f.Project, "ann", campaign.Selection{})
 	f.must(err)
 	var text strings.Builder
 	f.must(Export(f.t.Context(), &text, export))
@@ -151,7 +151,7 @@ func TestStampedWorkIsCheckedBeforeItIsTaken(t *testing.T) {
 	} {
 		f := newFixture(t, long)
 		f.assign(campaign.AssignOptions{}, "ann")
-		text := strings.Replace(f.offline("ann"), "nsubj", "obj", 1)
+		text := strings.Replace(f.offline(), "nsubj", "obj", 1)
 		if c.meanwhile != nil {
 			c.meanwhile(f)
 		} else {
@@ -172,7 +172,7 @@ func TestChangeOfSchemeTakesCareOfOldWorkFilesAndBackups(t *testing.T) {
 	f := fixture{must(campaign.Init(t.TempDir(), "sd", "xx")), t}
 	f.load("corpus.conllu", Options{}, "s1 Eat/0/root pies/1/nsubjpass")
 	f.assign(campaign.AssignOptions{}, "ann")
-	back := strings.Replace(f.offline("ann"), "nsubjpass", "dobj", 1)
+	back := strings.Replace(f.offline(), "nsubjpass", "dobj", 1)
 	var backup strings.Builder
 	f.must(f.Backup(t.Context(), &backup))
 

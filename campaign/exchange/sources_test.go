@@ -127,7 +127,7 @@ func TestEachPersonGetsTheirOwnTree(t *testing.T) {
 func away(t *testing.T, texts ...string) (fixture, []*conllu.Sentence) {
 	f := newFixture(t, texts...)
 	f.assign(campaign.AssignOptions{}, "ann")
-	return f, must(conllu.ReadAll(strings.NewReader(f.offline("ann")), "out"))
+	return f, must(conllu.ReadAll(strings.NewReader(f.offline()), "out"))
 }
 
 func (f fixture) back(sentences ...*conllu.Sentence) *Result {
@@ -149,7 +149,7 @@ func TestADraftComesBackADraftWithItsFlags(t *testing.T) {
 	f.want("task", []any{task.State, len(task.Notes), task.Notes[0].Word, task.Notes[0].Text}, []any{treebank.Draft, 1, 1, "kuka tekee?"})
 	f.want("latest", f.exported("latest"), block(owlsAsObj)+block(frogs))
 
-	out = must(conllu.ReadAll(strings.NewReader(f.offline("ann")), "out"))
+	out = must(conllu.ReadAll(strings.NewReader(f.offline()), "out"))
 	f.want("flags that go out", len(treebank.NotesOf(out[0])), 1)
 	treebank.SetState(out[0], treebank.Finished)
 	treebank.AddNote(out[0], treebank.Note{Kind: treebank.Withdraw})
@@ -162,7 +162,7 @@ func TestEditsToDepsAndCommentsCount(t *testing.T) {
 	f := newFixture(t)
 	must(f.loadText("a", enhanced.Replace(block(owls)+block(frogs)+block(bees)), Options{}))
 	f.assign(campaign.AssignOptions{}, "ann")
-	out := must(conllu.ReadAll(strings.NewReader(f.offline("ann")), "out"))
+	out := must(conllu.ReadAll(strings.NewReader(f.offline()), "out"))
 	out[0].Word(1).Deps = "2:nsubj:xsubj"
 	out[1].SetMeta("note", "odd")
 	result := f.back(out...)
