@@ -47,7 +47,14 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 			if err != nil {
 				return err
 			}
-			return reportImport(cmd, p, result)
+			propose := len(result.Treeless) > 0 && !opts.Gold && opts.As == "" && proposesAtImport(cmd.Context(), p)
+			if propose {
+				result.Treeless = nil
+			}
+			if err := reportImport(cmd, p, result); err != nil || !propose {
+				return err
+			}
+			return parseProject(cmd, parseFlags{})
 		}),
 	}
 	f := cmd.Flags()

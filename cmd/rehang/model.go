@@ -159,6 +159,16 @@ func sayIfStandingIn(cmd *cobra.Command, c *training.Choice) {
 	}
 }
 
+// proposesAtImport reports whether treeless CoNLL-U is parsed as soon as it is in:
+// a project that has an encoder has asked for that.
+func proposesAtImport(ctx context.Context, p *campaign.Project) bool {
+	if encoder, _ := training.Encoder(p); encoder == nil {
+		return false
+	}
+	c, err := training.Choose(ctx, p)
+	return err == nil && c.Version != ""
+}
+
 // adviseOnTreeless says how sentences can come by trees.
 func adviseOnTreeless(ctx context.Context, p *campaign.Project) string {
 	switch c, err := training.Choose(ctx, p); {
