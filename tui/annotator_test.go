@@ -1,55 +1,54 @@
 package tui
 
 import (
-	"bytes"
-	"flag"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"rehang/conllu"
-	"rehang/editor"
-	"rehang/internal/files"
-	"rehang/internal/sample"
-	"rehang/internal/testenv"
-	"rehang/parser"
 )
 
-var (
-	englishModel = flag.String("english", "", "a model to use instead of training the quick preset on EWT")
-	latinModel   = flag.String("latin", "", "a model to use instead of training the quick preset on Latin")
-)
-
-// An annotator knows the right tree, and corrects a sentence to it. It reads
-// the screen's text and presses keys, and has no other access to the editor.
+// An annotator knows the right analysis of a sentence, and gets there by pressing
+// keys. It corrects only words that have been on the screen, takes only what the
+// screen offers, and never tries a key to see what it would do.
 type annotator struct {
-	d     *driver
-	jumps bool // it knows g, and not only Tab and the arrows
-	gold  *conllu.Sentence
+	d       *driver
+	jumps   bool // it knows g, and not only Tab and the arrows
+	columns []conllu.Column
+	gold    *conllu.Sentence
 
-	moves, fixes int // keys pressed
-	hinted       bool
+	keys     map[purpose]int // pressed
+	hinted   bool
+	declined *conllu.Sentence // the last in which a had nothing to take
 
 	// What it has read.
 	cursor int
-	rows   map[int]seenRow // those scrolled away too
+	signs  map[int]string // of the words scrolled away too
 	shown  []int
 	panel  []string
 }
 
-type seenRow struct {
-	sign, label string
-	head        int
-}
+// A purpose is what a key was pressed for.
+type purpose string
+
+const (
+	moving     purpose = "move"
+	onArcs     purpose = "arc"
+	onTokens   purpose = "token"
+	onAnalyses purpose = "analysis"
+	onLemmas   purpose = "lemma"
+	onTags     purpose = "tag"
+	onFeatures purpose = "feature"
+	finishing  purpose = "finish"
+)
 
 var (
 	rowPattern    = regexp.MustCompile(`^([▸↑↓ ]) *(\d+) (.)`)
 	optionPattern = regexp.MustCompile(`^([1-9])[ •] *(?:<?\d+% )?(\S+)(?: of (\d+) |$)`)
-	labelPattern  = regexp.MustCompile(`^(▸| ) ([1-9 ]) +(?:<?\d+% +)?([a-z]\S*)`)
+	labelPattern  = regexp.MustCompile(`^(▸| ) ([1-9 ]) +(?:<?\d+% +)?([a-zA-Z]\S*)`)
 	headPattern   = regexp.MustCompile(`^([a-zA-Z]) +(?:<?\d+% +)?\S+(?: of (\d+) |$)`)
 )
 
@@ -57,100 +56,140 @@ func (a *annotator) look() {
 	lines := strings.Split(ansi.Strip(a.d.View().Content), "\n")
 	rule := slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, "──") })
 	split := slices.Index([]rune(lines[rule]), '┬')
-	titles := lines[rule+1]
-	column := func(title string) int {
-		before, _, _ := strings.Cut(titles, title)
-		return len([]rune(before))
-	}
-	label, head := column("DEPREL"), column("HEAD")
-	a.shown, a.panel = nil, nil
+	a.shown, a.panel, a.cursor = nil, nil, a.d.Buffer.Cursor.Word
 	for _, l := range lines[rule+1:] {
-		cells := []rune(l)
-		if len(cells) <= split {
+		if a.d.window.measure(l) <= split {
 			continue
 		}
-		a.panel = append(a.panel, string(cells[min(split+2, len(cells)):]))
+		a.panel = append(a.panel, strings.TrimRight(ansi.TruncateLeftWc(l, split+2, ""), " "))
 		if m := rowPattern.FindStringSubmatch(l); m != nil {
 			id, _ := strconv.Atoi(m[2])
-			h, _ := strconv.Atoi(strings.Fields(string(cells[head:]))[0])
-			a.rows[id], a.shown = seenRow{m[3], strings.TrimSpace(string(cells[label:head])), h}, append(a.shown, id)
-			if m[1] == "▸" {
-				a.cursor = id
-			}
+			a.signs[id], a.shown = m[3], append(a.shown, id)
 		}
 	}
 }
 
-func (a *annotator) press(count *int, keys string) {
+func (a *annotator) press(count purpose, keys string) {
+	const hopeless = 1_000_000
 	for _, key := range decodeKeys(keys) {
 		a.d.Update(key)
-		a.d.until(func() bool { return len(a.d.held) == 0 && !a.d.Saver.Waiting() })
-		*count++
+		a.d.until(func() bool { return len(a.d.held) == 0 && !a.d.Saver.Waiting() && a.d.Buffer.Hints.Awaits == 0 })
+		if a.keys[count]++; a.keys[count] > hopeless {
+			a.d.Fatalf("it gets nowhere with\n%s\n%s", a.gold, a.d.screen())
+		}
 	}
 	a.hinted = false
 	a.look()
 }
 
-func (a *annotator) wrong(id int) bool {
-	row, seen := a.rows[id]
-	return seen && (row.head != a.gold.Word(id).Head || row.label != a.gold.Word(id).Deprel)
+// differs reports whether a word is wrong in any of some columns, of those that are annotated.
+func (a *annotator) differs(id int, columns ...conllu.Column) bool {
+	have, want := a.d.Buffer.Sentence().Word(id), a.gold.Word(id)
+	return slices.ContainsFunc(columns, func(c conllu.Column) bool { return slices.Contains(a.columns, c) && have.Get(c) != want.Get(c) })
 }
+
+func (a *annotator) wrongArc(id int) bool { return a.differs(id, conllu.Head, conllu.Deprel) }
 
 // correct works through the open sentence and finishes it.
 func (a *annotator) correct(gold *conllu.Sentence) {
-	a.gold, a.rows = gold, make(map[int]seenRow)
+	a.gold, a.signs = gold, make(map[int]string)
 	a.look()
+	a.fixTokens()
 	for tries := 0; ; tries++ {
 		var wrong []int
 		for id := 1; id <= len(gold.Words); id++ {
-			if a.wrong(id) {
+			if _, seen := a.signs[id]; seen && a.differs(id, a.columns...) {
 				wrong = append(wrong, id)
 			}
 		}
-		if tries > 4*len(gold.Words) { // corrections are undoing each other: work from the root down
+		if tries > 10*len(gold.Words) { // corrections are undoing each other: work from the root down
 			wrong = slices.DeleteFunc(wrong, func(id int) bool {
-				return slices.ContainsFunc(a.shown, func(top int) bool { return a.wrong(top) && gold.Dominates(top, id) })
+				return slices.ContainsFunc(a.shown, func(top int) bool { return a.wrongArc(top) && gold.Dominates(top, id) })
 			})
 		}
 		switch {
+		case tries > 100*len(gold.Words):
+			a.d.Fatalf("it gets nowhere with\n%s\n%s", gold, a.d.screen())
+		case a.takeSuggestions():
+		case slices.Contains(wrong, a.cursor) && a.wrongArc(a.cursor):
+			a.fixArc()
 		case slices.Contains(wrong, a.cursor):
-			a.fix()
+			a.fixTags()
 		case len(wrong) > 0:
 			a.approach(wrong)
-		case len(a.rows) < len(gold.Words):
+		case len(a.signs) < len(gold.Words):
 			a.page()
 		default:
-			if a.hinted {
-				a.press(&a.fixes, "<enter>")
-			}
+			a.finish()
 			return
 		}
+	}
+}
+
+// takeSuggestions presses a if the words with a star, or with no head, are mostly wrong ones.
+func (a *annotator) takeSuggestions() bool {
+	before, gain := a.d.Buffer.Sentence(), 0
+	for _, id := range a.shown {
+		switch {
+		case a.signs[id] != "*" && before.Word(id).Head != conllu.NoHead:
+		case a.differs(id, a.columns...):
+			gain++
+		default:
+			gain -= 3
+		}
+	}
+	if gain < 1 || a.declined == a.gold {
+		return false
+	}
+	a.press(onArcs, "a")
+	if a.d.Buffer.Sentence() == before {
+		a.declined = a.gold
+	}
+	return true
+}
+
+func (a *annotator) finish() {
+	if a.hinted {
+		a.press(onArcs, "<enter>")
+	}
+	have := a.d.Buffer.Sentence()
+	if !have.SameWords(a.gold) || len(have.Tokens) != len(a.gold.Tokens) {
+		a.d.Fatalf("the annotator left\n%s", have)
+	}
+	b := a.d.Buffer
+	for range 2 { // the gold itself may break a rule
+		if !b.Finished() {
+			a.press(finishing, "<enter>")
+		}
+	}
+	if !b.Finished() {
+		a.d.Fatalf("it cannot be finished:\n%s", a.d.screen())
 	}
 }
 
 // page scrolls towards the words that it has not read.
 func (a *annotator) page() {
 	id := 1
-	for _, seen := a.rows[id]; seen; _, seen = a.rows[id] {
+	for _, seen := a.signs[id]; seen; _, seen = a.signs[id] {
 		id++
 	}
 	if id > a.cursor {
-		a.press(&a.moves, "<pgdown>")
+		a.press(moving, "<pgdown>")
 	} else {
-		a.press(&a.moves, "\x1b[5~")
+		a.press(moving, "\x1b[5~")
 	}
 }
 
 // tabs returns the words that Tab would visit, as far as the screen tells.
 func (a *annotator) tabs(by int) []int {
 	var marked []int
-	n := len(a.gold.Words)
+	n := len(a.d.Buffer.Marks)
 	for i := 1; i < n; i++ {
 		id := ((a.cursor-1+by*i)%n+n)%n + 1
 		if !slices.Contains(a.shown, id) {
 			break
 		}
-		if a.rows[id].sign != " " {
+		if a.signs[id] != " " {
 			marked = append(marked, id)
 		}
 	}
@@ -174,21 +213,21 @@ func (a *annotator) approach(wrong []int) {
 		}
 	}
 	if !a.jumps || len(best) <= 2 {
-		a.press(&a.moves, strings.Join(best, ""))
+		a.press(moving, strings.Join(best, ""))
 		return
 	}
-	a.press(&a.moves, "g")
-	a.point(&a.moves, target)
+	a.press(moving, "g")
+	a.point(moving, target)
 }
 
 // point chooses a word, or the root, by the letter beside it or else by its number.
-func (a *annotator) point(count *int, id int) {
+func (a *annotator) point(count purpose, id int) {
 	letter := ""
-	if sign := a.rows[id].sign; slices.Contains(a.shown, id) && strings.Contains(hintLetters, sign) {
+	if sign := a.signs[id]; slices.Contains(a.shown, id) && strings.Contains(hintLetters, sign) {
 		letter = sign
 	}
 	for _, l := range a.panel {
-		if m := headPattern.FindStringSubmatch(l); m != nil && count == &a.fixes && m[2] == strconv.Itoa(id) {
+		if m := headPattern.FindStringSubmatch(l); m != nil && count == onArcs && m[2] == strconv.Itoa(id) {
 			letter = m[1]
 		}
 	}
@@ -200,120 +239,47 @@ func (a *annotator) point(count *int, id int) {
 	a.hinted = true
 }
 
-// fix corrects the word under the cursor.
-func (a *annotator) fix() {
+// fixArc corrects the arc of the word under the cursor.
+func (a *annotator) fixArc() {
 	want := a.gold.Word(a.cursor)
 	rightHead := ""
 	for _, l := range a.panel[1:10] {
 		if m := optionPattern.FindStringSubmatch(l); m != nil && (m[3] == strconv.Itoa(want.Head) || m[3] == "" && want.Head == 0) {
 			rightHead = m[1]
 			if m[2] == want.Deprel {
-				a.press(&a.fixes, m[1])
+				a.press(onArcs, m[1])
 				return
 			}
 		}
 	}
 	switch {
-	case a.rows[a.cursor].head == want.Head:
-		a.relabel(want.Deprel)
+	case a.d.Buffer.Node().Head == want.Head:
+		a.choose(onArcs, "l", want.Deprel)
 	case rightHead != "":
-		a.press(&a.fixes, rightHead)
+		a.press(onArcs, rightHead)
 	case want.Head == 0:
-		a.press(&a.fixes, "0")
+		a.press(onArcs, "0")
 	default:
-		a.press(&a.fixes, "h")
-		a.point(&a.fixes, want.Head)
+		a.press(onArcs, "h")
+		a.point(onArcs, want.Head)
 	}
 }
 
-// relabel takes a label's digit if it has one, and otherwise types until it comes first.
-func (a *annotator) relabel(label string) {
-	a.press(&a.fixes, "l")
+// choose takes a label's or tag's digit if it has one, and otherwise types until it comes first.
+func (a *annotator) choose(count purpose, key, label string) {
+	a.press(count, key)
 	for typed := 0; ; typed++ {
 		for _, l := range a.panel {
 			switch m := labelPattern.FindStringSubmatch(l); {
 			case m == nil || m[3] != label:
 			case m[1] == "▸":
-				a.press(&a.fixes, "<enter>")
+				a.press(count, "<enter>")
 				return
 			case m[2] != " ":
-				a.press(&a.fixes, m[2])
+				a.press(count, m[2])
 				return
 			}
 		}
-		a.press(&a.fixes, label[typed:typed+1])
-	}
-}
-
-// simulate has an annotator correct parsed to gold, checks the file, and returns the keys per wrong word.
-func simulate(tb testing.TB, parsed, gold []*conllu.Sentence, model *parser.Model, jumps bool) (moves, fixes float64) {
-	var text bytes.Buffer
-	wrong := 0
-	for i, s := range parsed {
-		s = &conllu.Sentence{Comments: s.Comments, Words: slices.Clone(s.Words), Tokens: s.Tokens}
-		for j, w := range s.Words {
-			s.Words[j].Deps = ""
-			if w.Head != gold[i].Words[j].Head || w.Deprel != gold[i].Words[j].Deprel {
-				wrong++
-			}
-		}
-		text.WriteString(s.String())
-	}
-	d := editText(tb, text.String(), editor.Options{Model: func() (*parser.Model, string, error) { return model, "model", nil }})
-	d.resize(200, 50)
-	a := &annotator{d: d, jumps: jumps}
-	for _, s := range gold {
-		a.correct(s)
-		d.keys("<enter>")
-		if d.Message.Error { // the gold heads and the parser's tags may break a rule together
-			d.keys("<enter>")
-		}
-	}
-	d.quitAndClose()
-	for i, s := range must(files.ReadSentences(d.path)) {
-		if !slices.EqualFunc(s.Words, gold[i].Words, func(a, b conllu.Word) bool { return a.Head == b.Head && a.Deprel == b.Deprel }) {
-			tb.Fatalf("the annotator left\n%s", s)
-		}
-	}
-	return float64(a.moves) / float64(wrong), float64(a.fixes) / float64(wrong)
-}
-
-func TestAnnotatorCorrectsTheSampleWithNoModel(t *testing.T) {
-	if moves, fixes := simulate(t, sample.Second(), sample.Gold(), nil, true); fixes < 1 || moves+fixes > 5 {
-		t.Errorf("%.2f keys to move and %.2f to fix, for each wrong word", moves, fixes)
-	}
-}
-
-func modelFor(b *testing.B, path, train string) *parser.Model {
-	if path != "" {
-		return must(parser.Load(path))
-	}
-	corpus := parser.Corpus{Sentences: must(files.ReadSentences(testenv.Shared(b, train)))}
-	return must(parser.Train(b.Context(), []parser.Corpus{corpus}, parser.Options{Preset: parser.Quick}))
-}
-
-// BenchmarkAnnotator reports the keys for each wrong word of a parser's output.
-// The Enter that finishes a sentence is not counted.
-func BenchmarkAnnotator(b *testing.B) {
-	for _, c := range []struct{ name, model, train, dev string }{
-		{"English", *englishModel, "data/ewt/train.conllu", "data/ewt/dev.conllu"},
-		{"Latin", *latinModel, "data/ud/la_circse-train.conllu", "data/ud/la_circse-dev.conllu"},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			model, dev := modelFor(b, c.model, c.train), testenv.Shared(b, c.dev)
-			gold, parsed := must(files.ReadSentences(dev)), must(files.ReadSentences(dev))
-			if err := model.Parse(b.Context(), parsed, parser.ParseOptions{}); err != nil {
-				b.Fatal(err)
-			}
-			for _, jumps := range []bool{true, false} {
-				b.Run(map[bool]string{true: "all keys", false: "without g"}[jumps], func(b *testing.B) {
-					for b.Loop() {
-						moves, fixes := simulate(b, parsed, gold, model, jumps)
-						b.ReportMetric(moves+fixes, "keys/wrong")
-						b.ReportMetric(moves, "moves/wrong")
-					}
-				})
-			}
-		})
+		a.press(count, label[typed:typed+1])
 	}
 }

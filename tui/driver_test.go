@@ -153,7 +153,7 @@ func (d *driver) settle() {
 // keyBytes are what a terminal sends for the keys that have names.
 var keyBytes = strings.NewReplacer("<enter>", "\r", "<tab>", "\t", "<shift+tab>", "\x1b[Z", "<esc>", "\x1b[27u", "<bs>", "\x7f",
 	"<up>", "\x1b[A", "<down>", "\x1b[B", "<right>", "\x1b[C", "<left>", "\x1b[D", "<end>", "\x1b[F", "<home>", "\x1b[H", "<pgdown>", "\x1b[6~",
-	"<alt>", "\x1b", "<ctrl+r>", "\x12", "<ctrl+c>", "\x03", "<ctrl+u>", "\x15", "<ctrl+o>", "\x0f", "<ctrl+t>", "\x14")
+	"<alt>", "\x1b", "<del>", "\x1b[3~", "<ctrl+w>", "\x17", "<ctrl+r>", "\x12", "<ctrl+c>", "\x03", "<ctrl+u>", "\x15", "<ctrl+o>", "\x0f", "<ctrl+t>", "\x14")
 
 func decodeKeys(keys string) []tea.KeyPressMsg {
 	var decoder uv.EventDecoder
