@@ -36,7 +36,6 @@ func (p *Project) EncoderName() string {
 var (
 	encoderLine = regexp.MustCompile(`(?m)^([ \t]*(?:train\.)?)encoder[ \t]*=[ \t]*(?:"(?:\\.|[^"\n])*"|'[^'\n]*')`)
 	trainHeader = regexp.MustCompile(`(?m)^[ \t]*\[[ \t]*train[ \t]*\][^\r\n]*`)
-	columnsLine = regexp.MustCompile(`(?m)^columns = .*`)
 )
 
 // SetEncoder changes the encoder in rehang.toml, and nothing else there. A folder
@@ -64,11 +63,6 @@ func (p *Project) SetEncoder(name string) error {
 		return fmt.Errorf("%s is laid out in a way that rehang cannot change: put %s in its train table", p.Path(settingsFile), line)
 	}
 	return p.replaceSettings(text)
-}
-
-// AnnotateMorphology adds lemmas and features to the columns of a new project.
-func (p *Project) AnnotateMorphology() error {
-	return p.replaceSettings(columnsLine.ReplaceAllLiteralString(p.settingsRead, `columns = ["lemma", "upos", "feats", "head", "deprel"]`))
 }
 
 func (p *Project) replaceSettings(text string) error {

@@ -22,6 +22,16 @@ type fixture struct {
 	t *testing.T
 }
 
+// annotateTreesOnly makes lemmas and features columns that are only carried along.
+func (f *fixture) annotateTreesOnly() {
+	path := f.Path("rehang.toml")
+	text, err := os.ReadFile(path)
+	f.must(err)
+	f.must(os.WriteFile(path, []byte(strings.Replace(string(text), `"lemma", "upos", "feats",`, `"upos",`, 1)), 0o666))
+	f.Project, err = Open(f.Dir)
+	f.must(err)
+}
+
 func newFixture(t *testing.T, texts ...string) fixture {
 	t.Helper()
 	p, err := campaign.Init(t.TempDir(), "ud", "xx")
@@ -29,6 +39,7 @@ func newFixture(t *testing.T, texts ...string) fixture {
 		t.Fatal(err)
 	}
 	f := fixture{p, t}
+	f.annotateTreesOnly()
 	t.Cleanup(func() {
 		p, err := campaign.Open(f.Dir) // afresh, as a backup may have been restored
 		if err == nil {

@@ -28,7 +28,8 @@ func Init(dir, schemeName, language string) (*Project, error) {
 	if _, err := os.Stat(path); err == nil {
 		return nil, fmt.Errorf("%s is a project already", dir)
 	}
-	if _, err := scheme.Load(schemeName); err != nil {
+	labels, err := scheme.Load(schemeName)
+	if err != nil {
 		return nil, err
 	}
 	if !scheme.IsBuiltIn(schemeName) {
@@ -40,7 +41,7 @@ func Init(dir, schemeName, language string) (*Project, error) {
 		}
 	}
 	if _, err := os.Stat(filepath.Join(dir, settingsFile)); errors.Is(err, fs.ErrNotExist) {
-		if err := writeText(filepath.Join(dir, settingsFile), newSettings(schemeName, language)); err != nil {
+		if err := writeText(filepath.Join(dir, settingsFile), newSettings(schemeName, labels.Base, language)); err != nil {
 			return nil, err
 		}
 	}

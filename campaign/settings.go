@@ -23,6 +23,7 @@ type Settings struct {
 	Scheme   string          `toml:"scheme"` // ud, sd, open, or a file
 	Language string          `toml:"language"`
 	Columns  []conllu.Column `toml:"-"` // those that the project annotates
+	Show     []string        `toml:"show"`
 	Order    string          `toml:"order"`
 
 	Train     TrainSettings       `toml:"train"`
@@ -77,7 +78,10 @@ const settingsTemplate = `# The settings of this rehang project. Paths are relat
 
 # The columns that are annotated: they are always shown, they decide disputes,
 # and they are all that the parser writes. Other columns are carried along.
-columns = ["upos", "head", "deprel"]
+%s
+
+# Attributes of MISC that the editor shows beside each word, such as "Gloss".
+show = []
 
 # "corpus", or "uncertain" for the sentences that teach the parser most first.
 order = "corpus"
@@ -93,8 +97,13 @@ mix = []      # other treebanks to learn from, as "FILE" or "FILE:WEIGHT"
 never = []    # files whose sentences are never trained on
 `
 
-func newSettings(schemeName, language string) string {
-	return fmt.Sprintf(settingsTemplate, setting("scheme", schemeName), setting("language", language))
+// newSettings returns those of a new project. One in Universal Dependencies annotates lemmas and features too.
+func newSettings(schemeName, base, language string) string {
+	columns := `columns = ["upos", "head", "deprel"]`
+	if base == scheme.UD {
+		columns = `columns = ["lemma", "upos", "feats", "head", "deprel"]`
+	}
+	return fmt.Sprintf(settingsTemplate, setting("scheme", schemeName), setting("language", language), columns)
 }
 
 func setting(key, value string) string {

@@ -9,7 +9,7 @@ import (
 )
 
 func FuzzSettings(f *testing.F) {
-	f.Add(newSettings("ud", "fi") + "[people.ann]\nrole = \"annotator\"\nkeys = []\n[keys]\nhead = [\"h\"]\n")
+	f.Add(newSettings("ud", "ud", "fi") + "[people.ann]\nrole = \"annotator\"\nkeys = []\n[keys]\nhead = [\"h\"]\n")
 	f.Add("columns = [“head”]\n[train]\nheld_out = \"ten\"")
 	located := regexp.MustCompile(`^rehang\.toml:(\d+:)? .`)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -42,6 +42,8 @@ func MapTrees[T any](ctx context.Context, p *Project, v layers.Viewer, sentences
 			tree, done := r.Skim(rev)
 			defer done()
 			t.Sentence, t.Gold = p.Rules().AsSeen(r, v, tree), v.SeesGold(&r.Sentence)
+			own := r.Layer(v.Name)
+			t.Checked = t.Gold || own.Finished != 0 && own.Latest == own.Finished
 		}
 		return work(t)
 	}, use)

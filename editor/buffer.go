@@ -22,13 +22,16 @@ type Buffer struct {
 	Before, After *conllu.Sentence // its neighbours in the text, if any
 	Reason        string           // why an adjudicator decides as they do
 
-	opts    *Options
-	host    host
-	history history
-	settled []settlement
-	warned  bool // finishing has asked about the present faults
+	opts      *Options
+	host      host
+	history   history
+	settled   []settlement
+	arcMarks  []Mark // Marks, but for doubts about tags
+	tagDoubts []*advice.Doubt
+	warned    bool // finishing has asked about the present faults
 
 	alternatives []Alternative // of the word under the cursor; nil until asked for
+	analyses     []Analysis    // likewise
 	usage        *advice.Usage // of the form last asked about
 }
 
@@ -97,7 +100,7 @@ func (b *Buffer) Go(to conllu.NodeID) {
 		to = conllu.NodeID{Word: min(max(to.Word, 1), len(s.Words))}
 	}
 	if to != b.Cursor {
-		b.Cursor, b.alternatives = to, nil
+		b.Cursor, b.alternatives, b.analyses = to, nil, nil
 	}
 }
 

@@ -95,7 +95,7 @@ func (b *Buffer) takeWords(v *Compared, forms []string) error {
 		}
 	}
 	var next *conllu.Sentence
-	if stretches == 0 && len(b.Hints.Settled) == 0 { // their tree has the right arcs for their words
+	if stretches == 0 && !slices.ContainsFunc(b.settled, func(s settlement) bool { return s.has(conllu.Head) }) { // their tree has the right arcs for their words
 		next = b.withUncomparedCells(v.Sentence)
 	} else {
 		next = b.Sentence().Clone()

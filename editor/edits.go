@@ -73,7 +73,7 @@ func (b *Buffer) changed(c treebank.Change, before *conllu.Sentence) {
 	c.ID, c.Sentence, c.Finished = b.Task.ID, b.Sentence(), b.Finished()
 	b.host.save(c, before)
 	b.warned = false
-	if !before.SameWords(c.Sentence) {
+	if !advice.SameReading(before, c.Sentence) {
 		b.alternatives = nil
 	}
 	b.Go(b.Cursor)
@@ -177,22 +177,21 @@ func (b *Buffer) sayMoved(words []int) {
 	}
 }
 
-// TakeSuggestions takes the reading that is suggested for each word marked
-// Suggested, and attaches and tags the words that lack a head or a tag, as one undo step.
+// TakeSuggestions takes what is suggested for the words marked Suggested, which is one
+// tree, and attaches and tags the words that lack a head or a tag, as one undo step.
 func (b *Buffer) TakeSuggestions() error {
 	if b.Hints.Awaits != Nothing {
 		return ErrNoHints
 	}
-	before := b.Sentence()
-	var words []int
-	for i, w := range before.Words {
-		if b.Marks[i].Kind == Suggested || w.Head == conllu.NoHead {
-			words = append(words, i+1)
+	before, retagged := b.Sentence(), b.untagged()
+	for i, doubt := range b.tagDoubts {
+		if doubt != nil && doubt.Suggested {
+			retagged = append(retagged, i+1)
 		}
 	}
 	b.alternatives = nil
 	err := b.edit(step{kind: treebank.Suggested, summary: "took the suggestions"}, func(t *conllu.Sentence) error {
-		b.Hints.Fill(t, words, b.untagged())
+		b.Hints.Suggest(t, retagged)
 		return nil
 	})
 	if err == nil && b.Sentence() == before {

@@ -40,10 +40,12 @@ var ErrNoHints = errors.New("that key did nothing, as the parser's hints had not
 // A hinter is a session's model, as far as it has been loaded.
 type hinter struct {
 	search  *Searcher
+	rules   parser.Rules
 	mail    *mailbox
 	changed func() // called when there is more to make hints from
 	fail    func(error)
 
+	memory   advice.Memory
 	loading  bool
 	model    *parser.Model // nil if there is none
 	name     string
@@ -55,8 +57,12 @@ type hinter struct {
 func (h *hinter) forTask(task *treebank.Task) func(advice.Subject) Hints {
 	var analysis *advice.Analysis
 	var source string
+	lexicon := advice.NewLexicon(h.search.Index, &h.memory, task.ID)
 	return func(subject advice.Subject) Hints {
 		subject.Index = h.search.Index
+		if h.search.Indexed() {
+			subject.Lexicon = lexicon
+		}
 		hints := Hints{Advisor: advice.WithoutHints(subject), Source: "loading", Awaits: TheModel, precedents: h.search.Indexed()}
 		if task.Scratch {
 			return Hints{Advisor: hints.Advisor, Source: "no hints"}
@@ -156,7 +162,7 @@ func (h *hinter) use(model *parser.Model, name string) {
 	}
 	h.model, h.name, h.analyzer = model, name, nil
 	if model != nil {
-		h.analyzer = advice.NewAnalyzer(model, h.search.Index, h.mail.post, h.changed)
+		h.analyzer = advice.NewAnalyzer(model, h.rules, h.search.Index, h.mail.post, h.changed)
 	}
 	h.stopWaiting()
 }

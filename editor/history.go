@@ -91,6 +91,7 @@ const (
 	settledAll   settlement = 1<<(conllu.Misc+1) - 1
 	settledWords settlement = 1 << conllu.ID // only a decision settles how the text is divided
 	displaced    settlement = 1 << 15        // its arc was moved to keep a tree
+	renewed      settlement = 1 << 14        // an edit of the words made it, or respelled it
 )
 
 func (s settlement) has(c conllu.Column) bool { return s&(1<<c) != 0 }
@@ -104,12 +105,17 @@ func (h *history) settled() []settlement {
 		same := before.SameWords(st.sentence)
 		for i, from := range align(st.sentence, before)[1:] {
 			if from == conllu.NoHead {
+				next[i] = renewed
 				continue
 			}
-			next[i] = settled[from-1]
+			next[i] |= settled[from-1]
+			if w := st.sentence.Word(i + 1); w.Deprel == "goeswith" && w.Head > 0 && before.Word(from).Deprel != w.Deprel {
+				next[w.Head-1] |= renewed
+			}
 			switch changed := changedColumns(before.Word(from), st.sentence.Word(i+1)); {
 			case !same, st.decides != nil:
 			case st.kind == treebank.Suggested: // the model's, and still open to doubt
+				next[i] &^= displaced
 			case st.word == 0 || st.word == i+1:
 				next[i] |= changed
 			case changed&settledArc != 0:

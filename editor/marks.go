@@ -16,7 +16,7 @@ type MarkKind uint8
 const (
 	Unmarked  MarkKind = iota
 	Unsure             // the model doubts its reading, or an edit moved it
-	Suggested          // a correction has made another reading likelier
+	Suggested          // a correction, or what has been finished, has made another reading or analysis likelier
 	Broken             // it breaks a rule, or is not in the tree
 	Differs            // the versions differ on it, and it is not yet settled
 )
@@ -31,18 +31,12 @@ type Mark struct {
 func (b *Buffer) mark() {
 	t := b.Sentence()
 	b.settled = b.history.settled()
-	subject := advice.Subject{ID: b.Task.ID, Sentence: t, Scheme: b.opts.Scheme}
-	for i, w := range t.Words {
-		if b.settled[i].has(conllu.Head) && w.Head != conllu.NoHead {
-			subject.Settled = append(subject.Settled, i+1)
-		}
-	}
+	b.Comparison.follow(&b.history, b.settled)
 	awaited := b.Hints.Awaits
-	b.Hints = b.host.hints(subject)
+	b.Hints, b.analyses = b.host.hints(b.subject()), nil
 	if b.Hints.Awaits != awaited {
 		b.alternatives = nil
 	}
-	b.Comparison.follow(&b.history, b.settled)
 	b.Faults, b.Marks = b.opts.Scheme.Check(t), make([]Mark, len(t.Words))
 	raise := func(word int, m Mark) {
 		if at := &b.Marks[max(word, 1)-1]; m.Kind > at.Kind {
@@ -57,8 +51,8 @@ func (b *Buffer) mark() {
 	for i, w := range t.Words {
 		if w.Head == conllu.NoHead {
 			raise(i+1, Mark{Broken, "It has no head yet."})
-		} else if !b.Finished() && !b.Comparison.Agreed(i+1) {
-			raise(i+1, b.doubt(i+1))
+		} else if settled := b.settled[i]; b.open(i+1) && !settled.has(conllu.Head) {
+			raise(i+1, markOf(b.Hints.DoubtArc(i+1, settled&displaced != 0)))
 		}
 	}
 	for _, f := range b.Faults {
@@ -72,18 +66,39 @@ func (b *Buffer) mark() {
 		}
 	}
 	b.Comparison.mark(raise)
+	b.arcMarks, b.tagDoubts = slices.Clone(b.Marks), make([]*advice.Doubt, len(t.Words))
+	for i, settled := range b.settled {
+		if b.open(i+1) && settled != settledAll {
+			b.tagDoubts[i] = b.Hints.DoubtWord(i + 1)
+			if b.tagDoubts[i] == nil {
+				b.tagDoubts[i] = b.Hints.DoubtTags(i + 1)
+			}
+			raise(i+1, markOf(b.tagDoubts[i]))
+		}
+	}
 }
 
-// doubt returns the mark that the model or the counts give a word that has a head.
-func (b *Buffer) doubt(word int) Mark {
-	var doubt *advice.Doubt
-	settled := b.settled[word-1]
-	if !settled.has(conllu.Head) {
-		doubt = b.Hints.DoubtArc(word, settled&displaced != 0)
+// open reports whether a word is open to the doubts of the model and the counts.
+func (b *Buffer) open(word int) bool { return !b.Finished() && !b.Comparison.Agreed(word) }
+
+// subject returns the sentence as an advisor is to see it.
+func (b *Buffer) subject() advice.Subject {
+	t, settled := b.Sentence(), b.settled
+	s := advice.Subject{ID: b.Task.ID, Sentence: t, Scheme: b.opts.Scheme, Columns: b.opts.Columns}
+	s.Settled = func(word int, c conllu.Column) bool { return settled[word-1].has(c) }
+	s.Judged = b.Finished() || len(b.Comparison.Versions) > 0
+	for i, w := range t.Words {
+		if settled[i]&renewed != 0 {
+			s.Renewed = append(s.Renewed, i+1)
+		}
+		if settled[i]&(renewed|displaced) != 0 || w.Head > 0 && settled[w.Head-1]&renewed != 0 {
+			s.Loose = append(s.Loose, i+1)
+		}
 	}
-	if doubt == nil && !settled.has(conllu.UPOS) && slices.Contains(b.opts.Columns, conllu.UPOS) {
-		doubt = b.Hints.DoubtTag(word)
-	}
+	return s
+}
+
+func markOf(doubt *advice.Doubt) Mark {
 	switch {
 	case doubt == nil:
 		return Mark{}
@@ -91,4 +106,15 @@ func (b *Buffer) doubt(word int) Mark {
 		return Mark{Suggested, doubt.Reason}
 	}
 	return Mark{Unsure, doubt.Reason}
+}
+
+// MarkAt returns the kind of mark that one cell of a word has. Any but a doubt about its lemma, tag or features is its label's.
+func (b *Buffer) MarkAt(word int, column conllu.Column) MarkKind {
+	switch doubt := b.tagDoubts[word-1]; {
+	case column == conllu.Deprel:
+		return b.arcMarks[word-1].Kind
+	case doubt != nil && slices.Contains(doubt.Columns, column):
+		return markOf(doubt).Kind
+	}
+	return Unmarked
 }

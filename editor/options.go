@@ -1,9 +1,12 @@
 package editor
 
 import (
+	"slices"
+
 	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/editor/advice"
+	"rehang/editor/sound"
 	"rehang/parser"
 	"rehang/treebank"
 )
@@ -18,12 +21,28 @@ const (
 	Reviewing         // comparing one's own work with Task.Gold
 )
 
+// ColumnsOf returns the columns that some sentences seem to be annotated in: UPOS, head and label, and lemmas and features if they have any.
+func ColumnsOf(sample []*conllu.Sentence) []conllu.Column {
+	return slices.DeleteFunc([]conllu.Column{conllu.Lemma, conllu.UPOS, conllu.Feats, conllu.Head, conllu.Deprel}, func(c conllu.Column) bool {
+		return (c == conllu.Lemma || c == conllu.Feats) && !slices.ContainsFunc(sample, func(s *conllu.Sentence) bool {
+			return slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.Get(c) != "" })
+		})
+	})
+}
+
 // Options say who is working, by what rules, and where they begin.
 type Options struct {
 	Name    string
 	Role    Role
 	Scheme  *scheme.Scheme  // required
 	Columns []conllu.Column // those annotated; by default UPOS, head and label
+
+	Show []string // attributes of MISC, such as Gloss, that have a column of their own
+
+	// Player returns the program with which this person plays sound. It is nil for one who is
+	// not at this machine. SoundDirs are where a recording with a relative path is looked for.
+	Player    func() (sound.Player, error)
+	SoundDirs []string
 
 	// Model returns the parser and a name for it, or nil if there is none.
 	// It is called in the background, at the start and then every few seconds,

@@ -37,13 +37,14 @@ type Session struct {
 	Message  Message         // what the last command, or the background, has to say
 	Asking   bool            // the screen is asking a question about the buffer, which must then stay as it is
 
-	corpus  Corpus
-	ctx     context.Context
-	cancel  context.CancelFunc
-	closed  bool
-	mail    *mailbox
-	hinter  hinter
-	reindex chan struct{} // asks for the index to be brought up to date at once
+	corpus   Corpus
+	ctx      context.Context
+	cancel   context.CancelFunc
+	closed   bool
+	mail     *mailbox
+	hinter   hinter
+	playback playback
+	reindex  chan struct{} // asks for the index to be brought up to date at once
 
 	walk     Walk
 	aside    Walk                   // the list that a search has interrupted
@@ -62,16 +63,17 @@ type Message struct {
 // Start begins a session and the opening of its first sentence. Close it when done.
 func Start(corpus Corpus, opts Options) *Session {
 	if len(opts.Columns) == 0 {
-		opts.Columns = []conllu.Column{conllu.UPOS, conllu.Head, conllu.Deprel}
+		opts.Columns = ColumnsOf(nil)
 	}
 	s := &Session{
 		Options: opts, corpus: corpus, mail: newMailbox(), reindex: make(chan struct{}, 1),
-		drafts: make(map[treebank.ID]string), clashes: make(map[treebank.ID]*clash),
+		playback: playback{func() {}, make(map[string]bool)},
+		drafts:   make(map[treebank.ID]string), clashes: make(map[treebank.ID]*clash),
 	}
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.Saver = startSaver(s.ctx, corpus, s.mail, s.Fail)
 	s.Searcher = &Searcher{Index: advice.NewIndex(opts.Cache), ctx: s.ctx, mail: s.mail}
-	s.hinter = hinter{search: s.Searcher, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
+	s.hinter = hinter{search: s.Searcher, rules: opts.Scheme.Breaches, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
 	s.begin()
 	// The rest starts once the first sentence is open and has had time to be drawn.
 	const firstFrame = 15 * time.Millisecond
@@ -126,8 +128,12 @@ func (s *Session) save(c treebank.Change, before *conllu.Sentence) {
 	s.noteDraft(c, len(b.history.done) > 1 || reopened)
 	if c.Finished {
 		delete(s.clashes, c.ID)
+		s.hinter.memory.Learn(c.ID, c.Sentence)
+		s.Saver.afterwards(func() { signal(s.reindex) })
+	} else {
+		s.hinter.memory.Forget(c.ID)
 	}
-	if !before.SameWords(c.Sentence) {
+	if !advice.SameReading(before, c.Sentence) {
 		s.lookAhead()
 	}
 }

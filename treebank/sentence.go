@@ -49,6 +49,7 @@ type Tree struct {
 	ID       ID
 	Sentence *conllu.Sentence // nil if the sentence is no longer there
 	Gold     bool             // it may serve as a precedent
+	Checked  bool             // a person has finished it as it is
 	// Edition, unless it is 0, tells this tree from every other that the sentence has had, for anyone.
 	Edition Version
 }

@@ -21,6 +21,7 @@ import (
 // adjudicate opens a project in which ann, bob and cy, in turn, have finished the given texts.
 func adjudicate(t *testing.T, opts editor.Options, texts ...string) (*driver, *campaign.Project) {
 	p := must(campaign.Init(t.TempDir(), "ud", "xx"))
+	p.Settings.Columns = editor.ColumnsOf(nil) // lemmas and features are then disputed cell by cell
 	load := func(name, text string) {
 		path := filepath.Join(t.TempDir(), "in.conllu")
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {

@@ -71,6 +71,9 @@ func (a *annotator) look() {
 
 func (a *annotator) press(count purpose, keys string) {
 	const hopeless = 1_000_000
+	if table, open := a.d.asking.mode.(*featureTable); open && count != onFeatures && keys != "" && (keys == "<enter>" || !table.yields(decodeKeys(keys)[0])) {
+		a.press(onFeatures, "<esc>")
+	}
 	for _, key := range decodeKeys(keys) {
 		a.d.Update(key)
 		a.d.until(func() bool { return len(a.d.held) == 0 && !a.d.Saver.Waiting() && a.d.Buffer.Hints.Awaits == 0 })
@@ -126,8 +129,11 @@ func (a *annotator) correct(gold *conllu.Sentence) {
 	}
 }
 
-// takeSuggestions presses a if the words with a star, or with no head, are mostly wrong ones.
+// takeSuggestions presses a if the words with a star, or with no head, are several, and mostly wrong ones.
 func (a *annotator) takeSuggestions() bool {
+	if a.d.asking.mode != nil {
+		return false
+	}
 	before, gain := a.d.Buffer.Sentence(), 0
 	for _, id := range a.shown {
 		switch {
@@ -138,7 +144,7 @@ func (a *annotator) takeSuggestions() bool {
 			gain -= 3
 		}
 	}
-	if gain < 1 || a.declined == a.gold {
+	if gain < 2 || a.declined == a.gold {
 		return false
 	}
 	a.press(onArcs, "a")
@@ -212,7 +218,7 @@ func (a *annotator) approach(wrong []int) {
 			}
 		}
 	}
-	if !a.jumps || len(best) <= 2 {
+	if !a.jumps || len(best) <= 2 || len(best) == 3 && a.d.asking.mode != nil {
 		a.press(moving, strings.Join(best, ""))
 		return
 	}
@@ -280,6 +286,10 @@ func (a *annotator) choose(count purpose, key, label string) {
 				return
 			}
 		}
-		a.press(count, label[typed:typed+1])
+		if typed < len(label) {
+			a.press(count, label[typed:typed+1])
+		} else {
+			a.press(count, "<pgdown>") // a new one comes last
+		}
 	}
 }

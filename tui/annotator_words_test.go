@@ -164,61 +164,19 @@ func (a *annotator) completions() (texts []string) {
 
 func (a *annotator) typed() string { return a.d.asking.mode.(*picker).text() }
 
-// answer fills the open prompt, from its text or from a completion, and accepts it.
+// answer fills the open prompt and accepts it.
 func (a *annotator) answer(count purpose, want string) {
+	a.press(count, strings.Join(a.keysFor(want), "")+"<enter>")
+}
+
+// keysFor returns the keys that fill the open prompt, from its text or from a completion.
+func (a *annotator) keysFor(want string) []string {
 	best := retype(a.typed(), want)
+	if a.d.asking.mode.(*picker).input.guessed && len(best) > 0 && !strings.HasPrefix(best[0], "<") {
+		best = append([]string{"<end>"}, best...)
+	}
 	for i, text := range a.completions() {
 		best = shortest(best, append(times(i+1, "<tab>"), retype(text, want)...))
 	}
-	a.press(count, strings.Join(best, "")+"<enter>")
-}
-
-func items(feats string) []string {
-	return strings.FieldsFunc(feats, func(r rune) bool { return r == '|' })
-}
-
-// typeFeatures corrects FEATS as text. It starts from the best completion, rubs
-// out what is wrong, and completes each feature that is missing.
-func (a *annotator) typeFeatures(want string) {
-	a.press(onFeatures, "F")
-	const perItem = 4 // a bar, a letter or two, and Tab
-	plan := func(text string) (keys []string, missing []string) {
-		have := items(text)
-		right := 0
-		for right < len(have) && slices.Contains(items(want), have[right]) {
-			right++
-		}
-		keys = times(len(have)-right, "<ctrl+w>")
-		if right == 0 && len(have) > 1 {
-			keys = []string{"<ctrl+u>"}
-		}
-		return keys, slices.DeleteFunc(items(want), func(item string) bool { return slices.Contains(have[:right], item) })
-	}
-	keys, missing := plan(a.typed())
-	for i, text := range append([]string{a.typed()}, a.completions()...) {
-		if k, m := plan(text); i+len(k)+perItem*len(m) < len(keys)+perItem*len(missing) {
-			keys, missing = append(times(i, "<tab>"), k...), m
-		}
-		if k := retype(text, want); i+len(k) < len(keys)+perItem*len(missing) {
-			keys, missing = append(times(i, "<tab>"), k...), nil
-		}
-	}
-	a.press(onFeatures, strings.Join(keys, ""))
-	for _, item := range missing {
-		if text := a.typed(); text != "" && !strings.HasSuffix(text, "|") {
-			a.press(onFeatures, "|")
-		}
-		goal := a.typed() + item
-		for a.typed() != goal {
-			if at := slices.Index(a.completions(), goal); at >= 0 && at < 3 {
-				a.press(onFeatures, strings.Repeat("<tab>", at+1))
-			} else {
-				a.press(onFeatures, firstLetter(goal[len(a.typed()):]))
-			}
-		}
-	}
-	if strings.HasSuffix(a.typed(), "|") {
-		a.press(onFeatures, "<bs>")
-	}
-	a.press(onFeatures, "<enter>")
+	return best
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (q *questions) askTag() error {
 	isNew := func(tag string) bool {
 		return tag == "_" || q.session.Scheme.Tags() == nil
 	}
-	return q.askChoice("UPOS of "+q.session.Buffer.Node().Form, q.session.Buffer.Hints.Tags(q.session.Buffer.Cursor), isNew, func(tag string) error { return q.session.Buffer.Set(conllu.UPOS, tag) })
+	return q.askChoice("UPOS of "+q.session.Buffer.Node().Form, q.session.Buffer.Hints.Tags(q.session.Buffer.Cursor), isNew, q.session.Buffer.Retag)
 }
 
 // askText asks for a line, which starts as initial.
@@ -138,6 +139,42 @@ func (q *questions) askExtra() error {
 		return errors.New("this sentence has only the standard columns")
 	}
 	return q.askMenu("Column", options)
+}
+
+// askShown offers the attributes in MISC, to be given a column or to lose it.
+func (q *questions) askShown() error {
+	s := q.session
+	names := slices.Clone(s.Show)
+	for _, w := range s.Buffer.Sentence().Rows() {
+		for name := range conllu.Pairs(w.Misc) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	var options []option
+	for _, name := range slices.Compact(names) {
+		text, next := "show "+name, append(slices.Clone(s.Show), name)
+		if at := slices.Index(s.Show, name); at >= 0 {
+			text, next = "hide "+name, slices.Delete(slices.Clone(s.Show), at, at+1)
+		}
+		options = append(options, option{text, func() error { s.Show = next; return nil }})
+	}
+	if len(options) == 0 {
+		return errors.New("this sentence has nothing in MISC")
+	}
+	return q.askMenu("Column", options)
+}
+
+// play plays the sentence or the word, and asks before a remote address is fetched.
+func (q *questions) play(wordOnly bool) error {
+	return q.session.Play(wordOnly, func(address string, agree func()) error {
+		q.session.Say("The recording is at %s", address)
+		remote, _ := url.Parse(address) // it has been parsed once
+		return q.askMenu("Fetch it?", []option{
+			{"no", func() error { return nil }},
+			{"yes, from " + remote.Host, func() error { agree(); return nil }},
+		})
+	})
 }
 
 func (q *questions) askComment() error {

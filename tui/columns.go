@@ -12,52 +12,74 @@ import (
 type column struct {
 	title string
 	cell  func(draw.Node) span
-	width int // at most
+	width int                  // at most
+	short func(draw.Node) span // if set, what it shows when it is squeezed
 }
 
-// columns returns the columns that the rows must have, and those that they have if there is room.
-func (t *treeView) columns(v view) (always, others []column) {
-	field := func(c conllu.Column, width int) column {
-		return column{c.String(), func(n draw.Node) span { return span{n.Word.Get(c), faintStyle} }, width}
-	}
-	always = []column{
-		{"UPOS", func(n draw.Node) span {
-			if tag := draw.Tag(n.Word); tag != "" || !n.ID.IsWord() || !slices.Contains(t.session.Columns, conllu.UPOS) {
-				return span{tag, faintStyle}
-			}
-			return span{"_", faintStyle}
-		}, 8},
-		{"DEPREL", func(n draw.Node) span {
-			switch kind := v.mark(n); {
-			case !n.ID.IsWord():
-				return span{n.Word.Deps, faintStyle}
-			case kind != editor.Unmarked:
-				return span{orBlank(n.Word.Deprel), t.window.theme.mark(kind)}
-			}
-			return span{orBlank(n.Word.Deprel), labelStyle}
-		}, 18},
-	}
-	others = []column{{"HEAD", func(n draw.Node) span { return span{n.Word.Get(conllu.Head), faintStyle} }, 6}}
-	fields := []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats, conllu.Deps, conllu.Misc}
-	for _, annotated := range []bool{true, false} {
-		for _, c := range fields {
-			width := 18
-			if c == conllu.Feats {
-				width = 40
-			}
-			if slices.Contains(t.session.Columns, c) == annotated && (annotated || t.window.width >= spacious) {
-				others = append(others, field(c, width))
-			}
+// annotated returns how many columns the rows must have beside the form, the tag and the label.
+func (t *treeView) annotated() int {
+	n := len(t.session.Show)
+	for _, c := range otherFields {
+		if slices.Contains(t.session.Columns, c) {
+			n++
 		}
 	}
-	return always, others
+	return n
+}
+
+var otherFields = []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats, conllu.Deps, conllu.Misc}
+
+// field returns a column of the file. If it is annotated, it shows where a word has nothing, and where it is in doubt.
+func (t *treeView) field(v view, c conllu.Column, width int, text func(*conllu.Word) string) column {
+	annotated := slices.Contains(t.session.Columns, c)
+	return column{title: c.String(), width: width, cell: func(n draw.Node) span {
+		if !annotated || !n.ID.IsWord() {
+			return span{text(n.Word), faintStyle}
+		}
+		if v.own && t.session.Buffer.MarkAt(n.ID.Word, c) != editor.Unmarked {
+			return span{orBlank(text(n.Word)), t.window.theme.mark(t.session.Buffer.MarkAt(n.ID.Word, c))}
+		}
+		return span{orBlank(text(n.Word)), faintStyle}
+	}}
+}
+
+// columns returns the tag and the label, the columns that are annotated or asked for, and those that are shown if there is room.
+func (t *treeView) columns(v view) (always, wanted, others []column) {
+	always = []column{t.field(v, conllu.UPOS, 8, draw.Tag), {title: "DEPREL", width: 18, cell: func(n draw.Node) span {
+		kind := v.mark(n)
+		if v.own && n.ID.IsWord() {
+			kind = t.session.Buffer.MarkAt(n.ID.Word, conllu.Deprel)
+		}
+		switch {
+		case !n.ID.IsWord():
+			return span{n.Word.Deps, faintStyle}
+		case kind != editor.Unmarked:
+			return span{orBlank(n.Word.Deprel), t.window.theme.mark(kind)}
+		}
+		return span{orBlank(n.Word.Deprel), labelStyle}
+	}}}
+	for _, name := range t.session.Show {
+		wanted = append(wanted, column{title: name, width: 24, cell: func(n draw.Node) span { return span{draw.Attribute(n.Word, name), plainStyle} }})
+	}
+	for _, c := range otherFields {
+		col := t.field(v, c, 24, func(w *conllu.Word) string { return w.Get(c) })
+		if c == conllu.Feats {
+			col.width, col.short = 60, t.field(v, c, 0, func(w *conllu.Word) string { return brief(w.Feats) }).cell
+		}
+		if slices.Contains(t.session.Columns, c) {
+			wanted = append(wanted, col)
+		} else if t.window.width >= spacious {
+			others = append(others, col)
+		}
+	}
+	return always, wanted, others
 }
 
 // readings returns a column for each annotation that is being compared, where they differ.
 func (t *treeView) readings(v view) (columns []column) {
 	for i := 0; v.own && i < len(t.session.Buffer.Comparison.Versions); i++ {
 		version := &t.session.Buffer.Comparison.Versions[i]
-		columns = append(columns, column{t.session.Buffer.Comparison.Alias(version.Name), func(n draw.Node) span {
+		columns = append(columns, column{title: t.session.Buffer.Comparison.Alias(version.Name), width: 24, cell: func(n draw.Node) span {
 			if !n.ID.IsWord() || t.session.Buffer.Comparison.Agreed(n.ID.Word) {
 				return span{}
 			}
@@ -66,21 +88,25 @@ func (t *treeView) readings(v view) (columns []column) {
 				style = goodStyle
 			}
 			return span{versionText(t.session.Buffer.Comparison, version, n.ID.Word), style}
-		}, 24})
+		}})
 	}
 	for i := range columns {
-		t.fit(&columns[i], v.nodes, true)
+		t.fit(&columns[i], v.nodes)
 	}
 	return slices.DeleteFunc(columns, func(c column) bool { return c.width == 0 })
 }
 
-// fit cuts a column's width to that of its widest cell, which is 0 if all are empty.
-func (t *treeView) fit(c *column, nodes []draw.Node, titled bool) int {
+// fit cuts a column's width to that of its title or its widest cell, or to 0 if all cells are empty.
+func (t *treeView) fit(c *column, nodes []draw.Node) int {
 	widest := 0
 	for _, n := range nodes {
 		widest = max(widest, t.window.face.Width(c.cell(n).text))
 	}
-	if titled && widest > 0 {
+	if widest > c.width && c.short != nil {
+		c.cell, c.short = c.short, nil
+		return t.fit(c, nodes)
+	}
+	if widest > 0 {
 		widest = max(widest, t.window.face.Width(c.title))
 	}
 	c.width = min(c.width, widest)
@@ -88,35 +114,43 @@ func (t *treeView) fit(c *column, nodes []draw.Node, titled bool) int {
 }
 
 // The widths under which forms, lines and other columns are not squeezed.
-const leastForm, leastLines, leastReading, leastOther = 10, 7, 6, 14
+const leastForm, leastLines, leastWanted, leastReading, leastOther = 10, 7, 7, 6, 14
 
 // share divides room between the tree's lines and the columns after them, each
 // of which has a gap before it. When it is short the other columns go first,
-// then the ends of long forms, and then the lines are drawn closer.
-func (t *treeView) share(v view, rows *draw.Rows, room, gap int, titled bool) (lines int, columns []column) {
-	form := column{"", func(n draw.Node) span { return span{n.Word.Form, t.formStyle(v, n)} }, 24}
-	columns, others := t.columns(v)
+// then the ends of the wanted ones and of long forms, and then the lines are drawn closer.
+func (t *treeView) share(v view, rows *draw.Rows, room, gap int) (lines int, columns []column) {
+	form := column{title: "FORM", width: 24, cell: func(n draw.Node) span { return span{n.Word.Form, t.formStyle(v, n)} }}
+	columns, wanted, others := t.columns(v)
 	for i := range columns {
-		room -= t.fit(&columns[i], v.nodes, titled) + gap
+		room -= t.fit(&columns[i], v.nodes) + gap
 	}
-	lines = rows.Width(max(room-min(t.fit(&form, v.nodes, false), leastForm), leastLines))
-	form.width = min(form.width, max(room-lines, leastForm))
+	reserved := len(wanted) * (leastWanted + gap)
+	lines = rows.Width(max(room-reserved-min(t.fit(&form, v.nodes), leastForm), leastLines))
+	form.width = min(form.width, max(room-lines-2*reserved, leastForm))
 	room -= lines + form.width
 	columns = append([]column{form}, columns...)
-	readings := t.readings(v)
 	add := func(c column, most int) {
-		c.width = min(c.width, most)
+		c.width = max(min(c.width, most), 0)
+		t.fit(&c, v.nodes)
 		columns, room = append(columns, c), room-c.width-gap
 	}
-	for i, c := range others {
-		if t.fit(&c, v.nodes, titled) > 0 && min(c.width, leastOther)+gap <= room {
+	head := t.field(v, conllu.Head, 6, func(w *conllu.Word) string { return w.Get(conllu.Head) })
+	if t.fit(&head, v.nodes)+gap <= room-reserved*3/2 {
+		add(head, room)
+	}
+	// The readings are shown all or none: one alone would look like the answer.
+	readings := t.readings(v)
+	if room-reserved < len(readings)*(leastReading+gap) {
+		readings = nil
+	}
+	wanted = append(readings, wanted...)
+	for i, c := range wanted {
+		add(c, room/(len(wanted)-i)-gap)
+	}
+	for _, c := range others {
+		if t.fit(&c, v.nodes) > 0 && min(c.width, leastOther)+gap <= room {
 			add(c, room-gap)
-		}
-		// After the head come the readings, all or none: one alone would look like the answer.
-		if i == 0 && room >= len(readings)*(leastReading+gap) {
-			for j, reading := range readings {
-				add(reading, room/(len(readings)-j)-gap)
-			}
 		}
 	}
 	return lines, columns
@@ -124,11 +158,11 @@ func (t *treeView) share(v view, rows *draw.Rows, room, gap int, titled bool) (l
 
 // rowsWidth returns about the width at which drawRows need not close its lines up.
 func (t *treeView) rowsWidth(v view) int {
-	columns, _ := t.columns(v)
-	columns = append(columns, column{"", func(n draw.Node) span { return span{text: n.Word.Form} }, leastForm})
-	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(t.window.width)
+	columns, wanted, _ := t.columns(v)
+	columns = append(columns, column{width: leastForm, cell: func(n draw.Node) span { return span{text: n.Word.Form} }})
+	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(t.window.width) + len(wanted)*(leastWanted+1)
 	for i := range columns {
-		width += t.fit(&columns[i], v.nodes, false) + 1
+		width += t.fit(&columns[i], v.nodes) + 1
 	}
 	return width
 }

@@ -120,6 +120,9 @@ func wheelKey(m tea.Mouse) tea.KeyPressMsg {
 }
 
 func (e *Editor) press(pressed tea.KeyPressMsg) error {
+	if table, open := e.asking.mode.(*featureTable); open && e.page == nil && table.yields(pressed) {
+		e.asking.mode = nil
+	}
 	b, mode, lettered := e.session.Buffer, e.asking.mode, e.asking.lettered
 	e.asking.lettered = false
 	switch c := e.keys.lookup(pressed); {
@@ -140,6 +143,8 @@ func (e *Editor) press(pressed tea.KeyPressMsg) error {
 		return errors.New("an empty node has only enhanced arcs and its own columns")
 	case c.name == pickCommand:
 		return e.session.Take(slices.Index(c.Keys(), pressed.String()) + 1)
+	case c.name == analysisCommand:
+		return b.TakeAnalysis(slices.Index(c.Keys(), pressed.String()) + 1)
 	default:
 		return c.action.run(e)
 	}

@@ -137,7 +137,7 @@ func TestACorrectionMarksOtherWordsAndChangesNone(t *testing.T) {
 			d.sees("* After your correction")
 			d.keys("a")
 			for i, w := range d.Buffer.Sentence().Words {
-				if was := corrected.Words[i]; marks[i].Kind != editor.Suggested && (w.Head != was.Head || w.Deprel != was.Deprel) {
+				if was := corrected.Words[i]; marks[i].Kind < editor.Suggested && (w.Head != was.Head || w.Deprel != was.Deprel) {
 					t.Errorf("word %d was changed unasked", i+1)
 				}
 			}

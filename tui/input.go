@@ -13,12 +13,19 @@ import (
 // An input is a line being typed. It is drawn on the grid, like the corpus text
 // that it often starts from. Bubbles' textinput would put the caret inside a
 // letter, and read the clipboard of the host, which over SSH is the server's.
-type input struct{ before, after string } // the text on each side of the caret
+type input struct {
+	before, after string // the text on each side of the caret
+	guessed       bool   // the text is only an offer, which typing a letter replaces
+}
 
 func (in *input) text() string { return in.before + in.after }
 
 // insert types s, with spaces for its line breaks and tabs.
 func (in *input) insert(s string) {
+	if in.guessed && strings.ContainsFunc(s, inWord) {
+		in.before = ""
+	}
+	in.guessed = false
 	in.before += strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -45,6 +52,7 @@ var inputKeys = keymap[func(*input)]{{"Typing an answer", []*command[func(*input
 
 func (in *input) press(pressed tea.KeyPressMsg) {
 	if c := inputKeys.lookup(pressed); c != nil {
+		in.guessed = false
 		c.action(in)
 	} else {
 		in.insert(pressed.Text) // a key held with Alt or Ctrl has none
@@ -109,6 +117,10 @@ func (in *input) draw(g draw.Grid) int {
 	g.Reorder = false
 	caret := g.Width(in.before)
 	shift := max(caret-g.W+1, 0)
-	g.Text(-shift, 0, in.text(), plainStyle)
+	style := plainStyle
+	if in.guessed {
+		style = cursorStyle
+	}
+	g.Text(-shift, 0, in.text(), style)
 	return caret - shift
 }

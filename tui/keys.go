@@ -27,8 +27,8 @@ const (
 	urgent                    // it overtakes held keys, and any question being asked
 )
 
-// pickCommand is the one command whose keys differ: the nth takes the nth alternative.
-const pickCommand = "pick"
+// The commands whose keys differ: the nth takes the nth alternative, or analysis.
+const pickCommand, analysisCommand = "pick", "analysis"
 
 // editorKeys returns the editor's table of keys.
 func editorKeys() keymap[action] {
@@ -68,18 +68,22 @@ func editorKeys() keymap[action] {
 			bind("label", "l", "label", "Choose a label: type part of it and Enter, or a digit", action{word | typed, ask((*questions).askLabel)}),
 			bind("root", "0", "", "Make the word the root", action{word, edit(func(b *editor.Buffer) error { return b.Attach(0) })}),
 			bind("keep", "space", "keep", "Keep the word as it is, and go to the next doubt or difference", action{word | hinted, do(keep)}),
-			bind("suggestions", "a", "take all", "Take every suggestion (*), and give a head and a tag to every word that lacks one", action{hinted, edit((*editor.Buffer).TakeSuggestions)}),
+			bind("suggestions", "a", "take all", "Take every suggestion (*), and fill in the heads, tags and lemmas that are missing", action{hinted, edit((*editor.Buffer).TakeSuggestions)}),
 			bind("finish", "enter", "accept", "Finish the sentence, or record the decision, and open the next", action{0, do((*editor.Session).Finish)}),
 			bind("undo", "u", "undo", "Undo; straight after finishing, reopen that sentence", action{0, do((*editor.Session).Undo)}),
 			bind("redo", "ctrl+r", "", "Redo", action{0, do((*editor.Session).Redo)}),
 			bind("history", "H", "history", "Who changed what; restore any revision", action{typed, ask((*questions).askRevision)}),
 		}},
+		{"Lemmas, tags and features", []*command[action]{
+			bind(analysisCommand, "R T Y U I O", "analysis", "Take that analysis: lemma, UPOS and features in one key, or a split that the gold knows", action{word | hinted, nil}),
+			bind("upos", "p", "tag", "Part of speech (UPOS), which brings its likeliest features if those are annotated", action{hinted | typed, ask((*questions).askTag)}),
+			bind("lemma", "e", "lemma", "Lemma: edit the likeliest, or take another by its digit", action{index | typed, ask((*questions).askLemma)}),
+			bind("feature", "z", "features", "The table of features: a letter sets or removes each value", action{word | index, ask((*questions).askFeatures)}),
+			bind("feats", "F", "", "Features as text; Tab completes", action{index | typed, column(conllu.Feats)}),
+		}},
 		{"Other columns", []*command[action]{
-			bind("upos", "p", "tag", "Part of speech (UPOS)", action{typed, ask((*questions).askTag)}),
 			bind("form", "w", "", "Word form", action{typed, column(conllu.Form)}),
-			bind("lemma", "e", "", "Lemma", action{index | typed, column(conllu.Lemma)}),
 			bind("xpos", "x", "", "XPOS", action{index | typed, column(conllu.XPOS)}),
-			bind("feats", "F", "", "Features; Tab completes", action{index | typed, column(conllu.Feats)}),
 			bind("misc", "m", "", "MISC", action{index | typed, column(conllu.Misc)}),
 			bind("extra", "X", "", "The extra columns of CoNLL-U Plus", action{typed, ask((*questions).askExtra)}),
 			bind("comments", "#", "", "The sentence's comments", action{typed, ask((*questions).askComment)}),
@@ -115,6 +119,9 @@ func editorKeys() keymap[action] {
 		{"The screen", []*command[action]{
 			bind("view", "v", "view", "Arcs over the sentence, or one word a row", action{0, func(e *Editor) error { return toggle(&e.tree.arcs) }}),
 			bind("context", "C", "", "Show or hide the neighbouring sentences", action{0, func(e *Editor) error { return toggle(&e.flipContext) }}),
+			bind("show", "V", "", "Show or hide an attribute of MISC, such as Gloss, beside the words", action{typed, ask((*questions).askShown)}),
+			bind("play", ".", "play", "Play the sentence's recording", action{0, ask(func(q *questions) error { return q.play(false) })}),
+			bind("play-word", ",", "", "Play the word", action{word, ask(func(q *questions) error { return q.play(true) })}),
 			bind("about", "K", "", "All about the word: columns, faults, thread, rulings, guidelines, and the sentence's comments", action{0, show((*panel).wordPage)}),
 			bind("guidelines", "L", "", "The guidelines of every label", action{anywhere, show((*panel).guidelinesPage)}),
 			bind("penn", "B", "", "The Penn tree, and the converter's rule behind each arc", action{0, show((*panel).pennPage)}),
@@ -140,6 +147,7 @@ func (e *Editor) hints() []key.Binding {
 		return e.keys.hints("quit", "help")
 	}
 	var hints []key.Binding
+	_, recorded := b.Sentence().Meta("sound_url")
 	walk, hit := e.session.Walk()
 	for _, when := range []struct {
 		name string
@@ -151,6 +159,7 @@ func (e *Editor) hints() []key.Binding {
 		{"cancel", walk.CanReturn()},
 		{"suggestions", b.Count(editor.Suggested) > b.Count(editor.Broken) || b.Sentence().Root() == 0 && !b.Task.Scratch},
 		{"keep", b.Dispute() != nil},
+		{"play", recorded && e.session.Player != nil},
 		{"quit", b.Finished()},
 	} {
 		if when.now {
@@ -159,8 +168,15 @@ func (e *Editor) hints() []key.Binding {
 	}
 	role := roles[e.session.Role]
 	hints = append(hints, e.keys.hints(pickCommand, "head", "label")...)
+	if b.Hints.HasMorphology() {
+		hints = append(hints, e.keys.hints("upos", "lemma", "feature")...)
+	}
 	hints = append(hints, e.keys.hint(role.tab, "next-doubt"), e.keys.hint(role.enter, "finish"))
-	hints = append(hints, e.keys.hints("undo", "flag", "jump", "upos", "precedents", "search", "list", "view", "history")...)
+	hints = append(hints, e.keys.hints("undo", "flag", "jump")...)
+	if !b.Hints.HasMorphology() {
+		hints = append(hints, e.keys.hints("upos")...)
+	}
+	hints = append(hints, e.keys.hints("precedents", "search", "list", "view", "history")...)
 	if !b.Finished() {
 		hints = append(hints, e.keys.hints("quit")...)
 	}
@@ -183,6 +199,7 @@ func (e *Editor) showHelp() error {
 		k.hint("choose a head", "head"),
 		k.hint("choose a label", "label"),
 		k.hint("choose a part of speech", "upos"),
+		k.hint("edit the lemma, features", "lemma", "feature"),
 		k.hint("finish the sentence", "finish"),
 		k.hint("undo", "undo"),
 		k.hint("flag a hard case", "flag"),
@@ -200,5 +217,5 @@ func (e *Editor) showHelp() error {
 
 // questionKeys returns the keys that questions have, which cannot be rebound.
 func questionKeys() []keyList {
-	return slices.Concat(pickerKeys.lists(), inputKeys.lists(), pointerKeys.lists())
+	return slices.Concat(pickerKeys.lists(), inputKeys.lists(), pointerKeys.lists(), featureKeys.lists())
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rehang/internal/draw"
 )
@@ -15,9 +16,10 @@ type span struct {
 
 // A line is a row of a panel, a list or a page.
 type line struct {
-	spans    []span
-	selected bool
-	click    func() error
+	spans       []span
+	selected    bool
+	click       func() error
+	opensColumn bool // where the panel has several
 }
 
 func newLine(spans ...span) line { return line{spans: spans} }
@@ -98,6 +100,33 @@ func (w window) wrap(width int, lead span, text string, style draw.Style) []line
 		} else {
 			lines = append(lines, newLine(span{s, style}))
 		}
+	}
+	return lines
+}
+
+// glue, at the end of a word, keeps it on one line with the next.
+const glue = " "
+
+// flow sets words after a lead, with spaces between them, on as many lines as they need.
+func (w window) flow(width int, lead []span, words ...span) []line {
+	indent := w.spansWidth(lead)
+	lines, used, glued := []line{newLine(slices.Clone(lead)...)}, indent, false
+	for i, word := range words {
+		if word.text == "" {
+			continue
+		}
+		needs := 1 + w.face.Width(word.text)
+		if strings.HasSuffix(word.text, glue) && i+1 < len(words) {
+			needs += w.face.Width(words[i+1].text)
+		}
+		if !glued && used+needs > width && used > indent {
+			lines, used = append(lines, newLine(span{strings.Repeat(" ", indent), plainStyle})), indent
+		}
+		l := &lines[len(lines)-1]
+		if !glued {
+			l.spans, used = append(l.spans, span{" ", plainStyle}), used+1
+		}
+		l.spans, used, glued = append(l.spans, word), used+w.face.Width(word.text), strings.HasSuffix(word.text, glue)
 	}
 	return lines
 }

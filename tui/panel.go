@@ -21,9 +21,12 @@ type panel struct {
 	full    bool // it is the word's own page, and leaves nothing out
 }
 
+// leastWide is the width of a column of the panel, where it has several.
+const leastWide = 36
+
 // drawPanel draws the lines that content gives for a size. In a wide pane they run over several columns.
 func drawPanel(p pane, content func(width, height int) []line) {
-	const leastWide, gutter = 36, 3
+	const gutter = 3
 	n := min(max((p.W+gutter)/(leastWide+gutter), 1), 3)
 	wide := (p.W+gutter)/n - gutter
 	lines := content(wide, p.H*n)
@@ -32,8 +35,12 @@ func drawPanel(p pane, content func(width, height int) []line) {
 		if len(lines[0].spans) == 0 {
 			lines = lines[1:]
 		}
-		p.sub(i*(wide+gutter), 0, wide, high).lines(lines)
-		lines = lines[min(len(lines), high):]
+		end := min(len(lines), high)
+		if next := slices.IndexFunc(lines[:end], func(l line) bool { return l.opensColumn }); next > 0 && i < n-1 {
+			end = next
+		}
+		p.sub(i*(wide+gutter), 0, wide, high).lines(lines[:end])
+		lines = lines[end:]
 	}
 }
 
@@ -43,6 +50,14 @@ func (p *panel) lines(width, height int, take func(n int) error) []line {
 	if d := p.session.Buffer.Dispute(); d != nil {
 		heading, choices = p.dispute(width, d)
 	}
+	analyses := p.analyses(width, take != nil)
+	if spare := height - len(analyses) - 4; len(analyses) > 0 { // the least likely arcs make way
+		const leastArcs = 4
+		choices = choices[:min(len(choices), max(spare, leastArcs))]
+		if height/2 < len(choices)+3 && width >= leastWide {
+			choices = choices[:min(len(choices), leastArcs+1)]
+		}
+	}
 	for i, choice := range choices {
 		for _, l := range choice {
 			if take != nil {
@@ -51,7 +66,7 @@ func (p *panel) lines(width, height int, take func(n int) error) []line {
 			heading = append(heading, l)
 		}
 	}
-	return stack(append([][]line{heading}, p.aboutWord(width)...), height)
+	return stack(slices.Insert(append([][]line{heading}, p.aboutWord(width)...), 2, analyses), height)
 }
 
 // stack joins the blocks that are not empty, with blank lines between them if
@@ -223,16 +238,28 @@ func (p *panel) columnLines(width int) []line {
 	return lines
 }
 
-// commentLines returns the sentence's comments, such as a translation. Those that
-// every sentence has are only on the word's own page.
+// commentLines returns the sentence's comments, such as a speaker. Those that
+// every sentence has, and the translation, are only on the word's own page.
 func (p *panel) commentLines(width int) []line {
 	var lines []line
 	for _, comment := range p.session.Buffer.Sentence().Comments {
 		key, _ := conllu.SplitComment(comment)
 		routine := key == "sent_id" || key == "text" || strings.HasPrefix(key, "newpar") || strings.HasPrefix(key, "rehang_")
-		if !routine || p.full {
+		if !routine && comment != translation(p.session.Buffer.Sentence()) || p.full {
 			lines = append(lines, p.window.wrap(width, span{}, comment, faintStyle)...)
 		}
 	}
 	return lines
+}
+
+// translation returns the first comment that translates a sentence, such as "# text_en = …", or "".
+func translation(s *conllu.Sentence) string {
+	for _, comment := range s.Comments {
+		key, _ := conllu.SplitComment(comment)
+		language, found := strings.CutPrefix(strings.Replace(strings.TrimSuffix(key, "]"), "[", "_", 1), "text_")
+		if found && len(language) <= 3 || strings.HasPrefix(key, "translation") {
+			return comment
+		}
+	}
+	return ""
 }

@@ -27,6 +27,7 @@ type picker struct {
 	at, top int
 
 	numbered bool                        // while nothing is typed, a digit chooses a row
+	digits   bool                        // a digit chooses a row although there is text, until a key edits that
 	wide     bool                        // the list covers the tree
 	complete func(i int) string          // if set, selecting a row puts this in the text
 	search   *editor.Search              // what fills the list, if it fills slowly
@@ -100,9 +101,10 @@ func (p *picker) press(q *questions, pressed tea.KeyPressMsg) error {
 	case c != nil && c.action != nil:
 		return c.action(p, q)
 	case c != nil && !p.takesText() && digit <= p.rows():
-		return p.choose(q, digit-1)
+		return p.pick(q, digit-1)
 	}
 	before := p.text()
+	p.digits = false
 	p.input.press(pressed)
 	if p.text() != before {
 		p.changed()
@@ -111,7 +113,7 @@ func (p *picker) press(q *questions, pressed tea.KeyPressMsg) error {
 }
 
 // takesText is false while a digit chooses a row.
-func (p *picker) takesText() bool { return !p.numbered || p.text() != "" }
+func (p *picker) takesText() bool { return !p.digits && (!p.numbered || p.text() != "") }
 
 func (p *picker) move(by int) {
 	if p.rows() == 0 {
@@ -119,8 +121,16 @@ func (p *picker) move(by int) {
 	}
 	p.at = min(max(p.at+by, 0), p.rows()-1)
 	if p.complete != nil {
-		p.input = input{before: p.complete(p.at)}
+		p.input, p.digits = input{before: p.complete(p.at)}, false
 	}
+}
+
+// pick chooses a row that need not be the selected one.
+func (p *picker) pick(q *questions, row int) error {
+	if p.complete != nil {
+		p.input = input{before: p.complete(row)}
+	}
+	return p.choose(q, row)
 }
 
 func (p *picker) choose(q *questions, row int) error {
@@ -149,12 +159,7 @@ func (p *picker) lines(q *questions, height int) []line {
 		} else if p.numbered {
 			lead = append(lead, span{"  ", plainStyle})
 		}
-		lines = append(lines, line{append(lead, p.row(i).spans...), i == p.at, func() error {
-			if p.complete != nil {
-				p.input = input{before: p.complete(i)}
-			}
-			return p.choose(q, i)
-		}})
+		lines = append(lines, line{spans: append(lead, p.row(i).spans...), selected: i == p.at, click: func() error { return p.pick(q, i) }})
 	}
 	return lines
 }

@@ -113,15 +113,17 @@ func (p *pointer) choose(q *questions, id conllu.NodeID) error {
 	return p.accept(id)
 }
 
+// described returns a hint for keys that are in no table.
+func described(keys, does string) key.Binding {
+	return key.NewBinding(key.WithKeys(keys), key.WithHelp(keys, does))
+}
+
 func (p *pointer) hints() []key.Binding {
-	typed := func(what, does string) key.Binding {
-		return key.NewBinding(key.WithKeys(what), key.WithHelp(what, does))
-	}
-	hints := []key.Binding{typed("letter", "choose")}
+	hints := []key.Binding{described("letter", "choose")}
 	if slices.Contains(p.targets, conllu.NodeID{}) {
-		hints = append(hints, typed(strings.TrimSpace(p.letter(conllu.NodeID{})+" 0"), "root"))
+		hints = append(hints, described(strings.TrimSpace(p.letter(conllu.NodeID{})+" 0"), "root"))
 	}
-	return append(hints, typed("number or ↑↓, enter", "choose"), pointerKeys.named("cancel").Binding)
+	return append(hints, described("number or ↑↓, enter", "choose"), pointerKeys.named("cancel").Binding)
 }
 
 // lines lists the likeliest heads, which may be off the screen, with the label that each would bring.
@@ -132,7 +134,7 @@ func (p *pointer) lines(q *questions, height int) []line {
 		id := conllu.NodeID{Word: r.Head}
 		spans := []span{{fmt.Sprintf("%1s", p.letter(id)), hintStyle}, {" " + percent(r.Prob) + "  ", faintStyle}}
 		spans = append(spans, arcSpans(b.Sentence(), r.Head, q.session.Buffer.LabelWith(r.Head))...)
-		lines = append(lines, line{spans, id == p.at, func() error { return p.choose(q, id) }})
+		lines = append(lines, line{spans: spans, selected: id == p.at, click: func() error { return p.choose(q, id) }})
 	}
 	return lines
 }

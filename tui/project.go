@@ -9,13 +9,16 @@ import (
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/editor/advice"
+	"rehang/editor/sound"
 	"rehang/treebank"
 )
 
 // Screens opens the screens of a project. Its editors share one copy of the trees, and one model.
 type Screens struct {
 	Project *campaign.Project
-	cache   advice.Cache
+	// Player is that of the person at this machine. A server has none.
+	Player func() (sound.Player, error)
+	cache  advice.Cache
 }
 
 // Editor returns the editor. opts says who works, in what role and where; the project says the rest.
@@ -25,6 +28,7 @@ func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
 		role = campaign.Adjudicator
 	}
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
+	opts.Show, opts.Player, opts.SoundDirs = p.Settings.Show, s.Player, []string{p.Dir}
 	opts.Cache, opts.Model = &s.cache, training.Follow(p)
 	sitting := sitting.Begin(p, opts.Name, role)
 	e, err := NewEditor(sitting, opts)

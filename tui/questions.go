@@ -39,6 +39,8 @@ func (q *questions) drawPrompt(row pane) *tea.Cursor {
 	switch m := q.mode.(type) {
 	case *picker:
 		prompt, in = m.title(), m.input
+	case *featureTable:
+		prompt, in = "Features of "+m.buffer.Node().Form+" "+m.buffer.Node().UPOS, input{before: brief(m.buffer.Node().Feats)}
 	case *pointer:
 		prompt, in = m.prompt, input{before: m.number}
 	}
@@ -49,6 +51,8 @@ func (q *questions) drawPrompt(row pane) *tea.Cursor {
 // list returns the choices for the panel, or nil if the question has none.
 func (q *questions) list(width, height int) []line {
 	switch m := q.mode.(type) {
+	case *featureTable:
+		return m.lines(*q.window, width, height)
 	case *pointer:
 		if m.heads != nil {
 			return m.lines(q, height)
@@ -93,6 +97,9 @@ func (q *questions) view() view {
 // A click on the word under the cursor asks for its head.
 func (q *questions) clickOn(id conllu.NodeID) error {
 	b := q.session.Buffer
+	if _, open := q.mode.(*featureTable); open {
+		q.mode = nil
+	}
 	switch p, pointing := q.mode.(*pointer); {
 	case pointing && slices.Contains(p.targets, id):
 		return p.choose(q, id)

@@ -88,6 +88,15 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	words, lines := e.tree.drawSentence(body.sub(1, y, body.W-2, max(e.window.height/8, 1)), v)
 	defer e.tree.drawLetters(body.sub(0, y, body.W, lines), v, words) // once it is known what the tree shows
 	y += lines
+	if _, text := conllu.SplitComment(translation(v.sentence)); text != "" {
+		high := max(e.window.height/16, 1)
+		lines := e.window.wrap(body.W-2, span{}, text, faintStyle.With(draw.Italic))
+		if len(lines) > high { // the last is cut off, and shows it
+			lines[high-1].spans = append(lines[high-1].spans, span{" " + lines[high].spans[0].text, faintStyle.With(draw.Italic)})
+		}
+		body.sub(1, y, body.W-2, high).lines(lines)
+		y += min(len(lines), high)
+	}
 	neighbour(b.After, false)
 	body.Sub(0, y, body.W, 1).Fill("─", faintStyle)
 	rule := y
@@ -97,8 +106,11 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	y++
 
 	rest := body.sub(0, y, body.W, body.H-y)
-	if e.tree.arcs || body.W < sideBySide {
+	if e.tree.arcs || body.W < sideBySide || e.tree.annotated() > 0 && body.W < spacious {
 		high := max(rest.H*3/5, rest.H-12)
+		if table, ok := e.asking.mode.(*featureTable); ok {
+			high = min(high, max(rest.H-2-(len(table.lines(e.window, leastWide, 0))+1)/max(rest.W/(leastWide+2), 1), 4))
+		}
 		if e.tree.arcs {
 			high = e.tree.drawArcs(rest.sub(1, 0, rest.W-2, high), v)
 		} else {

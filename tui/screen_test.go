@@ -184,7 +184,7 @@ func TestHintLettersHideNoneOfTheText(t *testing.T) {
 func TestATranslationIsShown(t *testing.T) {
 	d := editText(t, "# text_de = Katzen jagen\n"+cats, editor.Options{})
 	d.resize(120, 30)
-	d.sees("# text_de = Katzen jagen")
+	d.sees("Katzen jagen")
 	d.lacks("# sent_id")
 	d.keys("K")
 	d.sees("# sent_id = cats")

@@ -55,6 +55,7 @@ func (p asProject) Trees(ctx context.Context, since treebank.Version, cached fun
 	}
 	return p.Corpus.Trees(ctx, since, cached, func(t treebank.Tree) {
 		t.Gold = t.ID <= p.gold || queue[t.ID-1].State == treebank.Finished
+		t.Checked = t.Gold
 		visit(t)
 	})
 }

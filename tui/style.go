@@ -75,7 +75,7 @@ var marks = [...]struct {
 }{
 	editor.Unmarked:  {" ", "", "", normal},
 	editor.Unsure:    {"?", "doubtful", "in doubt", normal.Foreground(lipgloss.Yellow)},
-	editor.Suggested: {"*", "", "another reading is now likelier", noted.Bold(true)},
+	editor.Suggested: {"*", "", "another is now likelier", noted.Bold(true)},
 	editor.Broken:    {"!", "invalid", "breaks a rule", alarm},
 	editor.Differs:   {"≠", "differ", "the versions differ", noted.Bold(true)},
 }

@@ -154,10 +154,10 @@ func idWidth(v view) int {
 func (t *treeView) drawRows(p pane, v view) {
 	ids := idWidth(v)
 	left := ids + 3 // the cursor, the ID, and the mark or hint
-	gap, titled := 1+min(p.W/70, 1), p.W >= 90 || len(t.session.Buffer.Comparison.Versions) > 0
+	gap := 1 + min(p.W/(70+10*t.annotated()), 1)
 	rows := draw.NewRows(v.nodes)
-	lines, columns := t.share(v, rows, p.W-left-3, gap, titled)
-	if x := left + 1 + lines + 1; titled {
+	lines, columns := t.share(v, rows, p.W-left-3, gap)
+	if x := left + 1 + lines + 1; p.H > 1 {
 		for _, c := range columns {
 			p.Fit(x, 0, c.width, c.title, faintStyle.With(draw.Underline))
 			x += c.width + gap
@@ -220,17 +220,25 @@ func (t *treeView) sign(v view, n draw.Node) span {
 
 // drawArcs draws the tree with its arcs over the words, and returns its height.
 func (t *treeView) drawArcs(p pane, v view) int {
-	const under = 4 // rows for the form, the tag, the label and the number
+	columns, wanted, _ := t.columns(v)
+	columns = append(columns, wanted...)
+	under := len(columns) + 2 // with the form and the number
 	widths := draw.Widths(v.nodes, t.window.face, p.W/2)
 	for i, n := range v.nodes {
 		widths[i] = max(widths[i], len(n.ID.String())+2)
+		for j := range wanted {
+			c := &columns[2+j]
+			if c.short != nil {
+				c.cell = c.short
+			}
+			widths[i] = max(widths[i], min(t.window.face.Width(c.cell(n).text), leastOther+leastForm))
+		}
 	}
 	arcs := draw.NewArcs(v.nodes, widths, t.window.face.Reorder && draw.RightToLeft(v.sentence.Text()))
 	y := max(min(arcs.Height, p.H-under), 0)
 	focus := max(v.index(v.focus), 0)
 	t.left = scroll(t.left, arcs.X[focus]+widths[focus]/2, p.W, arcs.Width, p.W/3)
 	arcs.Draw(p.Sub(0, 0, p.W, y), t.left, v.index(v.cursor), treePen)
-	columns, _ := t.columns(v)
 	t.shown = [2]int{len(v.nodes), 0}
 	for i, n := range v.nodes {
 		x := arcs.X[i] - t.left
@@ -238,11 +246,15 @@ func (t *treeView) drawArcs(p pane, v view) int {
 			continue
 		}
 		t.shown = [2]int{min(t.shown[0], n.ID.Word), n.ID.Word}
-		for row, s := range []span{{n.Word.Form, t.formStyle(v, n)}, columns[0].cell(n), columns[1].cell(n)} {
+		cells := []span{{n.Word.Form, t.formStyle(v, n)}}
+		for _, c := range columns {
+			cells = append(cells, c.cell(n))
+		}
+		for row, s := range cells {
 			p.Fit(x, y+row, widths[i], s.text, s.style)
 			t.clickable(p, x, y+row, widths[i], n)
 		}
-		p.spans(x, y+3, span{n.ID.String() + " ", faintStyle}, t.sign(v, n))
+		p.spans(x, y+under-1, span{n.ID.String() + " ", faintStyle}, t.sign(v, n))
 	}
 	return min(y+under, p.H)
 }

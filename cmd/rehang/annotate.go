@@ -98,7 +98,7 @@ func editProject(cmd *cobra.Command, p *campaign.Project, opts editor.Options) (
 	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
 		return err
 	}
-	screens := &tui.Screens{Project: p}
+	screens := &tui.Screens{Project: p, Player: ownPlayer()}
 	screen, err := screens.Editor(opts)
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func runDashboard(cmd *cobra.Command, name string) error {
 	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
 		return err
 	}
-	screens := &tui.Screens{Project: p}
+	screens := &tui.Screens{Project: p, Player: ownPlayer()}
 	dashboard, err := screens.Dashboard(cmd.Context(), name, campaign.Adjudicator)
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ import (
 
 func newEdit() *cobra.Command {
 	var schemeName, model, id string
+	var columns, show []string
 	cmd := &cobra.Command{
 		Use:     "edit FILE...",
 		Short:   "Correct the trees in plain files, with no project",
@@ -34,7 +35,14 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
   rehang edit --scheme sd --model sd.model --id reviews-0412 dev.conllu`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			var opts editor.Options
+			opts := editor.Options{Show: show}
+			for _, name := range columns {
+				var c conllu.Column
+				if err := c.UnmarshalText([]byte(name)); err != nil {
+					return usagef("--columns: %v", err)
+				}
+				opts.Columns = append(opts.Columns, c)
+			}
 			if opts.Scheme, err = scheme.Load(schemeName); err != nil {
 				return err
 			}
@@ -50,6 +58,8 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 	cmd.Flags().StringVar(&schemeName, "scheme", scheme.UD, "the `SCHEME` of labels and rules: ud, sd, open or a file")
 	cmd.Flags().StringVar(&model, "model", "", "take alternatives and doubts from this `MODEL`, not from the built-in English one or counts")
 	cmd.Flags().StringVar(&id, "id", "", "begin at the sentence with this `SENT_ID`")
+	cmd.Flags().StringSliceVar(&columns, "columns", nil, "the `COLUMNS` that you annotate; by default upos, head and deprel, with lemma and feats if the first sentences have them")
+	showFlag(cmd, &show)
 	return cmd
 }
 
@@ -77,7 +87,13 @@ func editFiles(cmd *cobra.Command, args []string, id string, opts editor.Options
 			say(cmd, "%s", warning)
 		}
 	}()
-	opts.Warnings = corpus.Warnings
+	opts.Warnings, opts.Player = corpus.Warnings, ownPlayer()
+	for _, path := range paths {
+		opts.SoundDirs = slices.Compact(append(opts.SoundDirs, filepath.Dir(path)))
+	}
+	if opts.Columns == nil {
+		opts.Columns = editor.ColumnsOf(corpus.Sample(5))
+	}
 	if opts.Model == nil && opts.Scheme.Base == scheme.UD {
 		opts.Model = once("built-in English", func() (*parser.Model, error) {
 			return training.EnglishFor(func(n int) ([]*conllu.Sentence, error) { return corpus.Sample(n), nil })

@@ -84,11 +84,6 @@ func (f *initFlags) setUpEncoder(cmd *cobra.Command, p *campaign.Project, cloned
 	if err := p.SetEncoder(name); err != nil || name == campaign.NoEncoder {
 		return err
 	}
-	if !cloned && p.Scheme.Base == scheme.UD {
-		if err := p.AnnotateMorphology(); err != nil {
-			return err
-		}
-	}
 	_, err := tryToFetch(cmd, p.EncoderName())
 	return err
 }

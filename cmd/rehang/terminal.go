@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/editor/sound"
 	"rehang/tui"
 )
 
@@ -20,6 +21,25 @@ func ownKeys(base map[string][]string) (map[string][]string, error) {
 		return tui.ReadKeys(filepath.Join(dir, "rehang", "keys.toml"), base)
 	}
 	return base, nil
+}
+
+// ownPlayer returns the source of the person's sound player, or nil if they have logged in from elsewhere.
+func ownPlayer() func() (sound.Player, error) {
+	if os.Getenv("SSH_CONNECTION") != "" {
+		return nil
+	}
+	return func() (sound.Player, error) {
+		dir, err := os.UserConfigDir()
+		if err != nil {
+			return nil, err
+		}
+		return sound.ReadPlayer(filepath.Join(dir, "rehang", "settings.toml"))
+	}
+}
+
+// showFlag adds --show.
+func showFlag(cmd *cobra.Command, names *[]string) {
+	cmd.Flags().StringSliceVar(names, "show", nil, "show these `NAMES` with each word: attributes of MISC such as Gloss, or LEMMA, XPOS or FEATS")
 }
 
 // farewell passes on what a screen has to say once it is closed.

@@ -39,12 +39,12 @@ func newView() *cobra.Command {
 				switch {
 				case svg:
 					image := draw.NewImage()
-					if err := drawEach(cmd.Context(), &src, ids, draw.SVG, image.Add); err != nil {
+					if err := drawEach(cmd.Context(), &src, ids, func(s *conllu.Sentence) draw.Picture { return draw.SVG(s, opts.Show...) }, image.Add); err != nil {
 						return err
 					}
 					return image.Finish(w)
 				case tikz:
-					return writeDrawn(cmd.Context(), w, &src, ids, draw.TikZBegin, draw.TikZ, draw.TikZEnd)
+					return writeDrawn(cmd.Context(), w, &src, ids, draw.TikZBegin, func(s *conllu.Sentence) []byte { return draw.TikZ(s, opts.Show...) }, draw.TikZEnd)
 				}
 				return writeDrawn(cmd.Context(), w, &src, ids, "", func(s *conllu.Sentence) []byte { return draw.Print(s, opts) }, "")
 			})
@@ -56,6 +56,7 @@ func newView() *cobra.Command {
 	flags.BoolVar(&opts.Arcs, "arcs", false, "draw text with the arcs over the sentence, not one word a row")
 	flags.BoolVar(&opts.Reorder, "reorder", false, "reverse right-to-left text, for a terminal that does not")
 	flags.StringArrayVar(&ids, "id", nil, "draw only the sentence with this `SENT_ID` (may be repeated)")
+	showFlag(cmd, &opts.Show)
 	cmd.MarkFlagsMutuallyExclusive("svg", "tikz", "arcs")
 	asFlag(cmd, &src.viewer, viewerUsage)
 	outputFlag(cmd, &output)

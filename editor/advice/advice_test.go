@@ -39,7 +39,7 @@ func indexOf(t *testing.T, cache *Cache, own treebank.ID, trees ...string) (x *I
 	x = NewIndex(cache)
 	all := func(_ context.Context, _ treebank.Version, cached func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error) {
 		for i, words := range trees {
-			next := treebank.Tree{ID: treebank.ID(i + 1), Sentence: tree(words), Gold: true, Edition: 1}
+			next := treebank.Tree{ID: treebank.ID(i + 1), Sentence: tree(words), Gold: true, Checked: true, Edition: 1}
 			next.Sentence.SetMeta("sent_id", fmt.Sprint("s", next.ID))
 			if next.ID == own {
 				next.Edition = 0
@@ -58,11 +58,11 @@ func indexOf(t *testing.T, cache *Cache, own treebank.ID, trees ...string) (x *I
 }
 
 func TestSettledArcsWeighOnOtherReadings(t *testing.T) {
-	s := Subject{Sentence: tree("a/3/nsubj b/3/det c/0/root d/3/obj"), Settled: []int{1, 2, 3}}
+	s := WithoutHints(Subject{Sentence: tree("a/3/nsubj b/3/det c/0/root d/3/obj"), Settled: func(word int, _ conllu.Column) bool { return word < 4 }})
 	for arc, weight := range map[parser.Reading]float64{
 		{Head: 3, Deprel: "obj"}:        1,
 		{Head: 3, Deprel: "nsubj:pass"}: fitTwice,
-		{Head: 0, Deprel: "root"}:       fitCycle,
+		{Head: 0, Deprel: "root"}:       1e-3,
 		{Head: 2, Deprel: "obj"}:        fitLeaf * fitCrossing,
 		{Head: 2, Deprel: "fixed"}:      fitCrossing,
 	} {

@@ -2,8 +2,9 @@
 // alternatives, which words are in doubt, and the precedents in the corpus.
 //
 // An [Index] holds the trees that one person may see, and answers from counts.
+// A [Lexicon] draws lemmas, features and splits from it, and from a sitting's [Memory].
 // An [Analyzer] has a model look at sentences in the background. An [Advisor]
-// joins what either knows with the arcs that the person has settled.
+// joins what they know with the cells that the person has settled.
 package advice
 
 import (
@@ -33,9 +34,14 @@ const candidates = 32
 type Subject struct {
 	ID       treebank.ID
 	Sentence *conllu.Sentence
-	Settled  []int // the words whose arcs the person has set or confirmed
+	Settled  parser.Settled  // the cells that the person has set or confirmed; nil for none
+	Renewed  []int           // the words that an edit has made or respelled
+	Loose    []int           // those, their dependents, and the words that an edit moved to keep a tree
+	Judged   bool            // people have finished it, so only its loose words are for a model to move
+	Columns  []conllu.Column // those annotated
 	Scheme   *scheme.Scheme
 	Index    *Index
+	Lexicon  *Lexicon // nil until the index is filled
 }
 
 // An Advisor answers for one state of one sentence. It is not safe for concurrent use.
@@ -44,16 +50,17 @@ type Advisor struct {
 	oracle   oracle    // nil if it has no hints
 	analysis *Analysis // the oracle, if that is a model's
 	readings [][]parser.Reading
+	tree     *conllu.Sentence // see decoded
 }
 
 // FromModel returns an advisor that goes by a model's analysis of the same words.
 func FromModel(s Subject, analysis *Analysis) *Advisor {
-	return &Advisor{s, analysis, analysis, make([][]parser.Reading, len(s.Sentence.Words))}
+	return &Advisor{s, analysis, analysis, make([][]parser.Reading, len(s.Sentence.Words)), nil}
 }
 
 // FromCounts returns an advisor that goes by the other trees in the index.
 func FromCounts(s Subject) *Advisor {
-	return &Advisor{s, s.Index.counts(s.ID, s.Sentence), nil, make([][]parser.Reading, len(s.Sentence.Words))}
+	return &Advisor{s, s.Index.counts(s.ID, s.Sentence), nil, make([][]parser.Reading, len(s.Sentence.Words)), nil}
 }
 
 // WithoutHints returns an advisor that lists the choices and prefers none.
@@ -89,52 +96,17 @@ func (a *Advisor) Ranked(word int) []parser.Reading {
 	return ranked
 }
 
-// The weights of a reading that goes against a settled arc. The model judges
-// each word by itself, so these are how a correction informs the others.
-const (
-	fitCycle    = 0.02 // it closes a cycle, or makes a second root
-	fitCrossing = 0.1
-	fitTwice    = 0.1 // it gives a head a second subject or object
-	fitLeaf     = 0.1 // it hangs from a function word
-)
-
-func (s Subject) fit(word, head int, label string) float64 {
-	t, weight := s.Sentence, 1.0
-	crosses := false
-	for _, other := range s.Settled {
-		switch w := t.Word(other); {
-		case other == word:
-		case w.Head == 0 && head == 0, other == head && w.Head == word:
-			weight *= fitCycle
-		case other == head && isLeaf(w.Deprel) && !isGlue(label):
-			weight *= fitLeaf
-		case w.Head == head && isCore(label) && conllu.Universal(w.Deprel) == conllu.Universal(label):
-			weight *= fitTwice
-		default:
-			crosses = crosses || cross(word, head, other, w.Head)
-		}
+// fit weighs a reading against the settled arcs. For a model it only rules out what no tree with them has.
+func (a *Advisor) fit(word, head int, label string) float64 {
+	const ruledOut = 1e-3 // and not 0, as a settled arc may be a slip
+	switch {
+	case !a.possible(word, head):
+		return ruledOut
+	case a.HasModel():
+		return 1
 	}
-	if crosses {
-		weight *= fitCrossing
-	}
-	return weight
+	return a.fitByHand(word, head, label)
 }
-
-func cross(a, b, c, d int) bool {
-	a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
-	return a < c && c < b && b < d || c < a && a < d && d < b
-}
-
-// These know the labels of UD and SD, and say no to any other.
-func isCore(label string) bool {
-	return slices.Contains([]string{"nsubj", "nsubjpass", "obj", "dobj", "iobj", "pobj", "cop"}, conllu.Universal(label))
-}
-
-func isLeaf(label string) bool {
-	return slices.Contains([]string{"case", "mark", "cc", "aux", "auxpass", "cop", "det", "punct", "flat", "fixed", "goeswith"}, conllu.Universal(label))
-}
-
-func isGlue(label string) bool { return label == "fixed" || label == "mwe" || label == "goeswith" }
 
 func probAmong(readings []parser.Reading, head int, label string) float64 {
 	for _, r := range readings {
@@ -162,6 +134,9 @@ func (a *Advisor) told(word int, prob float64) float64 {
 	if readings := a.alone(word); len(readings) == 0 || readings[0].Prob <= someEvidence {
 		return 0
 	}
+	if !a.HasModel() {
+		prob *= a.Index.reliance()
+	}
 	return max(prob, math.SmallestNonzeroFloat64)
 }
 
@@ -173,9 +148,13 @@ func (a *Advisor) Alternatives(word int, first ...parser.Reading) []parser.Readi
 	for i, r := range list {
 		list[i].Prob = probAmong(ranked, r.Head, r.Deprel)
 	}
+	if a.HasModel() { // what is suggested comes first
+		next := a.decoded().Word(word)
+		ranked = slices.Insert(ranked, 0, parser.Reading{Head: next.Head, Deprel: next.Deprel, Prob: probAmong(ranked, next.Head, next.Deprel)})
+	}
 	for _, r := range ranked {
 		same := func(other parser.Reading) bool { return other.Head == r.Head && other.Deprel == r.Deprel }
-		if !same(parser.Reading{Head: w.Head, Deprel: w.Deprel}) && !slices.ContainsFunc(first, same) {
+		if !same(parser.Reading{Head: w.Head, Deprel: w.Deprel}) && !slices.ContainsFunc(list, same) {
 			list = append(list, r)
 		}
 	}

@@ -10,26 +10,57 @@ import (
 	"rehang/parser"
 )
 
-// A Model is the part of a [parser.Model] that an Analyzer uses. It may take a second.
+// A Model is the part of a [parser.Model] that an Analyzer uses. Analyze may take a second.
 type Model interface {
 	Analyze(*conllu.Sentence) (*parser.Analysis, error)
+	Lemmas(*conllu.Word) []parser.Choice
+	IsStarter() bool
 }
 
-// An Analysis is a model's, with every word's likeliest readings worked out beforehand.
+// An Analysis is a model's, with its parse and every word's likeliest readings and taggings worked out beforehand.
 type Analysis struct {
 	*parser.Analysis
 	Err      error // why the model has nothing to say of these words
 	forms    string
+	model    Model
+	starter  bool // it knows no lemmas
+	parsed   *conllu.Sentence
 	readings [][]parser.Reading
+	taggings [][]parser.Tagging
 }
 
-func analyze(m Model, s *conllu.Sentence) *Analysis {
-	a := &Analysis{forms: formsOf(s)}
-	a.Analysis, a.Err = m.Analyze(s)
-	for word := 1; word <= len(s.Words) && a.Err == nil; word++ {
+func analyze(m Model, s *conllu.Sentence, rules parser.Rules) *Analysis {
+	a := &Analysis{forms: formsOf(s), model: m, starter: m.IsStarter(), parsed: asRead(s)}
+	a.Analysis, a.Err = m.Analyze(a.parsed)
+	if a.Err != nil {
+		return a
+	}
+	a.Complete(a.parsed, func(int, conllu.Column) bool { return false }, rules)
+	for word := 1; word <= len(s.Words); word++ {
 		a.readings = append(a.readings, a.Analysis.Readings(word, candidates))
+		a.taggings = append(a.taggings, a.Taggings(word, "", candidates))
 	}
 	return a
+}
+
+// lemmas returns those of a word with some tags. They are at hand if the model finds the tags likely.
+func (a *Analysis) lemmas(word int, tags parser.Tagging) (lemmas []parser.Choice) {
+	const leastProb, known = 0.05, 0.93 // the model keeps about the rest for lemmas that it cannot think of
+	total := 0.0
+	for _, t := range a.taggings[word-1] {
+		if t.UPOS == tags.UPOS && t.Feats == tags.Feats {
+			lemmas, total = append(lemmas, parser.Choice{Name: t.Lemma, Prob: t.Prob}), total+t.Prob
+		}
+	}
+	if total < leastProb && tags.Prob >= leastProb {
+		w := *a.parsed.Word(word)
+		w.UPOS, w.Feats = tags.UPOS, tags.Feats
+		return a.model.Lemmas(&w)
+	}
+	for i := range lemmas {
+		lemmas[i].Prob *= known / total
+	}
+	return lemmas
 }
 
 // Readings returns up to n of a word's likeliest readings.
@@ -41,20 +72,36 @@ func (a *Analysis) Readings(word, n int) []parser.Reading {
 // Of reports whether it is an analysis of the words of s. A nil one is not.
 func (a *Analysis) Of(s *conllu.Sentence) bool { return a != nil && a.forms == formsOf(s) }
 
+// asRead returns the bare words that a model is given. One that a stray space has broken is whole in its first part.
+func asRead(s *conllu.Sentence) *conllu.Sentence {
+	bare := &conllu.Sentence{Words: make([]conllu.Word, len(s.Words))}
+	for i, w := range s.Words {
+		bare.Words[i] = conllu.Word{Form: w.Form, Head: conllu.NoHead}
+		if w.Deprel == "goeswith" && w.Head > 0 && w.Head <= i {
+			bare.Word(w.Head).Form += w.Form
+		}
+	}
+	return bare
+}
+
 // formsOf returns all that an analysis depends on.
 func formsOf(s *conllu.Sentence) string {
 	var forms strings.Builder
-	for i := range s.Words {
-		forms.WriteString(s.Words[i].Form)
+	for _, w := range asRead(s).Words {
+		forms.WriteString(w.Form)
 		forms.WriteByte('\t')
 	}
 	return forms.String()
 }
 
+// SameReading reports whether one analysis serves for both sentences.
+func SameReading(a, b *conllu.Sentence) bool { return formsOf(a) == formsOf(b) }
+
 // An Analyzer has a model analyse sentences in the background, and keeps the last
 // few analyses. It belongs to one goroutine, and none of its methods waits.
 type Analyzer struct {
 	model   Model
+	rules   parser.Rules
 	shared  *Cache
 	post    func(func()) // has the owner's goroutine run a function
 	arrived func()       // called there when the open sentence's analysis is ready
@@ -72,8 +119,8 @@ const mostKept = 12
 const afterFrame = 10 * time.Millisecond
 
 // NewAnalyzer returns an analyzer that shares the cores with those of the index's cache.
-func NewAnalyzer(model Model, index *Index, post func(func()), arrived func()) *Analyzer {
-	return &Analyzer{model: model, shared: index.cache, post: post, arrived: arrived}
+func NewAnalyzer(model Model, rules parser.Rules, index *Index, post func(func()), arrived func()) *Analyzer {
+	return &Analyzer{model: model, rules: rules, shared: index.cache, post: post, arrived: arrived}
 }
 
 // Get returns the analysis of the words of s, or nil if it is not there yet.
@@ -112,7 +159,7 @@ func (z *Analyzer) next() {
 			z.shared.analyzing.Add(1)
 			go func() {
 				time.Sleep(afterFrame)
-				a := analyze(z.model, s)
+				a := analyze(z.model, s, z.rules)
 				z.shared.analyzing.Add(-1)
 				z.post(func() { z.take(a) })
 			}()

@@ -13,9 +13,12 @@ import (
 
 // A slowModel finishes with a sentence when it is told to, by the first word.
 type slowModel struct {
+	Model
 	begun  chan string
 	finish map[string]chan struct{}
 }
+
+func (slowModel) IsStarter() bool { return false }
 
 func (m slowModel) Analyze(s *conllu.Sentence) (*parser.Analysis, error) {
 	m.begun <- s.Word(1).Form
@@ -25,12 +28,12 @@ func (m slowModel) Analyze(s *conllu.Sentence) (*parser.Analysis, error) {
 
 func TestTheOpenSentenceIsAnalysedFirstAndOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		m := slowModel{make(chan string, 9), map[string]chan struct{}{}}
+		m := slowModel{nil, make(chan string, 9), map[string]chan struct{}{}}
 		for _, form := range "abcde" {
 			m.finish[string(form)] = make(chan struct{})
 		}
 		results, arrivals := make(chan func(), 9), 0
-		z := NewAnalyzer(m, NewIndex(nil), func(f func()) { results <- f }, func() { arrivals++ })
+		z := NewAnalyzer(m, nil, NewIndex(nil), func(f func()) { results <- f }, func() { arrivals++ })
 		check := func(begun string, arrived int) {
 			t.Helper()
 			time.Sleep(afterFrame)

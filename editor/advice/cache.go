@@ -26,6 +26,9 @@ type Cache struct {
 	slotOf   map[treebank.ID]int32
 	slots    []slot  // in corpus order, and then in that of their coming
 	uses     [][]use // by folded form
+
+	edges     map[edge][]symbol  // lexemes
+	tokenUses map[string][]int32 // the slots that have had a multiword token, by its folded form
 }
 
 // A vocabulary is enough to spell entries out. Its slices only grow, so a copy can be read with no lock.
@@ -58,6 +61,7 @@ type entry struct {
 	id       treebank.ID
 	edition  treebank.Version
 	gold     bool
+	checked  bool
 	comments string // joined by line feeds
 	columns  *conllu.Columns
 	words    []packed
@@ -80,6 +84,7 @@ func (c *Cache) init() {
 	if c.symbols == nil {
 		c.strings, c.uses = []string{""}, [][]use{nil}
 		c.symbols, c.lexemeOf, c.slotOf = map[string]symbol{"": 0}, map[lexeme]symbol{}, map[treebank.ID]int32{}
+		c.edges, c.tokenUses = map[edge][]symbol{}, map[string][]int32{}
 	}
 }
 
@@ -107,6 +112,12 @@ func (c *Cache) keep(at int32, t treebank.Tree) *entry {
 			c.uses[folded], respelled = append(c.uses[folded], use{at, int32(i)}), true
 		}
 	}
+	for _, r := range e.others {
+		folded := c.strings[c.lexemes[r.lexeme].folded]
+		if slots := c.tokenUses[folded]; r.id.Last > 0 && (len(slots) == 0 || slots[len(slots)-1] != at) {
+			c.tokenUses[folded] = append(slots, at)
+		}
+	}
 	if respelled {
 		slot.spellings = append(slot.spellings, e.words)
 	}
@@ -115,7 +126,7 @@ func (c *Cache) keep(at int32, t treebank.Tree) *entry {
 
 func (c *Cache) pack(t treebank.Tree) *entry {
 	s := t.Sentence
-	e := &entry{id: t.ID, edition: t.Edition, gold: t.Gold, columns: s.Columns, words: make([]packed, 0, len(s.Words))}
+	e := &entry{id: t.ID, edition: t.Edition, gold: t.Gold, checked: t.Checked, columns: s.Columns, words: make([]packed, 0, len(s.Words))}
 	e.comments = strings.Join(s.Comments, "\n")
 	if len(s.Comments) == 1 {
 		e.comments = strings.Clone(e.comments) // or it would keep the reader's block alive
@@ -154,6 +165,16 @@ func (c *Cache) internLexeme(w *conllu.Word) symbol {
 		l := lexeme{own(w.Form), own(w.Lemma), own(w.UPOS), own(w.XPOS), own(w.Feats)}
 		sym = symbol(len(c.lexemes))
 		c.lexemeOf[l], c.lexemes = sym, append(c.lexemes, lexemeInfo{l, c.intern(strings.ToLower(w.Form)), c.intern(tagOf(w))})
+		if _, parts := l.parts(); len(parts) > 1 {
+			for _, part := range parts {
+				c.intern(part)
+			}
+		}
+		if edges := edgesOf(c.strings[c.lexemes[sym].folded]); l.upos+l.lemma != "" {
+			for _, at := range slices.Compact(edges[:]) {
+				c.edges[at] = append(c.edges[at], sym)
+			}
+		}
 	}
 	return sym
 }

@@ -105,36 +105,6 @@ func (a *Advisor) likelyTags(word int) []parser.Choice {
 	return slices.DeleteFunc(a.oracle.UPOS(word), func(c parser.Choice) bool { return tags != nil && !slices.Contains(tags, c.Name) })
 }
 
-// Fill gives each of the words of s, a copy of the sentence, its likeliest reading
-// that moves no other word, and each of the untagged ones its likeliest tag.
-func (a *Advisor) Fill(s *conllu.Sentence, words, untagged []int) {
-	ranked := make(map[int][]parser.Reading)
-	for _, word := range words {
-		ranked[word] = a.Ranked(word)
-	}
-	words = slices.DeleteFunc(slices.Clone(words), func(word int) bool { return len(ranked[word]) == 0 })
-	// The surest go first, and the others fit round them.
-	slices.SortStableFunc(words, func(a, b int) int { return cmp.Compare(ranked[b][0].Prob, ranked[a][0].Prob) })
-	for _, word := range words {
-		if at := slices.IndexFunc(ranked[word], func(r parser.Reading) bool { return fits(s, word, r.Head) }); at >= 0 {
-			s.SetArc(word, ranked[word][at].Head, ranked[word][at].Deprel)
-		}
-	}
-	for _, word := range untagged {
-		if tags := a.likelyTags(word); len(tags) > 0 {
-			s.Word(word).UPOS = tags[0].Name
-		}
-	}
-}
-
-// fits reports whether word can take the head without moving any other word.
-func fits(s *conllu.Sentence, word, head int) bool {
-	if head == 0 {
-		return s.Root() == 0 || s.Root() == word
-	}
-	return !s.Dominates(word, head)
-}
-
 // withRest appends to likely the names that it lacks.
 func withRest(likely []parser.Choice, names []string) []parser.Choice {
 	seen := make(map[string]bool)

@@ -131,6 +131,14 @@ func (x *Index) unheardOf(s *conllu.Sentence, word int) bool {
 	return x.tagTotal(sh.tag) >= many
 }
 
+// reliance returns how far a probability from counts is to be believed: 0.5 for some hundred gold words.
+func (x *Index) reliance() float64 {
+	const half = 100 * goldWeight
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return float64(x.arcs) / float64(x.arcs+half)
+}
+
 func (x *Index) tagTotal(tag symbol) int {
 	total := 0
 	for _, c := range x.byTag[tag] {
@@ -180,7 +188,7 @@ func (c *counted) tagsOf(word int, tag func(*lexemeInfo) string) []parser.Choice
 		return n < recent
 	})
 	for name := range counts {
-		counts[name] /= n
+		counts[name] /= n + 1 // the next use may be of another kind
 	}
 	return byProb(counts)
 }

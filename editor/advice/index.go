@@ -20,6 +20,8 @@ type Index struct {
 	tokens  []int32  // how many words each lexeme has, by its symbol
 	shapes  map[shape]*shapeCount
 	byTag   map[symbol][]*shapeCount
+	arcs    int // weighed as in shapes
+	morphology
 }
 
 // cache is Cache under a name that an Index does not export.
@@ -29,7 +31,10 @@ type cache = Cache
 func NewIndex(shared *Cache) *Index {
 	shared = cmp.Or(shared, new(Cache))
 	shared.init()
-	return &Index{cache: shared, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{}}
+	return &Index{
+		cache: shared, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{},
+		morphology: morphology{bundles: map[string]map[string]int{}, joints: map[string]int{}},
+	}
 }
 
 // Trees calls visit with each sentence that has changed since the given version:
@@ -85,6 +90,8 @@ func (x *Index) put(t treebank.Tree) {
 func (x *Index) set(at int32, e *entry) {
 	x.entries = append(x.entries, make([]*entry, len(x.slots)-len(x.entries))...)
 	x.tokens = append(x.tokens, make([]int32, len(x.lexemes)-len(x.tokens))...)
+	x.trust = append(x.trust, make([]int32, len(x.lexemes)-len(x.trust))...)
+	x.parts = append(x.parts, make([]int32, len(x.strings)-len(x.parts))...)
 	if old := x.entries[at]; old != nil {
 		x.count(old, -1)
 	}
@@ -98,6 +105,10 @@ func (x *Index) set(at int32, e *entry) {
 func (x *Index) count(e *entry, by int) {
 	for _, w := range e.words {
 		x.tokens[w.lexeme] += int32(by)
+		x.countLexeme(w.lexeme, int32(by)*e.trust())
+		if w.deprel != 0 {
+			x.arcs += by * e.weight()
+		}
 	}
 	x.countShapes(x.shapes, e, by*e.weight(), func(c *shapeCount) { x.byTag[c.tag] = append(x.byTag[c.tag], c) })
 }

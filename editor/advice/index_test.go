@@ -87,7 +87,7 @@ func TestASentenceIsNoEvidenceForItself(t *testing.T) {
 	for others, likely := range map[int]bool{0: false, 1: true} {
 		x, _ := indexOf(t, nil, 0, slices.Repeat([]string{owls}, 1+others)...)
 		a := FromCounts(Subject{ID: 1, Sentence: tree(owls), Scheme: open, Index: x})
-		want(t, fmt.Sprint("a probability from ", others, " others"), a.Heads(1)[0].Prob > 0.5, likely)
+		want(t, fmt.Sprint("a probability from ", others, " others"), a.Heads(1)[0].Prob > 0, likely)
 	}
 }
 

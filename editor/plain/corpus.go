@@ -284,7 +284,7 @@ func (c *Corpus) Trees(ctx context.Context, since treebank.Version, _ func(treeb
 	changed, version, err := c.changes(since)
 	for i := 0; i < len(changed) && err == nil; i++ {
 		s := changed[i]
-		t := treebank.Tree{ID: s.id, Gold: true}
+		t := treebank.Tree{ID: s.id, Gold: true, Checked: s.finished}
 		err = ctx.Err()
 		if s.raw != "" && err == nil {
 			t.Sentence, err = s.parse()
@@ -300,6 +300,7 @@ func (c *Corpus) Trees(ctx context.Context, since treebank.Version, _ func(treeb
 type change struct {
 	id treebank.ID
 	block
+	finished bool
 }
 
 func (c *Corpus) changes(since treebank.Version) (changes []change, now treebank.Version, err error) {
@@ -322,7 +323,7 @@ func (c *Corpus) changes(since treebank.Version) (changes []change, now treebank
 		if s.changed > since && s.gone {
 			changes = append(changes, change{id: s.id})
 		} else if s.changed > since {
-			changes = append(changes, change{s.id, s.block})
+			changes = append(changes, change{s.id, s.block, s.entry().State == treebank.Finished})
 		}
 	}
 	return changes, c.version, nil

@@ -88,7 +88,7 @@ func TestWhatIsNotATreeIsDrawn(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		heads := rapid.SliceOfN(rapid.IntRange(conllu.NoHead, 5), 5, 5).Draw(t, "heads")
 		s := sentence("v w x y z", heads...)
-		for _, drawn := range []string{textRows(s, Typeface{}).String(), textArcs(s, Typeface{}).String(), string(SVG(s).body), string(TikZ(s))} {
+		for _, drawn := range []string{textRows(s, Typeface{}, nil).String(), textArcs(s, Typeface{}, nil).String(), string(SVG(s).body), string(TikZ(s))} {
 			if !strings.Contains(drawn, "z") {
 				t.Fatalf("the last word is missing:\n%s", drawn)
 			}
@@ -148,7 +148,7 @@ func TestReorderReversesOnlyRightToLeftText(t *testing.T) {
 func TestAnEnormousWordDoesNotWidenEveryRow(t *testing.T) {
 	const words = 1000
 	s := sentence(strings.Repeat("x", 1<<20)+strings.Repeat(" w", words-1), append([]int{0}, slices.Repeat([]int{1}, words-1)...)...)
-	for _, g := range []Grid{textRows(s, Typeface{}), textArcs(s, Typeface{})} {
+	for _, g := range []Grid{textRows(s, Typeface{}, nil), textArcs(s, Typeface{}, nil)} {
 		if g.W*g.H > 1<<20 || !strings.Contains(g.String(), "xx…") {
 			t.Errorf("it takes %d by %d cells", g.W, g.H)
 		}
@@ -159,6 +159,20 @@ func TestTeXFormsNoLigatureAndGetsNoControlCharacter(t *testing.T) {
 	for text, want := range map[string]string{"---": `-\/-\/-`, "a-b's": "a-b's", "!`": "!\\/`", "\x1b": `\symbol{60}U+001B\symbol{62}`} {
 		if got := tex(text); got != want {
 			t.Errorf("%q is %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAnAttributeStandsUnderItsWordAsText(t *testing.T) {
+	s := &conllu.Sentence{Words: []conllu.Word{{Form: "na", Deprel: "root", Misc: "Gloss=<b>&$"}}}
+	for want, drawn := range map[string][]byte{
+		">&lt;b&gt;&amp;$</text>":                           SVG(s, "Gloss").body,
+		`\symbol{60}b\symbol{62}\symbol{38}\symbol{36}} \\`: TikZ(s, "Gloss"),
+		"root  <b>&$": Print(s, PrintOptions{Show: []string{"Gloss"}}),
+		"root\n<b>&$": Print(s, PrintOptions{Show: []string{"Gloss"}, Arcs: true}),
+	} {
+		if !strings.Contains(string(drawn), want) {
+			t.Errorf("%q is not in\n%s", want, drawn)
 		}
 	}
 }

@@ -11,17 +11,19 @@ import (
 // under them the enhanced arcs that say something more.
 type figure struct {
 	caption     string
-	nodes       []Node // words and empty nodes
+	nodes       []Node   // words and empty nodes
+	shown       []string // the attributes that have a line under the tags
 	roots       []int
 	over, under []span
 	lanesOver   int
 	lanesUnder  int
 }
 
-func newFigure(s *conllu.Sentence) figure {
+func newFigure(s *conllu.Sentence, show []string) figure {
 	all := Nodes(s)
 	f := figure{
 		caption: s.ID(),
+		shown:   show,
 		nodes:   slices.DeleteFunc(slices.Clone(all), Node.IsToken),
 	}
 	position := make(map[conllu.NodeID]int, len(f.nodes))
@@ -47,3 +49,22 @@ func newFigure(s *conllu.Sentence) figure {
 
 // Tag returns the word's UPOS, or its XPOS if it has only that.
 func Tag(w *conllu.Word) string { return cmp.Or(w.UPOS, w.XPOS) }
+
+// Attribute returns a word's value for a name in MISC, such as Gloss. LEMMA, XPOS and FEATS stand for those columns.
+func Attribute(w *conllu.Word, name string) string {
+	for _, c := range []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats} {
+		if name == c.String() {
+			return w.Get(c)
+		}
+	}
+	return w.MiscValue(name)
+}
+
+// notes returns the small lines under a word: its tag, and the attributes that are shown.
+func (f figure) notes(n Node) []string {
+	notes := []string{Tag(n.Word)}
+	for _, name := range f.shown {
+		notes = append(notes, Attribute(n.Word, name))
+	}
+	return notes
+}

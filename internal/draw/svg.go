@@ -21,6 +21,7 @@ const (
 	svgWordCol   = 9 // at 15 px
 	svgLabelCol  = 7 // at 11 px
 	svgWordsHigh = 42
+	svgNoteHigh  = 14
 	svgCorner    = 6
 )
 
@@ -30,10 +31,10 @@ type Picture struct {
 	width, height int
 }
 
-// SVG draws a tree.
-func SVG(s *conllu.Sentence) Picture {
+// SVG draws a tree, with a line under the words for each [Attribute] to show.
+func SVG(s *conllu.Sentence, show ...string) Picture {
 	var body bytes.Buffer
-	f := newFigure(s)
+	f := newFigure(s, show)
 	x, width := f.centres(RightToLeft(s.Text()))
 	height := f.svg(&body, x) + svgMargin
 	return Picture{body.Bytes(), max(width, 2*svgMargin+svgLabelCol*Typeface{}.Width(f.caption)), height}
@@ -83,7 +84,11 @@ func (f figure) centres(rtl bool) (x []int, width int) {
 	var face Typeface
 	x, width = make([]int, len(f.nodes)), svgMargin
 	for i, n := range f.nodes {
-		half := max(svgWordCol*face.Width(n.Word.Form), svgLabelCol*face.Width(Tag(n.Word)), 2*svgLabelCol)/2 + svgCorner
+		wide := max(svgWordCol*face.Width(n.Word.Form), 2*svgLabelCol)
+		for _, note := range f.notes(n) {
+			wide = max(wide, svgLabelCol*face.Width(note))
+		}
+		half := wide/2 + svgCorner
 		x[i] = width + half
 		for _, s := range arcsEnding[i] {
 			lo, _ := s.ends()
@@ -104,14 +109,16 @@ func (f figure) centres(rtl bool) (x []int, width int) {
 func (f figure) svg(b *bytes.Buffer, x []int) int {
 	svgText(b, svgMargin, 8, ` text-anchor="start" fill="#777"`, f.caption)
 	over := 28 + (f.lanesOver+1)*svgLane
-	under := over + svgWordsHigh
+	under := over + svgWordsHigh + len(f.shown)*svgNoteHigh
 	for i, n := range f.nodes {
 		look := ` font-size="15"`
 		if !n.ID.IsWord() {
 			look += ` font-style="italic" fill="#777"`
 		}
 		svgText(b, x[i], over+18, look, n.Word.Form)
-		svgText(b, x[i], over+34, ` fill="#777"`, Tag(n.Word))
+		for line, note := range f.notes(n) {
+			svgText(b, x[i], over+34+line*svgNoteHigh, ` fill="#777"`, note)
+		}
 	}
 	for _, i := range f.roots {
 		y := over - (f.lanesOver+1)*svgLane

@@ -18,6 +18,7 @@ type PrintOptions struct {
 	Typeface
 	Arcs   bool // over the sentence, instead of one word a row
 	Colour bool
+	Show   []string // each [Attribute] that has a column, or a line under the words
 }
 
 // Print returns a tree as text, under its sent_id and its sentence, and over a blank line.
@@ -31,11 +32,11 @@ func Print(s *conllu.Sentence, opts PrintOptions) []byte {
 		out = fmt.Appendf(out, "# sent_id = %s\n", Visible(id))
 	}
 	out = fmt.Appendf(out, "# text = %s\n", Visible(s.Text()))
-	return append(layout(s, opts.Typeface).render(out, opts.Colour), "\n\n"...)
+	return append(layout(s, opts.Typeface, opts.Show).render(out, opts.Colour), "\n\n"...)
 }
 
 // textRows draws s with one word a row, on a grid just large enough.
-func textRows(s *conllu.Sentence, face Typeface) Grid {
+func textRows(s *conllu.Sentence, face Typeface, show []string) Grid {
 	nodes := Nodes(s)
 	var ids, forms, tags, labels int
 	for _, n := range nodes {
@@ -46,13 +47,24 @@ func textRows(s *conllu.Sentence, face Typeface) Grid {
 	rows := NewRows(nodes)
 	lines := rows.Width(maxColumn)
 	form := ids + 1 + lines + 1
-	g := NewGrid(form+forms+2+tags+2+labels, len(nodes), face)
+	starts := []int{form + forms + 2 + tags + 2 + labels + 2} // of the shown columns, and of one more
+	for i, name := range show {
+		widest := 0
+		for _, n := range nodes {
+			widest = max(widest, min(face.Width(Attribute(n.Word, name)), maxColumn))
+		}
+		starts = append(starts, starts[i]+widest+2)
+	}
+	g := NewGrid(starts[len(show)]-2, len(nodes), face)
 	rows.Draw(g.Sub(ids+1, 0, lines, g.H), 0, Loose, textPen)
 	for y, n := range nodes {
 		g.Right(ids, y, n.ID.String(), faint)
 		g.Fit(form, y, forms, n.Word.Form, Style{})
 		g.Fit(form+forms+2, y, tags, Tag(n.Word), faint)
 		g.Fit(form+forms+2+tags+2, y, labels, n.Word.Deprel, label)
+		for i, name := range show {
+			g.Fit(starts[i], y, starts[i+1]-starts[i]-2, Attribute(n.Word, name), Style{})
+		}
 	}
 	return g
 }
@@ -65,18 +77,26 @@ const (
 )
 
 // textArcs draws s with its arcs over the words, on a grid just large enough.
-func textArcs(s *conllu.Sentence, face Typeface) Grid {
+func textArcs(s *conllu.Sentence, face Typeface, show []string) Grid {
 	nodes := Nodes(s)
 	widths := Widths(nodes, face, maxColumn)
+	for i, n := range nodes {
+		for _, name := range show {
+			widths[i] = max(widths[i], min(face.Width(Attribute(n.Word, name)), maxColumn))
+		}
+	}
 	arcs := NewArcs(nodes, widths, face.Reorder && RightToLeft(s.Text()))
 	high := min(arcs.Height, maxArcCells/arcs.Width+1)
-	g := NewGrid(arcs.Width, high+3, face)
+	g := NewGrid(arcs.Width, high+3+len(show), face)
 	arcs.Draw(g.Sub(0, 0, g.W, high), 0, Loose, textPen)
 	for i, n := range nodes {
 		if !n.IsToken() {
 			g.Fit(arcs.X[i], high, widths[i], n.Word.Form, Style{})
 			g.Fit(arcs.X[i], high+1, widths[i], Tag(n.Word), faint)
 			g.Fit(arcs.X[i], high+2, widths[i], n.Word.Deprel, label)
+			for line, name := range show {
+				g.Fit(arcs.X[i], high+3+line, widths[i], Attribute(n.Word, name), Style{})
+			}
 		}
 	}
 	return g

@@ -27,16 +27,21 @@ const (
 )
 
 // TikZ returns a tree as a dependency environment of the tikz-dependency
-// package, which can be pasted into a paper.
-func TikZ(s *conllu.Sentence) []byte {
-	f, w := newFigure(s), new(bytes.Buffer)
-	forms, tags := make([]string, len(f.nodes)), make([]string, len(f.nodes))
-	for i, n := range f.nodes {
-		forms[i], tags[i] = "{"+tex(n.Word.Form)+"}", `{\scriptsize `+tex(Tag(n.Word))+"}"
+// package, which can be pasted into a paper. Each [Attribute] to show has a line under the words.
+func TikZ(s *conllu.Sentence, show ...string) []byte {
+	f, w := newFigure(s, show), new(bytes.Buffer)
+	rows := make([][]string, 2+len(show))
+	for _, n := range f.nodes {
+		rows[0] = append(rows[0], "{"+tex(n.Word.Form)+"}")
+		for i, note := range f.notes(n) {
+			rows[1+i] = append(rows[1+i], `{\scriptsize `+tex(note)+"}")
+		}
 	}
-	fmt.Fprintf(w, "\n%% %s\n\\begin{fitted}\n\\begin{dependency}\n", tex(f.caption))
-	fmt.Fprintf(w, "  \\begin{deptext}[column sep=1.2em]\n    %s \\\\\n    %s \\\\\n  \\end{deptext}\n",
-		strings.Join(forms, ` \& `), strings.Join(tags, ` \& `))
+	fmt.Fprintf(w, "\n%% %s\n\\begin{fitted}\n\\begin{dependency}\n  \\begin{deptext}[column sep=1.2em]\n", tex(f.caption))
+	for _, row := range rows {
+		fmt.Fprintf(w, "    %s \\\\\n", strings.Join(row, ` \& `))
+	}
+	fmt.Fprint(w, "  \\end{deptext}\n")
 	const lane = 3 // ex
 	for _, i := range f.roots {
 		fmt.Fprintf(w, "  \\deproot[edge height=%dex]{%d}{%s}\n", lane*(f.lanesOver+2), i+1, tex(f.nodes[i].Word.Deprel))

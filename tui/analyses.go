@@ -1,0 +1,267 @@
+package tui
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"rehang/conllu"
+	"rehang/editor"
+	"rehang/editor/advice"
+	"rehang/parser"
+)
+
+// This file shows and asks for lemmas and features.
+
+// brief writes FEATS in few letters: "Gen Sing" for Case=Gen|Number=Sing.
+func brief(feats string) string {
+	var words []string
+	for name, value := range conllu.Pairs(feats) {
+		_, layer, _ := strings.Cut(name, "[")
+		switch {
+		case value == "Yes" || value == "":
+			value = name
+		case layer != "":
+			value += "[" + layer
+		}
+		words = append(words, value)
+	}
+	return strings.Join(words, " ")
+}
+
+// changes shows the features of feats that are not in was, and then the names of those that it has lost.
+func changes(feats, was string) (words []span) {
+	for _, item := range advice.Items(feats) {
+		if !slices.Contains(advice.Items(was), item) {
+			words = append(words, span{item, noteStyle})
+		}
+	}
+	for name := range conllu.Pairs(was) {
+		if _, kept := conllu.Lookup(feats, name); !kept {
+			words = append(words, span{"-" + name, noteStyle})
+		}
+	}
+	return words
+}
+
+// taggingWords shows a tagging in bold where it differs from a word's. With the
+// same UPOS, only the features that change are named.
+func taggingWords(t parser.Tagging, w *conllu.Word) []span {
+	mark := func(text string, differs bool) span {
+		if differs {
+			return span{orBlank(text), noteStyle}
+		}
+		return span{text, faintStyle}
+	}
+	words := []span{mark(t.Lemma, t.Lemma != w.Lemma), mark(t.UPOS, t.UPOS != w.UPOS)}
+	if t.UPOS == w.UPOS && t.Feats != w.Feats {
+		return append(words, changes(t.Feats, w.Feats)...)
+	}
+	for _, item := range advice.Items(t.Feats) {
+		words = append(words, mark(brief(item), !slices.Contains(advice.Items(w.Feats), item)))
+	}
+	return words
+}
+
+// analyses returns the word's present lemma, tag and features, and the analyses that one key takes.
+func (p *panel) analyses(width int, clickable bool) (lines []line) {
+	b := p.session.Buffer
+	keys, analyses, w := p.keys.named(analysisCommand).Keys(), b.Analyses(), b.Node()
+	if len(analyses) == 0 {
+		return nil
+	}
+	if present, _ := b.Hints.Taggings(b.Word()); b.Hints.HasMorphology() {
+		lead := []span{{"  " + percent(present.Prob), faintStyle}}
+		lines = p.window.flow(width, lead, span{w.Lemma, boldStyle}, span{cmp.Or(w.UPOS, "untagged"), boldStyle}, span{brief(w.Feats), boldStyle})[:1]
+	}
+	for i, a := range analyses[:min(len(analyses), len(keys))] {
+		taken := a.Split == nil && a.Lemma == w.Lemma && a.UPOS == w.UPOS && a.Feats == w.Feats
+		lead, words := append(choiceLead(keys[i], taken), span{percent(a.Prob), faintStyle}), taggingWords(a.Tagging, w)
+		if a.Split != nil {
+			words = []span{{"split:", faintStyle}, {a.Split.String(), noteStyle}}
+		}
+		for _, l := range p.window.flow(width, lead, words...) {
+			if clickable {
+				l.click = func() error { return b.TakeAnalysis(i + 1) }
+			}
+			lines = append(lines, l)
+		}
+	}
+	lines[0].opensColumn = true
+	return lines
+}
+
+// askLemma starts from the word's lemma, or else the likeliest. Until that is
+// edited a digit takes another, and so it does after the mark that parts compounds.
+func (q *questions) askLemma() error {
+	b, index := q.session.Buffer, q.session.Searcher.Index
+	start, likely := b.Lemmas()
+	var shown []string
+	p := &picker{prompt: "LEMMA of " + b.Node().Form, input: input{before: start, guessed: b.Node().Lemma == ""}, size: func() int { return len(shown) }}
+	p.refresh = func() {
+		typed := p.text()
+		shown, p.digits = likely, !strings.ContainsFunc(b.Node().Form+typed, unicode.IsDigit)
+		if typed == start {
+			return
+		}
+		shown = index.Compounds(typed)
+		if p.digits = len(shown) > 0; !p.digits {
+			shown = slices.DeleteFunc(slices.Clone(likely), func(lemma string) bool { return lemma == typed || !strings.HasPrefix(lemma, typed) })
+		}
+	}
+	p.row = func(i int) line { return newLine(span{shown[i], plainStyle}) }
+	p.complete = func(i int) string { return shown[i] }
+	p.accept = func(int) error { return b.Set(conllu.Lemma, p.text()) }
+	return q.ask(p)
+}
+
+// A featureTable is the mode in which each value of each feature has a letter, which sets
+// or removes it. It stays for the next letter, and gives way to the keys that move on.
+type featureTable struct {
+	buffer  *editor.Buffer
+	items   []string          // Name=Value, in UD's order
+	letters map[string]string // by item
+	likely  []parser.Choice   // whole FEATS
+	set     []string          // the names of the features that have been set or removed here
+}
+
+func (q *questions) askFeatures() error {
+	b := q.session.Buffer
+	t := &featureTable{buffer: b, items: b.Hints.Features(b.Word(), b.Node().UPOS), likely: b.Hints.Bundles(b.Word(), b.Node().UPOS)}
+	t.letters = lettersFor(t.items, advice.Items(b.Node().Feats))
+	t.items = slices.SortedFunc(maps.Keys(t.letters), conllu.CompareFeats)
+	q.mode = t
+	return nil
+}
+
+// lettersFor gives each item a letter: its value's first if that is free, the commonest items first.
+// If the letters run out, the rarest go without, but not those that the word has.
+func lettersFor(items, present []string) map[string]string {
+	free := strings.Split(hintLetters+"JKQ", "")
+	for i := len(items) - 1; len(items) > len(free) && i >= 0; i-- {
+		if !slices.Contains(present, items[i]) {
+			items = slices.Delete(items, i, i+1)
+		}
+	}
+	letters := make(map[string]string)
+	give := func(item, letter string) {
+		if at := slices.Index(free, letter); at >= 0 && letters[item] == "" {
+			letters[item], free = letter, slices.Delete(free, at, at+1)
+		}
+	}
+	for _, item := range items {
+		initial := firstLetter(brief(item))
+		give(item, strings.ToLower(initial))
+		give(item, strings.ToUpper(initial))
+	}
+	for i := 0; i < len(items) && len(free) > 0; i++ {
+		give(items[i], free[0])
+	}
+	return letters
+}
+
+// bundles returns the other FEATS that the digits take: the likeliest with all that has been set here.
+func (t *featureTable) bundles() (bundles []string) {
+	w := t.buffer.Node()
+	for _, c := range t.likely {
+		other := conllu.Word{Feats: c.Name}
+		if len(bundles) < editor.MaxAlternatives && c.Name != w.Feats && !slices.ContainsFunc(t.set, func(name string) bool { return other.Feat(name) != w.Feat(name) }) {
+			bundles = append(bundles, c.Name)
+		}
+	}
+	return bundles
+}
+
+func (t *featureTable) toggle(item string) error {
+	name, _, _ := strings.Cut(item, "=")
+	t.set = append(t.set, name)
+	return t.buffer.ToggleFeature(item)
+}
+
+var featureKeys = func() keymap[func(*featureTable, *questions) error] {
+	type action = func(*featureTable, *questions) error
+	return keymap[action]{{"In the table of features, where a letter sets or removes a value", []*command[action]{
+		bind[action]("pick", "1 2 3 4 5 6 7 8 9", "whole", "Take those features whole", nil),
+		bind("other", "=", "other", "Add a feature that the table lacks", (*featureTable).askOther),
+		bind("close", "enter esc", "close", "Close the table; so do Tab, Space and the keys that move, which then move", func(_ *featureTable, q *questions) error { q.mode = nil; return nil }),
+	}}}
+}()
+
+// yields reports whether a key is none of the table's, and so is the editor's.
+func (*featureTable) yields(pressed tea.KeyPressMsg) bool {
+	return featureKeys.lookup(pressed) == nil && (pressed.Text == "" || strings.Contains(" jkq", pressed.Text))
+}
+
+func (t *featureTable) press(q *questions, pressed tea.KeyPressMsg) error {
+	digit, _ := strconv.Atoi(pressed.Text)
+	if c := featureKeys.lookup(pressed); c != nil && c.action != nil {
+		return c.action(t, q)
+	}
+	if bundles := t.bundles(); digit > 0 && digit <= len(bundles) {
+		return t.buffer.Set(conllu.Feats, bundles[digit-1])
+	}
+	if at := slices.IndexFunc(t.items, func(item string) bool { return t.letters[item] == pressed.Text }); at >= 0 {
+		return t.toggle(t.items[at])
+	}
+	return errors.New("no feature has the key " + pressed.Text)
+}
+
+// askOther offers the features of every tag, and takes a new one too.
+func (t *featureTable) askOther(q *questions) error {
+	var choices []parser.Choice
+	for _, item := range t.buffer.Hints.Features(t.buffer.Word(), "") {
+		if t.letters[item] == "" {
+			choices = append(choices, parser.Choice{Name: item})
+		}
+	}
+	isNew := func(item string) bool { name, value, _ := strings.Cut(item, "="); return name != "" && value != "" }
+	return q.askChoice("Feature, as Name=Value", choices, isNew, func(item string) error {
+		if err := t.toggle(item); err != nil {
+			return err
+		}
+		return q.askFeatures()
+	})
+}
+
+func (*featureTable) takesText() bool { return false }
+
+func (*featureTable) hints() []key.Binding {
+	return slices.Concat([]key.Binding{described("letter", "set or remove")}, featureKeys.hints("pick", "other"),
+		[]key.Binding{described("tab ↑↓", "go on")}, featureKeys.hints("close"))
+}
+
+// lines returns a row for each feature, and then the likeliest changes to them all.
+func (t *featureTable) lines(w window, width, height int) []line {
+	word, names := t.buffer.Node(), 0
+	values := make(map[string][]span)
+	var order []string
+	for _, item := range t.items {
+		name, value, _ := strings.Cut(item, "=")
+		if values[name] == nil {
+			order, names = append(order, name), max(names, min(w.face.Width(name), width/3))
+		}
+		shown := span{value, plainStyle}
+		if word.Feat(name) == value {
+			shown = span{value, cursorStyle}
+		}
+		values[name] = append(values[name], span{t.letters[item] + glue, keyStyle}, shown)
+	}
+	var table, whole []line
+	for _, name := range order {
+		table = append(table, w.flow(width, []span{{name + strings.Repeat(" ", max(names-w.face.Width(name), 0)), faintStyle}}, values[name]...)...)
+	}
+	if table == nil {
+		table = w.wrap(width, span{}, "No feature is known for this tag yet. Press = to add one.", faintStyle)
+	}
+	for i, feats := range t.bundles() {
+		whole = append(whole, w.flow(width, []span{{strconv.Itoa(i + 1), keyStyle}}, changes(feats, word.Feats)...)...)
+	}
+	return stack([][]line{table, whole}, height)
+}
