@@ -12,8 +12,8 @@ import (
 )
 
 // A Corpus is one version of a text, such as an annotator's. It keeps only what
-// [Measure] looks at (sent_id, forms, tokens, UPOS, heads and labels), in about
-// a tenth of the memory that the sentences take.
+// [Measure] looks at (sent_id, forms, tokens, lemmas, UPOS, features, heads and
+// labels), in about a tenth of the memory that the sentences take.
 type Corpus struct {
 	Name string // the annotator, or for starting trees their source
 	// Groups has, for each key of a breakdown, a value for every sentence.
@@ -21,12 +21,12 @@ type Corpus struct {
 
 	keys      []Key
 	sentences []packed
-	labels    *labelSet // and tags
+	labels    *labelSet // and lemmas, tags and features
 }
 
 // A packed sentence is its forms run together, and varints: the numbers of words
-// and of multiword tokens; each word's length, tag, head and label; and each
-// token's length, first word and last.
+// and of multiword tokens; each word's length, tag, head, label, lemma and
+// features; and each token's length, first word and last.
 type packed struct {
 	forms, numbers string
 	line           int
@@ -53,7 +53,7 @@ func (c *Corpus) Add(s *conllu.Sentence) {
 	for i := range s.Words {
 		w := &s.Words[i]
 		forms = append(forms, w.Form...)
-		put(len(w.Form), int(c.labels.id(w.UPOS)), w.Head, int(c.labels.id(w.Deprel)))
+		put(len(w.Form), int(c.labels.id(w.UPOS)), w.Head, int(c.labels.id(w.Deprel)), int(c.labels.id(w.Lemma)), int(c.labels.id(w.Feats)))
 	}
 	for i := range s.Tokens {
 		t := &s.Tokens[i]
@@ -87,6 +87,7 @@ func (c *Corpus) sentence(i int) *conllu.Sentence {
 	for k := range s.Words {
 		w := &s.Words[k]
 		w.Form, w.UPOS, w.Head, w.Deprel = form(), c.labels.names[number()], number(), c.labels.names[number()]
+		w.Lemma, w.Feats = c.labels.names[number()], c.labels.names[number()]
 	}
 	for k := range s.Tokens {
 		t := &s.Tokens[k]

@@ -17,7 +17,7 @@ type Label struct {
 	LAS   float64 `json:"las_full"`
 }
 
-// A Confusion is two labels that annotators gave to the same words.
+// A Confusion is two labels, or two values of another column, that annotators gave to the same words.
 type Confusion struct {
 	Labels [2]string `json:"labels"` // sorted
 	Count  int       `json:"count"`
@@ -59,6 +59,7 @@ type AgainstGold struct {
 	Sentences int    `json:"sentences"`
 	Words     int    `json:"words"`
 	Attachment
+	Morphology
 }
 
 // Anchoring shows how much agreement is owed to a shared starting tree: two
@@ -80,27 +81,33 @@ type ChangeRate struct {
 	Words     int     `json:"words"`
 	Changed   int     `json:"changed"`
 	Percent   float64 `json:"percent"`
+	// Retagged counts the words that got another lemma, UPOS or features.
+	Retagged int `json:"retagged"`
 }
 
 // details gathers what a report says beside its figures.
 type details struct {
-	byLabel    []labelTally // by number
-	confusions map[[2]int32][]Place
-	gold       map[string]*sentenceTally
-	rates      map[[2]string]*ChangeRate
-	anchored   int
-	onChanged  Tally
+	byLabel   []labelTally // by number
+	confused  struct{ labels, lemmas, tags, feats confusions }
+	features  map[string]*featureTally
+	gold      map[string]*goldTally
+	rates     map[[2]string]*ChangeRate
+	anchored  int
+	onChanged Tally
+}
+
+type goldTally struct {
+	sentenceTally
+	morphTally
 }
 
 // A labelTally counts both sides' uses of a label, and those that the other side shared.
 type labelTally struct{ uses, la, las int }
 
 func newDetails() details {
-	return details{
-		confusions: make(map[[2]int32][]Place),
-		gold:       make(map[string]*sentenceTally),
-		rates:      make(map[[2]string]*ChangeRate),
-	}
+	d := details{features: map[string]*featureTally{}, gold: map[string]*goldTally{}, rates: map[[2]string]*ChangeRate{}}
+	d.confused.labels, d.confused.lemmas, d.confused.tags, d.confused.feats = confusions{}, confusions{}, confusions{}, confusions{}
+	return d
 }
 
 // addWord records a word of an item, which is x in a and y in b.
@@ -127,16 +134,40 @@ func (m *measurement) addWord(item *Item, a, b *version, x, y *node) {
 		}
 		return
 	}
-	readings := [2]Reading{a.reading(i), b.reading(j)}
-	if y.Deprel < x.Deprel {
-		slices.Reverse(labels[:])
-		slices.Reverse(readings[:])
+	m.confused.labels.add([2]string{x.Deprel, y.Deprel}, m.place(item, a, b, x, y))
+}
+
+func (m *measurement) place(item *Item, a, b *version, x, y *node) Place {
+	return Place{m.items, item.ID, [2]Reading{a.reading(y.other), b.reading(x.other)}}
+}
+
+// confusions are the places at which each two values of a column were confused.
+type confusions map[[2]string]*Confusion
+
+// add records a place, whose readings have the values in that order.
+func (cs confusions) add(values [2]string, at Place) {
+	if values[1] < values[0] {
+		slices.Reverse(values[:])
+		slices.Reverse(at.Readings[:])
 	}
-	places := m.confusions[labels]
-	if len(places) == cap(places) {
-		places = slices.Grow(places, len(places)) // append alone would copy a long list five times over
+	c := cs[values]
+	if c == nil {
+		c = &Confusion{Labels: [2]string{strings.Clone(values[0]), strings.Clone(values[1])}}
+		cs[c.Labels] = c
 	}
-	m.confusions[labels] = append(places, Place{m.items, item.ID, readings})
+	if len(c.Places) == cap(c.Places) {
+		c.Places = slices.Grow(c.Places, len(c.Places)) // append alone would copy a long list five times over
+	}
+	c.Count, c.Places = c.Count+1, append(c.Places, at)
+}
+
+func (cs confusions) report() []Confusion {
+	all := make([]Confusion, 0, len(cs))
+	for _, c := range cs {
+		all = append(all, *c)
+	}
+	slices.SortFunc(all, func(a, b Confusion) int { return cmp.Or(b.Count-a.Count, slices.Compare(a.Labels[:], b.Labels[:])) })
+	return all
 }
 
 func (m *measurement) addGold(a Annotation, gold *conllu.Sentence) {
@@ -144,6 +175,9 @@ func (m *measurement) addGold(a Annotation, gold *conllu.Sentence) {
 		t := entry(m.gold, a.Annotator)
 		t.sentences++
 		t.Merge(m.tally())
+		for x, y := range m.pairs() {
+			t.morphTally.judge(x.Word, y.Word)
+		}
 	}
 }
 
@@ -161,11 +195,14 @@ func (m *measurement) addChanges(a Annotation) []bool {
 			changed[start.other] = false
 			rate.Changed--
 		}
+		if start.Lemma != now.Lemma || start.UPOS != now.UPOS || !sameFeats(start.Feats, now.Feats) {
+			rate.Retagged++
+		}
 	}
 	return changed
 }
 
-func (d *details) labelReport(names []string) ([]Label, []Confusion) {
+func (d *details) labelReport(names []string) []Label {
 	labels := make([]Label, 0, len(d.byLabel))
 	for id, t := range d.byLabel {
 		if t.uses > 0 {
@@ -173,20 +210,12 @@ func (d *details) labelReport(names []string) ([]Label, []Confusion) {
 		}
 	}
 	slices.SortFunc(labels, func(a, b Label) int { return cmp.Or(b.Uses-a.Uses, cmp.Compare(a.Label, b.Label)) })
-
-	confusions := make([]Confusion, 0, len(d.confusions))
-	for ids, places := range d.confusions {
-		confusions = append(confusions, Confusion{[2]string{names[ids[0]], names[ids[1]]}, len(places), places})
-	}
-	slices.SortFunc(confusions, func(a, b Confusion) int {
-		return cmp.Or(b.Count-a.Count, slices.Compare(a.Labels[:], b.Labels[:]))
-	})
-	return labels, confusions
+	return labels
 }
 
 func (d *details) goldReport() (scores []AgainstGold) {
 	for name, t := range d.gold {
-		scores = append(scores, AgainstGold{name, t.sentences, t.Words(), t.Attachment()})
+		scores = append(scores, AgainstGold{name, t.sentences, t.Words(), t.Attachment(), t.morphology(float64(t.LA.Gold+t.LA.System) / 2)})
 	}
 	slices.SortFunc(scores, func(a, b AgainstGold) int { return cmp.Compare(a.Annotator, b.Annotator) })
 	return scores
@@ -198,7 +227,7 @@ func (d *details) anchoringReport() *Anchoring {
 	}
 	a := &Anchoring{Words: d.anchored, Changed: d.onChanged.Words(), Attachment: d.onChanged.Attachment()}
 	for key, r := range d.rates {
-		a.Rates = append(a.Rates, ChangeRate{key[0], key[1], r.Words, r.Changed, percent(r.Changed, r.Words)})
+		a.Rates = append(a.Rates, ChangeRate{key[0], key[1], r.Words, r.Changed, percent(r.Changed, r.Words), r.Retagged})
 	}
 	slices.SortFunc(a.Rates, func(p, q ChangeRate) int {
 		return cmp.Or(cmp.Compare(p.Annotator, q.Annotator), cmp.Compare(p.Source, q.Source))

@@ -8,7 +8,8 @@
 //     2018 shared task, even where the two divide the text into other words or
 //     sentences. [Compare] tests whether one system is better than another.
 //   - [Measure] gives the agreement of any number of annotators: attachment
-//     scores, kappa and tree alpha, with intervals, breakdowns and confusions.
+//     scores, lemmas, features, kappa and tree alpha, with intervals, breakdowns
+//     and confusions.
 //     [Items] makes its input from a [Corpus] for each annotator.
 //
 // Only syntactic words count, not multiword tokens or empty nodes. LAS cuts

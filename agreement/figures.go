@@ -30,6 +30,7 @@ type Scores struct {
 	// Alpha is Krippendorff's over trees, by the squared [TreeDistance]
 	// (Skjærholt 2014). It runs high: never show it alone.
 	Alpha Coefficient `json:"alpha"`
+	Morphology
 }
 
 // A Coefficient is agreement corrected for chance: 1 is perfect and 0 is chance.
@@ -52,8 +53,9 @@ func coefficient(observed, expected float64) Coefficient {
 	return Coefficient(1 - observed/expected)
 }
 
-func (s *Scores) fields() [7]*float64 {
-	return [...]*float64{&s.UPOS, &s.UAS, &s.LAS, &s.LASFull, &s.LA, (*float64)(&s.Kappa), (*float64)(&s.Alpha)}
+func (s *Scores) fields() [9]*float64 {
+	return [...]*float64{&s.UPOS, &s.UAS, &s.LAS, &s.LASFull, &s.LA, (*float64)(&s.Kappa), (*float64)(&s.Alpha),
+		(*float64)(&s.Lemma), (*float64)(&s.Feats)}
 }
 
 // The sums that the scores follow from. After these come two for each label:
@@ -66,6 +68,10 @@ const (
 	sumLAS
 	sumLASFull
 	sumLA
+	sumLemma
+	sumFeats
+	sumWithLemma
+	sumWithFeats
 	sumTrees
 	sumDisagreement
 	sumLabels
@@ -102,7 +108,7 @@ func (p *population) terms(sentence int, add func(sum int, value float64)) {
 	for k := range pairs {
 		c := &pairs[k]
 		add(sumWords, share*float64(c.words[0]+c.words[1])/2)
-		for i, n := range [...]int32{c.aligned, c.upos, c.uas, c.las, c.lasFull, c.la} {
+		for i, n := range [...]int32{c.aligned, c.upos, c.uas, c.las, c.lasFull, c.la, c.lemma, c.feats, c.withLemma, c.withFeats} {
 			add(sumAligned+i, share*float64(n))
 		}
 		// The sum over m(m-1) ordered pairs, divided by m-1, is m times their mean.
@@ -132,6 +138,9 @@ func (p *population) scores(sums []float64) Scores {
 		},
 		Kappa: coefficient(1-sums[sumLA]/aligned, 1-chance),
 		Alpha: coefficient(sums[sumDisagreement]/sums[sumTrees], p.expected),
+		Morphology: Morphology{
+			Lemma: share(sums[sumLemma], words, sums[sumWithLemma]), Feats: share(sums[sumFeats], words, sums[sumWithFeats]),
+		},
 	}
 }
 

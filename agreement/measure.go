@@ -35,7 +35,13 @@ type Report struct {
 	Groups     map[string][]Group `json:"groups,omitempty"` // by key
 	Labels     []Label            `json:"labels"`           // commonest first
 	Confusions []Confusion        `json:"confusions"`       // commonest first
-	Gold       []AgainstGold      `json:"gold,omitempty"`
+	Features   []Feature          `json:"features"`         // commonest first
+	// The confusions of the other columns, commonest first. Those of features are
+	// of one at a time, such as "Case=Acc" and "Case=Nom", or "Case=_" for none.
+	LemmaConfusions []Confusion   `json:"lemma_confusions"`
+	UPOSConfusions  []Confusion   `json:"upos_confusions"`
+	FeatsConfusions []Confusion   `json:"feats_confusions"`
+	Gold            []AgainstGold `json:"gold,omitempty"`
 	// AwaitingGold counts the items that annotators differ on and that have no
 	// gold. While there are any, scores against gold leave out the hard cases.
 	AwaitingGold int        `json:"awaiting_gold"`
@@ -79,7 +85,9 @@ func Measure(ctx context.Context, items iter.Seq2[Item, error], opts MeasureOpti
 		m.items++
 	}
 	r := &Report{Annotators: slices.Sorted(maps.Keys(m.annotators)), AwaitingGold: m.awaitingGold, Skipped: m.skipped}
-	r.Labels, r.Confusions = m.labelReport(m.labels.names)
+	r.Labels, r.Features = m.labelReport(m.labels.names), m.featureReport()
+	r.Confusions, r.LemmaConfusions = m.confused.labels.report(), m.confused.lemmas.report()
+	r.UPOSConfusions, r.FeatsConfusions = m.confused.tags.report(), m.confused.feats.report()
 	r.Gold, r.Anchoring = m.goldReport(), m.anchoringReport()
 
 	onAllCores(ctx, len(m.sentences), func(r *ruler, i int) {
@@ -146,6 +154,7 @@ type comparison struct {
 	aligned                     int32
 	upos, uas, las, lasFull, la int32 // the words that agree
 	distance                    int32
+	morphTally
 }
 
 // unmeasured is the distance of a pair that was not drawn for alpha.
@@ -154,7 +163,7 @@ const unmeasured = -1
 // A labelUse is how often each of two annotators gave a label.
 type labelUse struct{ label, a, b int32 }
 
-func (c comparison) differs() bool { return 2*c.lasFull < c.words[0]+c.words[1] }
+func (c comparison) differs() bool { return 2*min(c.lasFull, c.lemma, c.feats) < c.words[0]+c.words[1] }
 
 // add compares each two finished annotations of an item.
 func (m *measurement) add(item *Item) {
@@ -234,17 +243,20 @@ func (m *measurement) compare(item *Item, a, b *version) comparison {
 		}
 		return &m.uses[k]
 	}
+	var morph morphTally
 	for x, y := range m.pairs() {
 		use(a.labels[y.other]).a++
 		use(b.labels[x.other]).b++
 		m.addWord(item, a, b, x, y)
+		m.addMorphology(item, a, b, x, y)
+		morph.judge(x.Word, y.Word)
 	}
 	t := m.tally()
 	return comparison{
 		annotators: [2]string{a.Annotator, b.Annotator}, trees: [2]*tree{a.tree, b.tree}, uses: slices.Clone(m.uses),
 		words: [2]int32{int32(t.LA.Gold), int32(t.LA.System)}, aligned: int32(t.LA.Aligned),
 		upos: int32(t.UPOS.Correct), uas: int32(t.UAS.Correct), las: int32(t.LAS.Correct),
-		lasFull: int32(t.LASFull.Correct), la: int32(t.LA.Correct),
+		lasFull: int32(t.LASFull.Correct), la: int32(t.LA.Correct), morphTally: morph,
 	}
 }
 

@@ -25,8 +25,8 @@ func newAgree() *cobra.Command {
 		Use:     "agree [FILE FILE...]",
 		GroupID: groupFiles,
 		Short:   "Measure agreement between annotators",
-		Long: `Measure agreement between annotators: attachment scores, kappa and tree alpha,
-with intervals, and the labels that they confuse most.
+		Long: `Measure agreement between annotators: attachment scores, tags, lemmas, features,
+kappa and tree alpha, with intervals, and what they confuse most.
 
 Each file or folder is one annotator's work. Sentences are paired by sent_id, or
 by their words and order.
@@ -41,7 +41,7 @@ after seeing another's tree do not raise the figures.`,
 		RunE: f.run,
 	}
 	cmd.Flags().StringSliceVar(&f.By, "by", nil, "break down by `KEY`: label, pair, or any metadata such as genre")
-	cmd.Flags().StringArrayVar(&f.Confusions, "confusion", nil, "list the sentences in which two labels were confused: `A/B`, or A for all of its confusions")
+	cmd.Flags().StringArrayVar(&f.Confusions, "confusion", nil, "list the sentences in which two labels, tags, features or lemmas were confused: `A/B`, or A for all of its confusions")
 	cmd.Flags().StringVar(&f.Gold, "gold", "", "also score each annotator against `FILE`")
 	cmd.Flags().StringVar(&f.Start, "start", "", "measure anchoring to the trees in `FILE`, which all annotators began from")
 	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "seed `N` for the bootstrap")

@@ -14,6 +14,9 @@ import (
 	"rehang/treebank"
 )
 
+// byFeature is the breakdown that a report has whenever there are features.
+const byFeature = "feature"
+
 // Items are the sentences whose annotations are compared. They can be read more than once.
 type Items = iter.Seq2[agreement.Item, error]
 
@@ -41,7 +44,7 @@ func (a Agree) Run(ctx context.Context, items Items) (*agreement.Report, error) 
 // Keys returns the breakdowns that are metadata.
 func (a Agree) Keys() []string {
 	return slices.DeleteFunc(slices.Clone(a.By), func(key string) bool {
-		return key == byLabel || key == byPair || key == agreement.StartKey
+		return key == byLabel || key == byFeature || key == byPair || key == agreement.StartKey
 	})
 }
 

@@ -43,6 +43,7 @@ func (a Agree) Report(r *agreement.Report) *report.Report {
 	t.gold()
 	t.anchoring()
 	t.labels(slices.Contains(a.By, byLabel))
+	t.features()
 	t.confusions()
 	for _, wanted := range a.Confusions {
 		t.places(wanted)
@@ -90,10 +91,15 @@ func (t *agreeTables) summary() {
 		{"LAS full", "same head and whole label", 2, func(s *agreement.Scores) float64 { return s.LASFull }},
 		{"LA", "same whole label (label accuracy)", 2, func(s *agreement.Scores) float64 { return s.LA }},
 		{"UPOS", "same tag", 2, func(s *agreement.Scores) float64 { return s.UPOS }},
+		{"Lemma", "same lemma", 2, func(s *agreement.Scores) float64 { return float64(s.Lemma) }},
+		{"Feats", "same features, all of them", 2, func(s *agreement.Scores) float64 { return float64(s.Feats) }},
 		{"Kappa", kappa, 4, func(s *agreement.Scores) float64 { return float64(s.Kappa) }},
 		{"Alpha", alpha, 4, func(s *agreement.Scores) float64 { return float64(s.Alpha) }},
 	} {
 		p := point(r.Figures, m.of)
+		if m.decimals == 2 && math.IsNaN(p.Value) {
+			continue // nobody has that column
+		}
 		table.Add(m.name, report.Fixed(p.Value, m.decimals), report.Range(p.Low, p.High, m.decimals), m.meaning)
 	}
 	t.Table(table)
@@ -107,12 +113,12 @@ func point(f agreement.Figures, of func(*agreement.Scores) float64) report.Point
 }
 
 func (t *agreeTables) groups(key string, groups []agreement.Group) {
-	table := report.NewTable("By "+key, key, "Sentences", "Words", "UAS", "LAS", "95% interval", "LA", "Kappa", "Alpha")
+	table := report.NewTable("By "+key, append([]string{key, "Sentences", "Words", "UAS", "LAS", "95% interval", "LA", "Kappa", "Alpha"}, t.morphHeader()...)...)
 	plot := &report.Plot{Title: "LAS by " + key, Axis: "LAS, with its 95% interval"}
 	for _, g := range groups {
 		las := point(g.Figures, func(s *agreement.Scores) float64 { return s.LAS })
-		table.Add(g.Value, g.Sentences, g.Words, g.UAS, g.LAS, report.Range(las.Low, las.High, 1), g.LA,
-			report.Fixed(float64(g.Kappa), 3), report.Fixed(float64(g.Alpha), 3))
+		table.Add(append([]any{g.Value, g.Sentences, g.Words, g.UAS, g.LAS, report.Range(las.Low, las.High, 1), g.LA,
+			report.Fixed(float64(g.Kappa), 3), report.Fixed(float64(g.Alpha), 3)}, t.morphCells(g.Morphology)...)...)
 		plot.Add(g.Value, las)
 		if g.Sampled {
 			table.Note = "Alpha's chance disagreement is sampled for the larger rows."
@@ -123,9 +129,9 @@ func (t *agreeTables) groups(key string, groups []agreement.Group) {
 }
 
 func (t *agreeTables) gold() {
-	table := report.NewTable("Against gold", "Annotator", "Sentences", "Words", "UPOS", "UAS", "LAS", "LA")
+	table := report.NewTable("Against gold", append([]string{"Annotator", "Sentences", "Words", "UPOS", "UAS", "LAS", "LA"}, t.morphHeader()...)...)
 	for _, g := range t.r.Gold {
-		table.Add(g.Annotator, g.Sentences, g.Words, g.UPOS, g.UAS, g.LAS, g.LA)
+		table.Add(append([]any{g.Annotator, g.Sentences, g.Words, g.UPOS, g.UAS, g.LAS, g.LA}, t.morphCells(g.Morphology)...)...)
 	}
 	if n := t.r.AwaitingGold; n > 0 {
 		table.Note = "These scores run high: they leave out " + report.Count(n, "sentence") + " with a disagreement and no gold yet."
@@ -138,16 +144,16 @@ func (t *agreeTables) anchoring() {
 	if a == nil {
 		return
 	}
-	table := report.NewTable("Anchoring", "Annotator", "Started from", "Words", "Changed", "%")
+	table := report.NewTable("Anchoring", "Annotator", "Started from", "Words", "Changed", "%", "Retagged")
 	for _, rate := range a.Rates {
-		table.Add(rate.Annotator, rate.Source, rate.Words, rate.Changed, rate.Percent)
+		table.Add(rate.Annotator, rate.Source, rate.Words, rate.Changed, rate.Percent, rate.Retagged)
 	}
 	switch {
 	case a.Changed > 0:
 		table.Note = fmt.Sprintf("On the %s of %s that either annotator changed, UAS is %.2f, LAS %.2f and LA %.2f.",
 			report.Count(a.Changed, "word"), report.Int(a.Words), a.UAS, a.LAS, a.LA)
 	case a.Words > 0:
-		table.Note = "Nobody changed a word that two people saw, so their agreement is only that of the starting trees."
+		table.Note = "Nobody changed an arc that two people saw, so their agreement on arcs is only that of the starting trees."
 	}
 	t.Table(table)
 }
@@ -169,20 +175,48 @@ func confusionName(c agreement.Confusion) string {
 }
 
 func (t *agreeTables) confusions() {
-	table := report.NewTable("Commonest confusions", "Labels", "Words", "For example")
-	table.Brief = 10
-	for _, c := range t.r.Confusions {
-		e := excerpt(c, c.Places[0], 3)
-		table.Add(confusionName(c), c.Count, e.Text())
+	add := func(title, what string, confusions []agreement.Confusion) {
+		table := report.NewTable(title, what, "Words", "For example")
+		table.Brief = 10
+		for _, c := range confusions {
+			e := excerpt(c, c.Places[0], 3)
+			table.Add(confusionName(c), c.Count, e.Text())
+		}
+		t.Table(table)
+	}
+	add("Commonest confusions", "Labels", t.r.Confusions)
+	add("Confused tags", "Tags", t.r.UPOSConfusions)
+	add("Confused features", "Features", t.r.FeatsConfusions)
+	add("Confused lemmas", "Lemmas", t.r.LemmaConfusions)
+}
+
+func (t *agreeTables) features() {
+	table := report.NewTable("By feature", "Feature", "Uses", "Same value")
+	table.Note = "Of the times that one of a pair gave the feature, how often the other gave the same value."
+	for _, f := range t.r.Features {
+		table.Add(f.Feature, f.Uses, f.Same)
 	}
 	t.Table(table)
 }
 
-// places lists every word of the confusions that wanted names: "A/B", or "A".
+// morphHeader names the columns for lemmas and features, if anyone has either.
+func (t *agreeTables) morphHeader() []string {
+	if !t.r.Given() && !slices.ContainsFunc(t.r.Gold, func(g agreement.AgainstGold) bool { return g.Given() }) {
+		return nil
+	}
+	return []string{"Lemma", "Feats"}
+}
+
+func (t *agreeTables) morphCells(m agreement.Morphology) []any {
+	return []any{report.Fixed(float64(m.Lemma), 2), report.Fixed(float64(m.Feats), 2)}[:len(t.morphHeader())]
+}
+
+// places lists every word of the confusions that wanted names: "A/B", "A", or a feature's name.
 func (t *agreeTables) places(wanted string) {
 	table := report.NewTable("Confusions of "+wanted, "Sentence", "Word", "Readings", "Text")
-	for _, c := range t.r.Confusions {
-		if a, b := c.Labels[0], c.Labels[1]; !slices.Contains([]string{a, b, a + "/" + b, b + "/" + a}, wanted) {
+	for _, c := range slices.Concat(t.r.Confusions, t.r.UPOSConfusions, t.r.FeatsConfusions, t.r.LemmaConfusions) {
+		a, b := cmp.Or(c.Labels[0], "_"), cmp.Or(c.Labels[1], "_")
+		if !slices.Contains([]string{a, b, a + "/" + b, b + "/" + a}, wanted) && !strings.HasPrefix(a, wanted+"=") {
 			continue
 		}
 		for _, p := range c.Places {
