@@ -85,6 +85,8 @@ var jobs = []job{
 	{name: "repair", line: "repair a.conllu"},
 	{name: "search", line: "search --count deprel=nsubj a.conllu"},
 	{name: "rewrite", line: "rewrite titles.grs a.conllu"},
+	{name: "lexicon", line: "lexicon a.conllu"},
+	{name: "lexicon-json", line: "lexicon --json a.conllu"},
 	{name: "suspects-no-parser", line: "suspects --no-parser a.conllu", traits: slow},
 	{name: "suspects", line: "suspects a.conllu", traits: trains},
 	{name: "profile", line: "profile a.conllu b.conllu"},

@@ -54,7 +54,7 @@ func commands() []func() *cobra.Command {
 		newUndo, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newFetch, newRetrain,
 
 		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newRepair,
-		newSearch, newRewrite, newSuspects, newProfile, newAuthors, newStudy,
+		newSearch, newRewrite, newLexicon, newSuspects, newProfile, newAuthors, newStudy,
 	}, releaseTools...)
 }
 

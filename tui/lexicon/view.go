@@ -1,0 +1,172 @@
+package lexicon
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"rehang/corpus/lexicon"
+	"rehang/internal/draw"
+	"rehang/internal/report"
+)
+
+const doubtSign, chosenSign = "?", "✓"
+
+var (
+	plain   draw.Style
+	faint   = draw.Style{Attr: draw.Faint}
+	bold    = draw.Style{Attr: draw.Bold}
+	current = draw.Style{Attr: draw.Bold | draw.Reverse}
+	accent  = draw.Style{Fg: draw.Blue, Attr: draw.Bold}
+	noted   = draw.Style{Fg: draw.Magenta}
+	tag     = draw.Style{Fg: draw.Cyan}
+)
+
+// A cursor is a place in a list, and the first row in view.
+type cursor struct{ at, top int }
+
+func (c *cursor) move(by, rows int) { c.at = max(c.at+min(by, rows-1-c.at), 0) }
+
+// scroll brings the cursor into a view of some height, and returns the rows that are in it.
+func (c *cursor) scroll(height, rows int) (first, end int) {
+	c.top = max(min(max(c.top, c.at-height+1), c.at, rows-height), 0)
+	return c.top, min(c.top+max(height, 0), rows)
+}
+
+// View implements tea.Model.
+func (s *Screen) View() tea.View {
+	title, remark := "all entries", position(s.entries, len(s.shown))
+	if s.conflicts {
+		title = "doubtful entries"
+	}
+	if s.filter != "" {
+		title += ": " + s.filter
+	}
+	keys := []string{"open", "pick", "lemma", "upos", "feats", "search", "conflicts", "undo", "quit", "help"}
+	if e := s.entry(); s.uses != nil {
+		title, remark = e.Form+": "+e.Analysis.String(), position(s.use, len(s.uses))
+		keys = []string{"choose", "pick", "lemma", "upos", "feats", "open", "cancel", "help"}
+	}
+	if s.job != nil {
+		remark = "working…"
+	}
+	return s.frame.View("lexicon", title, remark, s.draw, keys...)
+}
+
+func position(c cursor, rows int) string {
+	return report.Int(min(c.at+1, rows)) + " of " + report.Int(rows)
+}
+
+// draw draws the list and, under it, the other analyses of the form.
+func (s *Screen) draw(g draw.Grid) {
+	panel := min(max(g.H/4, 2), 10)
+	list := g.Sub(0, 0, g.W, max(g.H-panel, 0))
+	switch {
+	case len(s.shown) == 0:
+		g.Text(2, 1, "There are none.", faint)
+		return
+	case s.uses != nil:
+		s.drawUses(list)
+	default:
+		s.drawEntries(list)
+	}
+	g = g.Sub(0, list.H, g.W, panel)
+	g.Sub(0, 0, g.W, 1).Fill("─", faint)
+	rivals, x := s.rivals(), 1
+	if len(rivals) > 0 {
+		x = g.Fit(x, 0, g.W, " Change "+s.scope()+" to ", bold) + 1
+	}
+	if e := s.entry(); e.Doubt != "" {
+		g.Fit(x, 0, g.W, " "+doubtSign+" "+e.Form+" "+e.Doubt+" ", noted)
+	}
+	for i, e := range rivals {
+		g.Text(1, i+1, strconv.Itoa(i+1), accent)
+		drawEntry(g, i+1, e, plain)
+	}
+}
+
+// columns returns where an entry's form, count, lemma, tag and features begin.
+func columns(g draw.Grid) (form, count, lemma, upos, feats int) {
+	width := min(g.W/5, 24)
+	return 3, 3 + width, 11 + width, 12 + 2*width, 18 + 2*width
+}
+
+func drawEntry(g draw.Grid, y int, e lexicon.Entry, style draw.Style) {
+	form, count, lemma, upos, feats := columns(g)
+	cells := e.Cells()
+	g.Fit(form, y, count-form, e.Form, style)
+	g.Right(lemma-1, y, report.Int(e.Count), faint)
+	g.Fit(lemma, y, upos-lemma-1, cells[0], plain)
+	g.Fit(upos, y, feats-upos-1, cells[1], tag)
+	if g.Width(cells[2]) > g.W-feats { // the values alone tell two analyses apart
+		var values []string
+		for item := range strings.SplitSeq(cells[2], "|") {
+			name, value, _ := strings.Cut(item, "=")
+			if value == "Yes" {
+				value = name
+			}
+			values = append(values, value)
+		}
+		cells[2] = strings.Join(values, " ")
+	}
+	g.Fit(feats, y, g.W-feats, cells[2], plain)
+}
+
+func (s *Screen) drawEntries(g draw.Grid) {
+	form, _, lemma, upos, feats := columns(g)
+	for x, heading := range map[int]string{form: "Form", lemma - 6: "Count", lemma: "Lemma", upos: "UPOS", feats: "Features"} {
+		g.Text(x, 0, heading, faint)
+	}
+	first, end := s.entries.scroll(g.H-1, len(s.shown))
+	for i := first; i < end; i++ {
+		y, style := i-first+1, plain
+		if i == s.entries.at {
+			style = current
+			g.Text(0, y, "▸", bold)
+		}
+		if s.shown[i].Doubt != "" {
+			g.Text(1, y, doubtSign, noted)
+		}
+		drawEntry(g, y, s.shown[i], style)
+	}
+}
+
+// drawUses draws a concordance.
+func (s *Screen) drawUses(g draw.Grid) {
+	first, end := s.use.scroll(g.H, len(s.uses))
+	text := 4 + min(g.W/5, 28)
+	middle := text + (g.W-text)*2/5
+	for i := first; i < end; i++ {
+		y, u, style := i-first, s.uses[i], accent
+		if i == s.use.at {
+			style = current
+			g.Text(0, y, "▸", bold)
+		}
+		if s.chosen[i] {
+			g.Text(1, y, chosenSign, accent)
+		}
+		name := g.Sub(3, y, text-4, 1) // its end is what tells it apart
+		label := cmp.Or(u.At.SentID, u.At.Label())
+		name.Text(min(name.W-g.Width(label), 0), 0, label, faint)
+
+		w := u.Sentence.Word(u.ID)
+		before := g.Sub(text, y, middle-text-1, 1)
+		before.Right(before.W, 0, spell(u, 1, u.ID), plain)
+		x := g.Fit(middle, y, g.W-middle, w.Form, style)
+		if w.Deprel != "" {
+			x = g.Fit(x+1, y, g.W-x-1, w.Deprel, tag)
+		}
+		g.Fit(x+1, y, g.W-x-1, spell(u, u.ID+1, len(u.Sentence.Words)+1), plain)
+	}
+}
+
+// spell returns the words of a use's sentence from one ID up to another.
+func spell(u lexicon.Use, from, to int) string {
+	forms := make([]string, 0, to-from)
+	for id := from; id < to; id++ {
+		forms = append(forms, u.Sentence.Word(id).Form)
+	}
+	return strings.Join(forms, " ")
+}
