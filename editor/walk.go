@@ -152,7 +152,7 @@ func (s *Session) Dismiss() error {
 	}
 	if t := s.Buffer.Sentence(); hit.Suspect && hit.Word > 0 && hit.Word <= len(t.Words) {
 		w := t.Word(hit.Word)
-		s.Note(treebank.Note{Kind: treebank.Dismiss, Word: hit.Word, Text: hit.Reason, Label: w.Deprel, Form: w.Form})
+		s.Note(treebank.Note{Kind: treebank.Dismiss, Word: hit.Word, Text: hit.Reason, Label: cmp.Or(hit.Doubted, w.Deprel), Form: w.Form})
 	}
 	s.passHit()
 	return nil

@@ -66,4 +66,6 @@ type Hit struct {
 	Proposal string
 	// Suspect means that the hit can be dismissed for good, with a Dismiss note.
 	Suspect bool
+	// Doubted is that note's Label. By default it is the word's.
+	Doubted string
 }

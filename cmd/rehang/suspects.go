@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/conllu"
+	"rehang/corpus/lexicon"
 	"rehang/corpus/scheme"
 	"rehang/corpus/suspects"
 	"rehang/editor/advice"
@@ -24,6 +25,7 @@ type suspectFlags struct {
 	suspects.Options
 	top     int
 	encoder string
+	columns []string
 	src     source
 	report  reportFlags
 }
@@ -34,13 +36,14 @@ func newSuspects() *cobra.Command {
 		Use:     "suspects [FILE...]",
 		GroupID: groupFiles,
 		Short:   "Find likely errors in finished annotation",
-		Long: `List the words whose head or label is probably wrong, likeliest first, each with
-a reason and a suggestion. With no file, it examines the project's gold.
+		Long: `List the words whose head, label, lemma, tag or features are probably wrong,
+likeliest first, each with a reason and a suggestion. With no file, it examines the
+project's gold.
 
 The evidence comes from the corpus alone: parsers that did not see the sentence,
 the same words annotated otherwise elsewhere, and rare configurations.`,
 		Example: `  rehang suspects --top 20 corpus.conllu
-  rehang suspects --edit
+  rehang suspects --edit --column lemma,feats
   rehang suspects --no-parser --json corpus.conllu`,
 		RunE: f.run,
 	}
@@ -48,7 +51,8 @@ the same words annotated otherwise elsewhere, and rare configurations.`,
 	flags.IntVar(&f.top, "top", 100, "list the first `N`; 0 is all")
 	flags.BoolVarP(&f.src.edit, "edit", "e", false, "visit them in the editor, where y takes a suggestion and d dismisses it for good")
 	flags.StringVar(&f.src.scheme, "scheme", scheme.UD, "the editor's labels and rules, for files: `SCHEME` is ud, sd, open or a file")
-	flags.BoolVar(&f.NoParser, "no-parser", false, "train no parsers: ten times quicker, and a little less sure")
+	flags.BoolVar(&f.NoParser, "no-parser", false, "train no parsers: far quicker, and a little less sure")
+	flags.StringSliceVar(&f.columns, "column", nil, "suspect only this `COLUMN`: head, deprel, lemma, upos or feats (may be repeated)")
 	flags.BoolVar(&f.Punct, "punct", false, "also suspect punctuation")
 	flags.IntVar(&f.Folds, "folds", 5, "judge each of `N` parts by models trained on the others")
 	flags.TextVar(&f.Preset, "preset", parser.Quick, "how long to train the parsers: `NAME` is quick, standard or best")
@@ -64,22 +68,36 @@ the same words annotated otherwise elsewhere, and rare configurations.`,
 
 // A suspectRow is a suspect as --json prints it.
 type suspectRow struct {
-	SentID     string              `json:"sent_id"`
-	File       string              `json:"file,omitempty"`
-	Line       int                 `json:"line,omitempty"`
-	Word       int                 `json:"word"`
-	Form       string              `json:"form"`
-	Head       int                 `json:"head"`
-	Deprel     string              `json:"deprel"`
-	Suggestion suggestion          `json:"suggestion"`
+	SentID string        `json:"sent_id"`
+	File   string        `json:"file,omitempty"`
+	Line   int           `json:"line,omitempty"`
+	Word   int           `json:"word"`
+	Form   string        `json:"form"`
+	Column conllu.Column `json:"column"`
+	suspectCells
+	Suggestion suspectCells        `json:"suggestion"`
 	Score      float64             `json:"score"`
 	Reason     string              `json:"reason"`
 	Evidence   []suspects.Evidence `json:"evidence"`
 }
 
-type suggestion struct {
+type suspectCells struct {
 	Head   int    `json:"head"`
 	Deprel string `json:"deprel"`
+	*lexicon.Analysis
+}
+
+func cellsOf(w *conllu.Word) suspectCells {
+	return suspectCells{w.Head, w.Deprel, new(lexicon.AnalysisOf(w))}
+}
+
+// describeSuspect returns what a word has, and what is suggested, in words.
+func describeSuspect(sentence *conllu.Sentence, s suspects.Suspect) (now, better string) {
+	w := sentence.Word(s.Word)
+	if !s.IsArc() {
+		return s.Change(w)
+	}
+	return advice.Describe(sentence, w.Head, w.Deprel), advice.Describe(sentence, s.Head, s.Deprel)
 }
 
 // suspectInput is the sentences to examine, and where each is from.
@@ -92,6 +110,13 @@ type suspectInput struct {
 func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.top < 0 || f.Folds < 2 || f.Folds > 100 {
 		return usagef("--top takes 0 or more, and --folds from 2 to 100")
+	}
+	for _, name := range f.columns {
+		var column conllu.Column
+		if column.UnmarshalText([]byte(name)) != nil || !slices.Contains(suspects.Columns, column) {
+			return usagef("--column takes head, deprel, lemma, upos or feats, not %q", name)
+		}
+		f.Columns = append(f.Columns, column)
 	}
 	if f.src.edit && (!isTerminal(os.Stdout) || slices.Contains(paths, files.Stdin)) {
 		return usagef("--edit needs a terminal, and files or a project")
@@ -120,8 +145,9 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	hits, places := make([]treebank.Hit, len(found)), make([]treebank.Place, len(found))
 	for i, s := range found {
 		sentence := in.sentences[s.Sentence]
+		_, better := describeSuspect(sentence, s)
 		places[i], hits[i] = in.places[s.Sentence], treebank.Hit{
-			Word: s.Word, Reason: s.Reason, Suspect: true, Fix: s.Fix(sentence), Proposal: advice.Describe(sentence, s.Head, s.Deprel),
+			Word: s.Word, Reason: s.Reason, Suspect: true, Doubted: s.Doubted(sentence.Word(s.Word)), Fix: s.Fix(sentence), Proposal: better,
 		}
 	}
 	return f.src.visit(cmd, "suspects", hits, places)
@@ -135,7 +161,7 @@ func (f *suspectFlags) read(ctx context.Context) (in suspectInput, err error) {
 	err = treebank.Each(ctx, &f.src, func(at treebank.Place, s *conllu.Sentence) error {
 		for _, n := range notes[treebank.Place{File: at.File, Line: at.Line, ID: at.ID}] {
 			if n.Kind == treebank.Dismiss {
-				in.dismissed = append(in.dismissed, suspects.Dismissal{Sentence: len(in.sentences), Word: n.Word, Form: n.Form, Deprel: n.Label})
+				in.dismissed = append(in.dismissed, suspects.Dismissal{Sentence: len(in.sentences), Word: n.Word, Form: n.Form, Doubted: n.Label})
 			}
 		}
 		in.sentences, in.places = append(in.sentences, s), append(in.places, at)
@@ -207,8 +233,11 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 		sentence := in.sentences[s.Sentence]
 		w := sentence.Word(s.Word)
 		rows[i] = suspectRow{
-			SentID: sentence.ID(), Word: s.Word, Form: w.Form, Head: w.Head, Deprel: w.Deprel,
-			Suggestion: suggestion{s.Head, s.Deprel}, Score: s.Score, Reason: s.Reason, Evidence: s.Evidence,
+			SentID: sentence.ID(), Word: s.Word, Form: w.Form, Column: s.Column, suspectCells: cellsOf(w),
+			Suggestion: cellsOf(s.Suggested()), Score: s.Score, Reason: s.Reason, Evidence: s.Evidence,
+		}
+		if s.IsArc() {
+			rows[i].Suggestion.Analysis = nil
 		}
 		place := sentence.ID()
 		if file := in.places[s.Sentence].File; file != "" {
@@ -216,7 +245,7 @@ func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspec
 			place = fmt.Sprintf("%s:%d: %s", rows[i].File, rows[i].Line, place)
 		}
 		text := report.ExcerptAt(forms(sentence), s.Word, 6).Text()
-		now, better := advice.Describe(sentence, w.Head, w.Deprel), advice.Describe(sentence, s.Head, s.Deprel)
+		now, better := describeSuspect(sentence, s)
 		table.Add(place, s.Word, text, now, better, s.Reason, s.Score)
 		list.Add(strconv.Itoa(i+1)+".", place)
 		list.Add(nil, text)

@@ -1,29 +1,42 @@
 package suspects
 
 import (
-	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 )
 
-// A cloze model sees a whole annotated tree but for one word's label, or one
-// word's head, and predicts that. It is log-linear, with hashed features.
+// A cloze model sees a whole annotated tree but for one cell, and predicts that.
+// It is log-linear, with hashed features. A question is put to it by [cloze.begin],
+// and then by appending features and options: the annotated one first.
 type cloze struct {
-	// options lists the readings that the model chooses among, the annotated first.
-	options func(out []reading, t *tree, word int) []reading
-	corpus  *corpus
-
-	// A feature's weights for the labels lie side by side from its hash on.
+	// A feature's weights for the classes lie side by side from its hash on.
 	weights   []weight
-	precedent weight // of the same two words having that reading elsewhere
+	precedent weight // of the same words having that option elsewhere
 
-	readings []reading
-	scores   []float64
 	features []key
-	spans    [][2]int  // of features, for each reading
-	seen     []float32 // the value of the precedent feature, for each reading
+	options  []option
+	scores   []float64
 }
+
+// An option is one answer to a question.
+type option struct {
+	class     int     // a label, a tag or a feature's value
+	from, to  int     // its features
+	precedent float32 // see [precedent]
+	standsFor float32 // if it was drawn from many, the logarithm of how many
+}
+
+// precedent returns the value of the feature for an option that is seen so often elsewhere.
+func precedent(count int) float32 {
+	return logarithms[min(max(count, 0), len(logarithms)-1)]
+}
+
+var logarithms = func() (table [1024]float32) {
+	for n := range table {
+		table[n] = float32(math.Log(float64(1 + n)))
+	}
+	return table
+}()
 
 // A weight is learned by AdaGrad.
 type weight struct{ value, squares float32 }
@@ -33,69 +46,36 @@ func (w *weight) step(gradient float32) {
 	w.value -= learningRate * gradient / float32(math.Sqrt(float64(w.squares+1)))
 }
 
-// More passes or a higher rate fit the annotation better, errors and all.
+// A higher rate fits the annotation better, errors and all.
 const (
 	learningRate = 0.1
-	passes       = 3
-	weightBits   = 21
+	weightBits   = 19
 )
 
-// headWindow bounds the heads that are weighed, so that time is linear in length.
-const headWindow = 30
+func newCloze(classes int) *cloze { return &cloze{weights: make([]weight, 1<<weightBits+classes)} }
 
-func newCloze(c *corpus, options func([]reading, *tree, int) []reading) *cloze {
-	return &cloze{options: options, corpus: c, weights: make([]weight, 1<<weightBits+len(c.labels))}
-}
+func (m *cloze) begin() { m.features, m.options = m.features[:0], m.options[:0] }
 
-// labelOptions keeps the head, and tries the labels that the word's tag ever has.
-func (c *corpus) labelOptions(out []reading, t *tree, word int) []reading {
-	n := &t.nodes[word]
-	out = append(out, n.reading)
-	for _, label := range c.labelsOfTag[n.upos] {
-		if label != n.label && n.head != 0 {
-			out = append(out, reading{n.head, label})
+// solve returns the log probability of each option. The result is valid until the next call.
+func (m *cloze) solve() []float64 {
+	m.scores = m.scores[:0]
+	top := math.Inf(-1)
+	for _, o := range m.options {
+		sum, weights := o.standsFor+o.precedent*m.precedent.value, m.weights[o.class:]
+		for _, f := range m.features[o.from:o.to] {
+			sum += weights[f>>(64-weightBits)].value
+		}
+		if m.scores = append(m.scores, float64(sum)); float64(sum) > top {
+			top = float64(sum)
 		}
 	}
-	return out
-}
-
-// headOptions keeps the label, and tries the heads that leave a tree.
-func headOptions(out []reading, t *tree, word int) []reading {
-	n := &t.nodes[word]
-	out = append(out, n.reading)
-	for head := max(word-headWindow, 1); head <= min(word+headWindow, len(t.Words)); head++ {
-		if head != n.head && !t.below(head, word) {
-			out = append(out, reading{head, n.label})
-		}
-	}
-	return out
-}
-
-// score returns the log probability of each reading, among those given. The
-// result is valid until the next call.
-func (m *cloze) score(t *tree, word int, readings []reading) []float64 {
-	m.scores, m.features, m.spans, m.seen = m.scores[:0], m.features[:0], m.spans[:0], m.seen[:0]
-	var span [2]int
-	var uses []use
-	for i, r := range readings {
-		if i == 0 || r.head != readings[i-1].head {
-			start := len(m.features)
-			m.features = t.features(m.features, word, r.head)
-			span, uses = [2]int{start, len(m.features)}, m.corpus.wordPairs[t.wordPair(word, r.head)]
-		}
-		seen := float32(0)
-		if n := elsewhere(uses, r, t.nodes[word].reading).count; n > 0 {
-			seen = float32(math.Log1p(float64(n)))
-		}
-		sum := seen * m.precedent.value
-		for _, f := range m.features[span[0]:span[1]] {
-			sum += m.weight(f, r.label).value
-		}
-		m.scores, m.spans, m.seen = append(m.scores, float64(sum)), append(m.spans, span), append(m.seen, seen)
-	}
-	top, total := slices.Max(m.scores), 0.0
+	total := 0.0
 	for _, s := range m.scores {
-		total += math.Exp(s - top)
+		if s == top {
+			total++
+		} else if s > top+negligible {
+			total += math.Exp(s - top)
+		}
 	}
 	top += math.Log(total)
 	for i := range m.scores {
@@ -104,48 +84,36 @@ func (m *cloze) score(t *tree, word int, readings []reading) []float64 {
 	return m.scores
 }
 
-func (m *cloze) weight(feature key, label int) *weight {
-	return &m.weights[int(feature>>(64-weightBits))+label]
-}
+// negligible is the log probability below which lie most options. To skip them halves the time.
+const negligible = -6.2
 
-// train learns from the trees, until ctx is done.
-func (m *cloze) train(ctx context.Context, trees []*tree, rng *rand.Rand) {
-	for range passes {
-		for _, i := range rng.Perm(len(trees)) {
-			for word := 1; word <= len(trees[i].Words) && ctx.Err() == nil; word++ {
-				m.learn(trees[i], word)
-			}
-		}
-	}
-}
-
-func (m *cloze) learn(t *tree, word int) {
-	const negligible = 0.002 // most readings' gradient; skipping them halves the time
-	m.readings = m.options(m.readings[:0], t, word)
+// learn takes the first option for the right one.
+func (m *cloze) learn() {
 	var precedent float32
-	for i, score := range m.score(t, word, m.readings) {
-		gradient := float32(math.Exp(score))
-		if i == 0 {
-			gradient--
-		}
-		if max(gradient, -gradient) < negligible {
+	for i, score := range m.solve() {
+		if i > 0 && score < negligible {
 			continue
 		}
-		precedent += gradient * m.seen[i]
-		for _, f := range m.features[m.spans[i][0]:m.spans[i][1]] {
-			m.weight(f, m.readings[i].label).step(gradient)
+		o, gradient := m.options[i], float32(math.Exp(score))
+		if i == 0 {
+			if gradient--; gradient > -0.002 {
+				return
+			}
+		}
+		precedent += gradient * o.precedent
+		for _, f := range m.features[o.from:o.to] {
+			m.weights[o.class+int(f>>(64-weightBits))].step(gradient)
 		}
 	}
 	m.precedent.step(precedent)
 }
 
-// judge returns the surprise of the annotated reading, in nats, and the likeliest
-// of the others. With no other, that is the annotated one.
-func (m *cloze) judge(t *tree, word int) (surprise float64, rival reading) {
-	m.readings = m.options(m.readings[:0], t, word)
-	scores, best := m.score(t, word, m.readings), 0
+// judge returns the surprise of the first option, in nats, and which of the others
+// is likeliest. With no other, that is the first.
+func (m *cloze) judge() (surprise float64, rival int) {
+	scores := m.solve()
 	if len(scores) > 1 {
-		best = 1 + slices.Index(scores[1:], slices.Max(scores[1:]))
+		rival = 1 + slices.Index(scores[1:], slices.Max(scores[1:]))
 	}
-	return -scores[0], m.readings[best]
+	return -scores[0], rival
 }

@@ -11,13 +11,16 @@
 // Boyd, Dickinson and Meurers 2008) and which configurations are rare. A parser
 // alone mostly points at hard sentences; the three seldom err on the same word.
 // Words are ranked by how much they surprise the three together.
+//
+// A fourth model predicts a word's UPOS, and each of its features, from its
+// ending, its other columns and the tree. Lemmas are compared with those of the
+// same form, and of forms that inflect alike.
 package suspects
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"slices"
@@ -36,18 +39,28 @@ type Options struct {
 	Encoder  *parser.Encoder // for the parsers; may be nil
 	NoParser bool            // much quicker, and a little less sure
 	Punct    bool            // also suspect words labelled punct
+	Columns  []conllu.Column // those of [Columns] to examine; by default all
 	Seed     uint64
 
 	Encoding, Progress func(share float64) // of the two stages, if set
 }
 
-// A Suspect is a word whose head or label may be wrong.
+// Columns are those that can be suspected.
+var Columns = []conllu.Column{conllu.Head, conllu.Deprel, conllu.Lemma, conllu.UPOS, conllu.Feats}
+
+// wants reports whether any of the columns is to be examined.
+func (o Options) wants(columns ...conllu.Column) bool {
+	return len(o.Columns) == 0 || slices.ContainsFunc(columns, func(c conllu.Column) bool { return slices.Contains(o.Columns, c) })
+}
+
+// A Suspect is a cell of a word that may be wrong.
 type Suspect struct {
 	Sentence int // index in the corpus
 	Word     int // ID
-	// The suggestion, which [conllu.Sentence.Attach] takes.
-	Head   int
-	Deprel string
+	Column   conllu.Column
+	// The word as it is suggested. Only the Column is new, and with a head perhaps the label.
+	Head                       int
+	Deprel, Lemma, UPOS, Feats string
 
 	Score    float64 // higher is likelier to be an error; not a probability
 	Reason   string
@@ -64,7 +77,7 @@ type Result struct {
 	Skipped  int       // sentences that are not trees, or are too long to parse
 }
 
-// Find returns the words that some other reading suits better. It does not change
+// Find returns the cells that some other value suits better. It does not change
 // the sentences.
 func Find(ctx context.Context, sentences []*conllu.Sentence, opts Options) (*Result, error) {
 	c := newCorpus(sentences, opts.Folds)
@@ -78,6 +91,9 @@ func Find(ctx context.Context, sentences []*conllu.Sentence, opts Options) (*Res
 	var trees []*conllu.Sentence
 	for _, t := range c.trees {
 		trees = append(trees, t.Sentence)
+	}
+	if !opts.wants(conllu.Head, conllu.Deprel) {
+		opts.Encoder = nil
 	}
 	encoder, err := jobs.Share(ctx, opts.Encoder, trees, opts.Encoding)
 	if err != nil {
@@ -111,7 +127,7 @@ func Find(ctx context.Context, sentences []*conllu.Sentence, opts Options) (*Res
 	}
 	found := slices.Concat(byFold...)
 	slices.SortFunc(found, func(a, b Suspect) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), a.Sentence-b.Sentence, a.Word-b.Word)
+		return cmp.Or(cmp.Compare(b.Score, a.Score), a.Sentence-b.Sentence, a.Word-b.Word, cmp.Compare(a.Column, b.Column))
 	})
 	return &Result{found, c.words, len(sentences) - len(c.trees)}, nil
 }
@@ -119,15 +135,23 @@ func Find(ctx context.Context, sentences []*conllu.Sentence, opts Options) (*Res
 // A jury is the models that have not seen one fold.
 type jury struct {
 	*corpus
-	punct        bool
-	label, heads *cloze
+	Options
+	label, heads *arcModel
+	tags         *cloze
 	parser       *parser.Model // may be nil
 }
 
+// The cloze models go through the other folds so many times, but stop after so many
+// words. What they lack then is mostly words' own habits, which precedents supply.
+const (
+	passes             = 3
+	arcWords, tagWords = 65_000, 40_000
+)
+
 func newJury(ctx context.Context, c *corpus, fold int, opts Options, training parser.Options) (j *jury, err error) {
 	others := slices.DeleteFunc(slices.Clone(c.trees), func(t *tree) bool { return t.fold == fold })
-	j = &jury{corpus: c, punct: opts.Punct, label: newCloze(c, c.labelOptions), heads: newCloze(c, headOptions)}
-	if !opts.NoParser {
+	j = &jury{corpus: c, Options: opts, label: newArcModel(c), heads: newArcModel(c), tags: newCloze(c.classes)}
+	if !opts.NoParser && opts.wants(conllu.Head, conllu.Deprel) {
 		examples := make([]*conllu.Sentence, len(others))
 		for i, t := range others {
 			examples[i] = jobs.Example(t.Sentence)
@@ -137,33 +161,44 @@ func newJury(ctx context.Context, c *corpus, fold int, opts Options, training pa
 		}
 	}
 	rng := rand.New(rand.NewPCG(opts.Seed, uint64(fold)))
-	j.label.train(ctx, others, rng)
-	j.heads.train(ctx, others, rng)
+	// train gives learn the words, for one model at a time, whose weights then stay in the cache.
+	train := func(words int, learn func(t *tree, word int)) {
+		for range passes {
+			for _, i := range rng.Perm(len(others)) {
+				if words -= len(others[i].Words); words < 0 || ctx.Err() != nil {
+					return
+				}
+				for word := range others[i].Words {
+					learn(others[i], word+1)
+				}
+			}
+		}
+	}
+	if opts.wants(conllu.Head, conllu.Deprel) {
+		train(arcWords, func(t *tree, word int) { j.label.askLabel(t, word); j.label.learn() })
+		train(arcWords, func(t *tree, word int) {
+			if !j.passesOver(t, word) {
+				j.heads.askHead(t, word, rng)
+				j.heads.learn()
+			}
+		})
+	}
+	if opts.wants(conllu.UPOS, conllu.Feats) {
+		rng = rand.New(rand.NewPCG(opts.Seed, uint64(fold)))
+		train(tagWords, func(t *tree, word int) {
+			c.questions(t, word, func(attr int) { j.askTag(t, word, attr); j.tags.learn() })
+		})
+	}
 	return j, ctx.Err()
 }
 
-// An opinion is what the parser thinks of one word. With no parser it is zero.
-type opinion struct {
-	of   func(reading) float64
-	best []reading
+func (j *jury) passesOver(t *tree, word int) bool {
+	return !j.Punct && conllu.Universal(t.Word(word).Deprel) == "punct"
 }
 
-// parserReadings is how many of the parser's readings may become the suggestion.
-const parserReadings = 5
-
-func (j *jury) opinion(a *parser.Analysis, word int) (o opinion) {
-	if a == nil {
-		return o
-	}
-	// The floor keeps a label that the parser never met from outweighing all else.
-	o.of = func(r reading) float64 { return a.Prob(word, r.head, j.labels[r.label]) + 1e-7 }
-	for _, r := range a.Readings(word, parserReadings) {
-		if label, known := j.labelIDs[r.Deprel]; known {
-			o.best = append(o.best, reading{r.Head, label})
-		}
-	}
-	return o
-}
+// handicaps put the columns on one scale: at like scores, a like share of the suspects
+// were errors, among real ones in English and planted ones in Finnish and Czech.
+var handicaps = map[conllu.Column]float64{conllu.UPOS: 1, conllu.Lemma: 2, conllu.Feats: 2.5}
 
 // examine appends the suspects of one tree.
 func (j *jury) examine(found []Suspect, t *tree) (_ []Suspect, err error) {
@@ -173,38 +208,24 @@ func (j *jury) examine(found []Suspect, t *tree) (_ []Suspect, err error) {
 			return nil, err
 		}
 	}
+	keep := func(s Suspect, suspected bool) {
+		if suspected && j.wants(s.Column) {
+			s.Score -= handicaps[s.Column]
+			found = append(found, s)
+		}
+	}
+	arcs, tags := j.wants(conllu.Head, conllu.Deprel), j.wants(conllu.UPOS, conllu.Feats)
 	for word := 1; word <= len(t.Words); word++ {
-		if !j.punct && conllu.Universal(t.Word(word).Deprel) == "punct" {
+		if j.passesOver(t, word) {
 			continue
 		}
-		now, o := t.nodes[word].reading, j.opinion(analysis, word)
-		labelSurprise, relabelled := j.label.judge(t, word)
-		headSurprise, moved := j.heads.judge(t, word)
-		better := j.choose(t, word, append([]reading{now, relabelled, moved}, o.best...), o)
-		if better == now {
-			continue
+		if arcs {
+			keep(j.examineArc(t, word, analysis))
 		}
-		s := Suspect{Sentence: t.index, Word: word, Head: better.head, Deprel: j.labels[better.label]}
-		// A rare label surprises any model, and so does any head among many.
-		expected := math.Log(float64(j.words)/float64(j.labelCounts[now.label])) + math.Log(float64(len(t.Words)))
-		s.Score = labelSurprise + headSurprise - expected
-		if o.of != nil {
-			s.Score -= math.Log(o.of(now))
+		if tags {
+			keep(j.examineTags(t, word))
 		}
-		j.explain(&s, t, better, o)
-		found = append(found, s)
+		keep(j.examineLemma(t, word))
 	}
 	return found, nil
-}
-
-// choose returns the reading that the models together find likeliest.
-func (j *jury) choose(t *tree, word int, readings []reading, o opinion) reading {
-	votes := slices.Clone(j.label.score(t, word, readings))
-	for i, score := range j.heads.score(t, word, readings) {
-		votes[i] += score
-		if o.of != nil {
-			votes[i] += math.Log(o.of(readings[i]))
-		}
-	}
-	return readings[slices.Index(votes, slices.Max(votes))]
 }

@@ -63,7 +63,7 @@ func TestAPlantedErrorComesFirstWithItsFix(t *testing.T) {
 	}
 	for _, s := range found {
 		fixed := corpus[s.Sentence].Clone()
-		if _, err := fixed.Attach(s.Word, s.Head, s.Deprel); err != nil || fixed.CheckTree() != nil || fixed.String() == corpus[s.Sentence].String() {
+		if err := s.Fix(corpus[s.Sentence])(fixed); err != nil || fixed.CheckTree() != nil || fixed.String() == corpus[s.Sentence].String() {
 			t.Errorf("suggestion %+v: %v", s, err)
 		}
 	}
@@ -80,7 +80,7 @@ func TestTheSameWordsAnnotatedOtherwise(t *testing.T) {
 		t.Fatalf("result %+v, %v", r, err)
 	}
 	found := r.Suspects
-	k := slices.IndexFunc(found, func(s Suspect) bool { return slices.Contains(s.Evidence, Variation) })
+	k := slices.IndexFunc(found, func(s Suspect) bool { return s.IsArc() && slices.Contains(s.Evidence, Variation) })
 	if k < 0 || found[k].Reason != "elsewhere “friend” is vocative of “luck” 3 times, as in forum-kitten-06" {
 		t.Errorf("variation at %d of %+v", k, found)
 	}
@@ -92,7 +92,7 @@ func TestTheSameWordsAnnotatedOtherwise(t *testing.T) {
 func TestFixAndDismissalFollowTheWord(t *testing.T) {
 	corpus := sample.Gold() // Thanks Maria, ...
 	corpus[0].Word(2).Deprel = "compound"
-	s := Suspect{Word: 2, Head: 1, Deprel: "vocative"}
+	s := Suspect{Word: 2, Column: conllu.Deprel, Head: 1, Deprel: "vocative"}
 	fix, edited := s.Fix(corpus[0]), corpus[0].Clone()
 	if err := fix(edited); err != nil || edited.Word(2).Deprel != "vocative" {
 		t.Errorf("fix gave %+v, %v", edited.Word(2), err)
@@ -100,12 +100,55 @@ func TestFixAndDismissalFollowTheWord(t *testing.T) {
 	if err := fix(edited); err == nil {
 		t.Error("fixed a word that had changed since")
 	}
-	dismissed := Dismissals{{Word: 2, Form: "Maria", Deprel: "compound"}}
+	dismissed := Dismissals{{Word: 2, Form: "Maria", Doubted: "compound"}}
 	if n := len(dismissed.Filter([]Suspect{s, {Word: 3}}, corpus)); n != 1 {
 		t.Errorf("%d suspects left, want 1", n)
 	}
 	if n := len(dismissed.Filter([]Suspect{s}, []*conllu.Sentence{edited})); n != 1 {
 		t.Error("the dismissal outlived the annotation that it was about")
+	}
+}
+
+func TestLemmasTagsAndFeatures(t *testing.T) {
+	var corpus []*conllu.Sentence
+	stems := strings.Fields("talo auto koulu kirkko katu pallo laiva kala muna sana")
+	for i := range 200 {
+		stem, other := stems[i%10], stems[i/10%10]+stems[i/100]
+		corpus = append(corpus, &conllu.Sentence{Words: []conllu.Word{
+			{Form: stem, Lemma: stem, UPOS: "NOUN", Feats: "Case=Nom", Head: 2, Deprel: "nsubj"},
+			{Form: "on", Lemma: "olla", UPOS: "VERB", Feats: "Mood=Ind", Head: 0, Deprel: "root"},
+			{Form: other + []string{"ssa", "lla"}[i%2], Lemma: other, UPOS: "NOUN", Feats: []string{"Case=Ine", "Case=Ade"}[i%2], Head: 2, Deprel: "obl"},
+		}})
+	}
+	right := []*conllu.Sentence{corpus[11].Clone(), corpus[22].Clone(), corpus[33].Clone(), corpus[44].Clone()}
+	corpus[11].Word(2).Lemma = "ola"
+	corpus[22].Word(1).UPOS = "VERB"
+	corpus[33].Word(3).Feats = "Case=Ine"
+	corpus[44].Word(3).Form, corpus[44].Word(3).Lemma = "kalassa", "kalas" // a form that is nowhere else
+	right[3].Word(3).Form, right[3].Word(3).Lemma = "kalassa", "kala"
+
+	found := find(t, corpus, Options{Folds: 3, NoParser: true, Columns: []conllu.Column{conllu.Lemma, conllu.UPOS, conllu.Feats}})
+	for i, want := range []string{"lemma ola → lemma olla", "VERB → NOUN", "Case=Ine → Case=Ade", "lemma kalas → lemma kala"} {
+		k := slices.IndexFunc(found, func(s Suspect) bool { return s.Sentence == 11*(i+1) })
+		if k < 0 || k > 4 {
+			t.Fatalf("%s is at %d of %+v", want, k, found)
+		}
+		s := found[k]
+		sentence := corpus[s.Sentence]
+		w := sentence.Word(s.Word)
+		if now, better := s.Change(w); now+" → "+better != want || s.Reason == "" {
+			t.Errorf("%s → %s, as %q; want %s", now, better, s.Reason, want)
+		}
+		if left := (Dismissals{{s.Sentence, s.Word, w.Form, w.Deprel}}).Filter(found[k:k+1], corpus); len(left) != 1 {
+			t.Errorf("%s went with a dismissal of its arc", want)
+		}
+		if left := (Dismissals{{s.Sentence, s.Word, w.Form, s.Doubted(w)}}).Filter(found[k:k+1], corpus); len(left) != 0 {
+			t.Errorf("%s cannot be dismissed", want)
+		}
+		fixed := sentence.Clone()
+		if err := s.Fix(sentence)(fixed); err != nil || !fixed.Equal(right[i]) {
+			t.Errorf("the fix gave %v, %v", fixed, err)
+		}
 	}
 }
 
@@ -134,7 +177,7 @@ func TestFindFails(t *testing.T) {
 // another in later; and those of them that later has as suggested.
 func confirmed(found []Suspect, corpus, later []*conllu.Sentence) (changed, asSuggested int) {
 	partner := agreement.Match(corpus, later)
-	for _, s := range found[:100] {
+	for _, s := range slices.DeleteFunc(slices.Clone(found), func(s Suspect) bool { return !s.IsArc() })[:100] {
 		k := partner[s.Sentence]
 		if k < 0 || !corpus[s.Sentence].SameWords(later[k]) {
 			continue
