@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -29,6 +30,7 @@ type ProposeOptions struct {
 type Proposed struct {
 	Version   string
 	Sentences int // given a new proposal
+	Recut     int // of those, cut otherwise than before
 	Current   int // parsed by this model already
 	Spared    int // parsed by the better model
 	Begun     int // left to the people who have begun them
@@ -38,23 +40,35 @@ type Proposed struct {
 
 // Propose gives new trees to the sentences that nobody has begun and that are
 // treeless or the project's own parses. It writes only the annotated columns,
-// and keeps tags that came with the text.
+// and keeps tags that came with the text. What came as plain text is first cut
+// into words and sentences again.
 func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, error) {
 	pr := &proposer{p: p, ProposeOptions: opts, result: &Proposed{Version: opts.Version}}
+	snap, err := p.Store.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	if pr.cuts, err = pr.retokenise(ctx, snap.Sentences); err != nil {
+		return nil, err
+	}
+	if err := pr.parseParts(ctx); err != nil {
+		return nil, err
+	}
 	if opts.Model.EncoderName() != "" {
-		if err := pr.guessAhead(ctx); err != nil {
+		if err := pr.guessAhead(ctx, snap.Sentences.Where(pr.waits)); err != nil {
 			return nil, err
 		}
 	}
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
-	err := p.inStep(ctx, step, func(b *stepPlan) error {
-		untouched, done := b.Sentences.Where(isUntouched), 0
-		pr.result.Begun = len(b.Sentences) - len(untouched)
-		return b.change(ctx, untouched, func(records []*store.Record) ([]*store.Record, error) {
+	err = p.TakeIn(ctx, step, func(in *Intake) error {
+		pr.regroup(in)
+		waiting, done := in.plan.Sentences.Where(pr.waits), 0
+		pr.result.Begun = len(in.plan.Sentences.Where(layers.Begun))
+		return in.plan.change(ctx, waiting, func(records []*store.Record) ([]*store.Record, error) {
 			changed, err := pr.reparse(ctx, records)
 			done += len(records)
 			if pr.Progress != nil && pr.ahead == nil {
-				pr.Progress(done, len(untouched))
+				pr.Progress(done, len(waiting))
 			}
 			return changed, err
 		})
@@ -62,12 +76,24 @@ func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, 
 	return pr.result, err
 }
 
-func isUntouched(s *store.Sentence) bool { return !layers.Begun(s) }
+// waits reports whether nobody has begun a sentence, and it is to stay one.
+func (pr *proposer) waits(s *store.Sentence) bool { return !layers.Begun(s) && !pr.cuts.replaced[s.ID] }
+
+// current reports whether a proposal is the model's own already.
+func (o ProposeOptions) current(rev *store.Revision) bool {
+	return rev.Source == layers.ParserSource && rev.Version == o.Version && !o.Again
+}
+
+// spared reports whether a proposal is the better model's.
+func (o ProposeOptions) spared(rev *store.Revision) bool {
+	return rev.Source == layers.ParserSource && rev.Version == o.Spare && o.Spare != ""
+}
 
 type proposer struct {
 	ProposeOptions
 	p      *Project
 	result *Proposed
+	cuts   *retokeniser
 	ahead  map[store.Seq]guess // by the proposal that was read
 }
 
@@ -82,42 +108,44 @@ type question struct {
 	seq   store.Seq
 	tree  *conllu.Sentence
 	parse bool
+	given *conllu.Sentence // see givenTags
+	penn  string
 }
 
 // ask returns the question about a record's proposal, if there is one, and counts it.
 func (pr *proposer) ask(r *store.Record, count *Proposed) *question {
 	seq := r.Layer(layers.Auto).Latest
 	rev, tree := r.Revision(seq), r.Tree(seq)
-	switch own := rev.Source == layers.ParserSource; {
+	switch words := pr.cuts.words[r.ID]; {
 	case layers.Begun(&r.Sentence):
 		return nil
 	case parser.CheckLength(tree) != nil:
 		count.TooLong++
 		return nil
-	case own && rev.Version == pr.Version && !pr.Again:
+	case pr.current(rev):
 		count.Current++
-	case own && rev.Version == pr.Spare && pr.Spare != "":
+	case pr.spared(rev):
 		count.Spared++
-	case !own && !pr.Replace && tree.HasHeads():
+	case rev.Source != layers.ParserSource && !pr.Replace && tree.HasHeads():
 		count.Imported++
+	case words.tree != nil && words.proposal == rev.Text && untouched(&r.Sentence):
+		count.Sentences++
+		count.Recut++
+		return &question{seq: seq, tree: words.tree.Clone(), parse: true}
 	default:
 		count.Sentences++
-		return &question{seq, tree, true}
+		return &question{seq, tree, true, givenTags(r), rev.Penn}
 	}
 	if pr.p.Settings.Order != UncertainOrder {
 		return nil
 	}
-	return &question{seq, tree, false}
+	return &question{seq: seq, tree: tree}
 }
 
 // guessAhead does the model's work before the step begins. With an encoder that
 // can take minutes, for which every import and assignment would have to wait.
-func (pr *proposer) guessAhead(ctx context.Context) error {
-	snap, err := pr.p.Store.Snapshot()
-	if err != nil {
-		return err
-	}
-	questions, err := stream.Gather(ctx, pr.p.Store, snap.Sentences.Where(isUntouched), func(r *store.Record) *question { return pr.ask(r, new(Proposed)) })
+func (pr *proposer) guessAhead(ctx context.Context, waiting store.Sentences) error {
+	questions, err := stream.Gather(ctx, pr.p.Store, waiting, func(r *store.Record) *question { return pr.ask(r, new(Proposed)) })
 	if err != nil {
 		return err
 	}
@@ -139,10 +167,10 @@ func (pr *proposer) guessAhead(ctx context.Context) error {
 }
 
 // answer returns a guess for each question.
-func (pr *proposer) answer(ctx context.Context, questions []*question) ([]guess, error) {
-	guesses := make([]guess, len(questions))
+func (pr *proposer) answer(ctx context.Context, questions []*question) (guesses []guess, err error) {
+	guesses = make([]guess, len(questions))
 	var open []int
-	var trees, parsed []*conllu.Sentence
+	var trees, bare, tagged []*conllu.Sentence
 	for i, q := range questions {
 		// A restore meanwhile may have given the number to another sentence.
 		if g, known := pr.ahead[q.seq]; known && (!q.parse || g.parsed != nil && g.parsed.SameWords(q.tree)) {
@@ -151,19 +179,25 @@ func (pr *proposer) answer(ctx context.Context, questions []*question) ([]guess,
 		}
 		open, trees = append(open, i), append(trees, q.tree)
 		if q.parse {
-			guesses[i].parsed = q.tree.Clone()
-			parsed = append(parsed, guesses[i].parsed)
+			s, hasTags := q.words()
+			guesses[i].parsed = s
+			if hasTags {
+				tagged = append(tagged, s)
+			} else {
+				bare = append(bare, s)
+			}
 		}
 	}
-	if pr.p.Settings.Order != UncertainOrder {
-		return guesses, pr.Model.Parse(ctx, parsed, parser.ParseOptions{})
+	model := pr.Model
+	if pr.p.Settings.Order == UncertainOrder {
+		if model, err = remembering(ctx, model, trees); err != nil {
+			return nil, err
+		}
 	}
-	model, err := remembering(ctx, pr.Model, trees)
-	if err == nil {
-		err = model.Parse(ctx, parsed, parser.ParseOptions{})
-	}
-	if err != nil {
-		return nil, err
+	rules := pr.p.Scheme.Breaches
+	err = cmp.Or(model.Parse(ctx, bare, parser.ParseOptions{Rules: rules}), model.Parse(ctx, tagged, parser.ParseOptions{Rules: rules, Fill: true}))
+	if err != nil || pr.p.Settings.Order != UncertainOrder {
+		return guesses, err
 	}
 	return guesses, parallel.Each(ctx, trees, func(k int, tree *conllu.Sentence) error {
 		analysis, err := model.Analyze(tree)
@@ -199,18 +233,48 @@ func (pr *proposer) reparse(ctx context.Context, records []*store.Record) (chang
 		return nil, err
 	}
 	for i, r := range changed {
-		if pr.p.Settings.Order == UncertainOrder {
-			r.Doubt = guesses[i].doubt
-		}
-		if q := questions[i]; q.parse {
-			pr.p.takeParse(q.tree, guesses[i].parsed, givenTags(r))
-			rev := layers.NewRevision(q.tree, pr.Author, treebank.Bulk, "parsed")
-			rev.Kind = treebank.Parsed
-			rev.Source, rev.Version, rev.Penn = layers.ParserSource, pr.Version, r.Revision(q.seq).Penn
-			layers.Propose(r, rev, q.tree)
-		}
+		pr.take(r, questions[i], guesses[i])
 	}
 	return changed, nil
+}
+
+// take gives a record the answer to its question.
+func (pr *proposer) take(r *store.Record, q *question, g guess) {
+	if pr.p.Settings.Order == UncertainOrder {
+		r.Doubt = g.doubt
+	}
+	if q.parse {
+		pr.p.takeParse(q.tree, g.parsed, q.given)
+		rev := layers.NewRevision(q.tree, pr.Author, treebank.Bulk, "parsed")
+		rev.Kind, rev.Source, rev.Version, rev.Penn = treebank.Parsed, layers.ParserSource, pr.Version, q.penn
+		layers.Propose(r, rev, q.tree)
+	}
+}
+
+// words returns the question's words with only the tags that are to stay, which the
+// tree must suit, and whether there are any.
+func (q *question) words() (s *conllu.Sentence, hasTags bool) {
+	s = &conllu.Sentence{Words: make([]conllu.Word, len(q.tree.Words)), Tokens: q.tree.Tokens}
+	for i := range s.Words {
+		w := &q.tree.Words[i]
+		s.Words[i] = conllu.Word{Form: w.Form, Misc: w.Misc, Head: conllu.NoHead}
+		for _, c := range tagColumns {
+			if isGiven(q.given, q.tree, i, c) {
+				s.Words[i].Copy(c, w)
+				hasTags = true
+			}
+		}
+	}
+	return s, hasTags
+}
+
+var tagColumns = []conllu.Column{conllu.Lemma, conllu.UPOS, conllu.XPOS, conllu.Feats}
+
+func isTag(c conllu.Column) bool { return slices.Contains(tagColumns, c) }
+
+// isGiven reports whether word i of s has a column from given, which may be nil.
+func isGiven(given, s *conllu.Sentence, i int, c conllu.Column) bool {
+	return given != nil && len(given.Words) == len(s.Words) && given.Words[i].Get(c) != ""
 }
 
 // givenTags returns a tree whose set tags are not the parser's guesses, or nil.
@@ -229,8 +293,7 @@ func (p *Project) takeParse(s, parsed, given *conllu.Sentence) {
 	for i := range s.Words {
 		s.SetArc(i+1, parsed.Words[i].Head, parsed.Words[i].Deprel)
 		for _, c := range p.Settings.Columns {
-			isTag := c == conllu.Lemma || c == conllu.UPOS || c == conllu.XPOS || c == conllu.Feats
-			if isTag && (given == nil || len(given.Words) != len(s.Words) || given.Words[i].Get(c) == "") {
+			if isTag(c) && !isGiven(given, s, i, c) {
 				s.Words[i].Copy(c, &parsed.Words[i])
 			}
 		}

@@ -70,6 +70,9 @@ type Model struct {
 // Labels returns the labels that the model can give, sorted.
 func (m *Model) Labels() []string { return slices.Sorted(slices.Values(m.classes.deprels.names)) }
 
+// Tags returns the UPOS tags that the model can give, sorted.
+func (m *Model) Tags() []string { return slices.Sorted(slices.Values(m.classes.tags[uposSet].names)) }
+
 // IsStarter reports whether the model is for any language. It reads only the
 // encoder's vectors, cuts text by Unicode's rules, and gives the form as the lemma.
 // A training that goes on from it is as bold as a new language needs.

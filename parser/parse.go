@@ -333,12 +333,17 @@ func (m *Model) labelScores(l *network.Labeller, pass *network.Pass, sentence in
 
 // Score parses copies of gold sentences, and compares the results with them.
 func (m *Model) Score(ctx context.Context, gold []*conllu.Sentence) (agreement.Tally, error) {
+	return m.ScoreWith(ctx, gold, ParseOptions{})
+}
+
+// ScoreWith is Score for the parses that some options give.
+func (m *Model) ScoreWith(ctx context.Context, gold []*conllu.Sentence, opts ParseOptions) (agreement.Tally, error) {
 	var tally agreement.Tally
 	parsed := make([]*conllu.Sentence, len(gold))
 	for i, s := range gold {
 		parsed[i] = s.Clone()
 	}
-	if err := m.Parse(ctx, parsed, ParseOptions{}); err != nil {
+	if err := m.Parse(ctx, parsed, opts); err != nil {
 		return tally, err
 	}
 	for i, s := range gold {

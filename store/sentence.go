@@ -30,6 +30,7 @@ type Sentence struct {
 	Doc      string // the document it is in, or ""
 	SentID   string
 	Words    int
+	Cut      Cut `json:",omitempty"`
 
 	Layers    []Layer // by name
 	Assigned  []Assignment
@@ -42,6 +43,17 @@ type Sentence struct {
 	Guessed  []int // words whose arcs a rewrite had to guess, until reviewed
 	Doubt    uint8 // how much the parser would learn from it
 }
+
+// A Cut says who divided a sentence's text, and so what a model may divide again.
+type Cut uint8
+
+// The cuts. Their numbers are stored.
+const (
+	Unrecorded Cut = iota // it came in words, unless its file's name is that of plain text
+	Given                 // it came in words, whatever its file's name
+	Line                  // a tokeniser found its words
+	Prose                 // and its bounds too
+)
 
 // A Copy is what a file other than its own had of a sentence, when that file was
 // last read or written.
@@ -106,8 +118,8 @@ func (s *Sentence) Code(c *codec.Codec) {
 	codec.Bool(c, &s.Disputed)
 	codec.List(c, &s.Guessed, codec.Number)
 	codec.Number(c, &s.Doubt)
-	if !c.More(len(s.Copies)+len(s.Witnesses) > 0 || len(s.Layers) > 1) {
-		s.Copies, s.Witnesses = nil, nil
+	if !c.More(len(s.Copies)+len(s.Witnesses) > 0 || len(s.Layers) > 1 || s.Cut != Unrecorded) {
+		s.Copies, s.Witnesses, s.Cut = nil, nil, Unrecorded
 		return
 	}
 	codec.List(c, &s.Copies, func(c *codec.Codec, held *Copy) {
@@ -118,6 +130,11 @@ func (s *Sentence) Code(c *codec.Codec) {
 	codec.List(c, &s.Witnesses, codec.String)
 	for i := range s.Layers {
 		codec.Number(c, &s.Layers[i].Rank)
+	}
+	if c.More(s.Cut != Unrecorded) {
+		codec.Number(c, &s.Cut)
+	} else {
+		s.Cut = Unrecorded
 	}
 }
 

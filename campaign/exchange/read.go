@@ -34,6 +34,7 @@ type file struct {
 	store.File // Path is relative to the project, and empty for standard input
 	name       string
 	format     files.Format
+	cut        store.Cut
 	sentences  []*sentence
 	inventory  conllu.Inventory // if it is anyone's work
 	template   store.Revision   // what its sentences' revisions have in common
@@ -175,6 +176,14 @@ func (r *reader) newFile(path string) *file {
 	f := &file{name: files.Name(path), format: cmp.Or(r.opts.From, files.FormatOf(path), files.CoNLLU), texts: r.texts}
 	if path != files.Stdin {
 		f.Path = r.p.Relative(path)
+	}
+	switch {
+	case f.format == files.Text && r.opts.Lines:
+		f.cut = store.Line
+	case f.format == files.Text:
+		f.cut = store.Prose
+	case files.FormatOf(path) == files.Text:
+		f.cut = store.Given
 	}
 	f.Layer = r.opts.layer()
 	if layer := r.sources.primary[f.Path].Layer; f.Layer == layers.Auto && layer != "" && layer != severalLayers && f.format != files.Text {

@@ -47,7 +47,7 @@ func (s *sentence) link() link { return link{s.file.Path, s.layer()} }
 // newRecord returns a new sentence with everyone's tree of it.
 func (im *importer) newRecord(s *sentence) (*store.Record, error) {
 	f := s.file
-	r := &store.Record{Sentence: store.Sentence{Order: s.order, Doc: s.doc, SentID: s.ID, Words: s.words}}
+	r := &store.Record{Sentence: store.Sentence{Order: s.order, Doc: s.doc, SentID: s.ID, Words: s.words, Cut: s.file.cut}}
 	if f.primary {
 		r.File = f.Path
 	}

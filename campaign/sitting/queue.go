@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"rehang/campaign"
 	"rehang/campaign/layers"
@@ -37,7 +36,7 @@ func (s *Sitting) take(id treebank.ID) bool {
 	if s.claim.id == id {
 		return true
 	}
-	name := "open-" + strconv.FormatUint(uint64(id), 10)
+	name := campaign.ClaimName(id)
 	unlock, err := s.p.Store.TryLock(name)
 	if err != nil {
 		return !errors.Is(err, treebank.ErrBusy)

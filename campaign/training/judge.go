@@ -18,12 +18,12 @@ type marks struct {
 }
 
 // examine tests a model on everything that it predicts and the gold has.
-func examine(ctx context.Context, model *parser.Model, gold []*conllu.Sentence) (*marks, error) {
+func examine(ctx context.Context, model *parser.Model, rules parser.Rules, gold []*conllu.Sentence) (*marks, error) {
 	parsed := make([]*conllu.Sentence, len(gold))
 	for i, s := range gold {
 		parsed[i] = s.Clone()
 	}
-	if err := model.Parse(ctx, parsed, parser.ParseOptions{}); err != nil {
+	if err := model.Parse(ctx, parsed, parser.ParseOptions{Rules: rules}); err != nil {
 		return nil, err
 	}
 	m := mark(gold, parsed)

@@ -13,6 +13,7 @@ import (
 
 	"rehang/campaign/training"
 	"rehang/conllu"
+	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
@@ -20,10 +21,10 @@ import (
 
 // parseFlags are the flags of parse, on files or in a project.
 type parseFlags struct {
-	model, encoder, output string
-	keepTags, replace      bool
-	from                   files.Format
-	lines                  bool
+	model, encoder, output  string
+	keepTags, replace, fill bool
+	from                    files.Format
+	lines                   bool
 }
 
 func newParse() *cobra.Command {
@@ -43,10 +44,14 @@ is more accurate and slower, and multilingual parses about a hundred languages i
 Universal Dependencies, roughly.
 
 Given no file, parse the project's untouched sentences that are treeless or its
-own earlier parses.`,
+own earlier parses. What came as plain text is cut again first.
+
+With --fill only unset cells are predicted, so lemmas and features can be added to
+gold trees. A project's gold stays as it is until 'rehang adjudicate' has checked them.`,
 		Example: `  rehang parse notes.txt
   rehang parse --model latin.model dev.conllu > parsed.conllu
   echo 'Time flies.' | rehang parse --from text -
+  rehang parse --fill trees.conllu -o filled.conllu
   rehang parse --replace`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -62,6 +67,9 @@ own earlier parses.`,
 	f.BoolVar(&flags.lines, "lines", false, "plain text has one sentence a line")
 	f.BoolVar(&flags.keepTags, "keep-tags", false, "keep the lemmas, tags and features that are given")
 	f.BoolVar(&flags.replace, "replace", false, "in a project: also replace imported and converted trees, keeping their tags")
+	f.BoolVar(&flags.fill, "fill", false, "predict only what is unset, in keeping with what is set")
+	cmd.MarkFlagsMutuallyExclusive("fill", "keep-tags")
+	cmd.MarkFlagsMutuallyExclusive("fill", "replace")
 	outputFlag(cmd, &flags.output)
 	return cmd
 }
@@ -89,12 +97,13 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 		}
 		return files.Sentences(path)
 	})
+	opts := parser.ParseOptions{KeepTags: flags.keepTags, Fill: flags.fill, Rules: rulesOf(model)}
 	debug.SetGCPercent(50) // the heap is mostly matrices, which cost the collector nothing
 	bar := newProgress("parsing")
 	defer bar.clear()
 	return writeOutput(cmd, flags.output, func(out io.Writer) error {
 		w, sentences := conllu.NewWriter(out), 0
-		for s, err := range model.ParseStream(cmd.Context(), input, parser.ParseOptions{KeepTags: flags.keepTags}) {
+		for s, err := range model.ParseStream(cmd.Context(), input, opts) {
 			if err != nil {
 				return errors.Join(err, w.Flush())
 			}
@@ -110,6 +119,9 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 		return w.Flush()
 	})
 }
+
+// rulesOf returns the rules that a model keeps on files.
+func rulesOf(model *parser.Model) parser.Rules { return scheme.RulesFor(model.Labels(), model.Tags()) }
 
 func (f parseFlags) formatOf(path string) files.Format {
 	if f.lines {

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
 	"rehang/campaign/training"
+	"rehang/conllu"
 	"rehang/internal/report"
 	"rehang/parser"
 )
@@ -179,12 +181,18 @@ func parseProject(cmd *cobra.Command, flags parseFlags) error {
 	}
 	bar := newProgress("parsing")
 	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
+	if flags.fill {
+		return fillProject(cmd, p, opts, bar)
+	}
 	done, err := training.Parse(cmd.Context(), p, opts)
 	bar.clear()
 	if err != nil {
 		return err
 	}
 	say(cmd, "Parsed %s with the %s model.", sentences(done.Sentences), report.Safe(done.Version))
+	if done.Recut > 0 {
+		say(cmd, "It cut the plain text of %s otherwise than before.", sentences(done.Recut))
+	}
 	if done.Current > 0 {
 		say(cmd, "Left %s that it has parsed already.", sentences(done.Current))
 	}
@@ -199,6 +207,26 @@ func parseProject(cmd *cobra.Command, flags parseFlags) error {
 	}
 	if done.TooLong > 0 {
 		say(cmd, "Left %s of more than %s words.", sentences(done.TooLong), report.Int(parser.MaxWords))
+	}
+	return nil
+}
+
+// fillProject is parse --fill with no file.
+func fillProject(cmd *cobra.Command, p *campaign.Project, opts campaign.ProposeOptions, bar *progress) error {
+	done, err := training.Fill(cmd.Context(), p, opts)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	say(cmd, "Filled in %s with the %s model.", sentences(done.Proposals+done.Gold), report.Safe(done.Version))
+	if done.Gold > 0 {
+		say(cmd, "The gold of %s stays as it is until the new values are checked: 'rehang adjudicate' goes through them.", sentences(done.Gold))
+	}
+	if done.Busy > 0 {
+		say(cmd, "Left %s that people are still at work on.", sentences(done.Busy))
+	}
+	if !slices.Contains(p.Settings.Columns, conllu.Lemma) || !slices.Contains(p.Settings.Columns, conllu.Feats) {
+		say(cmd, `Only annotated columns are filled: for lemmas and features, add "lemma" and "feats" to columns in rehang.toml.`)
 	}
 	return nil
 }

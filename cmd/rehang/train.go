@@ -130,7 +130,7 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 		return nil
 	}
 	var score agreement.Tally
-	if score, err = model.Score(cmd.Context(), opts.Dev); err == nil {
+	if score, err = model.ScoreWith(cmd.Context(), opts.Dev, parser.ParseOptions{Rules: rulesOf(model)}); err == nil {
 		say(cmd, "On %s: UPOS %.2f, UAS %.2f, LAS %.2f", report.Safe(files.Name(flags.dev)), score.UPOS.F1(), score.UAS.F1(), score.LAS.F1())
 	}
 	return err

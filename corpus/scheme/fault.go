@@ -233,4 +233,19 @@ func (sc *Scheme) Breaches(s *conllu.Sentence) []int {
 	return c.breaches
 }
 
+// RulesFor returns UD's [Scheme.Breaches] for a model whose labels and tags are all
+// UD's, and otherwise nil.
+func RulesFor(labels, tags []string) func(*conllu.Sentence) []int {
+	ud, err := Load(UD)
+	if err != nil || len(tags) == 0 {
+		return nil
+	}
+	foreignLabel := func(label string) bool { return !ud.Allows(label) }
+	foreignTag := func(tag string) bool { return tag != "" && !slices.Contains(ud.Tags(), tag) }
+	if slices.ContainsFunc(labels, foreignLabel) || slices.ContainsFunc(tags, foreignTag) {
+		return nil
+	}
+	return ud.Breaches
+}
+
 var breachCheckers = sync.Pool{New: func() any { return &checker{level: MaxLevel, editing: true, terse: true} }}
