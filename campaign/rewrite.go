@@ -25,6 +25,9 @@ type Rewrite struct {
 	Apply  func(*conllu.Sentence) (guessed []int, err error)
 	Scheme string               // the scheme that the trees are in afterwards, if that changes
 	Only   map[treebank.ID]bool // if not nil, the sentences to change
+	// Opinion says that the change is its author's judgement of some words, and no rule. Where
+	// they are blind it is made in their own layer alone, as it would be in the editor.
+	Opinion bool
 }
 
 // A Preview is what a rewrite would do to a sentence.
@@ -129,6 +132,14 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 		guessed []int
 	}
 	var done []rewritten // most of a sentence's trees are the same
+	own := rw.Opinion && layers.Blind(&r.Sentence, rw.Author)
+	if v := (layers.Viewer{Name: rw.Author}); own && r.Layer(v.Name).Latest == 0 {
+		tree, _, err := rw.apply(r, p.Rules().StartTree(r, v))
+		if tree != nil {
+			layers.Advance(r, v.Name, v.Start(r), layers.NewRevision(tree, v.Name, treebank.Bulk, summary))
+		}
+		return tree != nil, 0, err
+	}
 	var best store.Seq
 	if len(r.Gold) > 0 {
 		best = r.Gold[0]
@@ -136,6 +147,9 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 		best = layers.Latest(r).Seq
 	}
 	changed, err = p.Rules().Carry(r, rw.Author, summary, func(rev *store.Revision) (*conllu.Sentence, error) {
+		if own && rev.Layer != rw.Author {
+			return nil, nil
+		}
 		i := slices.IndexFunc(done, func(d rewritten) bool { return d.from.Text == rev.Text && d.from.Columns == rev.Columns })
 		if i < 0 {
 			before, release := r.Skim(rev)

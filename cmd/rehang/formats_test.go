@@ -185,6 +185,7 @@ func writeFixture(t *testing.T, dir string) {
 		s.must(os.WriteFile(s.path(name), data, 0o666))
 	}
 	s.must(os.WriteFile(s.path("guess.grs"), []byte("rule guess_r { pattern { e: H -[vocative]-> D } commands { e.label = dep } }"), 0o666))
+	s.must(os.WriteFile(s.path("text.txt"), []byte("It rains. We stay in.\n"), 0o666))
 	gold := sample.Gold()
 	write("a.conllu", gold)
 	stranger := &conllu.Sentence{Words: []conllu.Word{{Form: "Elsewhere", Deprel: "root"}}} // in no file of the project's
@@ -192,7 +193,7 @@ func writeFixture(t *testing.T, dir string) {
 	write("gold.conllu", gold[6:])
 	run("init --scheme sd --language xx", "import ptb-traces-gapping.ptb", "rewrite --yes sd-to-ud",
 		"import a.conllu", "import --gold gold.conllu", "assign ann bob --everyone --scratch 30", "assign cyd --practice --words 20",
-		"import --as ann a.conllu", "import --as bob b.conllu", "import conllu-plus.conllu heads-unset.conllu")
+		"import --as ann a.conllu", "import --as bob b.conllu", "import conllu-plus.conllu heads-unset.conllu", "import text.txt")
 	s.annotate(gold[0].ID())
 	write("a.conllu", gold[:len(gold)-1])
 	s.must(os.WriteFile(s.path("rehang.toml"), []byte(strings.Replace(s.read("rehang.toml"), `order = "corpus"`, `order = "uncertain"`, 1)), 0o666))

@@ -112,7 +112,7 @@ func (f *lexiconFlags) browse(cmd *cobra.Command, entries lexicon.Lexicon) (err 
 
 func (f *lexiconFlags) correctProject(ctx context.Context, c lexicon.Correction) (screen.Step, error) {
 	p := f.src.project
-	rw := campaign.Rewrite{Name: c.String(), Author: f.src.viewer, Only: map[treebank.ID]bool{}}
+	rw := campaign.Rewrite{Name: "in the lexicon", Author: f.src.viewer, Opinion: true, Only: map[treebank.ID]bool{}}
 	rw.Apply = func(s *conllu.Sentence) ([]int, error) { c.Apply(s); return nil, nil }
 	for _, u := range c.Uses {
 		rw.Only[u.At.ID] = true

@@ -58,3 +58,30 @@ func TestLexiconCorrectsAllOrChosenUsesWithOneUndo(t *testing.T) {
 		w.prints("search --count upos=PROPN "+file, `^0\n$`)
 	}
 }
+
+func TestABlindAnnotatorCorrectsOnlyTheirOwnWork(t *testing.T) {
+	t.Parallel()
+	w := workplace{t, t.TempDir(), "rehang"}
+	for name, text := range map[string]string{"text.conllu": dogs(), "bob.conllu": dogs() + "\n"} {
+		if err := os.WriteFile(filepath.Join(w.dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, line := range []string{"init --language fi", "import text.conllu", "assign ann bob --everyone", "import --as bob bob.conllu"} {
+		w.run(line)
+	}
+	screen := w.open("lexicon --conflicts --as ann")
+	screen.Sees("doubtful entries")
+	screen.Type("j1")
+	screen.Sees("in 3 sentences")
+	w.prints("lexicon --as ann", "^koirat\tkoira\tNOUN\tCase=Nom\t6\n")
+	w.prints("export bob", "koiro")
+	w.prints("export auto", "koiro")
+	if log := w.run("log --as bob"); strings.Contains(log, "koira") {
+		t.Errorf("bob can read of it:\n%s", log)
+	}
+	screen.Type("uq")
+	screen.Ends()
+	w.prints("lexicon --as ann", "koiro")
+	w.run("check")
+}
