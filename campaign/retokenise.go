@@ -139,7 +139,7 @@ func (t *retokeniser) add(next piece) {
 	if n := len(t.passage); n > 0 {
 		last := t.passage[n-1]
 		opens := slices.ContainsFunc(next.tree.Comments, func(line string) bool { return !isTextOrID(line) })
-		if opens || last.bound || next.bound || last.at+1 != next.at || last.File != next.File || last.Doc != next.Doc || n == longest {
+		if opens || last.bound || next.bound || last.at+1 != next.at || last.File != next.File || (last.Imported == 0) != (next.Imported == 0) || last.Doc != next.Doc || n == longest {
 			t.flush()
 		}
 	}
@@ -279,10 +279,13 @@ func (pr *proposer) regroup(in *Intake) {
 				part := layers.PartOf(old)
 				part.Order, part.Cut = orders[i], store.Prose
 				pr.take(part, &question{tree: tree, parse: true}, g.guesses[i])
+				if old[0].Imported != 0 { // the file would now be read so
+					part.Imported = part.Layer(layers.Auto).Latest
+				}
 				changed = append(changed, part)
 			}
 			for _, r := range old {
-				r.Retired = true
+				r.Retired, r.File = true, ""
 			}
 			pr.result.Sentences += len(g.trees)
 			pr.result.Recut += len(g.trees)
