@@ -441,7 +441,13 @@ func (w *world) takeBack(name string) {
 	for _, s := range all {
 		here := func(warning Warning) bool { return warning.Line == s.Line }
 		demoted := func(warning Warning) bool { return here(warning) && strings.HasSuffix(warning.Message, "is a draft") }
-		leftAlone := slices.ContainsFunc(result.LeftAlone, here) || slices.ContainsFunc(result.Notices, demoted)
+		leftAlone := slices.ContainsFunc(result.LeftAlone, here)
+		for _, value := range valuesIn(s.String()) {
+			if slices.ContainsFunc(result.Notices, demoted) && !strings.Contains(w.held(), value) {
+				w.listed++
+				w.release(value, "")
+			}
+		}
 		if treebank.StateOf(s) == treebank.Finished && s.CheckTree() == nil && !leftAlone {
 			w.owe(s.String())
 		}
