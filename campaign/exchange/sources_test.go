@@ -287,3 +287,13 @@ func TestGoldImportedInFormat1IsASource(t *testing.T) {
 	f.wantCounts(3, 0, 0)
 	f.wantFile("g.conllu", block(owlsWithLemmas)+block(newFrogs)+block(bees))
 }
+
+func TestASplitKeepsWhatEachPersonBeganFrom(t *testing.T) {
+	f := newFixture(t, storm)
+	f.sit("lead").finish("s1 Tuuli/2/nsubj/tuuli yltyi/0/root sade/4/nsubj alkoi/2/conj")
+	ann := f.sit("ann")
+	ann.finish("s1 Tuuli/2/nsubj/tuuli yltyi/0/root sade/4/nsubj alkoi/2/conj")
+	_, err := ann.Split(f.id("s1"), 3)
+	f.must(err)
+	f.want("her start", short(ann.open("s1a").Start), "s1a Tuuli/2/nsubj/tuuli yltyi/0/root")
+}

@@ -174,14 +174,30 @@ func (s *Sitting) carryLayers(job *resegmenting, parts []*store.Record) error {
 			err = s.carryFileChanges(job, carry)
 			continue
 		}
+		if err = carryStart(job, name, carry); err != nil {
+			break
+		}
 		err = carry(func(r *store.Record) *conllu.Sentence { return s.p.Rules().LayerTree(r, name) }, func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
-			layers.Advance(part, name, part.Layer(layers.Auto).Latest, rev)
+			layers.Advance(part, name, cmp.Or(part.Layer(name).Start, part.Layer(layers.Auto).Latest), rev)
 			l := part.Layer(name)
 			l.Seen = slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Layer(name).Seen })
 			part.SetLayer(l)
 		})
 	}
 	return err
+}
+
+// carryStart gives the parts what a person's work began from, if that was not the
+// proposal. Otherwise it would seem to have deleted whatever only the proposal has.
+func carryStart(job *resegmenting, name string, carry carrier) error {
+	start := func(r *store.Record) store.Seq { return cmp.Or(r.Layer(name).Start, layers.Start(r, name)) }
+	if !layers.IsPerson(name) || !slices.ContainsFunc(job.old, func(r *store.Record) bool { return start(r) != layers.Start(r, "") }) {
+		return nil
+	}
+	return carry(func(r *store.Record) *conllu.Sentence { return r.Tree(start(r)) }, func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
+		rev.Layer = layers.Gold
+		part.SetLayer(store.Layer{Name: name, Start: part.Append(rev)})
+	})
 }
 
 // carryFileChanges gives the parts the changes in their file that no decision has
