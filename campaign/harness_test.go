@@ -28,7 +28,7 @@ func (f *fixture) annotateTreesOnly() {
 	text, err := os.ReadFile(path)
 	f.must(err)
 	f.must(os.WriteFile(path, []byte(strings.Replace(string(text), `"lemma", "upos", "feats",`, `"upos",`, 1)), 0o666))
-	f.Project, err = Open(f.Dir)
+	f.Project, err = campaign.Open(f.Dir)
 	f.must(err)
 }
 
