@@ -144,11 +144,11 @@ func (j *jury) examineArc(t *tree, word int, analysis *parser.Analysis) (s Suspe
 	if better.head == now.head {
 		s.Column = conllu.Deprel
 	}
-	// A rare label surprises any model, and so does any head among many.
-	expected := math.Log(float64(j.words)/float64(j.labelCounts[now.label])) + math.Log(float64(len(t.Words)))
-	s.Score = labelSurprise + headSurprise - expected
+	// A rare label surprises each model that predicts it, and so does any head among many.
+	rarity := math.Log(float64(j.words) / float64(j.labelCounts[now.label]))
+	s.Score = labelSurprise - rarity + headSurprise - math.Log(float64(len(t.Words)))
 	if o.of != nil {
-		s.Score -= math.Log(o.of(now))
+		s.Score += -math.Log(o.of(now)) - rarity
 	}
 	j.explain(&s, t, better, o)
 	return s, true

@@ -226,12 +226,17 @@ func TestFindsErrorsPlantedInFinnish(t *testing.T) {
 // of EWT's development set its maintainers have since changed.
 func BenchmarkEWT2018(b *testing.B) {
 	corpus, later := readShared(b, "data/ewt/dev-2018.conllu"), readShared(b, "data/ewt/dev.conllu")
-	for _, name := range []string{"no-parser", "default"} {
+	for _, name := range []string{"no-parser", "default", "encoder"} {
 		b.Run(name, func(b *testing.B) {
+			opts := Options{Folds: 5, Preset: parser.Quick, Seed: 1, NoParser: name == "no-parser"}
+			if name == "encoder" {
+				var err error
+				if opts.Encoder, err = parser.OpenEncoder(parser.EnglishEncoder); err != nil {
+					b.Skip(err)
+				}
+			}
 			var found []Suspect
-			testenv.InG(b, func() {
-				found = find(b, corpus, Options{Folds: 5, Preset: parser.Quick, Seed: 1, NoParser: name == "no-parser"})
-			})
+			testenv.InG(b, func() { found = find(b, corpus, opts) })
 			changed, asSuggested := confirmed(found, corpus, later)
 			b.ReportMetric(float64(changed), "changed")
 			b.ReportMetric(float64(asSuggested), "as-suggested")
