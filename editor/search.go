@@ -128,6 +128,12 @@ func (s *Session) tookIn(changed map[treebank.ID]bool) {
 	if len(changed) > 1 || !changed[b.Task.ID] {
 		b.usage = nil
 	}
+	for id := range changed {
+		if n, _ := s.Queue.Find(id); n > 0 && !s.Searcher.Index.Has(id) { // it was cut anew or withdrawn elsewhere
+			s.loadQueue()
+			break
+		}
+	}
 	switch {
 	case first:
 		b.mark()

@@ -65,7 +65,7 @@ func (n *node) paradigm() key { return join(n.upos, n.feats, n.spelling.endings[
 // if its lemma is unlike those of such words, and a known one is like them.
 func (c *corpus) examineLemma(t *tree, word int) (s Suspect, found bool) {
 	w, n := t.Word(word), &t.nodes[word]
-	if w.Lemma == "" {
+	if w.Lemma == "" || w.Feat("Typo") == "Yes" { // its lemma is that of the word that was meant
 		return s, false
 	}
 	s = t.suspect(word)

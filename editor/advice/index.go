@@ -138,6 +138,13 @@ func (x *Index) Peek(id treebank.ID) *conllu.Sentence {
 	return sentence
 }
 
+// Has reports whether [Index.Peek] would find a sentence.
+func (x *Index) Has(id treebank.ID) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.entry(id) != nil
+}
+
 // entry returns a sentence, or nil. The caller holds the lock.
 func (x *Index) entry(id treebank.ID) *entry {
 	if at, ok := x.slotOf[id]; ok && int(at) < len(x.entries) {
