@@ -443,7 +443,7 @@ func (w *world) takeBack(name string) {
 		demoted := func(warning Warning) bool { return here(warning) && strings.HasSuffix(warning.Message, "is a draft") }
 		leftAlone := slices.ContainsFunc(result.LeftAlone, here)
 		for _, value := range valuesIn(s.String()) {
-			if slices.ContainsFunc(result.Notices, demoted) && !strings.Contains(w.held(), value) {
+			if slices.ContainsFunc(result.Notices, demoted) && !w.owed[value] && !w.replaced[value] {
 				w.listed++
 				w.release(value, "")
 			}
