@@ -141,16 +141,27 @@ func (c completion) mend(rules Rules, faults []int) {
 		if faults[i] == 0 || i > 0 && faults[i] == faults[i-1] {
 			continue
 		}
-		for _, ch := range c.changesAround(faults[i]) {
-			before := *c.s.Word(ch.word)
-			c.apply(ch)
-			if left := rules(c.s); len(left) < len(faults) {
+		// Most faults have a likely mend, and the unlikely ones are slow to list.
+		for _, least := range [...]float64{0.1, leastOdds} {
+			if left := c.try(c.changesAround(faults[i], least), rules, faults); len(left) < len(faults) {
 				faults, i = left, -1
 				break
 			}
-			*c.s.Word(ch.word) = before
 		}
 	}
+}
+
+// try makes the first of the changes that leaves fewer faults, and returns those that are left.
+func (c completion) try(changes []change, rules Rules, faults []int) []int {
+	for _, ch := range changes {
+		before := *c.s.Word(ch.word)
+		c.apply(ch)
+		if left := rules(c.s); len(left) < len(faults) {
+			return left
+		}
+		*c.s.Word(ch.word) = before
+	}
+	return faults
 }
 
 func (c completion) apply(ch change) {
@@ -165,7 +176,7 @@ func (c completion) apply(ch change) {
 }
 
 // changesAround returns the likeliest changes to a word and its neighbours in the tree.
-func (c completion) changesAround(word int) (changes []change) {
+func (c completion) changesAround(word int, least float64) (changes []change) {
 	at := c.s.Word(word)
 	if !c.settled(word, conllu.Lemma) {
 		changes = append(changes, change{word: word, odds: 1}) // the later parts of a split word have none
@@ -173,7 +184,7 @@ func (c completion) changesAround(word int) (changes []change) {
 	for other := 1; other <= len(c.s.Words); other++ {
 		w := c.s.Word(other)
 		if other == word || other == at.Head || w.Head == word || w.Head == at.Head && w.UPOS != "PUNCT" {
-			changes = c.appendChanges(changes, other)
+			changes = c.appendChanges(changes, other, least)
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(b.odds, a.odds) })
@@ -181,16 +192,16 @@ func (c completion) changesAround(word int) (changes []change) {
 	tries := 0
 	return slices.DeleteFunc(changes, func(ch change) bool {
 		tries++
-		return ch.odds < leastOdds || tries > mostTries && ch.word != word
+		return ch.odds < least || tries > mostTries && ch.word != word
 	})
 }
 
-func (c completion) appendChanges(changes []change, word int) []change {
+func (c completion) appendChanges(changes []change, word int, least float64) []change {
 	const readings, tags = 8, 3
 	w := c.s.Word(word)
 	if w.Head > 0 && (!c.settled(word, conllu.Head) || !c.settled(word, conllu.Deprel)) {
 		now := c.Prob(word, w.Head, w.Deprel)
-		for _, r := range c.readings(word, readings, now*leastOdds) {
+		for _, r := range c.readings(word, readings, now*least) {
 			moved, renamed := r.Head != w.Head, r.Deprel != w.Deprel
 			switch {
 			case moved && (c.settled(word, conllu.Head) || r.Head == 0 || c.s.Dominates(word, r.Head)):

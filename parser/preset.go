@@ -75,17 +75,17 @@ var recipes = [...]recipe{
 	Quick: {
 		"quick", network.Size{Layers: 3, Hidden: 64, Embed: 64, Arc: 64, Label: 64},
 		schedule{16.5, 200, 7e-3, network.Dropout{Form: .35, Feature: .3, Outer: .17, Inner: .05}, .6, 48, .4},
-		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, .2},
+		schedule{4.45, 600, 6e-3, network.Dropout{Form: .3, Feature: .2, Outer: .04, Inner: .01}, 0, 48, .3},
 	},
 	Standard: {
 		"standard", network.Size{Layers: 4, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
 		schedule{60, 300, 5e-3, network.Dropout{Form: .5, Feature: .45, Input: .05, Outer: .33, Inner: .15}, .9, 112, .4},
-		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, .2},
+		schedule{22, 800, 5e-3, network.Dropout{Form: .4, Feature: .35, Input: .02, Outer: .2, Inner: .08}, .6, 112, .3},
 	},
 	Best: {
 		"best", network.Size{Layers: 5, Hidden: 96, Embed: 96, Arc: 96, Label: 96},
 		schedule{160, 300, 4e-3, network.Dropout{Form: .55, Feature: .5, Input: .06, Outer: .36, Inner: .18}, .9, 128, .4},
-		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, .2},
+		schedule{100, 1000, 4.5e-3, network.Dropout{Form: .48, Feature: .45, Input: .04, Outer: .27, Inner: .12}, .9, 128, .3},
 	},
 }
 

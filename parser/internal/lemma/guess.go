@@ -1,7 +1,6 @@
 package lemma
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -116,13 +115,20 @@ func tally(totals []vote, lists ...[]vote) []vote {
 
 func lemmaKey(lemma, upos string) uint32 { return hash.Key(0).Text(lemma).Text(upos).Short() }
 
-// likeliest returns the few edits at one end that could win.
+// likeliest returns the few edits at one end that could win, the likeliest first.
 func (g *guesser) likeliest(totals []vote, w *word, where end) []vote {
 	for _, c := range w.clues(make([]clue, 0, 128), where) {
 		totals = tally(totals, g.votes[c.key])
 	}
-	slices.SortStableFunc(totals, func(a, b vote) int { return cmp.Compare(b.weight, a.weight) })
-	return totals[:min(len(totals), 4)]
+	few := min(len(totals), 4)
+	for i := range few {
+		for j := i + 1; j < len(totals); j++ {
+			if totals[j].weight > totals[i].weight {
+				totals[i], totals[j] = totals[j], totals[i]
+			}
+		}
+	}
+	return totals[:few]
 }
 
 // guess returns the lemmas that a word may have, and their scores.
