@@ -21,7 +21,7 @@ const MaxAlternatives = 9
 
 // Alternatives returns the other readings of the word under the cursor: the
 // annotators' if they differ on it, then the likeliest. They keep their numbers
-// until the cursor moves.
+// until the cursor moves, or the word gets another tag.
 func (b *Buffer) Alternatives() []Alternative {
 	word := b.Word()
 	if b.alternatives != nil || word == 0 {

@@ -73,7 +73,7 @@ func (b *Buffer) changed(c treebank.Change, before *conllu.Sentence) {
 	c.ID, c.Sentence, c.Finished = b.Task.ID, b.Sentence(), b.Finished()
 	b.host.save(c, before)
 	b.warned = false
-	if !advice.SameReading(before, c.Sentence) {
+	if !advice.SameReading(before, c.Sentence) || c.Word > 0 && before.Word(c.Word).UPOS != c.Sentence.Word(c.Word).UPOS && c.Kind != treebank.Decided {
 		b.alternatives = nil
 	}
 	b.Go(b.Cursor)
@@ -109,12 +109,22 @@ func (b *Buffer) Restore(r treebank.Revision) error {
 // Attach gives the word under the cursor a head, and the likeliest label for it.
 func (b *Buffer) Attach(head int) error { return b.setArc(head, b.LabelWith(head)) }
 
-// LabelWith returns the label that Attach would give.
+// LabelWith returns the label that Attach would give. One that the person has just chosen stays.
 func (b *Buffer) LabelWith(head int) string {
-	if w := b.Node(); head == w.Head && w.Deprel != "" {
+	if w := b.Node(); w.Deprel != "" && (head == w.Head || head != 0 && w.Head != 0 && b.justRelabelled()) {
 		return w.Deprel
 	}
 	return b.Hints.BestLabel(b.Word(), head)
+}
+
+// justRelabelled reports whether the last step gave the word under the cursor another label, and not another head.
+func (b *Buffer) justRelabelled() bool {
+	done, word := b.history.done, b.Word()
+	if len(done) < 2 || word == 0 || b.history.present().word != word || !done[len(done)-2].sentence.SameWords(b.Sentence()) {
+		return false
+	}
+	was := done[len(done)-2].sentence.Word(word)
+	return was.Head == b.Node().Head && was.Deprel != b.Node().Deprel
 }
 
 // Relabel gives the word under the cursor a label.

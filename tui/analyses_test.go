@@ -79,7 +79,8 @@ func TestANewTagBringsItsFeaturesAndDropsOthers(t *testing.T) {
 
 func TestTheMarkOfACompoundIsTypedLast(t *testing.T) {
 	d := editMorphology(t, "kerrostalo/kerrostalo/NOUN")
-	d.keys("e#1")
+	d.keys("e#1<enter>")
+	d.lacks("finished")
 	d.word("kerrostalo/kerros#talo/NOUN/")
 }
 
@@ -195,4 +196,10 @@ func TestSoundIsPlayedByOnesOwnPlayerAndFetchedOnlyAfterAsking(t *testing.T) {
 	d.sees("yes, from recordings.example")
 	d.keys("<enter>.2")
 	played(local + "2.5-3 https://recordings.example/one.wav\n")
+}
+
+func TestALabelJustChosenSurvivesANewHead(t *testing.T) {
+	d := editText(t, soup+cats+dogs, editor.Options{})
+	d.keys("jlvocative<enter>h7<enter>")
+	d.arcs("Maria/7/vocative")
 }

@@ -97,6 +97,7 @@ func (a *annotator) fixLemma(want string) {
 			return false
 		}
 		a.press(onLemmas, strconv.Itoa(at+1))
+		a.hinted = true
 		return true
 	}
 	if pick() {

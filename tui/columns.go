@@ -127,7 +127,7 @@ func (t *treeView) share(v view, rows *draw.Rows, room, gap int) (lines int, col
 	}
 	reserved := len(wanted) * (leastWanted + gap)
 	lines = rows.Width(max(room-reserved-min(t.fit(&form, v.nodes), leastForm), leastLines))
-	form.width = min(form.width, max(room-lines-2*reserved, leastForm))
+	form.width = min(form.width, max(room-lines-reserved*3/2, leastForm))
 	room -= lines + form.width
 	columns = append([]column{form}, columns...)
 	add := func(c column, most int) {
@@ -160,7 +160,7 @@ func (t *treeView) share(v view, rows *draw.Rows, room, gap int) (lines int, col
 func (t *treeView) rowsWidth(v view) int {
 	columns, wanted, _ := t.columns(v)
 	columns = append(columns, column{width: leastForm, cell: func(n draw.Node) span { return span{text: n.Word.Form} }})
-	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(t.window.width) + len(wanted)*(leastWanted+1)
+	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(t.window.width) + len(wanted)*(leastOther+leastWanted)
 	for i := range columns {
 		width += t.fit(&columns[i], v.nodes) + 1
 	}

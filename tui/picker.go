@@ -128,7 +128,7 @@ func (p *picker) move(by int) {
 // pick chooses a row that need not be the selected one.
 func (p *picker) pick(q *questions, row int) error {
 	if p.complete != nil {
-		p.input = input{before: p.complete(row)}
+		p.input, q.lettered = input{before: p.complete(row)}, true // an Enter from habit must not finish the sentence
 	}
 	return p.choose(q, row)
 }
@@ -156,7 +156,7 @@ func (p *picker) lines(q *questions, height int) []line {
 		}
 		if !p.takesText() && i < 9 {
 			lead = append(lead, span{strconv.Itoa(i+1) + " ", keyStyle})
-		} else if p.numbered {
+		} else if p.numbered || p.digits {
 			lead = append(lead, span{"  ", plainStyle})
 		}
 		lines = append(lines, line{spans: append(lead, p.row(i).spans...), selected: i == p.at, click: func() error { return p.pick(q, i) }})

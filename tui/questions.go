@@ -17,7 +17,7 @@ type questions struct {
 	window  *window
 
 	mode     mode // the one being asked, or nil
-	lettered bool // the last was answered with a hint letter
+	lettered bool // the last was answered with a hint letter, or a digit where text is typed
 }
 
 // A mode is a question, which has the keys until it is answered.

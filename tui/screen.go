@@ -122,7 +122,11 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	}
 	const leastPanel, usualPanel, mostPanel = 27, 34, 66
 	split = rest.W - min(max(rest.W*2/5+2, usualPanel), mostPanel)
-	split = min(max(split, e.tree.rowsWidth(v)), rest.W-leastPanel) // a deep tree pushes the panel aside
+	least := leastPanel
+	if b.Hints.HasMorphology() {
+		least = usualPanel + 8 // an analysis is longer than an arc
+	}
+	split = min(max(split, e.tree.rowsWidth(v)), rest.W-least) // a deep tree pushes the panel aside
 	e.tree.drawRows(rest.sub(0, 0, split, rest.H), v)
 	rest.Sub(split, 0, 1, rest.H).Fill("│", faintStyle)
 	body.Text(split, rule, "┬", faintStyle)

@@ -86,7 +86,7 @@ func (a *Advisor) Ranked(word int) []parser.Reading {
 	ranked := slices.Clone(a.alone(word))
 	rest, total := 1.0, 0.0
 	for i, r := range ranked {
-		ranked[i].Prob *= a.fit(word, r.Head, r.Deprel)
+		ranked[i].Prob *= a.fit(word, r.Head, r.Deprel) * a.retagged(word, r.Deprel)
 		rest, total = rest-r.Prob, total+ranked[i].Prob
 	}
 	for i := range ranked {
@@ -106,6 +106,16 @@ func (a *Advisor) fit(word, head int, label string) float64 {
 		return 1
 	}
 	return a.fitByHand(word, head, label)
+}
+
+// retagged returns how much likelier the corpus finds a label with the tag that the person has given a word than with the model's.
+func (a *Advisor) retagged(word int, label string) float64 {
+	if !a.HasModel() || !a.Given(word, conllu.UPOS) || a.Sentence.Word(word).UPOS == a.analysis.parsed.Word(word).UPOS {
+		return 1
+	}
+	a.Index.mu.RLock()
+	defer a.Index.mu.RUnlock()
+	return a.Index.labelShare(a.Sentence.Word(word).UPOS, label) / a.Index.labelShare(a.analysis.parsed.Word(word).UPOS, label)
 }
 
 func probAmong(readings []parser.Reading, head int, label string) float64 {

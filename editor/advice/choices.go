@@ -56,7 +56,16 @@ func (a *Advisor) likelyLabels(word, head int) []parser.Choice {
 		return nil
 	}
 	if head != conllu.NoHead {
-		return slices.DeleteFunc(a.oracle.Labels(word, head), func(c parser.Choice) bool { return !a.Scheme.Allows(c.Name) })
+		labels, total := a.oracle.Labels(word, head), 0.0
+		for i, c := range labels {
+			labels[i].Prob *= a.retagged(word, c.Name)
+			total += labels[i].Prob
+		}
+		for i := range labels {
+			labels[i].Prob /= total
+		}
+		slices.SortStableFunc(labels, func(a, b parser.Choice) int { return cmp.Compare(b.Prob, a.Prob) })
+		return slices.DeleteFunc(labels, func(c parser.Choice) bool { return !a.Scheme.Allows(c.Name) })
 	}
 	probs := make(map[string]float64)
 	for _, r := range a.Ranked(word) {

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -88,7 +89,7 @@ func (x *Index) eachAt(at edge, but string, visit func(l *lexemeInfo, folded str
 }
 
 // A Memory is the sentences that a person has finished in this sitting, which count
-// before an index has heard of them. The zero value is empty, and a nil one stays so.
+// before an index has heard of them. The zero value is empty.
 type Memory struct {
 	finished map[treebank.ID]*conllu.Sentence
 	places   map[string][]place // of words and multiword tokens, by folded form; the latest last
@@ -114,15 +115,23 @@ func (m *Memory) Learn(id treebank.ID, s *conllu.Sentence) {
 }
 
 // Forget notes that a sentence is no longer finished.
-func (m *Memory) Forget(id treebank.ID) { delete(m.finished, id) }
+func (m *Memory) Forget(id treebank.ID) {
+	if m.finished[id] != nil {
+		m.finished[id] = nil
+	}
+}
+
+// reopened reports whether a sentence that was finished is no longer, which an index may have yet to hear.
+func (m *Memory) reopened(id treebank.ID) bool {
+	s, known := m.finished[id]
+	return known && s == nil
+}
 
 // latest returns the last place at which a form was finished, outside one sentence.
 func (m *Memory) latest(folded string, except treebank.ID) (place, bool) {
-	if m != nil {
-		for _, p := range slices.Backward(m.places[folded]) {
-			if p.id != except && m.finished[p.id] == p.sentence {
-				return p, true
-			}
+	for _, p := range slices.Backward(m.places[folded]) {
+		if p.id != except && m.finished[p.id] == p.sentence {
+			return p, true
 		}
 	}
 	return place{}, false
@@ -187,7 +196,7 @@ func (lex *Lexicon) evidence(form string) *evidence {
 	}
 	n := 0
 	x.eachUse(form, lex.id, func(e *entry, i int) bool {
-		if l := &x.lexemes[e.words[i].lexeme]; e.trust() > 0 && l.upos+l.lemma != "" {
+		if l := &x.lexemes[e.words[i].lexeme]; e.trust() > 0 && l.upos+l.lemma != "" && !lex.memory.reopened(e.id) {
 			weight := float64(e.trust()) / checkedTrust
 			if l.form != form {
 				weight /= 2
@@ -253,8 +262,8 @@ func (x *Index) byStem(folded string) (taggings []parser.Tagging) {
 		shared := max(utf8.RuneCountInString(sharedBeginning(folded, other)), utf8.RuneCountInString(sharedBeginning(folded, lemma)))
 		if unmatched := max(utf8.RuneCountInString(lemma)-shared, 0); lemma != "" && shared >= 3 && unmatched <= 3 {
 			ending := utf8.RuneCountInString(folded) - shared
-			weight *= float64(shared*shared) / float64(shared*shared+ending*ending+8*unmatched*unmatched+8)
-			taggings = append(taggings, parser.Tagging{Lemma: l.lemma, UPOS: l.upos, Prob: weight * weight})
+			fit := float64(shared*shared) / float64(shared*shared+ending*ending+8*unmatched*unmatched+8)
+			taggings = append(taggings, parser.Tagging{Lemma: l.lemma, UPOS: l.upos, Prob: fit * fit * math.Sqrt(weight)})
 		}
 	})
 	sortTaggings(taggings)
@@ -317,7 +326,7 @@ func (x *Index) compounds(lemma, joint string) []parser.Choice {
 		if x.isLemma(right) {
 			weight += min(r-2, 4) / 4
 		}
-		if _, last := utf8.DecodeLastRuneInString(left); x.isLemma(left) || x.isLemma(left[:len(left)-last]) && l > 5 {
+		if _, last := utf8.DecodeLastRuneInString(left); r > 3 && (x.isLemma(left) || x.isLemma(left[:len(left)-last]) && l > 5) {
 			weight += min(l-2, 4) / 5
 		}
 		if strings.HasSuffix(left, "-") {

@@ -329,6 +329,13 @@ func (a *Advisor) Lemmas(word int) []parser.Choice {
 		}
 		probs[t.Lemma] += t.Prob
 	}
+	if tags := taggingOf(a.Sentence.Word(word)); a.oracle != nil && a.Given(word, conllu.Feats) { // the model may not have thought of those
+		ev := a.Lexicon.evidence(q.form)
+		a.Index.mu.RLock()
+		defer a.Index.mu.RUnlock()
+		tags.Prob = 1
+		blend(probs, a.lemmas(q, ev, tags), 0.5)
+	}
 	return byProb(probs)
 }
 
