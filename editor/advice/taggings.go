@@ -125,6 +125,7 @@ func (a *Advisor) bundles(q question, ev *evidence) (ranked []parser.Tagging) {
 		blend(probs, endings, endingShare)
 	} else {
 		blend(probs, endings, 0.8)
+		n = max(n, 0.5) // even an unchecked use says more than an ending
 	}
 	blend(probs, uses, n/(n+0.25))
 
