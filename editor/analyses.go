@@ -45,7 +45,7 @@ func (b *Buffer) Analyses() []Analysis {
 			known = append(known, Analysis{Tagging: t})
 		}
 	}
-	b.analyses = append(known[:min(len(known), MaxAnalyses-len(guessed))], guessed...)
+	b.analyses = slices.Concat(known[:min(len(known), MaxAnalyses-len(guessed))], guessed)
 	return b.analyses
 }
 

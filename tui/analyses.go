@@ -196,7 +196,7 @@ var featureKeys = func() keymap[func(*featureTable, *questions) error] {
 
 // yields reports whether a key is none of the table's, and so is the editor's.
 func (*featureTable) yields(pressed tea.KeyPressMsg) bool {
-	return featureKeys.lookup(pressed) == nil && (pressed.Text == "" || strings.Contains(" jkq", pressed.Text))
+	return featureKeys.lookup(pressed) == nil && slices.Contains([]string{"", " ", "j", "k", "q"}, pressed.Text)
 }
 
 func (t *featureTable) press(q *questions, pressed tea.KeyPressMsg) error {

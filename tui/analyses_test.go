@@ -135,6 +135,12 @@ func TestSuggestionsAfterGoeswithAreOneTreeAndThenClear(t *testing.T) {
 	if d.Buffer.Count(editor.Suggested) > 0 {
 		t.Errorf("a mark stays:\n%s", d.screen())
 	}
+	for _, pick := range "123456789" {
+		d.keys(string(pick) + "a")
+		if b := d.Buffer; b.Sentence().CheckTree() != nil || b.Count(editor.Suggested) > b.Count(editor.Broken) {
+			t.Fatalf("after %c and a:\n%s", pick, d.screen())
+		}
+	}
 }
 
 func TestCountsFromAFewSentencesAreModest(t *testing.T) {

@@ -88,14 +88,16 @@ func locate(name string, dirs []string) (string, error) {
 	if filepath.IsAbs(name) {
 		dirs = []string{""}
 	}
+	var tried []string
 	for _, dir := range dirs {
 		path, err := filepath.Abs(filepath.Join(dir, name))
+		tried = append(tried, path)
 		if info, statErr := os.Stat(path); err != nil || statErr != nil || !info.Mode().IsRegular() {
 			continue
 		}
 		return path, checkRecording(path)
 	}
-	return "", fmt.Errorf("there is no file %q in %s", name, cmp.Or(strings.Join(dirs, " or "), "that folder"))
+	return "", fmt.Errorf("there is no recording at %s", cmp.Or(strings.Join(tried, " or "), name))
 }
 
 func checkRecording(path string) error {
