@@ -98,7 +98,7 @@ type details struct {
 
 type goldTally struct {
 	sentenceTally
-	morphTally
+	morph morphTally
 }
 
 // A labelTally counts both sides' uses of a label, and those that the other side shared.
@@ -176,7 +176,7 @@ func (m *measurement) addGold(a Annotation, gold *conllu.Sentence) {
 		t.sentences++
 		t.Merge(m.tally())
 		for x, y := range m.pairs() {
-			t.morphTally.judge(x.Word, y.Word)
+			t.morph.judge(x.Word, y.Word)
 		}
 	}
 }
@@ -215,7 +215,7 @@ func (d *details) labelReport(names []string) []Label {
 
 func (d *details) goldReport() (scores []AgainstGold) {
 	for name, t := range d.gold {
-		scores = append(scores, AgainstGold{name, t.sentences, t.Words(), t.Attachment(), t.morphology(float64(t.LA.Gold+t.LA.System) / 2)})
+		scores = append(scores, AgainstGold{name, t.sentences, t.Words(), t.Attachment(), t.morph.morphology(float64(t.LA.Gold+t.LA.System) / 2)})
 	}
 	slices.SortFunc(scores, func(a, b AgainstGold) int { return cmp.Compare(a.Annotator, b.Annotator) })
 	return scores

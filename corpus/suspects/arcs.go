@@ -105,7 +105,7 @@ type opinion struct {
 // parserReadings is how many of the parser's readings may become the suggestion.
 const parserReadings = 5
 
-func (j *jury) opinion(a *parser.Analysis, t *tree, word int) (o opinion) {
+func (j *jury) opinion(a *parser.Analysis, word int) (o opinion) {
 	if a == nil {
 		return o
 	}
@@ -124,7 +124,7 @@ const usual = 5
 
 // examineArc returns a suspect if another reading suits a word better.
 func (j *jury) examineArc(t *tree, word int, analysis *parser.Analysis) (s Suspect, found bool) {
-	now, o := t.nodes[word].reading, j.opinion(analysis, t, word)
+	now, o := t.nodes[word].reading, j.opinion(analysis, word)
 	if uses := t.nodes[word].uses; o.of == nil && len(uses) == 1 && uses[0].count > usual {
 		return s, false
 	}

@@ -46,7 +46,7 @@ func (s *Screen) View() tea.View {
 	}
 	keys := []string{"open", "pick", "lemma", "upos", "feats", "search", "conflicts", "undo", "quit", "help"}
 	if e := s.entry(); s.uses != nil {
-		title, remark = e.Form+": "+e.Analysis.String(), position(s.use, len(s.uses))
+		title, remark = e.Form+": "+e.String(), position(s.use, len(s.uses))
 		keys = []string{"choose", "pick", "lemma", "upos", "feats", "open", "cancel", "help"}
 	}
 	if s.job != nil {
