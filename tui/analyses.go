@@ -51,7 +51,7 @@ func changes(feats, was string) (words []span) {
 	return words
 }
 
-// taggingWords shows a tagging in bold where it differs from a word's. With the
+// taggingWords shows a tagging, in colour where it differs from a word's. With the
 // same UPOS, only the features that change are named.
 func taggingWords(t parser.Tagging, w *conllu.Word) []span {
 	mark := func(text string, differs bool) span {
@@ -61,7 +61,7 @@ func taggingWords(t parser.Tagging, w *conllu.Word) []span {
 		return span{text, faintStyle}
 	}
 	words := []span{mark(t.Lemma, t.Lemma != w.Lemma), mark(t.UPOS, t.UPOS != w.UPOS)}
-	if t.UPOS == w.UPOS && t.Feats != w.Feats {
+	if t.UPOS == w.UPOS {
 		return append(words, changes(t.Feats, w.Feats)...)
 	}
 	for _, item := range advice.Items(t.Feats) {
@@ -78,8 +78,8 @@ func (p *panel) analyses(width int, clickable bool) (lines []line) {
 		return nil
 	}
 	if present, _ := b.Hints.Taggings(b.Word()); b.Hints.HasMorphology() {
-		lead := []span{{"  " + percent(present.Prob), faintStyle}}
-		lines = p.window.flow(width, lead, span{w.Lemma, boldStyle}, span{cmp.Or(w.UPOS, "untagged"), boldStyle}, span{brief(w.Feats), boldStyle})[:1]
+		text := strings.TrimSpace(w.Lemma + " " + cmp.Or(w.UPOS, "untagged") + " " + brief(w.Feats))
+		lines = []line{newLine(span{"  " + percent(present.Prob) + " ", faintStyle}, span{text, boldStyle})}
 	}
 	for i, a := range analyses[:min(len(analyses), len(keys))] {
 		taken := a.Split == nil && a.Lemma == w.Lemma && a.UPOS == w.UPOS && a.Feats == w.Feats
