@@ -28,6 +28,7 @@ type Buffer struct {
 	settled   []settlement
 	arcMarks  []Mark // Marks, but for doubts about tags
 	tagDoubts []*advice.Doubt
+	tagsDue   bool // the tagDoubts have yet to be worked out
 	warned    bool // finishing has asked about the present faults
 
 	alternatives []Alternative // of the word under the cursor; nil until asked for
@@ -56,7 +57,7 @@ func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *c
 	}
 	b.Comparison = newComparison(task, b.Sentence(), opts, clash)
 	b.GoWord(word)
-	b.mark()
+	b.markArcs()
 	if first := slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == Differs }); word == 0 && first >= 0 {
 		b.GoWord(first + 1)
 	}
@@ -124,6 +125,7 @@ func (b *Buffer) NextMark(by int) bool {
 	if b.Count(Differs) > 0 {
 		least = Differs
 	}
+	b.markTags()
 	n := len(b.Marks)
 	for i := 1; i <= n; i++ {
 		if at := ((b.Cursor.Word-1+by*i)%n + n) % n; b.Marks[at].Kind >= least {

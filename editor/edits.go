@@ -194,6 +194,7 @@ func (b *Buffer) TakeSuggestions() error {
 		return ErrNoHints
 	}
 	before, retagged := b.Sentence(), b.untagged()
+	b.markTags()
 	for i, doubt := range b.tagDoubts {
 		if doubt != nil && doubt.Suggested {
 			retagged = append(retagged, i+1)

@@ -29,6 +29,12 @@ type Mark struct {
 
 // mark works out the advice, faults and marks for the sentence as it stands.
 func (b *Buffer) mark() {
+	b.markArcs()
+	b.markTags()
+}
+
+// markArcs leaves the doubts about tags to markTags.
+func (b *Buffer) markArcs() {
 	t := b.Sentence()
 	b.settled = b.history.settled()
 	b.Comparison.follow(&b.history, b.settled)
@@ -38,11 +44,7 @@ func (b *Buffer) mark() {
 		b.alternatives = nil
 	}
 	b.Faults, b.Marks = b.opts.Scheme.Check(t), make([]Mark, len(t.Words))
-	raise := func(word int, m Mark) {
-		if at := &b.Marks[max(word, 1)-1]; m.Kind > at.Kind {
-			*at = m
-		}
-	}
+	raise := b.raise
 	for _, f := range b.Faults {
 		if f.Severity == scheme.Error {
 			raise(f.Word, Mark{Broken, f.Message})
@@ -67,14 +69,31 @@ func (b *Buffer) mark() {
 	}
 	b.Comparison.mark(raise)
 	b.arcMarks, b.tagDoubts = slices.Clone(b.Marks), make([]*advice.Doubt, len(t.Words))
+	b.tagsDue = true
+}
+
+// markTags adds the doubts about tags, if they are due. The first time in a sentence
+// that takes milliseconds, so a sentence is drawn without them.
+func (b *Buffer) markTags() {
+	if !b.tagsDue {
+		return
+	}
+	b.tagsDue = false
 	for i, settled := range b.settled {
 		if b.open(i+1) && settled != settledAll {
 			b.tagDoubts[i] = b.Hints.DoubtWord(i + 1)
 			if b.tagDoubts[i] == nil {
 				b.tagDoubts[i] = b.Hints.DoubtTags(i + 1)
 			}
-			raise(i+1, markOf(b.tagDoubts[i]))
+			b.raise(i+1, markOf(b.tagDoubts[i]))
 		}
+	}
+}
+
+// raise gives a word a mark, unless it has a graver one.
+func (b *Buffer) raise(word int, m Mark) {
+	if at := &b.Marks[max(word, 1)-1]; m.Kind > at.Kind {
+		*at = m
 	}
 }
 

@@ -3,6 +3,7 @@ package editor
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"rehang/conllu"
 	"rehang/internal/report"
@@ -42,6 +43,7 @@ func (s *Session) show(o *opened, word int) {
 	if n, _ := s.Queue.Find(o.task.ID); n == 0 && !s.Queue.pending {
 		s.loadQueue()
 	}
+	time.AfterFunc(oneFrame, func() { s.mail.post(b.markTags) })
 	s.lookAhead()
 }
 

@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"rehang/conllu"
@@ -40,6 +41,7 @@ type Session struct {
 	corpus   Corpus
 	ctx      context.Context
 	cancel   context.CancelFunc
+	readers  sync.WaitGroup // of the corpus, in the background
 	closed   bool
 	mail     *mailbox
 	hinter   hinter
@@ -60,6 +62,9 @@ type Message struct {
 	Error bool
 }
 
+// oneFrame is time enough for the screen to be drawn.
+const oneFrame = 15 * time.Millisecond
+
 // Start begins a session and the opening of its first sentence. Close it when done.
 func Start(corpus Corpus, opts Options) *Session {
 	if len(opts.Columns) == 0 {
@@ -76,11 +81,12 @@ func Start(corpus Corpus, opts Options) *Session {
 	s.hinter = hinter{search: s.Searcher, rules: opts.Scheme.Breaches, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
 	s.begin()
 	// The rest starts once the first sentence is open and has had time to be drawn.
-	const firstFrame = 15 * time.Millisecond
+	s.readers.Add(1)
 	s.Saver.afterwards(func() {
-		time.Sleep(firstFrame)
+		defer s.readers.Done()
+		time.Sleep(oneFrame)
 		if opts.Model != nil {
-			go s.hinter.follow(s.ctx, opts.Model)
+			s.readers.Go(func() { s.hinter.follow(s.ctx, opts.Model) })
 		}
 		s.followCorpus()
 	})
@@ -94,6 +100,18 @@ func (s *Session) Wake() <-chan struct{} { return s.mail.wake }
 // Done is closed when the session is.
 func (s *Session) Done() <-chan struct{} { return s.ctx.Done() }
 
+// Quiet returns a channel that is closed once a closed session no longer reads its
+// corpus. Close does not wait for that, as a model may be loading.
+func (s *Session) Quiet() <-chan struct{} {
+	quiet := make(chan struct{})
+	go func() {
+		s.readers.Wait()
+		<-s.Saver.worker.stopped
+		close(quiet)
+	}()
+	return quiet
+}
+
 // Sync takes in what the background has done.
 func (s *Session) Sync() { s.mail.deliver() }
 
@@ -102,7 +120,7 @@ func (s *Session) Idle() bool {
 	jobs, err := s.Saver.worker.state()
 	analyzing := s.hinter.analyzer != nil && s.hinter.analyzer.Busy()
 	return (err != nil || len(jobs) == 0 && !s.Queue.pending) && s.mail.empty() &&
-		!s.hinter.loading && !analyzing && s.Searcher.Indexed() && !s.Searcher.last.Running()
+		(s.Buffer == nil || !s.Buffer.tagsDue) && !s.hinter.loading && !analyzing && s.Searcher.Indexed() && !s.Searcher.last.Running()
 }
 
 // Say sets the message.

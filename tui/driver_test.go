@@ -109,7 +109,14 @@ func (d *driver) start(corpus editor.Corpus, opts editor.Options) {
 
 func (d *driver) take(e *Editor) {
 	d.Editor, d.Session = e, e.session
-	d.Cleanup(func() { _ = e.session.Close(0); e.release() })
+	d.Cleanup(func() {
+		_ = e.session.Close(0)
+		select { // a reader would put a lock in the folder while that is removed
+		case <-e.session.Quiet():
+		case <-time.After(2 * time.Second): // the test has made it hang
+		}
+		e.release()
+	})
 }
 
 // restart quits, and starts again on the same file.

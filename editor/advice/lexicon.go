@@ -204,13 +204,21 @@ func (lex *Lexicon) evidence(form string) *evidence {
 			ev.uses = gather(ev.uses, parser.Tagging{Lemma: l.lemma, UPOS: l.upos, Feats: l.feats, Prob: weight})
 			n++
 		}
-		return n < recent
+		return n < enoughUses
 	})
-	if utf8.RuneCountInString(form) <= longestWord {
-		ev.endings, ev.stems, ev.splits = x.byEnding(form, folded), x.byStem(folded), lex.splits(form, folded, len(ev.uses) > 0)
+	if utf8.RuneCountInString(form) > longestWord {
+		return ev
+	}
+	ev.splits = lex.splits(form, folded, n)
+	if n < wellKnown {
+		ev.endings, ev.stems = x.byEnding(form, folded), x.byStem(folded)
 	}
 	return ev
 }
+
+// A sentence's evidence is gathered as it opens, while the person waits. So only the
+// latest uses of a form are read, and one that is well known needs no analogies.
+const enoughUses, wellKnown = 60, 12
 
 // longestWord, in letters, keeps what is no word from being taken apart.
 const longestWord = 60

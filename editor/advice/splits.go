@@ -73,8 +73,8 @@ func touching(s *conllu.Sentence, word int) bool {
 func hasLetter(form string) bool { return strings.ContainsFunc(form, unicode.IsLetter) }
 
 // splits finds the multiword tokens that have a form, and the clitics at its ends.
-// isWord says that the corpus has it whole. The caller holds the index's lock.
-func (lex *Lexicon) splits(form, folded string, isWord bool) (found []Split) {
+// uses counts those that the corpus has of it whole. The caller holds the index's lock.
+func (lex *Lexicon) splits(form, folded string, uses int) (found []Split) {
 	const most = 3
 	x, s := lex.index, new(conllu.Sentence)
 	add := func(split Split) {
@@ -97,6 +97,9 @@ func (lex *Lexicon) splits(form, folded string, isWord bool) (found []Split) {
 			}
 		}
 	}
+	if uses >= enoughUses {
+		return found
+	}
 	var guessed []Split
 	for cut := range form {
 		for side, clitic := range []string{form[:cut], form[cut:]} {
@@ -105,7 +108,7 @@ func (lex *Lexicon) splits(form, folded string, isWord bool) (found []Split) {
 			}
 			if split, ok := lex.cliticized(form, cut, clitic, side); ok && !split.Guessed {
 				add(split)
-			} else if ok && !isWord {
+			} else if ok && uses == 0 {
 				guessed = append(guessed, split)
 			}
 		}
