@@ -16,6 +16,7 @@ import (
 	"rehang/editor"
 	"rehang/editor/advice"
 	"rehang/parser"
+	"rehang/tui/widget"
 )
 
 // This file shows and asks for lemmas and features.
@@ -40,12 +41,12 @@ func brief(feats string) string {
 func changes(feats, was string) (words []span) {
 	for _, item := range advice.Items(feats) {
 		if !slices.Contains(advice.Items(was), item) {
-			words = append(words, span{item, noteStyle})
+			words = append(words, span{item, widget.NotedCell})
 		}
 	}
 	for name := range conllu.Pairs(was) {
 		if _, kept := conllu.Lookup(feats, name); !kept {
-			words = append(words, span{"-" + name, noteStyle})
+			words = append(words, span{"-" + name, widget.NotedCell})
 		}
 	}
 	return words
@@ -56,9 +57,9 @@ func changes(feats, was string) (words []span) {
 func taggingWords(t parser.Tagging, w *conllu.Word) []span {
 	mark := func(text string, differs bool) span {
 		if differs {
-			return span{orBlank(text), noteStyle}
+			return span{orBlank(text), widget.NotedCell}
 		}
-		return span{text, faintStyle}
+		return span{text, widget.FaintCell}
 	}
 	words := []span{mark(t.Lemma, t.Lemma != w.Lemma), mark(t.UPOS, t.UPOS != w.UPOS)}
 	if t.UPOS == w.UPOS {
@@ -73,21 +74,21 @@ func taggingWords(t parser.Tagging, w *conllu.Word) []span {
 // analyses returns the word's present lemma, tag and features, and the analyses that one key takes.
 func (p *panel) analyses(width int, clickable bool) (lines []line) {
 	b := p.session.Buffer
-	keys, analyses, w := p.keys.named(analysisCommand).Keys(), b.Analyses(), b.Node()
+	keys, analyses, w := p.keys.Named(analysisCommand).Keys(), b.Analyses(), b.Node()
 	if len(analyses) == 0 {
 		return nil
 	}
 	if present, _ := b.Hints.Taggings(b.Word()); b.Hints.HasMorphology() {
 		text := strings.TrimSpace(w.Lemma + " " + cmp.Or(w.UPOS, "untagged") + " " + brief(w.Feats))
-		lines = []line{newLine(span{"  " + percent(present.Prob) + " ", faintStyle}, span{text, boldStyle})}
+		lines = []line{newLine(span{"  " + percent(present.Prob) + " ", widget.FaintCell}, span{text, widget.BoldCell})}
 	}
 	for i, a := range analyses[:min(len(analyses), len(keys))] {
 		taken := a.Split == nil && a.Lemma == w.Lemma && a.UPOS == w.UPOS && a.Feats == w.Feats
-		lead, words := append(choiceLead(keys[i], taken), span{percent(a.Prob), faintStyle}), taggingWords(a.Tagging, w)
+		lead, words := append(choiceLead(keys[i], taken), span{percent(a.Prob), widget.FaintCell}), taggingWords(a.Tagging, w)
 		if a.Split != nil {
-			words = []span{{"split:", faintStyle}, {a.Split.String(), noteStyle}}
+			words = []span{{"split:", widget.FaintCell}, {a.Split.String(), widget.NotedCell}}
 		}
-		for _, l := range p.window.flow(width, lead, words...) {
+		for _, l := range flow(p.window, width, lead, words...) {
 			if clickable {
 				l.click = func() error { return b.TakeAnalysis(i + 1) }
 			}
@@ -104,7 +105,7 @@ func (q *questions) askLemma() error {
 	b, index := q.session.Buffer, q.session.Searcher.Index
 	start, likely := b.Lemmas()
 	var shown []string
-	p := &picker{prompt: "LEMMA of " + b.Node().Form, input: input{before: start, guessed: b.Node().Lemma == ""}, size: func() int { return len(shown) }}
+	p := &picker{prompt: "LEMMA of " + b.Node().Form, input: widget.Input{Before: start, Guessed: b.Node().Lemma == ""}, size: func() int { return len(shown) }}
 	p.refresh = func() {
 		typed := p.text()
 		shown, p.digits = likely, !strings.ContainsFunc(b.Node().Form+typed, unicode.IsDigit)
@@ -116,7 +117,7 @@ func (q *questions) askLemma() error {
 			shown = slices.DeleteFunc(slices.Clone(likely), func(lemma string) bool { return lemma == typed || !strings.HasPrefix(lemma, typed) })
 		}
 	}
-	p.row = func(i int) line { return newLine(span{shown[i], plainStyle}) }
+	p.row = func(i int) line { return newLine(span{shown[i], widget.PlainCell}) }
 	p.complete = func(i int) string { return shown[i] }
 	p.accept = func(int) error { return b.Set(conllu.Lemma, p.text()) }
 	return q.ask(p)
@@ -157,7 +158,7 @@ func lettersFor(items, present []string) map[string]string {
 		}
 	}
 	for _, item := range items {
-		initial := firstLetter(brief(item))
+		initial := widget.FirstLetter(brief(item))
 		give(item, strings.ToLower(initial))
 		give(item, strings.ToUpper(initial))
 	}
@@ -185,24 +186,24 @@ func (t *featureTable) toggle(item string) error {
 	return t.buffer.ToggleFeature(item)
 }
 
-var featureKeys = func() keymap[func(*featureTable, *questions) error] {
+var featureKeys = func() widget.Keymap[func(*featureTable, *questions) error] {
 	type action = func(*featureTable, *questions) error
-	return keymap[action]{{"In the table of features, where a letter sets or removes a value", []*command[action]{
-		bind[action]("pick", "1 2 3 4 5 6 7 8 9", "whole", "Take those features whole", nil),
-		bind("other", "=", "other", "Add a feature that the table lacks", (*featureTable).askOther),
-		bind("close", "enter esc", "close", "Close the table; so do Tab, Space and the keys that move, which then move", func(_ *featureTable, q *questions) error { q.mode = nil; return nil }),
+	return widget.Keymap[action]{{Title: "In the table of features, where a letter sets or removes a value", Commands: []*widget.Command[action]{
+		widget.Bind[action]("pick", "1 2 3 4 5 6 7 8 9", "whole", "Take those features whole", nil),
+		widget.Bind("other", "=", "other", "Add a feature that the table lacks", (*featureTable).askOther),
+		widget.Bind("close", "enter esc", "close", "Close the table; so do Tab, Space and the keys that move, which then move", func(_ *featureTable, q *questions) error { q.mode = nil; return nil }),
 	}}}
 }()
 
 // yields reports whether a key is none of the table's, and so is the editor's.
 func (*featureTable) yields(pressed tea.KeyPressMsg) bool {
-	return featureKeys.lookup(pressed) == nil && slices.Contains([]string{"", " ", "j", "k", "q"}, pressed.Text)
+	return featureKeys.Lookup(pressed) == nil && slices.Contains([]string{"", " ", "j", "k", "q"}, pressed.Text)
 }
 
 func (t *featureTable) press(q *questions, pressed tea.KeyPressMsg) error {
 	digit, _ := strconv.Atoi(pressed.Text)
-	if c := featureKeys.lookup(pressed); c != nil && c.action != nil {
-		return c.action(t, q)
+	if c := featureKeys.Lookup(pressed); c != nil && c.Action != nil {
+		return c.Action(t, q)
 	}
 	if bundles := t.bundles(); digit > 0 && digit <= len(bundles) {
 		return t.buffer.Set(conllu.Feats, bundles[digit-1])
@@ -233,35 +234,35 @@ func (t *featureTable) askOther(q *questions) error {
 func (*featureTable) takesText() bool { return false }
 
 func (*featureTable) hints() []key.Binding {
-	return slices.Concat([]key.Binding{described("letter", "set or remove")}, featureKeys.hints("pick", "other"),
-		[]key.Binding{described("tab ↑↓", "go on")}, featureKeys.hints("close"))
+	return slices.Concat([]key.Binding{described("letter", "set or remove")}, featureKeys.Hints("pick", "other"),
+		[]key.Binding{described("tab ↑↓", "go on")}, featureKeys.Hints("close"))
 }
 
 // lines returns a row for each feature, and then the likeliest changes to them all.
-func (t *featureTable) lines(w window, width, height int) []line {
+func (t *featureTable) lines(w widget.Window, width, height int) []line {
 	word, names := t.buffer.Node(), 0
 	values := make(map[string][]span)
 	var order []string
 	for _, item := range t.items {
 		name, value, _ := strings.Cut(item, "=")
 		if values[name] == nil {
-			order, names = append(order, name), max(names, min(w.face.Width(name), width/3))
+			order, names = append(order, name), max(names, min(w.Face.Width(name), width/3))
 		}
-		shown := span{value, plainStyle}
+		shown := span{value, widget.PlainCell}
 		if word.Feat(name) == value {
-			shown = span{value, cursorStyle}
+			shown = span{value, widget.CurrentCell}
 		}
-		values[name] = append(values[name], span{t.letters[item] + glue, keyStyle}, shown)
+		values[name] = append(values[name], span{t.letters[item] + glue, widget.AccentCell}, shown)
 	}
 	var table, whole []line
 	for _, name := range order {
-		table = append(table, w.flow(width, []span{{name + strings.Repeat(" ", max(names-w.face.Width(name), 0)), faintStyle}}, values[name]...)...)
+		table = append(table, flow(w, width, []span{{name + strings.Repeat(" ", max(names-w.Face.Width(name), 0)), widget.FaintCell}}, values[name]...)...)
 	}
 	if table == nil {
-		table = w.wrap(width, span{}, "No feature is known for this tag yet. Press = to add one.", faintStyle)
+		table = wrap(w, width, span{}, "No feature is known for this tag yet. Press = to add one.", widget.FaintCell)
 	}
 	for i, feats := range t.bundles() {
-		whole = append(whole, w.flow(width, []span{{strconv.Itoa(i + 1), keyStyle}}, changes(feats, word.Feats)...)...)
+		whole = append(whole, flow(w, width, []span{{strconv.Itoa(i + 1), widget.AccentCell}}, changes(feats, word.Feats)...)...)
 	}
 	return stack([][]line{table, whole}, height)
 }

@@ -17,7 +17,7 @@ import (
 // offers returns the analyses that are on the screen, by their keys.
 func (a *annotator) offers(yield func(key string, offer editor.Analysis) bool) {
 	for i, offer := range a.d.Buffer.Analyses() {
-		key := a.d.Editor.keys.named(analysisCommand).Keys()[i]
+		key := a.d.Editor.keys.Named(analysisCommand).Keys()[i]
 		if slices.ContainsFunc(a.panel, func(l string) bool { return strings.HasPrefix(l, key+" ") }) && !yield(key, offer) {
 			return
 		}

@@ -58,7 +58,7 @@ func (a *annotator) look() {
 	split := slices.Index([]rune(lines[rule]), '┬')
 	a.shown, a.panel, a.cursor = nil, nil, a.d.Buffer.Cursor.Word
 	for _, l := range lines[rule+1:] {
-		if a.d.window.measure(l) <= split {
+		if a.d.window.Measure(l) <= split {
 			continue
 		}
 		a.panel = append(a.panel, strings.TrimRight(ansi.TruncateLeftWc(l, split+2, ""), " "))

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"rehang/conllu"
+	"rehang/tui/widget"
 )
 
 // This file has the annotator's work on tokens and on text prompts.
@@ -106,7 +107,7 @@ func (a *annotator) makeToken(t token) {
 
 func letters(text string) (list []string) {
 	for ; text != ""; text = text[len(list[len(list)-1]):] {
-		list = append(list, firstLetter(text))
+		list = append(list, widget.FirstLetter(text))
 	}
 	return list
 }
@@ -134,8 +135,8 @@ func retype(have, want string) []string {
 		slices.Concat([]string{"<home>"}, times(front, "<right>"), times(len(from)-front-back, "<del>"), to[front:len(to)-back]),
 	)
 	// A mark between the parts of a compound goes in last.
-	if at := strings.IndexFunc(want, unicode.IsPunct); at > 0 && len(want) < 60 && !strings.Contains(have, firstLetter(want[at:])) {
-		mark := firstLetter(want[at:])
+	if at := strings.IndexFunc(want, unicode.IsPunct); at > 0 && len(want) < 60 && !strings.Contains(have, widget.FirstLetter(want[at:])) {
+		mark := widget.FirstLetter(want[at:])
 		keys := retype(have, want[:at]+want[at+len(mark):])
 		best = shortest(best,
 			slices.Concat(keys, []string{"<home>"}, times(len(letters(want[:at])), "<right>"), []string{mark}),
@@ -172,7 +173,7 @@ func (a *annotator) answer(count purpose, want string) {
 // keysFor returns the keys that fill the open prompt, from its text or from a completion.
 func (a *annotator) keysFor(want string) []string {
 	best := retype(a.typed(), want)
-	if a.d.asking.mode.(*picker).input.guessed && len(best) > 0 && !strings.HasPrefix(best[0], "<") {
+	if a.d.asking.mode.(*picker).input.Guessed && len(best) > 0 && !strings.HasPrefix(best[0], "<") {
 		best = append([]string{"<end>"}, best...)
 	}
 	for i, text := range a.completions() {

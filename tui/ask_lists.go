@@ -13,6 +13,7 @@ import (
 	"rehang/editor"
 	"rehang/editor/advice"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
 
 // This file has the questions that list sentences, revisions and notes.
@@ -58,37 +59,37 @@ func (q *questions) askPrecedent() error {
 func (q *questions) concordance(hit treebank.Hit) line {
 	s := q.session.Searcher.Index.Peek(hit.ID)
 	if s == nil || hit.Word > len(s.Words) {
-		return newLine(span{"(changed since)", faintStyle})
+		return newLine(span{"(changed since)", widget.FaintCell})
 	}
 	const labelWide = 13
 	at := max(hit.Word, 1)
-	w, room := s.Word(at), (q.window.width-labelWide)*2/5
+	w, room := s.Word(at), (q.window.Width-labelWide)*2/5
 	styled := func(id int) span {
 		switch id {
 		case hit.Word:
-			return span{s.Word(id).Form, cursorStyle}
+			return span{s.Word(id).Form, widget.CurrentCell}
 		case w.Head:
 			return span{s.Word(id).Form, headStyle}
 		}
-		return span{s.Word(id).Form, plainStyle}
+		return span{s.Word(id).Form, widget.PlainCell}
 	}
 	first := at
-	for ; first > 1 && q.window.face.Width(s.Word(first-1).Form) < room; first-- {
-		room -= q.window.face.Width(s.Word(first-1).Form) + 1
+	for ; first > 1 && q.window.Face.Width(s.Word(first-1).Form) < room; first-- {
+		room -= q.window.Face.Width(s.Word(first-1).Form) + 1
 	}
 	label := ansi.TruncateWc(w.Deprel, labelWide-1, "…")
-	spans := []span{{label, labelStyle}, {strings.Repeat(" ", max(labelWide-q.window.face.Width(label)+room, 0)), plainStyle}}
-	for id := first; id <= min(len(s.Words), at+q.window.width/2); id++ {
-		spans = append(spans, styled(id), span{" ", plainStyle})
+	spans := []span{{label, widget.LabelCell}, {strings.Repeat(" ", max(labelWide-q.window.Face.Width(label)+room, 0)), widget.PlainCell}}
+	for id := first; id <= min(len(s.Words), at+q.window.Width/2); id++ {
+		spans = append(spans, styled(id), span{" ", widget.PlainCell})
 	}
 	return newLine(spans...)
 }
 
-var stateSigns = [...]span{treebank.Untouched: {"  ", plainStyle}, treebank.Draft: {"✎ ", noteStyle}, treebank.Finished: {"✓ ", goodStyle}}
+var stateSigns = [...]span{treebank.Untouched: {"  ", widget.PlainCell}, treebank.Draft: {"✎ ", widget.NotedCell}, treebank.Finished: {"✓ ", widget.GoodCell}}
 
 func (q *questions) askSentence() error {
 	p := &picker{prompt: "Sentence (id, words, " + strings.Join(advice.Filters, " ") + ")", wide: true}
-	if q.window.width < 100 {
+	if q.window.Width < 100 {
 		p.prompt = "Sentence (id, words, is:todo…)"
 	}
 	p.refresh = func() {
@@ -102,14 +103,14 @@ func (q *questions) askSentence() error {
 	p.row = func(i int) line {
 		id := p.search.Hits[i].ID
 		_, entry := q.session.Queue.Find(id)
-		flag := span{"  ", plainStyle}
+		flag := span{"  ", widget.PlainCell}
 		if entry.Flagged {
-			flag = span{"⚑ ", noteStyle}
+			flag = span{"⚑ ", widget.NotedCell}
 		}
 		s := cmp.Or(q.session.Searcher.Index.Peek(id), &conllu.Sentence{})
-		wide := q.window.width / 4
-		name := q.window.tail(s.ID(), wide)
-		return newLine(stateSigns[entry.State], flag, span{name + strings.Repeat(" ", wide+2-q.window.face.Width(name)), faintStyle}, span{s.Text(), plainStyle})
+		wide := q.window.Width / 4
+		name := tail(*q.window, s.ID(), wide)
+		return newLine(stateSigns[entry.State], flag, span{name + strings.Repeat(" ", wide+2-q.window.Face.Width(name)), widget.FaintCell}, span{s.Text(), widget.PlainCell})
 	}
 	p.accept = func(i int) error {
 		if i < 0 {
@@ -136,15 +137,15 @@ func (q *questions) askRevision() error {
 			shown = slices.DeleteFunc(slices.Clone(all), func(r treebank.Revision) bool { return !strings.Contains(who(r)+" "+r.Summary, p.text()) })
 		}
 		p.row = func(i int) line {
-			r, state := shown[i], span{" ", plainStyle}
+			r, state := shown[i], span{" ", widget.PlainCell}
 			if r.Finished {
-				state = span{" ✓ ", goodStyle}
+				state = span{" ✓ ", widget.GoodCell}
 			}
-			return newLine(span{r.Time.Local().Format("01-02 15:04 "), faintStyle}, span{who(r), boldStyle}, state, span{r.Summary, plainStyle})
+			return newLine(span{r.Time.Local().Format("01-02 15:04 "), widget.FaintCell}, span{who(r), widget.BoldCell}, state, span{r.Summary, widget.PlainCell})
 		}
 		p.detail = func(i, width int) []line {
 			r := shown[i]
-			return q.window.wrap(width, span{who(r), boldStyle}, r.Time.Local().Format("2006-01-02 15:04:05 ")+r.Summary, plainStyle)
+			return wrap(*q.window, width, span{who(r), widget.BoldCell}, r.Time.Local().Format("2006-01-02 15:04:05 ")+r.Summary, widget.PlainCell)
 		}
 		p.preview = func(i int) view { return previewOf(shown[i].Sentence, q.session.Buffer) }
 		p.accept = func(i int) error {

@@ -12,6 +12,7 @@ import (
 	"rehang/conllu"
 	"rehang/editor/advice"
 	"rehang/parser"
+	"rehang/tui/widget"
 )
 
 // This file has the questions that change one word, or which words there are.
@@ -34,7 +35,7 @@ func (q *questions) askChoice(prompt string, choices []parser.Choice, isNew func
 		} else if ok {
 			about = g.Title
 		}
-		return newLine(span{percent(max(c.Prob, 0)) + "  ", faintStyle}, span{c.Name, labelStyle}, span{"  " + about, faintStyle})
+		return newLine(span{percent(max(c.Prob, 0)) + "  ", widget.FaintCell}, span{c.Name, widget.LabelCell}, span{"  " + about, widget.FaintCell})
 	}
 	p.detail = func(i, width int) []line { return q.panel().labelLines(width, shown[i].Name) }
 	p.accept = func(i int) error {
@@ -59,7 +60,7 @@ func (q *questions) askTag() error {
 
 // askText asks for a line, which starts as initial.
 func (q *questions) askText(prompt, initial string, accept func(string) error) error {
-	p := &picker{prompt: prompt, input: input{before: initial}}
+	p := &picker{prompt: prompt, input: widget.Input{Before: initial}}
 	p.accept = func(int) error { return accept(p.text()) }
 	return q.ask(p)
 }
@@ -75,7 +76,7 @@ func (q *questions) askColumn(column conllu.Column) error {
 	}
 	values := q.session.Searcher.Index.Completions(node, column)
 	var shown, filled []string
-	p := &picker{prompt: prompt, input: input{before: initial}, size: func() int { return len(shown) }}
+	p := &picker{prompt: prompt, input: widget.Input{Before: initial}, size: func() int { return len(shown) }}
 	p.refresh = func() {
 		shown, filled = nil, nil
 		typed := p.text()
@@ -92,7 +93,7 @@ func (q *questions) askColumn(column conllu.Column) error {
 			}
 		}
 	}
-	p.row = func(i int) line { return newLine(span{shown[i], plainStyle}) }
+	p.row = func(i int) line { return newLine(span{shown[i], widget.PlainCell}) }
 	p.complete = func(i int) string { return filled[i] }
 	p.accept = func(int) error { return set(p.text()) }
 	return q.ask(p)
@@ -111,7 +112,7 @@ func (q *questions) askMenu(prompt string, options []option) error {
 	p.refresh = func() {
 		shown = slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !strings.Contains(o.text, p.text()) })
 	}
-	p.row = func(i int) line { return newLine(span{shown[i].text, plainStyle}) }
+	p.row = func(i int) line { return newLine(span{shown[i].text, widget.PlainCell}) }
 	p.accept = func(i int) error {
 		if i < 0 {
 			return errors.New("nothing is chosen")

@@ -11,6 +11,7 @@ import (
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/draw"
+	"rehang/tui/widget"
 )
 
 // unlikely is the probability under which an alternative is dimmed.
@@ -21,33 +22,33 @@ func (p *panel) alternatives(width int) (heading []line, choices [][]line) {
 	b := p.session.Buffer
 	s, w, word := b.Sentence(), b.Node(), b.Word()
 	if word == 0 {
-		return []line{newLine(span{w.Form, boldStyle}, span{"  an empty node", faintStyle})}, nil
+		return []line{newLine(span{w.Form, widget.BoldCell}, span{"  an empty node", widget.FaintCell})}, nil
 	}
-	present := newLine(span{w.Form + " ", boldStyle})
+	present := newLine(span{w.Form + " ", widget.BoldCell})
 	if prob := b.Hints.Prob(word); prob > 0 {
-		present.spans = append(present.spans, span{strings.TrimSpace(percent(prob)) + " ", p.window.theme.mark(b.Marks[word-1].Kind)})
+		present.spans = append(present.spans, span{strings.TrimSpace(percent(prob)) + " ", markCell(p.window.Theme, b.Marks[word-1].Kind)})
 	}
 	present.spans = append(present.spans, arcSpans(s, w.Head, w.Deprel)...)
 	heading = []line{present}
 	differing := b.Comparison.Differing(word)
 	if len(differing) > 0 && differing[0] != conllu.ID {
-		heading = append(heading, p.window.wrap(width, span{marks[editor.Differs].sign, p.window.theme.mark(editor.Differs)}, strings.Trim(fmt.Sprint(differing), "[]"), faintStyle)...)
+		heading = append(heading, wrap(p.window, width, span{marks[editor.Differs].sign, markCell(p.window.Theme, editor.Differs)}, strings.Trim(fmt.Sprint(differing), "[]"), widget.FaintCell)...)
 	}
-	keys, alternatives, names := p.keys.named(pickCommand).Keys(), b.Alternatives(), 0
+	keys, alternatives, names := p.keys.Named(pickCommand).Keys(), b.Alternatives(), 0
 	for _, a := range alternatives {
 		if a.From != nil {
-			names = max(names, min(p.window.face.Width(p.session.Buffer.Comparison.Alias(a.From.Name)), max(width-30, 5))+1)
+			names = max(names, min(p.window.Face.Width(p.session.Buffer.Comparison.Alias(a.From.Name)), max(width-30, 5))+1)
 		}
 	}
 	for i, a := range alternatives[:min(len(alternatives), len(keys))] {
 		taken := a.From == nil && a.Head == w.Head && a.Deprel == w.Deprel || a.From != nil && len(p.session.Buffer.Comparison.Differences(a.From, word)) == 0
-		spans := append(choiceLead(keys[i], taken), span{percent(a.Prob) + " ", faintStyle})
+		spans := append(choiceLead(keys[i], taken), span{percent(a.Prob) + " ", widget.FaintCell})
 		if a.From != nil && !inArc(differing) {
 			spans[len(spans)-1].text = " " // the probability is the arc's, and would seem to be the value's
 		}
 		if a.From != nil {
 			name := ansi.TruncateWc(p.session.Buffer.Comparison.Alias(a.From.Name), names-1, "…")
-			spans = append(spans, span{name + strings.Repeat(" ", max(names-p.window.face.Width(name), 1)), boldStyle})
+			spans = append(spans, span{name + strings.Repeat(" ", max(names-p.window.Face.Width(name), 1)), widget.BoldCell})
 			choices = append(choices, p.version(width, spans, a))
 			continue
 		}
@@ -63,9 +64,9 @@ func (p *panel) alternatives(width int) (heading []line, choices [][]line) {
 // choiceLead returns the key of a choice, with a dot if the sentence has it now.
 func choiceLead(key string, taken bool) []span {
 	if taken {
-		return []span{{key, keyStyle}, {"•", goodStyle}}
+		return []span{{key, widget.AccentCell}, {"•", widget.GoodCell}}
 	}
-	return []span{{key, keyStyle}, {" ", plainStyle}}
+	return []span{{key, widget.AccentCell}, {" ", widget.PlainCell}}
 }
 
 // version returns an annotator's reading after its lead. Values that would be cut off go on lines of their own.
@@ -79,33 +80,33 @@ func (p *panel) version(width int, lead []span, a editor.Alternative) []line {
 	switch {
 	case values == "":
 		return []line{newLine(append(lead, arc...)...)}
-	case p.window.spansWidth(lead)+p.window.face.Width(values+a.Deprel) < width:
-		return []line{newLine(slices.Concat(lead, []span{{values + " ", noteStyle}}, arc)...)}
+	case spansWidth(p.window, lead)+p.window.Face.Width(values+a.Deprel) < width:
+		return []line{newLine(slices.Concat(lead, []span{{values + " ", widget.NotedCell}}, arc)...)}
 	}
 	return append([]line{newLine(append(lead, arc...)...)}, p.indented(width, values)...)
 }
 
 func (p *panel) indented(width int, value string) []line {
 	const indent = "   "
-	lines := p.window.wrap(width-len(indent), span{}, value, noteStyle)
+	lines := wrap(p.window, width-len(indent), span{}, value, widget.NotedCell)
 	for i, l := range lines {
-		lines[i].spans = append([]span{{indent, plainStyle}}, l.spans...)
+		lines[i].spans = append([]span{{indent, widget.PlainCell}}, l.spans...)
 	}
 	return lines
 }
 
 // dispute returns the name of a disputed cell, and its values.
 func (p *panel) dispute(width int, d *editor.Dispute) (heading []line, choices [][]line) {
-	heading = p.window.wrap(width, span{marks[editor.Differs].sign, p.window.theme.mark(editor.Differs)}, d.Title, boldStyle)
-	keys, texts := p.keys.named(pickCommand).Keys(), make([]string, len(d.Values))
+	heading = wrap(p.window, width, span{marks[editor.Differs].sign, markCell(p.window.Theme, editor.Differs)}, d.Title, widget.BoldCell)
+	keys, texts := p.keys.Named(pickCommand).Keys(), make([]string, len(d.Values))
 	for i, v := range d.Values {
 		texts[i] = v.Text
 	}
 	for i, text := range whereTheyDiffer(texts)[:min(len(texts), len(keys))] {
-		lead := append(choiceLead(keys[i], d.Values[i].Present), span{" " + d.Values[i].Name + " ", boldStyle})
+		lead := append(choiceLead(keys[i], d.Values[i].Present), span{" " + d.Values[i].Name + " ", widget.BoldCell})
 		text = cmp.Or(text, "(none)")
-		if p.window.spansWidth(lead)+p.window.face.Width(text) <= width {
-			choices = append(choices, []line{newLine(append(lead, span{text, noteStyle})...)})
+		if spansWidth(p.window, lead)+p.window.Face.Width(text) <= width {
+			choices = append(choices, []line{newLine(append(lead, span{text, widget.NotedCell})...)})
 		} else {
 			choices = append(choices, append([]line{newLine(lead...)}, p.indented(width, text)...))
 		}

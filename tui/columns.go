@@ -6,6 +6,7 @@ import (
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/draw"
+	"rehang/tui/widget"
 )
 
 // A column is one of those to the right of the words.
@@ -34,12 +35,12 @@ func (t *treeView) field(v view, c conllu.Column, width int, text func(*conllu.W
 	annotated := slices.Contains(t.session.Columns, c)
 	return column{title: c.String(), width: width, cell: func(n draw.Node) span {
 		if !annotated || !n.ID.IsWord() {
-			return span{text(n.Word), faintStyle}
+			return span{text(n.Word), widget.FaintCell}
 		}
 		if v.own && t.session.Buffer.MarkAt(n.ID.Word, c) != editor.Unmarked {
-			return span{orBlank(text(n.Word)), t.window.theme.mark(t.session.Buffer.MarkAt(n.ID.Word, c))}
+			return span{orBlank(text(n.Word)), markCell(t.window.Theme, t.session.Buffer.MarkAt(n.ID.Word, c))}
 		}
-		return span{orBlank(text(n.Word)), faintStyle}
+		return span{orBlank(text(n.Word)), widget.FaintCell}
 	}}
 }
 
@@ -52,14 +53,14 @@ func (t *treeView) columns(v view) (always, wanted, others []column) {
 		}
 		switch {
 		case !n.ID.IsWord():
-			return span{n.Word.Deps, faintStyle}
+			return span{n.Word.Deps, widget.FaintCell}
 		case kind != editor.Unmarked:
-			return span{orBlank(n.Word.Deprel), t.window.theme.mark(kind)}
+			return span{orBlank(n.Word.Deprel), markCell(t.window.Theme, kind)}
 		}
-		return span{orBlank(n.Word.Deprel), labelStyle}
+		return span{orBlank(n.Word.Deprel), widget.LabelCell}
 	}}}
 	for _, name := range t.session.Show {
-		wanted = append(wanted, column{title: name, width: 24, cell: func(n draw.Node) span { return span{draw.Attribute(n.Word, name), plainStyle} }})
+		wanted = append(wanted, column{title: name, width: 24, cell: func(n draw.Node) span { return span{draw.Attribute(n.Word, name), widget.PlainCell} }})
 	}
 	for _, c := range otherFields {
 		col := t.field(v, c, 24, func(w *conllu.Word) string { return w.Get(c) })
@@ -68,7 +69,7 @@ func (t *treeView) columns(v view) (always, wanted, others []column) {
 		}
 		if slices.Contains(t.session.Columns, c) {
 			wanted = append(wanted, col)
-		} else if t.window.width >= spacious {
+		} else if t.window.Width >= spacious {
 			others = append(others, col)
 		}
 	}
@@ -83,9 +84,9 @@ func (t *treeView) readings(v view) (columns []column) {
 			if !n.ID.IsWord() || t.session.Buffer.Comparison.Agreed(n.ID.Word) {
 				return span{}
 			}
-			style := t.window.theme.mark(editor.Differs)
+			style := markCell(t.window.Theme, editor.Differs)
 			if len(t.session.Buffer.Comparison.Differences(version, n.ID.Word)) == 0 {
-				style = goodStyle
+				style = widget.GoodCell
 			}
 			return span{versionText(t.session.Buffer.Comparison, version, n.ID.Word), style}
 		}})
@@ -100,14 +101,14 @@ func (t *treeView) readings(v view) (columns []column) {
 func (t *treeView) fit(c *column, nodes []draw.Node) int {
 	widest := 0
 	for _, n := range nodes {
-		widest = max(widest, t.window.face.Width(c.cell(n).text))
+		widest = max(widest, t.window.Face.Width(c.cell(n).text))
 	}
 	if widest > c.width && c.short != nil {
 		c.cell, c.short = c.short, nil
 		return t.fit(c, nodes)
 	}
 	if widest > 0 {
-		widest = max(widest, t.window.face.Width(c.title))
+		widest = max(widest, t.window.Face.Width(c.title))
 	}
 	c.width = min(c.width, widest)
 	return c.width
@@ -160,7 +161,7 @@ func (t *treeView) share(v view, rows *draw.Rows, room, gap int) (lines int, col
 func (t *treeView) rowsWidth(v view) int {
 	columns, wanted, _ := t.columns(v)
 	columns = append(columns, column{width: leastForm, cell: func(n draw.Node) span { return span{text: n.Word.Form} }})
-	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(t.window.width) + len(wanted)*(leastOther+leastWanted)
+	width := idWidth(v) + 5 + draw.NewRows(v.nodes).Width(t.window.Width) + len(wanted)*(leastOther+leastWanted)
 	for i := range columns {
 		width += t.fit(&columns[i], v.nodes) + 1
 	}

@@ -15,6 +15,7 @@ import (
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
 
 // A Dashboard shows where a project stands, and opens the editor on what any of
@@ -35,10 +36,10 @@ type Dashboard struct {
 	farewells   [len(roles)]string // of the last editor in each role
 	unsaved     []error            // what editors said on closing, to be said again at the end
 
-	window   window
-	keys     keymap[func(*Dashboard) tea.Cmd]
-	help     *pager
-	activity activity
+	window   widget.Window
+	keys     widget.Keymap[func(*Dashboard) tea.Cmd]
+	help     *widget.Pager
+	activity widget.Activity
 	port     viewport.Model
 	rows     []entry // as last drawn, for the mouse
 	cursor   string  // the title of the selected row, so that it stays as rows come and go
@@ -84,7 +85,7 @@ func (s *Screens) Dashboard(ctx context.Context, name string, role campaign.Role
 		return nil, err
 	}
 	d := &Dashboard{screens: s, project: s.Project, name: name, role: role, status: status}
-	d.window, d.keys, d.activity, d.port = newWindow(), dashboardKeys(role), newActivity(), viewport.New()
+	d.window, d.keys, d.activity, d.port = widget.NewWindow(), dashboardKeys(role), widget.NewActivity(), viewport.New()
 	d.ctx, d.stop = context.WithCancel(ctx)
 	return d, nil
 }
@@ -117,9 +118,9 @@ func (d *Dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, left := msg.(DoneMsg); left {
 		return d, d.closeEditor()
 	}
-	d.window.update(msg)
+	d.window.Update(msg)
 	cmd := d.update(msg)
-	return d, tea.Batch(cmd, d.activity.update(msg, d.editor == nil && (d.training || d.opening || d.insight == nil && d.stopInsight != nil)))
+	return d, tea.Batch(cmd, d.activity.Update(msg, d.editor == nil && (d.training || d.opening || d.insight == nil && d.stopInsight != nil)))
 }
 
 func (d *Dashboard) update(msg tea.Msg) tea.Cmd {
@@ -149,7 +150,7 @@ func (d *Dashboard) refresh() tea.Msg { return d.poll(false) }
 
 func (d *Dashboard) fail(err error) {
 	if err != nil {
-		d.message = editor.Message{Text: capitalize(err.Error()), Error: true}
+		d.message = editor.Message{Text: widget.Capitalize(err.Error()), Error: true}
 	}
 }
 
@@ -197,13 +198,13 @@ func (d *Dashboard) input(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-func dashboardKeys(role campaign.Role) keymap[func(*Dashboard) tea.Cmd] {
+func dashboardKeys(role campaign.Role) widget.Keymap[func(*Dashboard) tea.Cmd] {
 	type action = func(*Dashboard) tea.Cmd
 	move := func(by int) action { return func(d *Dashboard) tea.Cmd { d.move(by); return nil } }
-	row := func(name, key, brief, help string) *command[action] {
-		return bind(name, key, brief, help, func(d *Dashboard) tea.Cmd { return d.openRow(name) })
+	row := func(name, key, brief, help string) *widget.Command[action] {
+		return widget.Bind(name, key, brief, help, func(d *Dashboard) tea.Cmd { return d.openRow(name) })
 	}
-	rows := []*command[action]{
+	rows := []*widget.Command[action]{
 		row("annotate", "a", "annotate", "Correct the sentences that wait for you"),
 		row("review", "r", "review your differences", "See where your finished work differs from the gold"),
 	}
@@ -213,24 +214,24 @@ func dashboardKeys(role campaign.Role) keymap[func(*Dashboard) tea.Cmd] {
 			row("flags", "f", "answer flags", "Go through the open threads"),
 			row("train", "t", "train the parser", "Train the parser on the gold, in the background"))
 	}
-	return keymap[action]{{"The dashboard", slices.Concat([]*command[action]{
-		bind("down", "down j tab", "", "Next row", move(1)),
-		bind("up", "up k shift+tab", "", "Previous row", move(-1)),
-		bind("open", "enter ctrl+j", "open", "Open the editor on the sentences behind the row", func(d *Dashboard) tea.Cmd { return d.move(0).open() }),
-	}, rows, []*command[action]{
-		bind("help", "?", "help", "Help", func(d *Dashboard) tea.Cmd { d.help = d.help.withHelp(d.newHelp()); return nil }),
-		bind("quit", "q ctrl+c", "quit", "Quit", func(*Dashboard) tea.Cmd { return done }),
+	return widget.Keymap[action]{{Title: "The dashboard", Commands: slices.Concat([]*widget.Command[action]{
+		widget.Bind("down", "down j tab", "", "Next row", move(1)),
+		widget.Bind("up", "up k shift+tab", "", "Previous row", move(-1)),
+		widget.Bind("open", "enter ctrl+j", "open", "Open the editor on the sentences behind the row", func(d *Dashboard) tea.Cmd { return d.move(0).open() }),
+	}, rows, []*widget.Command[action]{
+		widget.Bind("help", "?", "help", "Help", func(d *Dashboard) tea.Cmd { d.help = d.help.WithHelp(d.newHelp()); return nil }),
+		widget.Bind("quit", "q ctrl+c", "quit", "Quit", func(*Dashboard) tea.Cmd { return done }),
 	})}}
 }
 
 func (d *Dashboard) press(pressed tea.KeyPressMsg) tea.Cmd {
-	if d.help != nil && !overtakesPage(pressed) {
-		d.help = d.help.press(d.window, pressed)
+	if d.help != nil && !widget.OvertakesPage(pressed) {
+		d.help = d.help.Press(d.window, pressed)
 		return nil
 	}
 	d.message = editor.Message{}
-	if c := d.keys.lookup(pressed); c != nil {
-		return c.action(d)
+	if c := d.keys.Lookup(pressed); c != nil {
+		return c.Action(d)
 	}
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"rehang/internal/draw"
 	"rehang/internal/report"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
 
 // An entry is a row of the dashboard: a heading, or a title with a bar and facts.
@@ -184,10 +185,10 @@ func (d *Dashboard) View() tea.View {
 		return d.editor.View()
 	}
 	w, s := d.window, d.status
-	header := w.header(badge.Render(draw.Visible(filepath.Base(d.project.Dir)))+" "+faint.Render(draw.Visible(d.project.Scheme.Name)),
+	header := w.Header(widget.Badge.Render(draw.Visible(filepath.Base(d.project.Dir)))+" "+widget.Faint.Render(draw.Visible(d.project.Scheme.Name)),
 		Bar(share(s.Gold, s.Sentences), barWidth)+fmt.Sprintf(" gold: %s of %s", report.Int(s.Gold), report.Count(s.Sentences, "sentence")))
 	if d.help != nil {
-		return d.help.view(w, header)
+		return d.help.View(w, header)
 	}
 	d.rows = d.entries()
 	at := max(1, slices.IndexFunc(d.rows, func(e entry) bool { return e.open != nil && e.title == d.cursor }))
@@ -195,21 +196,21 @@ func (d *Dashboard) View() tea.View {
 	for i := range d.rows {
 		lines[i] = d.row(i, i == at)
 	}
-	message := normal
+	message := widget.Normal
 	if d.message.Error {
-		message = alarm
+		message = widget.Alarm
 	}
-	said := w.face.Wrap(d.message.Text, w.width-2)
-	said = said[:min(len(said), mostStatus)]
+	said := w.Face.Wrap(d.message.Text, w.Width-2)
+	said = said[:min(len(said), widget.MostStatus)]
 	for i, text := range said {
 		said[i] = " " + message.Render(draw.Visible(text))
 	}
-	d.port.SetWidth(w.width + 1) // so that it cuts no row that it measures otherwise
-	d.port.SetHeight(max(w.height-dashboardTop-1-max(len(said), 1), 1))
-	d.port.SetContentLines(append(lines, w.rule("╰", "", "", "╯")))
+	d.port.SetWidth(w.Width + 1) // so that it cuts no row that it measures otherwise
+	d.port.SetHeight(max(w.Height-dashboardTop-1-max(len(said), 1), 1))
+	d.port.SetContentLines(append(lines, w.Rule("╰", "", "", "╯")))
 	d.port.SetYOffset(scroll(d.port.YOffset(), at, d.port.Height(), len(lines)+1, 2))
-	keys := append([]key.Binding{d.keys.hint("move", "up", "down")}, d.keys.hints("open", "quit", "help")...)
-	return w.view(header, d.port.View(), strings.Join(said, "\n"), w.footer(keys))
+	keys := append([]key.Binding{d.keys.Hint("move", "up", "down")}, d.keys.Hints("open", "quit", "help")...)
+	return w.View(header, d.port.View(), strings.Join(said, "\n"), w.Footer(keys))
 }
 
 // row returns a row of the one frame that holds them all, of which a heading is a crossbar.
@@ -222,37 +223,37 @@ func (d *Dashboard) row(i int, selected bool) string {
 	about := strings.Join(facts, dot)
 	switch {
 	case e.heading && i == 0:
-		return w.rule("╭", accent.Render(title), about, "╮")
+		return w.Rule("╭", widget.Accent.Render(title), about, "╮")
 	case e.heading:
-		return w.rule("├", accent.Render(title), about, "┤")
+		return w.Rule("├", widget.Accent.Render(title), about, "┤")
 	case e.busy:
-		about = d.activity.view() + " " + about
+		about = d.activity.View() + " " + about
 	case e.share >= 0:
 		about = Bar(e.share, barWidth) + " " + about
 	}
-	cursor, letter, style := " ", " ", normal
+	cursor, letter, style := " ", " ", widget.Normal
 	if selected {
-		cursor, style = bold.Render("▸"), current
+		cursor, style = widget.Bold.Render("▸"), widget.Current
 	}
 	if e.command != "" {
-		letter = accent.Render(d.keys.key(e.command))
+		letter = widget.Accent.Render(d.keys.Key(e.command))
 	}
-	side := faint.Render(lipgloss.RoundedBorder().Left)
-	return side + w.fit(cursor+" "+letter+" "+w.fit(style.Render(title), titleWidth-1)+" "+about, w.width-2) + side
+	side := widget.Faint.Render(lipgloss.RoundedBorder().Left)
+	return side + w.Fit(cursor+" "+letter+" "+w.Fit(style.Render(title), titleWidth-1)+" "+about, w.Width-2) + side
 }
 
-func (d *Dashboard) newHelp() *pager {
-	first := []key.Binding{d.keys.hint("move", "up", "down")}
-	for _, c := range d.keys[0].commands {
+func (d *Dashboard) newHelp() *widget.Pager {
+	first := []key.Binding{d.keys.Hint("move", "up", "down")}
+	for _, c := range d.keys[0].Commands {
 		if c.Help().Desc != "" {
 			first = append(first, c.Binding)
 		}
 	}
-	return newHelp(first, []sign{
-		{bold.Render("    ▸"), "the row that enter opens"},
-		{Bar(0.6, 5), "the share done, or the score"},
-		{"  LAS", "words with like head and label"},
-		{"kappa", "agreement beyond chance"},
-		{"    " + d.activity.view(), "being worked out"},
-	}, nil, d.keys.lists()...)
+	return widget.NewHelp(first, []widget.Sign{
+		{Symbol: widget.Bold.Render("    ▸"), Means: "the row that enter opens"},
+		{Symbol: Bar(0.6, 5), Means: "the share done, or the score"},
+		{Symbol: "  LAS", Means: "words with like head and label"},
+		{Symbol: "kappa", Means: "agreement beyond chance"},
+		{Symbol: "    " + d.activity.View(), Means: "being worked out"},
+	}, nil, d.keys.Lists()...)
 }

@@ -14,9 +14,9 @@ import (
 
 // hold queues a key, unless it is one of those that must work while others wait.
 func (e *Editor) hold(pressed tea.KeyPressMsg) {
-	switch c := e.keys.lookup(pressed); {
-	case c != nil && c.action.needs&urgent != 0:
-		e.session.Fail(c.action.run(e))
+	switch c := e.keys.Lookup(pressed); {
+	case c != nil && c.Action.needs&urgent != 0:
+		e.session.Fail(c.Action.run(e))
 	case pressed.String() == "ctrl+j": // so Enter arrives if it is typed before the terminal is in raw mode
 		e.held = append(e.held, tea.KeyPressMsg{Code: tea.KeyEnter})
 	case pressed.String() == "alt+esc": // two at once
@@ -54,15 +54,15 @@ func (e *Editor) heldQuit() int {
 	begun := typing && e.asking.mode.takesText()
 	for i, msg := range e.held {
 		pressed, isKey := msg.(tea.KeyPressMsg)
-		switch c := e.keys.lookup(pressed); {
+		switch c := e.keys.Lookup(pressed); {
 		case !isKey:
 		case typing:
 			picks := !begun && pressed.Code >= '1' && pressed.Code <= '9'
 			typing, begun = !picks && pressed.Code != tea.KeyEnter && pressed.Code != tea.KeyEscape, true
-		case c != nil && c.name == "quit":
+		case c != nil && c.Name == "quit":
 			return i
 		case c != nil:
-			typing, begun = c.action.needs&typed != 0, false
+			typing, begun = c.Action.needs&typed != 0, false
 		}
 	}
 	return -1
@@ -72,12 +72,12 @@ func (e *Editor) heldQuit() int {
 func (e *Editor) ready(msg tea.Msg) bool {
 	s := e.session
 	pressed, isKey := msg.(tea.KeyPressMsg)
-	c := e.keys.lookup(pressed)
+	c := e.keys.Lookup(pressed)
 	switch p, picking := e.asking.mode.(*picker); {
 	case e.page != nil:
 		return true
 	case s.Saver.Waiting():
-		return isKey && e.asking.mode == nil && c != nil && c.name == "quit"
+		return isKey && e.asking.mode == nil && c != nil && c.Name == "quit"
 	case !isKey:
 		return true
 	case picking:
@@ -85,7 +85,7 @@ func (e *Editor) ready(msg tea.Msg) bool {
 	case e.asking.mode != nil || s.Buffer == nil || c == nil:
 		return true
 	}
-	return (c.action.needs&hinted == 0 || s.Buffer.Hints.Awaits != editor.TheIndex) && (c.action.needs&index == 0 || s.Searcher.Indexed())
+	return (c.Action.needs&hinted == 0 || s.Buffer.Hints.Awaits != editor.TheIndex) && (c.Action.needs&index == 0 || s.Searcher.Indexed())
 }
 
 func (e *Editor) handle(msg tea.Msg) error {
@@ -105,7 +105,7 @@ func (e *Editor) handle(msg tea.Msg) error {
 		case e.asking.mode != nil || e.page != nil:
 			return e.press(arrow)
 		case e.session.Buffer != nil:
-			return e.keys.named(arrow.String()).action.run(e)
+			return e.keys.Named(arrow.String()).Action.run(e)
 		}
 	}
 	return nil
@@ -125,27 +125,27 @@ func (e *Editor) press(pressed tea.KeyPressMsg) error {
 	}
 	b, mode, lettered := e.session.Buffer, e.asking.mode, e.asking.lettered
 	e.asking.lettered = false
-	switch c := e.keys.lookup(pressed); {
-	case c != nil && c.name == "help" && (e.page != nil || mode == nil || !mode.takesText() && pressed.Text == "?"):
+	switch c := e.keys.Lookup(pressed); {
+	case c != nil && c.Name == "help" && (e.page != nil || mode == nil || !mode.takesText() && pressed.Text == "?"):
 		return e.showHelp()
 	case e.page != nil:
-		e.page = e.page.press(e.window, pressed)
+		e.page = e.page.Press(e.window, pressed)
 		return nil
 	case mode != nil:
 		return mode.press(&e.asking, pressed)
 	case c == nil || lettered && pressed.Code == tea.KeyEnter:
 		return nil
-	case e.refused && c.name == "finish":
+	case e.refused && c.Name == "finish":
 		return errors.New("the key before did nothing, as the parser's hints had not arrived. Finish anyway? Then press the same key again")
-	case b == nil && c.action.needs&anywhere == 0:
+	case b == nil && c.Action.needs&anywhere == 0:
 		return errors.New("no sentence is open")
-	case c.action.needs&word != 0 && b.Word() == 0:
+	case c.Action.needs&word != 0 && b.Word() == 0:
 		return errors.New("an empty node has only enhanced arcs and its own columns")
-	case c.name == pickCommand:
+	case c.Name == pickCommand:
 		return e.session.Take(slices.Index(c.Keys(), pressed.String()) + 1)
-	case c.name == analysisCommand:
+	case c.Name == analysisCommand:
 		return b.TakeAnalysis(slices.Index(c.Keys(), pressed.String()) + 1)
 	default:
-		return c.action.run(e)
+		return c.Action.run(e)
 	}
 }

@@ -192,7 +192,7 @@ func (d *driver) keys(keys string) {
 func (d *driver) resize(w, h int) { d.Update(tea.WindowSizeMsg{Width: w, Height: h}) }
 
 func (d *driver) terminal() *vt.Emulator {
-	term := vt.NewEmulator(d.window.width, d.window.height)
+	term := vt.NewEmulator(d.window.Width, d.window.Height)
 	must(term.WriteString(strings.ReplaceAll(d.View().Content, "\n", "\r\n")))
 	return term
 }

@@ -1,10 +1,8 @@
 // Package tui is rehang's screens, as Bubble Tea models. They change no global
 // state and touch no terminal themselves, so one process can serve many.
 //
-// Each screen has one [keymap], a table of Bubbles bindings that feeds dispatch,
-// the footer, the help and docs/keys.md. Headers, footers, pages, tables and bars
-// are Lip Gloss and Bubbles, laid out in a [window]. Corpus text is set on a
-// [draw.Grid] instead. Either way, users' text passes through [draw.Visible].
+// They are built from the parts in package [widget]: each has one [widget.Keymap],
+// and lays itself out in a [widget.Window].
 //
 // The [Editor] is a thin layer over [editor.Session]. It dispatches keys and lays
 // out its parts: the [treeView], the [panel] beside it, and its [questions].
@@ -19,6 +17,7 @@ import (
 
 	"rehang/editor"
 	"rehang/internal/report"
+	"rehang/tui/widget"
 )
 
 // An Editor is the screen for annotating, adjudicating and reviewing.
@@ -26,19 +25,19 @@ import (
 type Editor struct {
 	session *editor.Session
 	release func() // gives up what the corpus holds, once the session has ended
-	keys    keymap[action]
+	keys    widget.Keymap[action]
 
 	held    []tea.Msg // input that waits, in order, for the session to be ready for it
 	refused bool      // the last key did nothing for want of hints
 	leaving bool
 
-	window      window
-	activity    activity
+	window      widget.Window
+	activity    widget.Activity
 	tree        treeView
 	asking      questions
-	page        *pager // covers all else, if it is set
-	flipContext bool   // the neighbours are shown if there is little room, and not if there is much
-	body        pane   // as last drawn, with the zones that answer a click
+	page        *widget.Pager // covers all else, if it is set
+	flipContext bool          // the neighbours are shown if there is little room, and not if there is much
+	body        pane          // as last drawn, with the zones that answer a click
 }
 
 // A wakeMsg says that an editor's session has news: a save, a sentence, an analysis.
@@ -46,8 +45,8 @@ type wakeMsg struct{ editor *Editor }
 
 // NewEditor starts a session on the corpus. Its only error is a fault in opts.Keys.
 func NewEditor(corpus editor.Corpus, opts editor.Options) (*Editor, error) {
-	e := &Editor{release: func() {}, keys: editorKeys(), window: newWindow(), activity: newActivity()}
-	if err := e.keys.rebind(opts.Keys); err != nil {
+	e := &Editor{release: func() {}, keys: editorKeys(), window: widget.NewWindow(), activity: widget.NewActivity()}
+	if err := e.keys.Rebind(opts.Keys); err != nil {
 		return nil, err
 	}
 	e.session = editor.Start(corpus, opts)
@@ -72,7 +71,7 @@ func (e *Editor) listen() tea.Msg {
 func (e *Editor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	s, left := e.session, e.leaving
-	e.window.update(msg)
+	e.window.Update(msg)
 	switch msg := msg.(type) {
 	case wakeMsg:
 		if msg.editor == e {
@@ -94,7 +93,7 @@ func (e *Editor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if e.leaving && !left {
 		return e, done
 	}
-	return e, tea.Batch(cmd, e.activity.update(msg, s.Buffer != nil && s.Buffer.Hints.Awaits != editor.Nothing))
+	return e, tea.Batch(cmd, e.activity.Update(msg, s.Buffer != nil && s.Buffer.Hints.Awaits != editor.Nothing))
 }
 
 // Pending implements [Screen].
@@ -140,7 +139,7 @@ func (e *Editor) Farewell() string {
 		if len(ids) > 0 {
 			text += " (" + strings.Join(ids[:min(len(ids), mostNamed)], ", ") + strings.Repeat(", …", min(n-min(len(ids), mostNamed), 1)) + ")"
 		}
-		said = append(said, fmt.Sprintf("%s. A draft is saved, but reaches the gold only once it is finished with %s.", text, e.keys.key("finish")))
+		said = append(said, fmt.Sprintf("%s. A draft is saved, but reaches the gold only once it is finished with %s.", text, e.keys.Key("finish")))
 	}
 	if len(e.held) > 0 {
 		said = append(said, "Nothing came of the "+report.Count(len(e.held), "key")+" that you typed while the save was held up.")

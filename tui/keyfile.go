@@ -25,7 +25,7 @@ func ReadKeys(path string, base map[string][]string) (map[string][]string, error
 	if err := files.DecodeTOML(path, text, &bindings); err != nil {
 		return nil, fmt.Errorf(`%w; write a binding as head = ["h", "f2"]`, err)
 	}
-	if err := editorKeys().rebind(bindings); err != nil {
+	if err := editorKeys().Rebind(bindings); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return bindings, nil

@@ -7,6 +7,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/editor"
+	"rehang/tui/widget"
 )
 
 // An action is what one of the editor's keys does.
@@ -31,12 +32,12 @@ const (
 const pickCommand, analysisCommand = "pick", "analysis"
 
 // editorKeys returns the editor's table of keys.
-func editorKeys() keymap[action] {
+func editorKeys() widget.Keymap[action] {
 	type run = func(*Editor) error
 	do := func(f func(*editor.Session) error) run { return func(e *Editor) error { return f(e.session) } }
 	edit := func(f func(*editor.Buffer) error) run { return func(e *Editor) error { return f(e.session.Buffer) } }
 	ask := func(f func(*questions) error) run { return func(e *Editor) error { return f(&e.asking) } }
-	show := func(f func(*panel) (*pager, error)) run {
+	show := func(f func(*panel) (*widget.Pager, error)) run {
 		return func(e *Editor) (err error) {
 			e.page, err = f(&panel{e.session, e.window, e.keys, true})
 			return err
@@ -46,93 +47,93 @@ func editorKeys() keymap[action] {
 	nextMark := func(by int) run { return do(func(s *editor.Session) error { return goToMark(s, by) }) }
 	column := func(c conllu.Column) run { return ask(func(q *questions) error { return q.askColumn(c) }) }
 	const far = conllu.MaxSentenceLines
-	return keymap[action]{
-		{"Moving", []*command[action]{
-			bind("down", "down j", "", "Next word", action{0, move(1)}),
-			bind("up", "up k", "", "Previous word", action{0, move(-1)}),
-			bind("next-doubt", "tab", "doubt", "Next doubtful or invalid word; in adjudication, the next difference", action{hinted, nextMark(1)}),
-			bind("previous-doubt", "shift+tab", "", "Previous such word", action{hinted, nextMark(-1)}),
-			bind("jump", "g", "go to", "Go to any word, by its hint letter or number", action{0, ask((*questions).askJump)}),
-			bind("to-head", "^", "", "Go to the word's head", action{word, edit(toHead)}),
-			bind("page-down", "pgdown", "", "Ten words on", action{0, move(10)}),
-			bind("page-up", "pgup", "", "Ten words back", action{0, move(-10)}),
-			bind("first", "home", "", "First word", action{0, move(-far)}),
-			bind("last", "end", "", "Last word", action{0, move(far)}),
-			bind("next", "right", "", "Next sentence; any edits stay as a draft", action{0, do(func(s *editor.Session) error { return s.Turn(1) })}),
-			bind("previous", "left", "", "Previous sentence", action{0, do(func(s *editor.Session) error { return s.Turn(-1) })}),
-			bind("list", "o", "sentences", "Open a sentence from the list: filter by words or state, or type its id", action{index | typed, ask((*questions).askSentence)}),
+	return widget.Keymap[action]{
+		{Title: "Moving", Commands: []*widget.Command[action]{
+			widget.Bind("down", "down j", "", "Next word", action{0, move(1)}),
+			widget.Bind("up", "up k", "", "Previous word", action{0, move(-1)}),
+			widget.Bind("next-doubt", "tab", "doubt", "Next doubtful or invalid word; in adjudication, the next difference", action{hinted, nextMark(1)}),
+			widget.Bind("previous-doubt", "shift+tab", "", "Previous such word", action{hinted, nextMark(-1)}),
+			widget.Bind("jump", "g", "go to", "Go to any word, by its hint letter or number", action{0, ask((*questions).askJump)}),
+			widget.Bind("to-head", "^", "", "Go to the word's head", action{word, edit(toHead)}),
+			widget.Bind("page-down", "pgdown", "", "Ten words on", action{0, move(10)}),
+			widget.Bind("page-up", "pgup", "", "Ten words back", action{0, move(-10)}),
+			widget.Bind("first", "home", "", "First word", action{0, move(-far)}),
+			widget.Bind("last", "end", "", "Last word", action{0, move(far)}),
+			widget.Bind("next", "right", "", "Next sentence; any edits stay as a draft", action{0, do(func(s *editor.Session) error { return s.Turn(1) })}),
+			widget.Bind("previous", "left", "", "Previous sentence", action{0, do(func(s *editor.Session) error { return s.Turn(-1) })}),
+			widget.Bind("list", "o", "sentences", "Open a sentence from the list: filter by words or state, or type its id", action{index | typed, ask((*questions).askSentence)}),
 		}},
-		{"Correcting the tree", []*command[action]{
-			bind(pickCommand, "1 2 3 4 5 6 7 8 9", "pick", "Take that alternative: head and label in one key", action{word | hinted, nil}),
-			bind("head", "h", "head", "Choose a head: a hint letter, or its number and Enter, or arrows and Enter", action{word, ask((*questions).askHead)}),
-			bind("label", "l", "label", "Choose a label: type part of it and Enter, or a digit", action{word | typed, ask((*questions).askLabel)}),
-			bind("root", "0", "", "Make the word the root", action{word, edit(func(b *editor.Buffer) error { return b.Attach(0) })}),
-			bind("keep", "space", "keep", "Keep the word as it is, and go to the next doubt or difference", action{word | hinted, do(keep)}),
-			bind("suggestions", "a", "take all", "Take every suggestion (*), and fill in the heads, tags and lemmas that are missing", action{hinted, edit((*editor.Buffer).TakeSuggestions)}),
-			bind("finish", "enter", "accept", "Finish the sentence, or record the decision, and open the next", action{0, do((*editor.Session).Finish)}),
-			bind("undo", "u", "undo", "Undo; straight after finishing, reopen that sentence", action{0, do((*editor.Session).Undo)}),
-			bind("redo", "ctrl+r", "", "Redo", action{0, do((*editor.Session).Redo)}),
-			bind("history", "H", "history", "Who changed what; restore any revision", action{typed, ask((*questions).askRevision)}),
+		{Title: "Correcting the tree", Commands: []*widget.Command[action]{
+			widget.Bind(pickCommand, "1 2 3 4 5 6 7 8 9", "pick", "Take that alternative: head and label in one key", action{word | hinted, nil}),
+			widget.Bind("head", "h", "head", "Choose a head: a hint letter, or its number and Enter, or arrows and Enter", action{word, ask((*questions).askHead)}),
+			widget.Bind("label", "l", "label", "Choose a label: type part of it and Enter, or a digit", action{word | typed, ask((*questions).askLabel)}),
+			widget.Bind("root", "0", "", "Make the word the root", action{word, edit(func(b *editor.Buffer) error { return b.Attach(0) })}),
+			widget.Bind("keep", "space", "keep", "Keep the word as it is, and go to the next doubt or difference", action{word | hinted, do(keep)}),
+			widget.Bind("suggestions", "a", "take all", "Take every suggestion (*), and fill in the heads, tags and lemmas that are missing", action{hinted, edit((*editor.Buffer).TakeSuggestions)}),
+			widget.Bind("finish", "enter", "accept", "Finish the sentence, or record the decision, and open the next", action{0, do((*editor.Session).Finish)}),
+			widget.Bind("undo", "u", "undo", "Undo; straight after finishing, reopen that sentence", action{0, do((*editor.Session).Undo)}),
+			widget.Bind("redo", "ctrl+r", "", "Redo", action{0, do((*editor.Session).Redo)}),
+			widget.Bind("history", "H", "history", "Who changed what; restore any revision", action{typed, ask((*questions).askRevision)}),
 		}},
-		{"Lemmas, tags and features", []*command[action]{
-			bind(analysisCommand, "R T Y U I O", "analysis", "Take that analysis: lemma, UPOS and features in one key, or a split that the gold knows", action{word | hinted, nil}),
-			bind("upos", "p", "tag", "Part of speech (UPOS), which brings its likeliest features if those are annotated", action{hinted | typed, ask((*questions).askTag)}),
-			bind("lemma", "e", "lemma", "Lemma: edit the likeliest, or take another by its digit", action{index | typed, ask((*questions).askLemma)}),
-			bind("feature", "z", "features", "The table of features: a letter sets or removes each value", action{word | index, ask((*questions).askFeatures)}),
-			bind("feats", "F", "", "Features as text; Tab completes", action{index | typed, column(conllu.Feats)}),
+		{Title: "Lemmas, tags and features", Commands: []*widget.Command[action]{
+			widget.Bind(analysisCommand, "R T Y U I O", "analysis", "Take that analysis: lemma, UPOS and features in one key, or a split that the gold knows", action{word | hinted, nil}),
+			widget.Bind("upos", "p", "tag", "Part of speech (UPOS), which brings its likeliest features if those are annotated", action{hinted | typed, ask((*questions).askTag)}),
+			widget.Bind("lemma", "e", "lemma", "Lemma: edit the likeliest, or take another by its digit", action{index | typed, ask((*questions).askLemma)}),
+			widget.Bind("feature", "z", "features", "The table of features: a letter sets or removes each value", action{word | index, ask((*questions).askFeatures)}),
+			widget.Bind("feats", "F", "", "Features as text; Tab completes", action{index | typed, column(conllu.Feats)}),
 		}},
-		{"Other columns", []*command[action]{
-			bind("form", "w", "", "Word form", action{typed, column(conllu.Form)}),
-			bind("xpos", "x", "", "XPOS", action{index | typed, column(conllu.XPOS)}),
-			bind("misc", "m", "", "MISC", action{index | typed, column(conllu.Misc)}),
-			bind("extra", "X", "", "The extra columns of CoNLL-U Plus", action{typed, ask((*questions).askExtra)}),
-			bind("comments", "#", "", "The sentence's comments", action{typed, ask((*questions).askComment)}),
-			bind("enhanced", "E", "", "Add or remove an enhanced arc", action{typed, ask((*questions).askEnhanced)}),
+		{Title: "Other columns", Commands: []*widget.Command[action]{
+			widget.Bind("form", "w", "", "Word form", action{typed, column(conllu.Form)}),
+			widget.Bind("xpos", "x", "", "XPOS", action{index | typed, column(conllu.XPOS)}),
+			widget.Bind("misc", "m", "", "MISC", action{index | typed, column(conllu.Misc)}),
+			widget.Bind("extra", "X", "", "The extra columns of CoNLL-U Plus", action{typed, ask((*questions).askExtra)}),
+			widget.Bind("comments", "#", "", "The sentence's comments", action{typed, ask((*questions).askComment)}),
+			widget.Bind("enhanced", "E", "", "Add or remove an enhanced arc", action{typed, ask((*questions).askEnhanced)}),
 		}},
-		{"Words and sentences", []*command[action]{
-			bind("goeswith", "G", "", "Mark the word as the rest of the one before (goeswith)", action{word, edit(goeswith)}),
-			bind("split-word", "s", "", "Split the word", action{word | typed, ask((*questions).askSplit)}),
-			bind("join-words", "J", "", "Join the word with the next", action{word, edit(joinWords)}),
-			bind("insert", "i", "", "Insert a word after this one or before it, or an empty node", action{typed, ask((*questions).askInsert)}),
-			bind("delete", "D", "", "Delete the word or empty node", action{0, edit(deleteNode)}),
-			bind("token", "t", "", "Make a multiword token from here; in one, change its form or unmake it", action{word | typed, ask((*questions).askToken)}),
-			bind("space-after", "_", "", "Toggle the space after the word", action{word, edit(toggleSpace)}),
-			bind("split-sentence", "S", "", "Begin a new sentence at the word", action{word, do((*editor.Session).SplitSentence)}),
-			bind("join-sentences", "M", "", "Merge the sentence with the next", action{0, do((*editor.Session).JoinSentence)}),
+		{Title: "Words and sentences", Commands: []*widget.Command[action]{
+			widget.Bind("goeswith", "G", "", "Mark the word as the rest of the one before (goeswith)", action{word, edit(goeswith)}),
+			widget.Bind("split-word", "s", "", "Split the word", action{word | typed, ask((*questions).askSplit)}),
+			widget.Bind("join-words", "J", "", "Join the word with the next", action{word, edit(joinWords)}),
+			widget.Bind("insert", "i", "", "Insert a word after this one or before it, or an empty node", action{typed, ask((*questions).askInsert)}),
+			widget.Bind("delete", "D", "", "Delete the word or empty node", action{0, edit(deleteNode)}),
+			widget.Bind("token", "t", "", "Make a multiword token from here; in one, change its form or unmake it", action{word | typed, ask((*questions).askToken)}),
+			widget.Bind("space-after", "_", "", "Toggle the space after the word", action{word, edit(toggleSpace)}),
+			widget.Bind("split-sentence", "S", "", "Begin a new sentence at the word", action{word, do((*editor.Session).SplitSentence)}),
+			widget.Bind("join-sentences", "M", "", "Merge the sentence with the next", action{0, do((*editor.Session).JoinSentence)}),
 		}},
-		{"Searching", []*command[action]{
-			bind("search", "/", "search", "Search as you type: words, deprel=obj head.lemma=eat, or a Grew request", action{index | typed, ask((*questions).askSearch)}),
-			bind("precedents", "P", "precedents", "The gold sentences that have this word", action{index | typed, ask((*questions).askPrecedent)}),
-			bind("next-hit", "n", "next match", "Next match", action{0, do(func(s *editor.Session) error { return s.Step(1) })}),
-			bind("previous-hit", "N", "", "Previous match", action{0, do(func(s *editor.Session) error { return s.Step(-1) })}),
-			bind("fix", "y", "fix", "Make the fix that is proposed for this match", action{0, do((*editor.Session).Fix)}),
-			bind("dismiss", "d", "dismiss", "Dismiss the match: it is right as it is", action{0, do((*editor.Session).Dismiss)}),
-			bind("cancel", "esc", "back", "Cancel; after a search, go back to where you were", action{0, do(func(s *editor.Session) error { s.EndWalk(); return nil })}),
+		{Title: "Searching", Commands: []*widget.Command[action]{
+			widget.Bind("search", "/", "search", "Search as you type: words, deprel=obj head.lemma=eat, or a Grew request", action{index | typed, ask((*questions).askSearch)}),
+			widget.Bind("precedents", "P", "precedents", "The gold sentences that have this word", action{index | typed, ask((*questions).askPrecedent)}),
+			widget.Bind("next-hit", "n", "next match", "Next match", action{0, do(func(s *editor.Session) error { return s.Step(1) })}),
+			widget.Bind("previous-hit", "N", "", "Previous match", action{0, do(func(s *editor.Session) error { return s.Step(-1) })}),
+			widget.Bind("fix", "y", "fix", "Make the fix that is proposed for this match", action{0, do((*editor.Session).Fix)}),
+			widget.Bind("dismiss", "d", "dismiss", "Dismiss the match: it is right as it is", action{0, do((*editor.Session).Dismiss)}),
+			widget.Bind("cancel", "esc", "back", "Cancel; after a search, go back to where you were", action{0, do(func(s *editor.Session) error { s.EndWalk(); return nil })}),
 		}},
-		{"Hard cases and adjudication", []*command[action]{
-			bind("flag", "f", "flag", "Flag the word or the sentence with a note, or add to its thread", action{typed, ask((*questions).askFlag)}),
-			bind("resolve", "r", "", "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", action{typed, ask((*questions).askResolve)}),
-			bind("reason", "W", "", "Say why you decide as you do", action{typed, ask((*questions).askReason)}),
-			bind("confusions", "c", "", "Work through one kind of difference at a time", action{typed, ask((*questions).askConfusion)}),
-			bind("names", "A", "", "Hide or show the annotators' names", action{0, edit(func(b *editor.Buffer) error { b.ToggleNames(); return nil })}),
+		{Title: "Hard cases and adjudication", Commands: []*widget.Command[action]{
+			widget.Bind("flag", "f", "flag", "Flag the word or the sentence with a note, or add to its thread", action{typed, ask((*questions).askFlag)}),
+			widget.Bind("resolve", "r", "", "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", action{typed, ask((*questions).askResolve)}),
+			widget.Bind("reason", "W", "", "Say why you decide as you do", action{typed, ask((*questions).askReason)}),
+			widget.Bind("confusions", "c", "", "Work through one kind of difference at a time", action{typed, ask((*questions).askConfusion)}),
+			widget.Bind("names", "A", "", "Hide or show the annotators' names", action{0, edit(func(b *editor.Buffer) error { b.ToggleNames(); return nil })}),
 		}},
-		{"The screen", []*command[action]{
-			bind("view", "v", "view", "Arcs over the sentence, or one word a row", action{0, func(e *Editor) error { return toggle(&e.tree.arcs) }}),
-			bind("context", "C", "", "Show or hide the neighbouring sentences", action{0, func(e *Editor) error { return toggle(&e.flipContext) }}),
-			bind("show", "V", "", "Show or hide an attribute of MISC, such as Gloss, beside the words", action{typed, ask((*questions).askShown)}),
-			bind("play", ".", "play", "Play the sentence's recording", action{0, ask(func(q *questions) error { return q.play(false) })}),
-			bind("play-word", ",", "", "Play the word", action{word, ask(func(q *questions) error { return q.play(true) })}),
-			bind("about", "K", "", "All about the word: columns, faults, thread, rulings, guidelines, and the sentence's comments", action{0, show((*panel).wordPage)}),
-			bind("guidelines", "L", "", "The guidelines of every label", action{anywhere, show((*panel).guidelinesPage)}),
-			bind("penn", "B", "", "The Penn tree, and the converter's rule behind each arc", action{0, show((*panel).pennPage)}),
-			bind("reorder", "|", "", "Reverse right-to-left text, if your terminal does not", action{0, func(e *Editor) error { return toggle(&e.window.face.Reorder) }}),
-			bind("help", "?", "help", "Help", action{anywhere, (*Editor).showHelp}),
+		{Title: "The screen", Commands: []*widget.Command[action]{
+			widget.Bind("view", "v", "view", "Arcs over the sentence, or one word a row", action{0, func(e *Editor) error { return toggle(&e.tree.arcs) }}),
+			widget.Bind("context", "C", "", "Show or hide the neighbouring sentences", action{0, func(e *Editor) error { return toggle(&e.flipContext) }}),
+			widget.Bind("show", "V", "", "Show or hide an attribute of MISC, such as Gloss, beside the words", action{typed, ask((*questions).askShown)}),
+			widget.Bind("play", ".", "play", "Play the sentence's recording", action{0, ask(func(q *questions) error { return q.play(false) })}),
+			widget.Bind("play-word", ",", "", "Play the word", action{word, ask(func(q *questions) error { return q.play(true) })}),
+			widget.Bind("about", "K", "", "All about the word: columns, faults, thread, rulings, guidelines, and the sentence's comments", action{0, show((*panel).wordPage)}),
+			widget.Bind("guidelines", "L", "", "The guidelines of every label", action{anywhere, show((*panel).guidelinesPage)}),
+			widget.Bind("penn", "B", "", "The Penn tree, and the converter's rule behind each arc", action{0, show((*panel).pennPage)}),
+			widget.Bind("reorder", "|", "", "Reverse right-to-left text, if your terminal does not", action{0, func(e *Editor) error { return toggle(&e.window.Face.Reorder) }}),
+			widget.Bind("help", "?", "help", "Help", action{anywhere, (*Editor).showHelp}),
 		}},
-		{"Quitting and saving", []*command[action]{
-			bind("quit", "q", "quit", "Quit; every edit is already saved", action{anywhere, (*Editor).quit}),
-			bind("interrupt", "ctrl+c", "", "Quit from anywhere", action{urgent, func(e *Editor) error { e.leaving = true; return nil }}),
-			bind("reapply", "ctrl+o", "", "After a conflict: merge your edits with the other change. Also puts back edits that could not be saved last time", action{urgent, func(e *Editor) error { return e.unblock(e.session.Reapply, e.session.PutBack) }}),
-			bind("yield", "ctrl+t", "", "After a conflict: take their version. If a save keeps failing: put the edits aside for next time, and go on", action{urgent, func(e *Editor) error { return e.unblock(e.session.Yield, e.session.Decline) }}),
+		{Title: "Quitting and saving", Commands: []*widget.Command[action]{
+			widget.Bind("quit", "q", "quit", "Quit; every edit is already saved", action{anywhere, (*Editor).quit}),
+			widget.Bind("interrupt", "ctrl+c", "", "Quit from anywhere", action{urgent, func(e *Editor) error { e.leaving = true; return nil }}),
+			widget.Bind("reapply", "ctrl+o", "", "After a conflict: merge your edits with the other change. Also puts back edits that could not be saved last time", action{urgent, func(e *Editor) error { return e.unblock(e.session.Reapply, e.session.PutBack) }}),
+			widget.Bind("yield", "ctrl+t", "", "After a conflict: take their version. If a save keeps failing: put the edits aside for next time, and go on", action{urgent, func(e *Editor) error { return e.unblock(e.session.Yield, e.session.Decline) }}),
 		}},
 	}
 }
@@ -144,7 +145,7 @@ func (e *Editor) hints() []key.Binding {
 	}
 	b := e.session.Buffer
 	if b == nil {
-		return e.keys.hints("quit", "help")
+		return e.keys.Hints("quit", "help")
 	}
 	var hints []key.Binding
 	_, recorded := b.Sentence().Meta("sound_url")
@@ -163,24 +164,24 @@ func (e *Editor) hints() []key.Binding {
 		{"quit", b.Finished()},
 	} {
 		if when.now {
-			hints = append(hints, e.keys.named(when.name).Binding)
+			hints = append(hints, e.keys.Named(when.name).Binding)
 		}
 	}
 	role := roles[e.session.Role]
-	hints = append(hints, e.keys.hints(pickCommand, "head", "label")...)
+	hints = append(hints, e.keys.Hints(pickCommand, "head", "label")...)
 	if b.Hints.HasMorphology() {
-		hints = append(hints, e.keys.hints("upos", "lemma", "feature")...)
+		hints = append(hints, e.keys.Hints("upos", "lemma", "feature")...)
 	}
-	hints = append(hints, e.keys.hint(role.tab, "next-doubt"), e.keys.hint(role.enter, "finish"))
-	hints = append(hints, e.keys.hints("undo", "flag", "jump")...)
+	hints = append(hints, e.keys.Hint(role.tab, "next-doubt"), e.keys.Hint(role.enter, "finish"))
+	hints = append(hints, e.keys.Hints("undo", "flag", "jump")...)
 	if !b.Hints.HasMorphology() {
-		hints = append(hints, e.keys.hints("upos")...)
+		hints = append(hints, e.keys.Hints("upos")...)
 	}
-	hints = append(hints, e.keys.hints("precedents", "search", "list", "view", "history")...)
+	hints = append(hints, e.keys.Hints("precedents", "search", "list", "view", "history")...)
 	if !b.Finished() {
-		hints = append(hints, e.keys.hints("quit")...)
+		hints = append(hints, e.keys.Hints("quit")...)
 	}
-	return append(hints, e.keys.hints("help")...)
+	return append(hints, e.keys.Hints("help")...)
 }
 
 // roles have the screen's words for each role.
@@ -193,29 +194,29 @@ var roles = [...]struct{ doing, tab, enter string }{
 func (e *Editor) showHelp() error {
 	k := e.keys
 	first := []key.Binding{
-		k.hint("move between words", "up", "down"),
-		k.hint("go to the next sign", "next-doubt"),
-		k.hint("take an alternative", pickCommand),
-		k.hint("choose a head", "head"),
-		k.hint("choose a label", "label"),
-		k.hint("choose a part of speech", "upos"),
-		k.hint("edit the lemma, features", "lemma", "feature"),
-		k.hint("finish the sentence", "finish"),
-		k.hint("undo", "undo"),
-		k.hint("flag a hard case", "flag"),
-		k.hint("quit; edits are saved", "quit"),
+		k.Hint("move between words", "up", "down"),
+		k.Hint("go to the next sign", "next-doubt"),
+		k.Hint("take an alternative", pickCommand),
+		k.Hint("choose a head", "head"),
+		k.Hint("choose a label", "label"),
+		k.Hint("choose a part of speech", "upos"),
+		k.Hint("edit the lemma, features", "lemma", "feature"),
+		k.Hint("finish the sentence", "finish"),
+		k.Hint("undo", "undo"),
+		k.Hint("flag a hard case", "flag"),
+		k.Hint("quit; edits are saved", "quit"),
 	}
-	signs := []sign{{bold.Render("▸"), "the word at hand"}, {good.Bold(true).Render("━"), "the arc to its head"}}
+	signs := []widget.Sign{{Symbol: widget.Bold.Render("▸"), Means: "the word at hand"}, {Symbol: widget.Good.Bold(true).Render("━"), Means: "the arc to its head"}}
 	for kind := editor.Unsure; kind <= editor.Differs; kind++ {
-		signs = append(signs, sign{e.window.theme.markStyle(kind).Render(marks[kind].sign), marks[kind].means})
+		signs = append(signs, widget.Sign{Symbol: markStyle(e.window.Theme, kind).Render(marks[kind].sign), Means: marks[kind].means})
 	}
-	signs = append(signs, sign{noted.Render("⚑"), "flagged"}, sign{good.Render("•"), "the reading that it has now"},
-		sign{noted.Render("✎"), "a draft, which does not count"}, sign{good.Render("✓"), "finished"})
-	e.page = e.page.withHelp(newHelp(first, signs, k.lists(), questionKeys()...))
+	signs = append(signs, widget.Sign{Symbol: widget.Noted.Render("⚑"), Means: "flagged"}, widget.Sign{Symbol: widget.Good.Render("•"), Means: "the reading that it has now"},
+		widget.Sign{Symbol: widget.Noted.Render("✎"), Means: "a draft, which does not count"}, widget.Sign{Symbol: widget.Good.Render("✓"), Means: "finished"})
+	e.page = e.page.WithHelp(widget.NewHelp(first, signs, k.Lists(), questionKeys()...))
 	return nil
 }
 
 // questionKeys returns the keys that questions have, which cannot be rebound.
-func questionKeys() []keyList {
-	return slices.Concat(pickerKeys.lists(), inputKeys.lists(), pointerKeys.lists(), featureKeys.lists())
+func questionKeys() []widget.KeyList {
+	return slices.Concat(pickerKeys.Lists(), widget.InputKeys.Lists(), pointerKeys.Lists(), featureKeys.Lists())
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rehang/internal/draw"
+	"rehang/tui/widget"
 )
 
 // A span is text in one style.
@@ -28,7 +29,7 @@ func newLine(spans ...span) line { return line{spans: spans} }
 type pane struct {
 	draw.Grid
 	x, y  int
-	theme theme
+	theme widget.Theme
 	zones *[]zone
 }
 
@@ -38,19 +39,19 @@ type zone struct {
 	click   func() error
 }
 
-// pane returns a blank one, whose first row is row y of the screen.
-func (w window) pane(y, width, height int) pane {
-	return pane{draw.NewGrid(width, height, w.face), 0, y, w.theme, new([]zone)}
+// newPane returns a blank pane, whose first row is row y of the screen.
+func newPane(w widget.Window, y, width, height int) pane {
+	return pane{draw.NewGrid(width, height, w.Face), 0, y, w.Theme, new([]zone)}
 }
 
-// reuse is pane, in the cells of an old one if it has that size: they are most of a frame's garbage.
-func (w window) reuse(old pane, y, width, height int) pane {
+// reusePane is newPane, in the cells of an old one if it has that size: they are most of a frame's garbage.
+func reusePane(w widget.Window, old pane, y, width, height int) pane {
 	if old.W != width || old.H != height {
-		return w.pane(y, width, height)
+		return newPane(w, y, width, height)
 	}
 	old.Clear()
-	old.Typeface = w.face
-	return pane{old.Grid, 0, y, w.theme, new([]zone)}
+	old.Typeface = w.Face
+	return pane{old.Grid, 0, y, w.Theme, new([]zone)}
 }
 
 // click runs what answers a click at a place on the screen, if anything does.
@@ -83,7 +84,7 @@ func (p pane) lines(lines []line) {
 	for y, l := range lines[:min(len(lines), p.H)] {
 		p.spans(0, y, l.spans...)
 		if l.selected {
-			p.theme.shade(p.Sub(0, y, p.W, 1))
+			p.theme.Shade(p.Sub(0, y, p.W, 1))
 		}
 		if l.click != nil {
 			p.onClick(0, y, p.W, l.click)
@@ -92,9 +93,9 @@ func (p pane) lines(lines []line) {
 }
 
 // wrap breaks a paragraph into lines. The first begins with lead, if that is not empty.
-func (w window) wrap(width int, lead span, text string, style draw.Style) []line {
+func wrap(w widget.Window, width int, lead span, text string, style draw.Style) []line {
 	var lines []line
-	for i, s := range w.face.Wrap(lead.text+" "+text, max(width, 1)) {
+	for i, s := range w.Face.Wrap(lead.text+" "+text, max(width, 1)) {
 		if n := len(lead.text); i == 0 && n > 0 && len(s) >= n && s[:n] == lead.text {
 			lines = append(lines, newLine(lead, span{s[n:], style}))
 		} else {
@@ -108,36 +109,36 @@ func (w window) wrap(width int, lead span, text string, style draw.Style) []line
 const glue = " "
 
 // flow sets words after a lead, with spaces between them, on as many lines as they need.
-func (w window) flow(width int, lead []span, words ...span) []line {
-	indent := w.spansWidth(lead)
+func flow(w widget.Window, width int, lead []span, words ...span) []line {
+	indent := spansWidth(w, lead)
 	lines, used, glued := []line{newLine(slices.Clone(lead)...)}, indent, false
 	for i, word := range words {
 		if word.text == "" {
 			continue
 		}
-		needs := 1 + w.face.Width(word.text)
+		needs := 1 + w.Face.Width(word.text)
 		if strings.HasSuffix(word.text, glue) && i+1 < len(words) {
-			needs += w.face.Width(words[i+1].text)
+			needs += w.Face.Width(words[i+1].text)
 		}
 		if !glued && used+needs > width && used > indent {
-			lines, used = append(lines, newLine(span{strings.Repeat(" ", indent), plainStyle})), indent
+			lines, used = append(lines, newLine(span{strings.Repeat(" ", indent), widget.PlainCell})), indent
 		}
 		l := &lines[len(lines)-1]
 		if !glued {
-			l.spans, used = append(l.spans, span{" ", plainStyle}), used+1
+			l.spans, used = append(l.spans, span{" ", widget.PlainCell}), used+1
 		}
-		l.spans, used, glued = append(l.spans, word), used+w.face.Width(word.text), strings.HasSuffix(word.text, glue)
+		l.spans, used, glued = append(l.spans, word), used+w.Face.Width(word.text), strings.HasSuffix(word.text, glue)
 	}
 	return lines
 }
 
 // tail cuts an id to a width from the left, since its end is what tells it apart.
-func (w window) tail(id string, width int) string {
-	if w.face.Width(id) <= width {
+func tail(w widget.Window, id string, width int) string {
+	if w.Face.Width(id) <= width {
 		return id
 	}
 	runes := []rune(id)
-	for runes = runes[max(len(runes)-width, 0):]; len(runes) > 0 && w.face.Width(string(runes)) >= width; {
+	for runes = runes[max(len(runes)-width, 0):]; len(runes) > 0 && w.Face.Width(string(runes)) >= width; {
 		runes = runes[1:]
 	}
 	return "…" + string(runes)
@@ -151,18 +152,18 @@ func scroll(first, at, size, total, margin int) int {
 	return max(min(first, total-size), 0)
 }
 
-func (w window) spansWidth(spans []span) (width int) {
+func spansWidth(w widget.Window, spans []span) (width int) {
 	for _, s := range spans {
-		width += w.face.Width(s.text)
+		width += w.Face.Width(s.text)
 	}
 	return width
 }
 
-// page returns a pager of lines, which are set on the grid.
-func (w window) page(title string, content func(width int) []line) *pager {
-	return newPager(title, func(width int) string {
+// newPage returns a pager of lines, which are set on the grid.
+func newPage(w widget.Window, title string, content func(width int) []line) *widget.Pager {
+	return widget.NewPager(title, func(width int) string {
 		lines := content(width)
-		p := w.pane(0, width, len(lines))
+		p := newPane(w, 0, width, len(lines))
 		p.lines(lines)
 		return p.Styled()
 	})

@@ -11,14 +11,15 @@ import (
 
 	"rehang/corpus/study"
 	"rehang/internal/draw"
+	"rehang/tui/widget"
 )
 
 // Names is the screen on which a person labels the authors that name lists do not.
 // Each decision is saved as it is made.
 type Names struct {
-	window    window
-	keys      keymap[func(*Names)]
-	help      *pager
+	window    widget.Window
+	keys      widget.Keymap[func(*Names)]
+	help      *widget.Pager
 	table     table.Model
 	authors   []*study.Author
 	decisions *study.Decisions
@@ -26,18 +27,18 @@ type Names struct {
 	leaving   bool
 }
 
-func namesKeys() keymap[func(*Names)] {
+func namesKeys() widget.Keymap[func(*Names)] {
 	decide := func(label string) func(*Names) { return func(n *Names) { n.decide(label) } }
-	return keymap[func(*Names)]{{"Labelling authors", []*command[func(*Names)]{
-		bind("female", "f", "female", "Label the author F", decide(study.Female)),
-		bind("male", "m", "male", "Label the author M", decide(study.Male)),
-		bind("other", "x", "other", "Label the author X", decide("X")),
-		bind("aside", "n", "set aside", "Leave the author out of the study", decide(study.SetAside)),
-		bind("clear", "backspace", "clear", "Take the decision back", decide("")),
-		bind("down", "down j", "", "Next author", func(n *Names) { n.table.MoveDown(1) }),
-		bind("up", "up k", "", "Previous author", func(n *Names) { n.table.MoveUp(1) }),
-		bind("help", "?", "help", "Help", func(n *Names) { n.help = n.help.withHelp(n.newHelp()) }),
-		bind("quit", "q esc ctrl+c", "quit", "Quit; every decision is already saved", func(n *Names) { n.leaving = true }),
+	return widget.Keymap[func(*Names)]{{Title: "Labelling authors", Commands: []*widget.Command[func(*Names)]{
+		widget.Bind("female", "f", "female", "Label the author F", decide(study.Female)),
+		widget.Bind("male", "m", "male", "Label the author M", decide(study.Male)),
+		widget.Bind("other", "x", "other", "Label the author X", decide("X")),
+		widget.Bind("aside", "n", "set aside", "Leave the author out of the study", decide(study.SetAside)),
+		widget.Bind("clear", "backspace", "clear", "Take the decision back", decide("")),
+		widget.Bind("down", "down j", "", "Next author", func(n *Names) { n.table.MoveDown(1) }),
+		widget.Bind("up", "up k", "", "Previous author", func(n *Names) { n.table.MoveUp(1) }),
+		widget.Bind("help", "?", "help", "Help", func(n *Names) { n.help = n.help.WithHelp(n.newHelp()) }),
+		widget.Bind("quit", "q esc ctrl+c", "quit", "Quit; every decision is already saved", func(n *Names) { n.leaving = true }),
 	}}}
 }
 
@@ -49,7 +50,7 @@ const (
 
 // NewNames opens on the first author who has no decision.
 func NewNames(r *study.AuthorResult, decisions *study.Decisions) *Names {
-	n := &Names{window: newWindow(), keys: namesKeys(), decisions: decisions}
+	n := &Names{window: widget.NewWindow(), keys: namesKeys(), decisions: decisions}
 	columns := []table.Column{{Width: 1}, {Title: "Label", Width: 5}, {Title: "Author"}, {Title: "Texts"}}
 	for _, list := range r.Lists {
 		columns = append(columns, table.Column{Title: draw.Visible(list)})
@@ -69,8 +70,8 @@ func NewNames(r *study.AuthorResult, decisions *study.Decisions) *Names {
 		}
 		n.authors, rows = append(n.authors, a), append(rows, row)
 	}
-	cell := normal.Padding(0, 1)
-	n.table = table.New(table.WithColumns(columns), table.WithRows(rows), table.WithStyles(table.Styles{Header: cell.Faint(true), Cell: cell, Selected: accent}))
+	cell := widget.Normal.Padding(0, 1)
+	n.table = table.New(table.WithColumns(columns), table.WithRows(rows), table.WithStyles(table.Styles{Header: cell.Faint(true), Cell: cell, Selected: widget.Accent}))
 	first := slices.IndexFunc(rows, func(row table.Row) bool { return row[labelColumn] == "" })
 	if first < 0 {
 		first = len(rows) - 1
@@ -94,13 +95,13 @@ func (*Names) Farewell() string { return "" }
 
 // Update implements tea.Model.
 func (n *Names) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	n.window.update(msg)
+	n.window.Update(msg)
 	if pressed, ok := msg.(tea.KeyPressMsg); ok {
-		c := n.keys.lookup(pressed)
-		if n.help != nil && !overtakesPage(pressed) {
-			n.help = n.help.press(n.window, pressed)
+		c := n.keys.Lookup(pressed)
+		if n.help != nil && !widget.OvertakesPage(pressed) {
+			n.help = n.help.Press(n.window, pressed)
 		} else if c != nil {
-			c.action(n)
+			c.Action(n)
 		}
 	}
 	n.layOut()
@@ -131,17 +132,17 @@ func (n *Names) layOut() {
 			row[cursorColumn] = "▸"
 		}
 	}
-	n.table.SetWidth(n.window.width)
-	n.table.SetHeight(max(n.window.height-5, 2))
+	n.table.SetWidth(n.window.Width)
+	n.table.SetHeight(max(n.window.Height-5, 2))
 	n.table.SetCursor(n.table.Cursor())
 }
 
 func (n *Names) hints() []key.Binding {
-	return slices.Concat(n.keys.hints("female", "male", "other", "aside", "clear"), []key.Binding{n.keys.hint("move", "up", "down")}, n.keys.hints("quit", "help"))
+	return slices.Concat(n.keys.Hints("female", "male", "other", "aside", "clear"), []key.Binding{n.keys.Hint("move", "up", "down")}, n.keys.Hints("quit", "help"))
 }
 
-func (n *Names) newHelp() *pager {
-	return newHelp(n.hints(), []sign{{"▸", "the author at hand"}, {"F", "women with that name, in a list"}, {"M", "men with it"}}, nil, n.keys.lists()...)
+func (n *Names) newHelp() *widget.Pager {
+	return widget.NewHelp(n.hints(), []widget.Sign{{Symbol: "▸", Means: "the author at hand"}, {Symbol: "F", Means: "women with that name, in a list"}, {Symbol: "M", Means: "men with it"}}, nil, n.keys.Lists()...)
 }
 
 // View implements tea.Model.
@@ -152,17 +153,17 @@ func (n *Names) View() tea.View {
 			settled++
 		}
 	}
-	header := w.header(badge.Render("Authors that the name lists leave open"),
+	header := w.Header(widget.Badge.Render("Authors that the name lists leave open"),
 		Bar(share(settled, len(n.authors)), barWidth)+fmt.Sprintf(" %d of %d settled", settled, len(n.authors)))
 	if n.help != nil {
-		return n.help.view(w, header)
+		return n.help.View(w, header)
 	}
 	status := "Label only those whose gender you know from more than a name."
 	if n.err != nil {
-		status = alarm.Render("Not saved: " + draw.Visible(n.err.Error()))
+		status = widget.Alarm.Render("Not saved: " + draw.Visible(n.err.Error()))
 	}
-	rule := w.rule("─", "", "", "─")
-	view := w.view(header, rule, n.table.View(), rule, w.fit(" "+status, w.width), w.footer(n.hints()))
+	rule := w.Rule("─", "", "", "─")
+	view := w.View(header, rule, n.table.View(), rule, w.Fit(" "+status, w.Width), w.Footer(n.hints()))
 	view.MouseMode = tea.MouseModeNone
 	return view
 }

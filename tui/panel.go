@@ -11,13 +11,14 @@ import (
 	"rehang/editor"
 	"rehang/editor/advice"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
 
 // A panel says what is known of the word under the cursor, in lines for the grid.
 type panel struct {
 	session *editor.Session
-	window  window
-	keys    keymap[action]
+	window  widget.Window
+	keys    widget.Keymap[action]
 	full    bool // it is the word's own page, and leaves nothing out
 }
 
@@ -96,9 +97,9 @@ func (p *panel) warningLines(width int) []line {
 	b := p.session.Buffer
 	var lines []line
 	if _, hit := p.session.Walk(); hit != nil && (hit.Word == b.Cursor.Word || hit.Word == 0) {
-		lines = p.window.wrap(width, span{}, hit.Reason, noteStyle)
+		lines = wrap(p.window, width, span{}, hit.Reason, widget.NotedCell)
 		if hit.Fix != nil {
-			lines = append(lines, p.window.wrap(width, span{p.keys.key("fix"), keyStyle}, hit.Proposal, boldStyle)...)
+			lines = append(lines, wrap(p.window, width, span{p.keys.Key("fix"), widget.AccentCell}, hit.Proposal, widget.BoldCell)...)
 		}
 	}
 	mark := b.Marks[max(b.Cursor.Word, 1)-1]
@@ -113,13 +114,13 @@ func (p *panel) warningLines(width int) []line {
 		if f.Message == mark.Reason {
 			mark.Reason = ""
 		}
-		lines = append(lines, p.window.wrap(width, span{}, marks[kind].sign+" "+capitalize(f.Message), p.window.theme.mark(kind))...)
+		lines = append(lines, wrap(p.window, width, span{}, marks[kind].sign+" "+widget.Capitalize(f.Message), markCell(p.window.Theme, kind))...)
 	}
 	if mark.Reason != "" {
-		lines = append(lines, p.window.wrap(width, span{}, marks[mark.Kind].sign+" "+mark.Reason, p.window.theme.mark(mark.Kind))...)
+		lines = append(lines, wrap(p.window, width, span{}, marks[mark.Kind].sign+" "+mark.Reason, markCell(p.window.Theme, mark.Kind))...)
 	}
 	if b.Reason != "" {
-		lines = append(lines, p.window.wrap(width, span{"Reason:", faintStyle}, b.Reason, plainStyle)...)
+		lines = append(lines, wrap(p.window, width, span{"Reason:", widget.FaintCell}, b.Reason, widget.PlainCell)...)
 	}
 	return lines
 }
@@ -144,7 +145,7 @@ func (p *panel) noteLines(width int) []line {
 		if n.Text != "" {
 			lead += ":"
 		}
-		lines = append(lines, p.window.wrap(width, span{lead, noteStyle}, n.Text, plainStyle)...)
+		lines = append(lines, wrap(p.window, width, span{lead, widget.NotedCell}, n.Text, widget.PlainCell)...)
 	}
 	return lines
 }
@@ -152,19 +153,19 @@ func (p *panel) noteLines(width int) []line {
 func (p *panel) precedentLines(width int) []line {
 	b, found := p.session.Buffer, p.session.Buffer.Precedents()
 	tally := func(lead string, tallies []advice.Tally) line {
-		l := newLine(span{lead, faintStyle})
-		used := p.window.face.Width(lead)
+		l := newLine(span{lead, widget.FaintCell})
+		used := p.window.Face.Width(lead)
 		for i, t := range tallies {
 			count := " " + strconv.Itoa(t.Count)
-			used += 1 + p.window.face.Width(t.Label) + len(count)
+			used += 1 + p.window.Face.Width(t.Label) + len(count)
 			if used > width && i > 0 {
 				break
 			}
-			style := plainStyle
+			style := widget.PlainCell
 			if t.Label == b.Node().Deprel {
-				style = labelStyle
+				style = widget.LabelCell
 			}
-			l.spans = append(l.spans, span{" " + t.Label, style}, span{count, faintStyle})
+			l.spans = append(l.spans, span{" " + t.Label, style}, span{count, widget.FaintCell})
 		}
 		return l
 	}
@@ -198,12 +199,12 @@ func (p *panel) labelLines(width int, label string) []line {
 }
 
 func (p *panel) rulingLines(width int, r treebank.Note) []line {
-	return p.window.wrap(width, span{"Ruling on " + strings.TrimSpace(r.Form+" "+r.Label) + ":", noteStyle}, r.Text, plainStyle)
+	return wrap(p.window, width, span{"Ruling on " + strings.TrimSpace(r.Form+" "+r.Label) + ":", widget.NotedCell}, r.Text, widget.PlainCell)
 }
 
 func (p *panel) guidelineLines(width int, g scheme.Label) []line {
-	lines := p.window.wrap(width, span{g.Name + ":", labelStyle}, g.Guideline, plainStyle)
-	return append(lines, p.window.wrap(width, span{}, g.Example, faintStyle)...)
+	lines := wrap(p.window, width, span{g.Name + ":", widget.LabelCell}, g.Guideline, widget.PlainCell)
+	return append(lines, wrap(p.window, width, span{}, g.Example, widget.FaintCell)...)
 }
 
 // columnLines returns the word's other columns, and where its first reading came from.
@@ -213,11 +214,11 @@ func (p *panel) columnLines(width int) []line {
 	var lines []line
 	add := func(name, value string) {
 		if value != "" {
-			lines = append(lines, p.window.wrap(width, span{name, faintStyle}, strings.ReplaceAll(value, "|", " "), plainStyle)...)
+			lines = append(lines, wrap(p.window, width, span{name, widget.FaintCell}, strings.ReplaceAll(value, "|", " "), widget.PlainCell)...)
 		}
 	}
 	if p.full {
-		lines = p.window.wrap(width, span{conllu.Form.String(), faintStyle}, w.Form, plainStyle)
+		lines = wrap(p.window, width, span{conllu.Form.String(), widget.FaintCell}, w.Form, widget.PlainCell)
 	}
 	for _, c := range []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats, conllu.Deps, conllu.Misc} {
 		add(c.String(), w.Get(c))
@@ -246,7 +247,7 @@ func (p *panel) commentLines(width int) []line {
 		key, _ := conllu.SplitComment(comment)
 		routine := key == "sent_id" || key == "text" || strings.HasPrefix(key, "newpar") || strings.HasPrefix(key, "rehang_")
 		if !routine && comment != translation(p.session.Buffer.Sentence()) || p.full {
-			lines = append(lines, p.window.wrap(width, span{}, comment, faintStyle)...)
+			lines = append(lines, wrap(p.window, width, span{}, comment, widget.FaintCell)...)
 		}
 	}
 	return lines

@@ -11,12 +11,13 @@ import (
 
 	"rehang/editor"
 	"rehang/internal/draw"
+	"rehang/tui/widget"
 )
 
 // A picker is the mode that asks for a line of text, a choice from a list, or both.
 type picker struct {
 	prompt string
-	input  input
+	input  widget.Input
 	// accept is given the selected row, or -1. If it fails, the picker stays.
 	accept func(row int) error
 
@@ -46,7 +47,7 @@ func (q *questions) ask(p *picker) error {
 	return nil
 }
 
-func (p *picker) text() string { return p.input.text() }
+func (p *picker) text() string { return p.input.Text() }
 
 func (p *picker) rows() int {
 	if p.size == nil {
@@ -66,7 +67,7 @@ func (p *picker) changed() {
 }
 
 func (p *picker) paste(text string) {
-	p.input.insert(text)
+	p.input.Insert(text)
 	p.changed()
 }
 
@@ -77,17 +78,17 @@ func (p *picker) ready(key tea.KeyPressMsg) bool {
 
 type pickerAction = func(*picker, *questions) error
 
-var pickerKeys = func() keymap[pickerAction] {
+var pickerKeys = func() widget.Keymap[pickerAction] {
 	move := func(by int) pickerAction { return func(p *picker, _ *questions) error { p.move(by); return nil } }
-	return keymap[pickerAction]{{"Answering a question", []*command[pickerAction]{
-		bind("accept", "enter", "accept", "Accept", func(p *picker, q *questions) error { return p.choose(q, p.at) }),
-		bind("cancel", "esc", "cancel", "Cancel", func(_ *picker, q *questions) error { q.mode = nil; return nil }),
-		bind[pickerAction]("pick", "1 2 3 4 5 6 7 8 9", "pick", "Take that row of a numbered list, before anything is typed", nil),
-		bind("down", "down ctrl+n", "", "Next row", move(1)),
-		bind("up", "up shift+tab ctrl+p", "", "Previous row", move(-1)),
-		bind("page-down", "pgdown", "", "Ten rows on", move(10)),
-		bind("page-up", "pgup", "", "Ten rows back", move(-10)),
-		bind("other", "tab", "complete", "Complete the text, or change the question", func(p *picker, _ *questions) error {
+	return widget.Keymap[pickerAction]{{Title: "Answering a question", Commands: []*widget.Command[pickerAction]{
+		widget.Bind("accept", "enter", "accept", "Accept", func(p *picker, q *questions) error { return p.choose(q, p.at) }),
+		widget.Bind("cancel", "esc", "cancel", "Cancel", func(_ *picker, q *questions) error { q.mode = nil; return nil }),
+		widget.Bind[pickerAction]("pick", "1 2 3 4 5 6 7 8 9", "pick", "Take that row of a numbered list, before anything is typed", nil),
+		widget.Bind("down", "down ctrl+n", "", "Next row", move(1)),
+		widget.Bind("up", "up shift+tab ctrl+p", "", "Previous row", move(-1)),
+		widget.Bind("page-down", "pgdown", "", "Ten rows on", move(10)),
+		widget.Bind("page-up", "pgup", "", "Ten rows back", move(-10)),
+		widget.Bind("other", "tab", "complete", "Complete the text, or change the question", func(p *picker, _ *questions) error {
 			p.variant = (p.variant + 1) % max(len(p.variants), 1)
 			p.move(1)
 			return nil
@@ -97,15 +98,15 @@ var pickerKeys = func() keymap[pickerAction] {
 
 func (p *picker) press(q *questions, pressed tea.KeyPressMsg) error {
 	digit, _ := strconv.Atoi(pressed.Text)
-	switch c := pickerKeys.lookup(pressed); {
-	case c != nil && c.action != nil:
-		return c.action(p, q)
+	switch c := pickerKeys.Lookup(pressed); {
+	case c != nil && c.Action != nil:
+		return c.Action(p, q)
 	case c != nil && !p.takesText() && digit <= p.rows():
 		return p.pick(q, digit-1)
 	}
 	before := p.text()
 	p.digits = false
-	p.input.press(pressed)
+	p.input.Press(pressed)
 	if p.text() != before {
 		p.changed()
 	}
@@ -121,14 +122,14 @@ func (p *picker) move(by int) {
 	}
 	p.at = min(max(p.at+by, 0), p.rows()-1)
 	if p.complete != nil {
-		p.input, p.digits = input{before: p.complete(p.at)}, false
+		p.input, p.digits = widget.Input{Before: p.complete(p.at)}, false
 	}
 }
 
 // pick chooses a row that need not be the selected one.
 func (p *picker) pick(q *questions, row int) error {
 	if p.complete != nil {
-		p.input, q.lettered = input{before: p.complete(row)}, true // an Enter from habit must not finish the sentence
+		p.input, q.lettered = widget.Input{Before: p.complete(row)}, true // an Enter from habit must not finish the sentence
 	}
 	return p.choose(q, row)
 }
@@ -150,14 +151,14 @@ func (p *picker) lines(q *questions, height int) []line {
 	p.top = scroll(p.top, max(p.at, 0), height, p.rows(), 2)
 	var lines []line
 	for i := p.top; i < min(p.rows(), p.top+height); i++ {
-		lead := []span{{"  ", plainStyle}}
+		lead := []span{{"  ", widget.PlainCell}}
 		if i == p.at {
-			lead[0] = span{"▸ ", boldStyle}
+			lead[0] = span{"▸ ", widget.BoldCell}
 		}
 		if !p.takesText() && i < 9 {
-			lead = append(lead, span{strconv.Itoa(i+1) + " ", keyStyle})
+			lead = append(lead, span{strconv.Itoa(i+1) + " ", widget.AccentCell})
 		} else if p.numbered || p.digits {
-			lead = append(lead, span{"  ", plainStyle})
+			lead = append(lead, span{"  ", widget.PlainCell})
 		}
 		lines = append(lines, line{spans: append(lead, p.row(i).spans...), selected: i == p.at, click: func() error { return p.pick(q, i) }})
 	}
@@ -172,19 +173,19 @@ func (p *picker) title() string {
 }
 
 func (p *picker) hints() []key.Binding {
-	hints := pickerKeys.hints("accept")
+	hints := pickerKeys.Hints("accept")
 	if !p.takesText() {
-		hints = append(hints, pickerKeys.hints("pick")...)
+		hints = append(hints, pickerKeys.Hints("pick")...)
 	}
 	switch {
 	case len(p.variants) > 1:
-		hints = append(hints, pickerKeys.hint(draw.Visible(p.variants[(p.variant+1)%len(p.variants)]), "other"))
+		hints = append(hints, pickerKeys.Hint(draw.Visible(p.variants[(p.variant+1)%len(p.variants)]), "other"))
 	case p.complete != nil:
-		hints = slices.Concat(hints, pickerKeys.hints("other"), inputKeys.hints("clear"))
+		hints = slices.Concat(hints, pickerKeys.Hints("other"), widget.InputKeys.Hints("clear"))
 	case p.rows() > 1:
-		hints = append(hints, pickerKeys.hint("choose", "up", "down"))
+		hints = append(hints, pickerKeys.Hint("choose", "up", "down"))
 	}
-	return append(hints, pickerKeys.hints("cancel")...)
+	return append(hints, pickerKeys.Hints("cancel")...)
 }
 
 // state says how the search that fills the list is going.

@@ -13,6 +13,7 @@ import (
 	"rehang/editor"
 	"rehang/editor/advice"
 	"rehang/parser"
+	"rehang/tui/widget"
 )
 
 // hintLetters are in order of ease, home row first. j and k move, and q is
@@ -42,14 +43,14 @@ func (p *pointer) letter(id conllu.NodeID) string {
 
 type pointerAction = func(*pointer, *questions) error
 
-var pointerKeys = func() keymap[pointerAction] {
+var pointerKeys = func() widget.Keymap[pointerAction] {
 	move := func(by int) pointerAction { return func(p *pointer, _ *questions) error { p.move(by); return nil } }
-	return keymap[pointerAction]{{"Choosing a word, if not by its hint letter", []*command[pointerAction]{
-		bind("accept", "enter", "", "Take the word whose number is typed, or that is lit", (*pointer).confirm),
-		bind("cancel", "esc", "cancel", "Cancel", func(_ *pointer, q *questions) error { q.mode = nil; return nil }),
-		bind("down", "down j right", "", "Light the next word", move(1)),
-		bind("up", "up k left", "", "Light the previous word", move(-1)),
-		bind("rub", "backspace", "", "Delete the last digit", func(p *pointer, _ *questions) error {
+	return widget.Keymap[pointerAction]{{Title: "Choosing a word, if not by its hint letter", Commands: []*widget.Command[pointerAction]{
+		widget.Bind("accept", "enter", "", "Take the word whose number is typed, or that is lit", (*pointer).confirm),
+		widget.Bind("cancel", "esc", "cancel", "Cancel", func(_ *pointer, q *questions) error { q.mode = nil; return nil }),
+		widget.Bind("down", "down j right", "", "Light the next word", move(1)),
+		widget.Bind("up", "up k left", "", "Light the previous word", move(-1)),
+		widget.Bind("rub", "backspace", "", "Delete the last digit", func(p *pointer, _ *questions) error {
 			p.retype(p.number[:max(len(p.number)-1, 0)])
 			return nil
 		}),
@@ -58,9 +59,9 @@ var pointerKeys = func() keymap[pointerAction] {
 
 func (p *pointer) press(q *questions, pressed tea.KeyPressMsg) error {
 	name := pressed.String()
-	switch c, letter := pointerKeys.lookup(pressed), strings.Index(hintLetters, name); {
+	switch c, letter := pointerKeys.Lookup(pressed), strings.Index(hintLetters, name); {
 	case c != nil:
-		return c.action(p, q)
+		return c.Action(p, q)
 	case len(name) != 1:
 	case strings.ContainsAny(name, "0123456789."):
 		p.retype(p.number + name)
@@ -123,16 +124,16 @@ func (p *pointer) hints() []key.Binding {
 	if slices.Contains(p.targets, conllu.NodeID{}) {
 		hints = append(hints, described(strings.TrimSpace(p.letter(conllu.NodeID{})+" 0"), "root"))
 	}
-	return append(hints, described("number or ↑↓, enter", "choose"), pointerKeys.named("cancel").Binding)
+	return append(hints, described("number or ↑↓, enter", "choose"), pointerKeys.Named("cancel").Binding)
 }
 
 // lines lists the likeliest heads, which may be off the screen, with the label that each would bring.
 func (p *pointer) lines(q *questions, height int) []line {
 	b := q.session.Buffer
-	lines := []line{newLine(span{"Heads for ", faintStyle}, span{b.Node().Form, boldStyle})}
+	lines := []line{newLine(span{"Heads for ", widget.FaintCell}, span{b.Node().Form, widget.BoldCell})}
 	for _, r := range p.heads[:min(len(p.heads), max(height-1, 0))] {
 		id := conllu.NodeID{Word: r.Head}
-		spans := []span{{fmt.Sprintf("%1s", p.letter(id)), hintStyle}, {" " + percent(r.Prob) + "  ", faintStyle}}
+		spans := []span{{fmt.Sprintf("%1s", p.letter(id)), hintStyle}, {" " + percent(r.Prob) + "  ", widget.FaintCell}}
 		spans = append(spans, arcSpans(b.Sentence(), r.Head, q.session.Buffer.LabelWith(r.Head))...)
 		lines = append(lines, line{spans: spans, selected: id == p.at, click: func() error { return p.choose(q, id) }})
 	}
@@ -190,11 +191,11 @@ func percent(p float64) string {
 func arcSpans(s *conllu.Sentence, head int, label string) []span {
 	switch head {
 	case conllu.NoHead:
-		return []span{{label + " ", labelStyle}, {"unattached", faintStyle}}
+		return []span{{label + " ", widget.LabelCell}, {"unattached", widget.FaintCell}}
 	case 0:
-		return []span{{advice.Describe(s, 0, label), labelStyle}}
+		return []span{{advice.Describe(s, 0, label), widget.LabelCell}}
 	}
-	return []span{{orBlank(label), labelStyle}, {" of " + strconv.Itoa(head) + " ", faintStyle}, {s.Word(head).Form, plainStyle}}
+	return []span{{orBlank(label), widget.LabelCell}, {" of " + strconv.Itoa(head) + " ", widget.FaintCell}, {s.Word(head).Form, widget.PlainCell}}
 }
 
 // orBlank writes an unset column as CoNLL-U does.

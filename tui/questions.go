@@ -9,12 +9,13 @@ import (
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/draw"
+	"rehang/tui/widget"
 )
 
 // questions are what the editor asks before it acts: a head, a label, a search.
 type questions struct {
 	session *editor.Session
-	window  *window
+	window  *widget.Window
 
 	mode     mode // the one being asked, or nil
 	lettered bool // the last was answered with a hint letter, or a digit where text is typed
@@ -35,17 +36,17 @@ func (q *questions) panel() *panel { return &panel{session: q.session, window: *
 // drawPrompt draws the question in a row, and returns the caret.
 func (q *questions) drawPrompt(row pane) *tea.Cursor {
 	var prompt string
-	var in input
+	var in widget.Input
 	switch m := q.mode.(type) {
 	case *picker:
 		prompt, in = m.title(), m.input
 	case *featureTable:
-		prompt, in = "Features of "+m.buffer.Node().Form+" "+m.buffer.Node().UPOS, input{before: brief(m.buffer.Node().Feats)}
+		prompt, in = "Features of "+m.buffer.Node().Form+" "+m.buffer.Node().UPOS, widget.Input{Before: brief(m.buffer.Node().Feats)}
 	case *pointer:
-		prompt, in = m.prompt, input{before: m.number}
+		prompt, in = m.prompt, widget.Input{Before: m.number}
 	}
-	x := row.Text(row.Fit(0, 0, row.W*2/3, prompt, keyStyle), 0, ": ", keyStyle)
-	return tea.NewCursor(row.x+x+in.draw(row.Sub(x, 0, row.W-x, 1)), row.y)
+	x := row.Text(row.Fit(0, 0, row.W*2/3, prompt, widget.AccentCell), 0, ": ", widget.AccentCell)
+	return tea.NewCursor(row.x+x+in.Draw(row.Sub(x, 0, row.W-x, 1)), row.y)
 }
 
 // list returns the choices for the panel, or nil if the question has none.

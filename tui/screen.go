@@ -13,31 +13,38 @@ import (
 	"rehang/internal/draw"
 	"rehang/internal/report"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
+
+// The sizes at which the layout changes.
+const (
+	sideBySide = 70  // columns, for the panel to stand beside the tree
+	spacious   = 120 // columns, for those that are not annotated to be shown
+	roomy      = 32  // rows, for the neighbouring sentences to be shown unasked
+)
+
+var dot = widget.Faint.Render(" · ")
 
 // View implements tea.Model.
 func (e *Editor) View() tea.View {
 	w := e.window
 	switch {
-	case w.tooSmall():
-		return w.view()
+	case w.TooSmall():
+		return w.View()
 	case e.page != nil:
-		return e.page.view(w, e.header())
+		return e.page.View(w, e.header())
 	}
-	e.body = w.reuse(e.body, 1, w.width, w.height-2)
+	e.body = reusePane(w, e.body, 1, w.Width, w.Height-2)
 	caret := e.drawBody(e.body)
-	v := w.view(e.header(), e.body.Styled(), w.footer(e.hints()))
+	v := w.View(e.header(), e.body.Styled(), w.Footer(e.hints()))
 	v.Cursor = caret
 	return v
 }
 
-// mostStatus is how many rows a message may take.
-const mostStatus = 3
-
 // drawBody draws all between the header and the footer, and returns the caret if something is being typed.
 func (e *Editor) drawBody(body pane) (caret *tea.Cursor) {
 	status := e.status(body.W - 2)
-	status = status[:min(len(status), mostStatus)]
+	status = status[:min(len(status), widget.MostStatus)]
 	bottom := body.H - len(status)
 	if e.asking.mode != nil {
 		bottom--
@@ -47,21 +54,21 @@ func (e *Editor) drawBody(body pane) (caret *tea.Cursor) {
 	ruled := bottom == body.H // a message takes the rule's place, and so does not move the tree
 	if ruled {
 		bottom--
-		body.Sub(0, bottom, body.W, 1).Fill("─", faintStyle)
+		body.Sub(0, bottom, body.W, 1).Fill("─", widget.FaintCell)
 	}
 	above := body.sub(0, 0, body.W, bottom)
 	switch p, picking := e.asking.mode.(*picker); {
 	case picking && p.wide:
-		above.Sub(0, 0, above.W, 1).Fill("─", faintStyle)
-		above.Text(2, 0, p.state(), faintStyle)
+		above.Sub(0, 0, above.W, 1).Fill("─", widget.FaintCell)
+		above.Text(2, 0, p.state(), widget.FaintCell)
 		above.sub(1, 1, above.W-2, above.H-1).lines(p.lines(&e.asking, above.H-1))
 	case e.session.Buffer != nil:
 		split := e.drawBuffer(above)
 		if split > 0 && ruled {
-			body.Text(split, bottom, "┴", faintStyle)
+			body.Text(split, bottom, "┴", widget.FaintCell)
 		}
 	case !e.session.Saver.Waiting():
-		above.Text(1, 1, "No sentence is waiting for you.", plainStyle)
+		above.Text(1, 1, "No sentence is waiting for you.", widget.PlainCell)
 	}
 	return caret
 }
@@ -69,13 +76,13 @@ func (e *Editor) drawBody(body pane) (caret *tea.Cursor) {
 // drawBuffer lays out the sentence, its tree and the panel. It returns the column of the line between those two, or 0.
 func (e *Editor) drawBuffer(body pane) (split int) {
 	b, v := e.session.Buffer, e.asking.view()
-	context := (e.window.height >= roomy) != e.flipContext
+	context := (e.window.Height >= roomy) != e.flipContext
 	y := 0
 	neighbour := func(s *conllu.Sentence, before bool) {
 		if s == nil || !context {
 			return
 		}
-		lines := e.window.wrap(body.W-2, span{}, s.Text(), faintStyle)
+		lines := wrap(e.window, body.W-2, span{}, s.Text(), widget.FaintCell)
 		if n := min(len(lines), 2); before {
 			lines = lines[len(lines)-n:]
 		} else {
@@ -85,23 +92,23 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 		y += len(lines)
 	}
 	neighbour(b.Before, true)
-	words, lines := e.tree.drawSentence(body.sub(1, y, body.W-2, max(e.window.height/8, 1)), v)
+	words, lines := e.tree.drawSentence(body.sub(1, y, body.W-2, max(e.window.Height/8, 1)), v)
 	defer e.tree.drawLetters(body.sub(0, y, body.W, lines), v, words) // once it is known what the tree shows
 	y += lines
 	if _, text := conllu.SplitComment(translation(v.sentence)); text != "" {
-		high := max(e.window.height/16, 1)
-		lines := e.window.wrap(body.W-2, span{}, text, faintStyle.With(draw.Italic))
+		high := max(e.window.Height/16, 1)
+		lines := wrap(e.window, body.W-2, span{}, text, widget.FaintCell.With(draw.Italic))
 		if len(lines) > high { // the last is cut off, and shows it
-			lines[high-1].spans = append(lines[high-1].spans, span{" " + lines[high].spans[0].text, faintStyle.With(draw.Italic)})
+			lines[high-1].spans = append(lines[high-1].spans, span{" " + lines[high].spans[0].text, widget.FaintCell.With(draw.Italic)})
 		}
 		body.sub(1, y, body.W-2, high).lines(lines)
 		y += min(len(lines), high)
 	}
 	neighbour(b.After, false)
-	body.Sub(0, y, body.W, 1).Fill("─", faintStyle)
+	body.Sub(0, y, body.W, 1).Fill("─", widget.FaintCell)
 	rule := y
 	if walk, hit := e.session.Walk(); hit != nil {
-		body.Fit(2, y, body.W/2, fmt.Sprintf(" %d of %d: %s ", walk.At+1, len(walk.Hits), cmp.Or(walk.Title, "matches")), noteStyle)
+		body.Fit(2, y, body.W/2, fmt.Sprintf(" %d of %d: %s ", walk.At+1, len(walk.Hits), cmp.Or(walk.Title, "matches")), widget.NotedCell)
 	}
 	y++
 
@@ -116,7 +123,7 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 		} else {
 			e.tree.drawRows(rest.sub(0, 0, rest.W, high), v)
 		}
-		rest.Sub(0, high, rest.W, 1).Fill("─", faintStyle)
+		rest.Sub(0, high, rest.W, 1).Fill("─", widget.FaintCell)
 		drawPanel(rest.sub(1, high+1, rest.W-2, rest.H-high-1), e.panelLines)
 		return 0
 	}
@@ -128,8 +135,8 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	}
 	split = min(max(split, e.tree.rowsWidth(v)), rest.W-least) // a deep tree pushes the panel aside
 	e.tree.drawRows(rest.sub(0, 0, split, rest.H), v)
-	rest.Sub(split, 0, 1, rest.H).Fill("│", faintStyle)
-	body.Text(split, rule, "┬", faintStyle)
+	rest.Sub(split, 0, 1, rest.H).Fill("│", widget.FaintCell)
+	body.Text(split, rule, "┬", widget.FaintCell)
 	drawPanel(rest.sub(split+2, 0, rest.W-split-2, rest.H), e.panelLines)
 	return split
 }
@@ -148,8 +155,8 @@ func (e *Editor) panelLines(width, height int) []line {
 
 // status returns what is to be said under the tree: that a save is held up, or the message and any offer of unsaved work.
 func (e *Editor) status(width int) []line {
-	s, reapply, yield := e.session, e.keys.key("reapply"), e.keys.key("yield")
-	text, style := s.Message.Text, errorStyle
+	s, reapply, yield := e.session, e.keys.Key("reapply"), e.keys.Key("yield")
+	text, style := s.Message.Text, widget.AlarmCell
 	_, stuck := s.Saver.Unsaved()
 	switch {
 	case errors.Is(stuck, treebank.ErrConflict):
@@ -159,30 +166,23 @@ func (e *Editor) status(width int) []line {
 	case stuck != nil:
 		text = fmt.Sprintf("Still trying to save (%s puts the edits aside): %v", yield, stuck)
 	case s.Message.Error:
-		text = capitalize(text)
+		text = widget.Capitalize(text)
 	default:
-		style = plainStyle
+		style = widget.PlainCell
 	}
-	lines := e.window.wrap(width, span{}, text, style)
+	lines := wrap(e.window, width, span{}, text, style)
 	if s.Rescued() > 0 && stuck == nil && e.asking.mode == nil {
-		lines = append(lines, e.window.wrap(width, span{}, fmt.Sprintf("Last time, your work on %s could not be saved. %s puts it back; %s declines.",
-			report.Count(s.Rescued(), "sentence"), reapply, yield), noteStyle)...)
+		lines = append(lines, wrap(e.window, width, span{}, fmt.Sprintf("Last time, your work on %s could not be saved. %s puts it back; %s declines.",
+			report.Count(s.Rescued(), "sentence"), reapply, yield), widget.NotedCell)...)
 	}
 	return lines
-}
-
-func capitalize(s string) string {
-	if first, _, _ := strings.Cut(s, " "); s == "" || s[0] >= 0x80 || strings.ContainsAny(first, "./") {
-		return s // it begins with a file's name or a word of the corpus
-	}
-	return strings.ToUpper(s[:1]) + s[1:]
 }
 
 // header names the sentence, the person and the source of the hints, and says how the sentence stands.
 func (e *Editor) header() string {
 	w, s, b, standing := e.window, e.session, e.session.Buffer, e.standing()
 	if b == nil {
-		return w.header(badge.Render(draw.Visible(s.Name)), standing)
+		return w.Header(widget.Badge.Render(draw.Visible(s.Name)), standing)
 	}
 	var facts []string
 	n, _ := s.Queue.Find(b.Task.ID)
@@ -192,19 +192,19 @@ func (e *Editor) header() string {
 	if !s.Files {
 		facts = append(facts, s.Name+roles[s.Role].doing)
 	}
-	left := faint.Render(" " + draw.Visible(strings.Join(append(facts, b.Hints.Source), " · ")))
+	left := widget.Faint.Render(" " + draw.Visible(strings.Join(append(facts, b.Hints.Source), " · ")))
 	if b.Hints.Awaits != editor.Nothing {
-		left += " " + e.activity.view()
+		left += " " + e.activity.View()
 	}
 	const leastID = 14
-	room := w.width - w.measure(left+standing) - 5
-	if id := w.tail(draw.Visible(b.Sentence().ID()), max(room, leastID)); id != "" {
-		left, room = badge.Render(id)+faint.Render("·")+left, room-w.measure(id)
+	room := w.Width - w.Measure(left+standing) - 5
+	if id := tail(w, draw.Visible(b.Sentence().ID()), max(room, leastID)); id != "" {
+		left, room = widget.Badge.Render(id)+widget.Faint.Render("·")+left, room-w.Measure(id)
 	}
-	if n > 0 && w.width >= spacious && room > barWidth+2 {
+	if n > 0 && w.Width >= spacious && room > barWidth+2 {
 		left += "  " + Bar(share(n, s.Queue.Len()), barWidth)
 	}
-	return w.header(left, standing)
+	return w.Header(left, standing)
 }
 
 // standing returns what the right of the header says of the sentence and its saving.
@@ -213,21 +213,21 @@ func (e *Editor) standing() string {
 	if b := e.session.Buffer; b != nil {
 		for _, kind := range []editor.MarkKind{editor.Differs, editor.Broken, editor.Unsure} {
 			if n := b.Count(kind); n > 0 && parts == nil {
-				parts = append(parts, e.window.theme.markStyle(kind).Render(fmt.Sprint(n, " ", marks[kind].counted)))
+				parts = append(parts, markStyle(e.window.Theme, kind).Render(fmt.Sprint(n, " ", marks[kind].counted)))
 			}
 		}
 		if b.Flagged() {
-			parts = append(parts, noted.Render("flagged"))
+			parts = append(parts, widget.Noted.Render("flagged"))
 		}
 		if b.Finished() {
-			parts = append(parts, good.Render("finished"))
+			parts = append(parts, widget.Good.Render("finished"))
 		}
 	}
-	saving := faint.Render("saved")
+	saving := widget.Faint.Render("saved")
 	if unsaved, err := e.session.Saver.Unsaved(); unsaved && err != nil {
-		saving = alarm.Render("NOT SAVED")
+		saving = widget.Alarm.Render("NOT SAVED")
 	} else if e.Pending() {
-		saving = faint.Render("  ···")
+		saving = widget.Faint.Render("  ···")
 	}
 	return strings.Join(append(parts, saving), dot)
 }

@@ -18,6 +18,7 @@ import (
 	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
+	"rehang/tui/widget"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md")
@@ -28,17 +29,17 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 	old := string(must(os.ReadFile(path)))
 	text, _, _ := strings.Cut(old, marker)
 	text += marker
-	describe := func(lists []keyList, rebindable bool) {
+	describe := func(lists []widget.KeyList, rebindable bool) {
 		for _, list := range lists {
 			name := func(cell string) string { return map[bool]string{true: cell + "|"}[rebindable] }
-			text += "\n## " + list.title + "\n\n| Key | Does |" + name(" Name ") + "\n|---|---|" + name("---") + "\n"
-			for _, r := range list.rows {
-				text += fmt.Sprintf("| `%s` | %s |%s\n", strings.ReplaceAll(strings.Join(r.keys, "` `"), "|", `\|`), r.help, name(" `"+r.name+"` "))
+			text += "\n## " + list.Title + "\n\n| Key | Does |" + name(" Name ") + "\n|---|---|" + name("---") + "\n"
+			for _, r := range list.Rows {
+				text += fmt.Sprintf("| `%s` | %s |%s\n", strings.ReplaceAll(strings.Join(r.Keys, "` `"), "|", `\|`), r.Help, name(" `"+r.Name+"` "))
 			}
 		}
 	}
-	describe(editorKeys().lists(), true)
-	describe(slices.Concat(questionKeys(), pagerKeys.lists(), dashboardKeys(campaign.Adjudicator).lists(), namesKeys().lists()), false)
+	describe(editorKeys().Lists(), true)
+	describe(slices.Concat(questionKeys(), widget.PagerKeys.Lists(), dashboardKeys(campaign.Adjudicator).Lists(), namesKeys().Lists()), false)
 	if *update {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -49,16 +50,16 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 }
 
 func TestNoKeyHasTwoCommands(t *testing.T) {
-	for _, table := range [][]keyList{
-		editorKeys().lists(), slices.Concat(pickerKeys.lists(), inputKeys.lists()), pointerKeys.lists(),
-		pagerKeys.lists(), dashboardKeys(campaign.Adjudicator).lists(), namesKeys().lists(),
+	for _, table := range [][]widget.KeyList{
+		editorKeys().Lists(), slices.Concat(pickerKeys.Lists(), widget.InputKeys.Lists()), pointerKeys.Lists(),
+		widget.PagerKeys.Lists(), dashboardKeys(campaign.Adjudicator).Lists(), namesKeys().Lists(),
 	} {
 		seen := make(map[string]bool)
 		for _, list := range table {
-			for _, r := range list.rows {
-				for _, key := range r.keys {
-					if seen[key] || !validKey(key) && key != "1-9" {
-						t.Errorf("%s: %q is taken, or is no key", r.name, key)
+			for _, r := range list.Rows {
+				for _, key := range r.Keys {
+					if seen[key] || !widget.ValidKey(key) && key != "1-9" {
+						t.Errorf("%s: %q is taken, or is no key", r.Name, key)
 					}
 					seen[key] = true
 				}

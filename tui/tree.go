@@ -8,12 +8,13 @@ import (
 	"rehang/editor"
 	"rehang/internal/draw"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
 
 // A treeView draws the open sentence, as running text and as a tree, and knows how far that is scrolled.
 type treeView struct {
 	session *editor.Session
-	window  *window
+	window  *widget.Window
 	click   func(conllu.NodeID) error
 
 	arcs      bool // they are over the sentence
@@ -74,15 +75,15 @@ func (t *treeView) formStyle(v view, n draw.Node) draw.Style {
 	}
 	switch {
 	case n.IsToken():
-		return faintStyle
+		return widget.FaintCell
 	case n.ID.NodeID == v.cursor:
-		return cursorStyle
+		return widget.CurrentCell
 	case n.ID.NodeID == head:
 		return headStyle
 	case !n.ID.IsWord():
-		return faintStyle.With(draw.Italic)
+		return widget.FaintCell.With(draw.Italic)
 	}
-	return t.window.theme.mark(v.mark(n))
+	return markCell(t.window.Theme, v.mark(n))
 }
 
 func (t *treeView) clickable(p pane, x, y, w int, n draw.Node) {
@@ -116,7 +117,7 @@ func (t *treeView) drawSentence(p pane, v view) (drawn []placed, lines int) {
 		words, x = append(words, placed{n, x, y, w}), x+w+1
 	}
 	top := max(min(focus-p.H/2, y+1-p.H), 0)
-	rtl := t.window.face.Reorder && draw.RightToLeft(v.sentence.Text())
+	rtl := t.window.Face.Reorder && draw.RightToLeft(v.sentence.Text())
 	for _, w := range words {
 		w.y -= top
 		if w.y < 0 || w.y >= p.H {
@@ -159,7 +160,7 @@ func (t *treeView) drawRows(p pane, v view) {
 	lines, columns := t.share(v, rows, p.W-left-3, gap)
 	if x := left + 1 + lines + 1; p.H > 1 {
 		for _, c := range columns {
-			p.Fit(x, 0, c.width, c.title, faintStyle.With(draw.Underline))
+			p.Fit(x, 0, c.width, c.title, widget.FaintCell.With(draw.Underline))
 			x += c.width + gap
 		}
 		p = p.sub(0, 1, p.W, p.H-1)
@@ -182,14 +183,14 @@ func (t *treeView) drawRows(p pane, v view) {
 		}
 		t.clickable(p, 0, y, p.W, n)
 		if n.ID == (conllu.RowID{NodeID: v.cursor}) {
-			t.window.theme.shade(p.Sub(0, y, p.W, 1))
+			t.window.Theme.Shade(p.Sub(0, y, p.W, 1))
 		}
 	}
 	if t.top > 0 {
-		p.Text(0, 0, "↑", faintStyle)
+		p.Text(0, 0, "↑", widget.FaintCell)
 	}
 	if t.top+p.H < len(v.nodes) {
-		p.Text(0, p.H-1, "↓", faintStyle)
+		p.Text(0, p.H-1, "↓", widget.FaintCell)
 	}
 }
 
@@ -198,9 +199,9 @@ func (t *treeView) drawGutter(p pane, y, ids int, v view, n draw.Node) {
 		return
 	}
 	if n.ID.NodeID == v.cursor {
-		p.Text(0, y, "▸", boldStyle)
+		p.Text(0, y, "▸", widget.BoldCell)
 	}
-	p.Right(1+ids, y, n.ID.String(), faintStyle)
+	p.Right(1+ids, y, n.ID.String(), widget.FaintCell)
 	s := t.sign(v, n)
 	p.Text(2+ids, y, s.text, s.style)
 }
@@ -212,9 +213,9 @@ func (t *treeView) sign(v view, n draw.Node) span {
 	case v.letter(n) != "":
 		return span{v.letter(n), hintStyle}
 	case kind < editor.Broken && v.own && slices.ContainsFunc(treebank.Flags(t.session.Buffer.Notes), flagged):
-		return span{"⚑", noteStyle}
+		return span{"⚑", widget.NotedCell}
 	default:
-		return span{marks[kind].sign, t.window.theme.mark(kind)}
+		return span{marks[kind].sign, markCell(t.window.Theme, kind)}
 	}
 }
 
@@ -223,7 +224,7 @@ func (t *treeView) drawArcs(p pane, v view) int {
 	columns, wanted, _ := t.columns(v)
 	columns = append(columns, wanted...)
 	under := len(columns) + 2 // with the form and the number
-	widths := draw.Widths(v.nodes, t.window.face, p.W/2)
+	widths := draw.Widths(v.nodes, t.window.Face, p.W/2)
 	for i, n := range v.nodes {
 		widths[i] = max(widths[i], len(n.ID.String())+2)
 		for j := range wanted {
@@ -231,10 +232,10 @@ func (t *treeView) drawArcs(p pane, v view) int {
 			if c.short != nil {
 				c.cell = c.short
 			}
-			widths[i] = max(widths[i], min(t.window.face.Width(c.cell(n).text), leastOther+leastForm))
+			widths[i] = max(widths[i], min(t.window.Face.Width(c.cell(n).text), leastOther+leastForm))
 		}
 	}
-	arcs := draw.NewArcs(v.nodes, widths, t.window.face.Reorder && draw.RightToLeft(v.sentence.Text()))
+	arcs := draw.NewArcs(v.nodes, widths, t.window.Face.Reorder && draw.RightToLeft(v.sentence.Text()))
 	y := max(min(arcs.Height, p.H-under), 0)
 	focus := max(v.index(v.focus), 0)
 	t.left = scroll(t.left, arcs.X[focus]+widths[focus]/2, p.W, arcs.Width, p.W/3)
@@ -254,7 +255,7 @@ func (t *treeView) drawArcs(p pane, v view) int {
 			p.Fit(x, y+row, widths[i], s.text, s.style)
 			t.clickable(p, x, y+row, widths[i], n)
 		}
-		p.spans(x, y+under-1, span{n.ID.String() + " ", faintStyle}, t.sign(v, n))
+		p.spans(x, y+under-1, span{n.ID.String() + " ", widget.FaintCell}, t.sign(v, n))
 	}
 	return min(y+under, p.H)
 }

@@ -6,13 +6,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/conllu"
-	"rehang/tui"
+	"rehang/tui/widget"
 )
 
 type action = func(*Screen, tea.KeyPressMsg) error
 
 // newFrame returns the screen's frame, with its keys. Those that the editor has too are the same.
-func newFrame() *tui.Frame[action] {
+func newFrame() *widget.Frame[action] {
 	do := func(act func(*Screen) error) action {
 		return func(s *Screen, _ tea.KeyPressMsg) error { return act(s) }
 	}
@@ -20,7 +20,7 @@ func newFrame() *tui.Frame[action] {
 	edit := func(column conllu.Column, name string) action {
 		return do(func(s *Screen) error { return s.edit(column, name) })
 	}
-	f := tui.NewFrame[action]("The lexicon")
+	f := widget.NewFrame[action]("The lexicon")
 	f.Bind("down", "down j", "", "Next row", move(1))
 	f.Bind("up", "up k", "", "Previous row", move(-1))
 	f.Bind("page-down", "pgdown", "", "Ten rows on", move(10))

@@ -18,6 +18,7 @@ import (
 	"rehang/internal/report"
 	"rehang/treebank"
 	"rehang/tui"
+	"rehang/tui/widget"
 )
 
 // A Corpus is what the screen reads and corrects.
@@ -40,7 +41,7 @@ type Step struct {
 type Screen struct {
 	corpus Corpus
 	ctx    context.Context
-	frame  *tui.Frame[action]
+	frame  *widget.Frame[action]
 
 	all, shown lexicon.Lexicon
 	conflicts  bool

@@ -10,19 +10,10 @@ import (
 	"rehang/corpus/lexicon"
 	"rehang/internal/draw"
 	"rehang/internal/report"
+	"rehang/tui/widget"
 )
 
 const doubtSign, chosenSign = "?", "✓"
-
-var (
-	plain   draw.Style
-	faint   = draw.Style{Attr: draw.Faint}
-	bold    = draw.Style{Attr: draw.Bold}
-	current = draw.Style{Attr: draw.Bold | draw.Reverse}
-	accent  = draw.Style{Fg: draw.Blue, Attr: draw.Bold}
-	noted   = draw.Style{Fg: draw.Magenta}
-	tag     = draw.Style{Fg: draw.Cyan}
-)
 
 // A cursor is a place in a list, and the first row in view.
 type cursor struct{ at, top int }
@@ -65,7 +56,7 @@ func (s *Screen) draw(g draw.Grid) {
 	list := g.Sub(0, 0, g.W, max(g.H-panel, 0))
 	switch {
 	case len(s.shown) == 0:
-		g.Text(2, 1, "There are none.", faint)
+		g.Text(2, 1, "There are none.", widget.FaintCell)
 		return
 	case s.uses != nil:
 		s.drawUses(list)
@@ -73,17 +64,17 @@ func (s *Screen) draw(g draw.Grid) {
 		s.drawEntries(list)
 	}
 	g = g.Sub(0, list.H, g.W, panel)
-	g.Sub(0, 0, g.W, 1).Fill("─", faint)
+	g.Sub(0, 0, g.W, 1).Fill("─", widget.FaintCell)
 	rivals, x := s.rivals(), 1
 	if len(rivals) > 0 {
-		x = g.Fit(x, 0, g.W, " Change "+s.scope()+" to ", bold) + 1
+		x = g.Fit(x, 0, g.W, " Change "+s.scope()+" to ", widget.BoldCell) + 1
 	}
 	if e := s.entry(); e.Doubt != "" {
-		g.Fit(x, 0, g.W, " "+doubtSign+" "+e.Form+" "+e.Doubt+" ", noted)
+		g.Fit(x, 0, g.W, " "+doubtSign+" "+e.Form+" "+e.Doubt+" ", widget.NotedCell)
 	}
 	for i, e := range rivals {
-		g.Text(1, i+1, strconv.Itoa(i+1), accent)
-		drawEntry(g, i+1, e, plain)
+		g.Text(1, i+1, strconv.Itoa(i+1), widget.AccentCell)
+		drawEntry(g, i+1, e, widget.PlainCell)
 	}
 }
 
@@ -97,9 +88,9 @@ func drawEntry(g draw.Grid, y int, e lexicon.Entry, style draw.Style) {
 	form, count, lemma, upos, feats := columns(g)
 	cells := e.Cells()
 	g.Fit(form, y, count-form, e.Form, style)
-	g.Right(lemma-1, y, report.Int(e.Count), faint)
-	g.Fit(lemma, y, upos-lemma-1, cells[0], plain)
-	g.Fit(upos, y, feats-upos-1, cells[1], tag)
+	g.Right(lemma-1, y, report.Int(e.Count), widget.FaintCell)
+	g.Fit(lemma, y, upos-lemma-1, cells[0], widget.PlainCell)
+	g.Fit(upos, y, feats-upos-1, cells[1], widget.LabelCell)
 	if g.Width(cells[2]) > g.W-feats { // the values alone tell two analyses apart
 		var values []string
 		for item := range strings.SplitSeq(cells[2], "|") {
@@ -111,23 +102,23 @@ func drawEntry(g draw.Grid, y int, e lexicon.Entry, style draw.Style) {
 		}
 		cells[2] = strings.Join(values, " ")
 	}
-	g.Fit(feats, y, g.W-feats, cells[2], plain)
+	g.Fit(feats, y, g.W-feats, cells[2], widget.PlainCell)
 }
 
 func (s *Screen) drawEntries(g draw.Grid) {
 	form, _, lemma, upos, feats := columns(g)
 	for x, heading := range map[int]string{form: "Form", lemma - 6: "Count", lemma: "Lemma", upos: "UPOS", feats: "Features"} {
-		g.Text(x, 0, heading, faint)
+		g.Text(x, 0, heading, widget.FaintCell)
 	}
 	first, end := s.entries.scroll(g.H-1, len(s.shown))
 	for i := first; i < end; i++ {
-		y, style := i-first+1, plain
+		y, style := i-first+1, widget.PlainCell
 		if i == s.entries.at {
-			style = current
-			g.Text(0, y, "▸", bold)
+			style = widget.CurrentCell
+			g.Text(0, y, "▸", widget.BoldCell)
 		}
 		if s.shown[i].Doubt != "" {
-			g.Text(1, y, doubtSign, noted)
+			g.Text(1, y, doubtSign, widget.NotedCell)
 		}
 		drawEntry(g, y, s.shown[i], style)
 	}
@@ -139,26 +130,26 @@ func (s *Screen) drawUses(g draw.Grid) {
 	text := 4 + min(g.W/5, 28)
 	middle := text + (g.W-text)*2/5
 	for i := first; i < end; i++ {
-		y, u, style := i-first, s.uses[i], accent
+		y, u, style := i-first, s.uses[i], widget.AccentCell
 		if i == s.use.at {
-			style = current
-			g.Text(0, y, "▸", bold)
+			style = widget.CurrentCell
+			g.Text(0, y, "▸", widget.BoldCell)
 		}
 		if s.chosen[i] {
-			g.Text(1, y, chosenSign, accent)
+			g.Text(1, y, chosenSign, widget.AccentCell)
 		}
 		name := g.Sub(3, y, text-4, 1) // its end is what tells it apart
 		label := cmp.Or(u.At.SentID, u.At.Label())
-		name.Text(min(name.W-g.Width(label), 0), 0, label, faint)
+		name.Text(min(name.W-g.Width(label), 0), 0, label, widget.FaintCell)
 
 		w := u.Sentence.Word(u.ID)
 		before := g.Sub(text, y, middle-text-1, 1)
-		before.Right(before.W, 0, spell(u, 1, u.ID), plain)
+		before.Right(before.W, 0, spell(u, 1, u.ID), widget.PlainCell)
 		x := g.Fit(middle, y, g.W-middle, w.Form, style)
 		if w.Deprel != "" {
-			x = g.Fit(x+1, y, g.W-x-1, w.Deprel, tag)
+			x = g.Fit(x+1, y, g.W-x-1, w.Deprel, widget.LabelCell)
 		}
-		g.Fit(x+1, y, g.W-x-1, spell(u, u.ID+1, len(u.Sentence.Words)+1), plain)
+		g.Fit(x+1, y, g.W-x-1, spell(u, u.ID+1, len(u.Sentence.Words)+1), widget.PlainCell)
 	}
 }
 

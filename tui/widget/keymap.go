@@ -1,4 +1,4 @@
-package tui
+package widget
 
 import (
 	"cmp"
@@ -13,32 +13,33 @@ import (
 	"rehang/internal/draw"
 )
 
-// A keymap is a screen's table of keys, whose actions are of type A. It feeds
+// A Keymap is a screen's table of keys, whose actions are of type A. It feeds
 // dispatch, the footer, the help and docs/keys.md.
-type keymap[A any] []section[A]
+type Keymap[A any] []Section[A]
 
-type section[A any] struct {
-	title    string
-	commands []*command[A]
+// A Section is the commands under one heading of the help.
+type Section[A any] struct {
+	Title    string
+	Commands []*Command[A]
 }
 
-// A command is a row of a keymap. Its binding has its words for the footer.
-type command[A any] struct {
-	name string
+// A Command is a row of a keymap. Its binding has its words for the footer.
+type Command[A any] struct {
+	Name string
 	key.Binding
+	Action A
 	help   string
-	action A
 }
 
-// bind returns a command, given its keys with spaces between them.
-func bind[A any](name, keys, brief, help string, action A) *command[A] {
-	c := &command[A]{name: name, help: help, action: action}
+// Bind returns a command, given its keys with spaces between them.
+func Bind[A any](name, keys, brief, help string, action A) *Command[A] {
+	c := &Command[A]{Name: name, help: help, Action: action}
 	c.SetHelp("", brief)
 	c.rebind(strings.Fields(keys))
 	return c
 }
 
-func (c *command[A]) rebind(keys []string) {
+func (c *Command[A]) rebind(keys []string) {
 	c.SetKeys(keys...)
 	first, _, _ := strings.Cut(strings.Join(c.bound(), " "), " ")
 	arrows := map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}
@@ -47,16 +48,16 @@ func (c *command[A]) rebind(keys []string) {
 }
 
 // bound returns the command's keys, with the nine digits as a range.
-func (c *command[A]) bound() []string {
+func (c *Command[A]) bound() []string {
 	if strings.Join(c.Keys(), "") == "123456789" {
 		return []string{"1-9"}
 	}
 	return slices.DeleteFunc(slices.Clone(c.Keys()), func(key string) bool { return key == "" })
 }
 
-func (k keymap[A]) all(yield func(*command[A]) bool) {
+func (k Keymap[A]) all(yield func(*Command[A]) bool) {
 	for _, s := range k {
-		for _, c := range s.commands {
+		for _, c := range s.Commands {
 			if !yield(c) {
 				return
 			}
@@ -64,8 +65,8 @@ func (k keymap[A]) all(yield func(*command[A]) bool) {
 	}
 }
 
-// lookup returns a key's command, or nil.
-func (k keymap[A]) lookup(pressed tea.KeyPressMsg) *command[A] {
+// Lookup returns a key's command, or nil.
+func (k Keymap[A]) Lookup(pressed tea.KeyPressMsg) *Command[A] {
 	name := keyName(pressed.String())
 	for c := range k.all {
 		if key.Matches(name, c.Binding) {
@@ -80,47 +81,47 @@ type keyName string
 
 func (n keyName) String() string { return string(n) }
 
-// named returns a command, or nil.
-func (k keymap[A]) named(name string) *command[A] {
+// Named returns a command, or nil.
+func (k Keymap[A]) Named(name string) *Command[A] {
 	for c := range k.all {
-		if c.name == name {
+		if c.Name == name {
 			return c
 		}
 	}
 	return nil
 }
 
-// key returns what to press for a command, as the screen writes it; "" if nothing is bound to it.
-func (k keymap[A]) key(name string) string { return k.named(name).Help().Key }
+// Key returns what to press for a command, as the screen writes it; "" if nothing is bound to it.
+func (k Keymap[A]) Key(name string) string { return k.Named(name).Help().Key }
 
-// hints returns commands as a footer shows them.
-func (k keymap[A]) hints(names ...string) []key.Binding {
+// Hints returns commands as a footer shows them.
+func (k Keymap[A]) Hints(names ...string) []key.Binding {
 	hints := make([]key.Binding, len(names))
 	for i, name := range names {
-		hints[i] = k.named(name).Binding
+		hints[i] = k.Named(name).Binding
 	}
 	return hints
 }
 
-// hint returns one or more commands as a single hint, in words that suit the moment.
-func (k keymap[A]) hint(does string, names ...string) key.Binding {
-	hint, keys := k.named(names[0]).Binding, ""
+// Hint returns one or more commands as a single hint, in words that suit the moment.
+func (k Keymap[A]) Hint(does string, names ...string) key.Binding {
+	hint, keys := k.Named(names[0]).Binding, ""
 	for _, name := range names {
-		keys += " " + k.key(name)
+		keys += " " + k.Key(name)
 	}
 	hint.SetHelp(strings.NewReplacer("↑ ↓", "↑↓", "← →", "←→").Replace(strings.TrimSpace(keys)), does)
 	return hint
 }
 
-// rebind applies a person's own bindings. A key that is given to one command is taken from any other.
-func (k keymap[A]) rebind(bindings map[string][]string) error {
+// Rebind applies a person's own bindings. A key that is given to one command is taken from any other.
+func (k Keymap[A]) Rebind(bindings map[string][]string) error {
 	owners := make(map[string]string)
 	for _, name := range slices.Sorted(maps.Keys(bindings)) {
-		if k.named(name) == nil {
+		if k.Named(name) == nil {
 			return fmt.Errorf("keys: there is no command %q; the editor's help lists them", name)
 		}
 		for _, key := range bindings[name] {
-			if !validKey(key) {
+			if !ValidKey(key) {
 				return fmt.Errorf(`keys: %s: %q is not a key; write one as "x", "X", "ctrl+x", "f2" or "pgdown"`, name, key)
 			}
 			if other, taken := owners[key]; taken {
@@ -130,7 +131,7 @@ func (k keymap[A]) rebind(bindings map[string][]string) error {
 		}
 	}
 	for c := range k.all {
-		keys, rebound := bindings[c.name]
+		keys, rebound := bindings[c.Name]
 		if !rebound {
 			keys = c.Keys()
 			for i, key := range keys {
@@ -144,7 +145,8 @@ func (k keymap[A]) rebind(bindings map[string][]string) error {
 	return nil
 }
 
-func validKey(key string) bool {
+// ValidKey reports whether a binding can name this key.
+func ValidKey(key string) bool {
 	for _, modifier := range []string{"ctrl+", "alt+", "shift+"} {
 		key = strings.TrimPrefix(key, modifier)
 	}
@@ -152,23 +154,25 @@ func validKey(key string) bool {
 	return len([]rune(key)) == 1 && key != " " && draw.Visible(key) == key || slices.Contains(strings.Fields(named), key)
 }
 
-// A keyList is a section of a keymap, as the help and the manual give it.
-type keyList struct {
-	title string
-	rows  []keyRow
+// A KeyList is a section of a keymap, as the help and the manual give it.
+type KeyList struct {
+	Title string
+	Rows  []KeyRow
 }
 
-type keyRow struct {
-	keys       []string
-	help, name string
+// A KeyRow is a command in a [KeyList].
+type KeyRow struct {
+	Keys       []string
+	Help, Name string
 }
 
-func (k keymap[A]) lists() []keyList {
-	lists := make([]keyList, len(k))
+// Lists returns the sections, as the help and the manual give them.
+func (k Keymap[A]) Lists() []KeyList {
+	lists := make([]KeyList, len(k))
 	for i, s := range k {
-		lists[i].title = s.title
-		for _, c := range s.commands {
-			lists[i].rows = append(lists[i].rows, keyRow{c.bound(), c.help, c.name})
+		lists[i].Title = s.Title
+		for _, c := range s.Commands {
+			lists[i].Rows = append(lists[i].Rows, KeyRow{c.bound(), c.help, c.Name})
 		}
 	}
 	return lists
