@@ -13,7 +13,7 @@ import (
 
 // A word's taggings mix the model's with the corpus's, which knows what has been
 // finished since the model was trained. Tags come first, and then lemmas given the
-// tags. The shares were chosen on Finnish, Armenian and Welsh with 100 or 150 sentences.
+// tags. The shares were set by hand, and have not been tuned.
 const (
 	endingShare = 0.3 // of the tags and lemmas, beside a model
 	stemShare   = 0.5 // of the lemmas, for a stem that matches well
