@@ -2,7 +2,8 @@
 //
 // [Choose] finds the model in use, and [Parse] refreshes the untouched sentences
 // with it. [Train] makes a new one. [Watch] does all this while people work, in a
-// child process. Nothing here uses the network.
+// child process. [StatusOf] and [Describe] put the outcome in words, and [ReadFile]
+// and [Parsable] read files for a parser. Nothing here uses the network.
 //
 // A training tries one or two recipes (recipe.go): with the project's encoder, and
 // without. Their trials are kept from some of the gold, and the better must then

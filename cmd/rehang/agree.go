@@ -9,6 +9,7 @@ import (
 	"rehang/agreement"
 	"rehang/campaign"
 	"rehang/campaign/reports"
+	"rehang/cmd/rehang/internal/console"
 	"rehang/corpus/scores"
 )
 
@@ -55,7 +56,7 @@ after seeing another's tree do not raise the figures.`,
 
 func (f *agreeFlags) run(cmd *cobra.Command, paths []string) error {
 	f.Page = f.report.path != ""
-	r, err := abandonable(cmd, func() (*agreement.Report, error) {
+	r, err := console.Abandonable(cmd, func() (*agreement.Report, error) {
 		items, err := f.read(cmd, paths)
 		if err != nil {
 			return nil, err
@@ -77,7 +78,7 @@ func (f *agreeFlags) run(cmd *cobra.Command, paths []string) error {
 func (f *agreeFlags) read(cmd *cobra.Command, paths []string) (scores.Items, error) {
 	switch {
 	case len(paths) == 1:
-		return nil, usagef("it takes two or more files, one for each annotator, or none in a project")
+		return nil, console.Usagef("it takes two or more files, one for each annotator, or none in a project")
 	case len(paths) > 1:
 		meta, err := f.meta.source()
 		if err = cmp.Or(err, onlyInProject(cmd, "current", "as", "batch", "where"), checkStdin(append([]string{f.Gold, f.Start}, paths...))); err != nil {
@@ -85,7 +86,7 @@ func (f *agreeFlags) read(cmd *cobra.Command, paths []string) (scores.Items, err
 		}
 		return f.ReadFiles(paths, meta)
 	case len(f.meta.sheets)+len(f.meta.patterns) > 0:
-		return nil, usagef("--meta and --pattern are for files; a project is broken down by its comments")
+		return nil, console.Usagef("--meta and --pattern are for files; a project is broken down by its comments")
 	}
 	p, err := campaign.Open(".")
 	if err != nil {

@@ -11,8 +11,9 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/reports"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/screens"
 	"rehang/editor"
-	"rehang/tui"
 )
 
 func newAnnotate() *cobra.Command {
@@ -59,10 +60,10 @@ func newEditorCommand(opts *editor.Options, cmd *cobra.Command) *cobra.Command {
 		if nothing, err := findStart(cmd.Context(), p, args, opts); err != nil {
 			return err
 		} else if nothing != "" {
-			say(cmd, "%s", nothing)
+			console.Say(cmd, "%s", nothing)
 			return nil
 		}
-		return editProject(cmd, p, *opts)
+		return screens.EditProject(cmd, p, *opts)
 	})
 	asFlag(cmd, &opts.Name, "work as `NAME`, if that is not your login name")
 	newFlag(cmd, &isNew)
@@ -93,36 +94,13 @@ func findStart(ctx context.Context, p *campaign.Project, args []string, opts *ed
 	return "", err
 }
 
-// editProject runs the editor on a project.
-func editProject(cmd *cobra.Command, p *campaign.Project, opts editor.Options) (err error) {
-	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
-		return err
-	}
-	screens := &tui.Screens{Project: p, Player: ownPlayer()}
-	screen, err := screens.Editor(opts)
-	if err != nil {
-		return err
-	}
-	defer farewell(cmd, screen)
-	return screens.Run(cmd.Context(), screen)
-}
-
 // runDashboard is rehang with no command. Outside a project it gives help.
 func runDashboard(cmd *cobra.Command, name string) error {
 	p, err := campaign.Open(".")
-	if errors.Is(err, campaign.ErrNoProject) || !isTerminal(os.Stdout) {
+	if errors.Is(err, campaign.ErrNoProject) || !console.IsTerminal(os.Stdout) {
 		return cmd.Help()
 	} else if err != nil {
 		return err
 	}
-	if p.Settings.Keys, err = ownKeys(p.Settings.Keys); err != nil {
-		return err
-	}
-	screens := &tui.Screens{Project: p, Player: ownPlayer()}
-	dashboard, err := screens.Dashboard(cmd.Context(), name, campaign.Adjudicator)
-	if err != nil {
-		return err
-	}
-	defer farewell(cmd, dashboard)
-	return screens.Run(cmd.Context(), dashboard)
+	return screens.Dashboard(cmd, p, name)
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/login"
 	"rehang/internal/report"
 )
 
@@ -27,9 +29,9 @@ have finished it, none of them is shown the others' work.`,
 		PreRunE: func(*cobra.Command, []string) error {
 			switch {
 			case !(opts.Double >= 0 && opts.Double <= 100 && opts.Scratch >= 0 && opts.Scratch <= 100):
-				return usagef("--double and --scratch take a percentage, from 0 to 100")
+				return console.Usagef("--double and --scratch take a percentage, from 0 to 100")
 			case opts.Ways < 2 || opts.Words < 0:
-				return usagef("--ways takes a number from 2 up, and --words one from 1 up")
+				return console.Usagef("--ways takes a number from 2 up, and --words one from 1 up")
 			}
 			return nil
 		},
@@ -39,7 +41,7 @@ have finished it, none of them is shown the others' work.`,
 					return err
 				}
 			}
-			opts.Author, opts.Names = loginName(), names
+			opts.Author, opts.Names = login.Name(), names
 			done, err := p.Assign(cmd.Context(), opts)
 			if err != nil {
 				return err
@@ -49,9 +51,9 @@ have finished it, none of them is shown the others' work.`,
 				t.Add(name, done.Each[name].Sentences, done.Each[name].Words)
 			}
 			if opts.From != "" {
-				say(cmd, "Took over %s from %s.", sentences(done.Total.Sentences), opts.From)
+				console.Say(cmd, "Took over %s from %s.", sentences(done.Total.Sentences), opts.From)
 			} else {
-				say(cmd, "Assigned %s as %s; %s of them have more than one annotator.",
+				console.Say(cmd, "Assigned %s as %s; %s of them have more than one annotator.",
 					sentences(done.Total.Sentences), done.Batch, report.Int(done.Doubled.Sentences))
 			}
 			return t.WriteText(cmd.OutOrStdout())

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/guard"
 	"rehang/conllu"
 	"rehang/corpus/study"
 	"rehang/internal/files"
@@ -59,7 +61,7 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.load(); err != nil {
 		return err
 	}
-	corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return treebank.Collect(cmd.Context(), treebank.Read(args[0])) })
+	corpus, err := console.Abandonable(cmd, func() ([]*conllu.Sentence, error) { return treebank.Collect(cmd.Context(), treebank.Read(args[0])) })
 	if err != nil {
 		return err
 	}
@@ -77,15 +79,15 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 	case files.FormatOf(f.report.path) == files.CoNLLU:
 		labelled, f.report.path = f.report.path, ""
 	case f.report.path == "" || report.IsPage(f.report.path):
-		defer say(cmd, "to keep the labels, add -o FILE.conllu")
+		defer console.Say(cmd, "to keep the labels, add -o FILE.conllu")
 		return f.report.print(cmd, r.Report(), r)
 	}
 	if err := f.report.print(cmd, r.Report(), r); err != nil {
 		return err
 	}
 	r.Write(corpus)
-	if err = writeGuarded(cmd.Context(), labelled, func(w io.Writer) error { return conllu.WriteAll(w, corpus) }); err == nil {
-		say(cmd, "wrote %s", labelled)
+	if err = guard.Write(cmd.Context(), labelled, func(w io.Writer) error { return conllu.WriteAll(w, corpus) }); err == nil {
+		console.Say(cmd, "wrote %s", labelled)
 	}
 	return err
 }
@@ -94,11 +96,11 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 func (f *authorFlags) load() (err error) {
 	switch {
 	case f.MaxAmbiguity < 0 || f.MaxAmbiguity > 0.5 || math.IsNaN(f.MaxAmbiguity):
-		return usagef("--max-ambiguity is a share from 0 to 0.5")
+		return console.Usagef("--max-ambiguity is a share from 0 to 0.5")
 	case f.review && f.manual == "":
-		return usagef("--review needs --manual FILE to save to")
-	case f.review && !isTerminal(os.Stdout):
-		return usagef("--review needs a terminal; without one, write the decisions in the --manual file")
+		return console.Usagef("--review needs --manual FILE to save to")
+	case f.review && !console.IsTerminal(os.Stdout):
+		return console.Usagef("--review needs a terminal; without one, write the decisions in the --manual file")
 	}
 	if f.Metadata, err = f.meta.source(); err != nil {
 		return err

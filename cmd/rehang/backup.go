@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/guard"
 	"rehang/internal/files"
 )
 
@@ -33,12 +35,12 @@ be trained again, and your own scheme and rule files are not in it.`,
 			if args[0] == files.Stdin || args[0] == "" {
 				err = writeOutput(cmd, "", fill)
 			} else {
-				err = writeBackup(args[0], fill)
+				err = guard.WriteBackup(args[0], fill)
 			}
 			if err != nil {
 				return err
 			}
-			say(cmd, "Backed up %s with their history, and the settings. Models are not in a backup.", sentences(status.Sentences))
+			console.Say(cmd, "Backed up %s with their history, and the settings. Models are not in a backup.", sentences(status.Sentences))
 			return nil
 		}),
 	}

@@ -2,9 +2,7 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -14,6 +12,8 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/reports"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/internal/files"
@@ -44,13 +44,13 @@ func (b *bulkChange) flags(cmd *cobra.Command) {
 func (b *bulkChange) open(cmd *cobra.Command, args []string) error {
 	b.answers = bufio.NewReader(cmd.InOrStdin())
 	if b.inPlace && slices.Contains(args, files.Stdin) {
-		return usagef("standard input cannot be changed in place")
+		return console.Usagef("standard input cannot be changed in place")
 	}
 	if len(args) == 0 && (b.inPlace || b.output != "") {
-		return usagef("--in-place and -o are for files; name some")
+		return console.Usagef("--in-place and -o are for files; name some")
 	}
-	if b.inPlace || b.output != "" || !isTerminal(os.Stdout) {
-		b.src.bar = newProgress(cmd.Name())
+	if b.inPlace || b.output != "" || !console.IsTerminal(os.Stdout) {
+		b.src.bar = progress.New(cmd.Name())
 	}
 	return b.src.open(cmd, args)
 }
@@ -87,7 +87,7 @@ const previewInTerminal = 40
 // changeProject shows what a rewrite would do, asks, and does it.
 func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afterPreview func() error) error {
 	rw.Author = b.src.viewer
-	brief, lines, hidden := !b.dryRun && isTerminal(os.Stdout), 0, 0
+	brief, lines, hidden := !b.dryRun && console.IsTerminal(os.Stdout), 0, 0
 	err := writeOutput(cmd, "", func(w io.Writer) error {
 		return b.src.project.Preview(cmd.Context(), rw, func(p campaign.Preview) error {
 			b.pass.Changed++
@@ -105,23 +105,23 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 		return err
 	}
 	if hidden > 0 {
-		say(cmd, "... and %s more, which --dry-run lists.", report.Int(hidden))
+		console.Say(cmd, "... and %s more, which --dry-run lists.", report.Int(hidden))
 	}
 	if err := afterPreview(); err != nil {
 		return err
 	}
-	say(cmd, "This changes %s as you see them, and the other layers by the same rules.", sentences(b.pass.Changed))
+	console.Say(cmd, "This changes %s as you see them, and the other layers by the same rules.", sentences(b.pass.Changed))
 	if b.dryRun {
 		return nil
 	}
 	if !b.yes {
-		switch answer, err := ask(cmd, b.answers, "Go ahead? [y/N]"); {
+		switch answer, err := console.Ask(cmd, b.answers, "Go ahead? [y/N]"); {
 		case errors.Is(err, io.EOF):
 			return errors.New("nothing was changed, as no answer came; add --yes to go ahead without one")
 		case err != nil:
 			return err
 		case answer != 'y':
-			say(cmd, "Nothing was changed.")
+			console.Say(cmd, "Nothing was changed.")
 			return nil
 		}
 	}
@@ -134,38 +134,15 @@ func (b *bulkChange) commit(cmd *cobra.Command, rw campaign.Rewrite) error {
 	case err != nil:
 		return err
 	case done.Sentences == 0 && rw.Scheme == "":
-		say(cmd, "Nothing was changed.")
+		console.Say(cmd, "Nothing was changed.")
 		return nil
 	}
-	say(cmd, "Changed %s, as step %d; 'rehang undo' takes it back.", sentences(done.Sentences), done.Step)
+	console.Say(cmd, "Changed %s, as step %d; 'rehang undo' takes it back.", sentences(done.Sentences), done.Step)
 	if rw.Scheme != "" {
-		say(cmd, "The project's scheme is now %s. 'rehang train' makes a model for it.", rw.Scheme)
+		console.Say(cmd, "The project's scheme is now %s. 'rehang train' makes a model for it.", rw.Scheme)
 	}
 	if done.Guessed > 0 {
-		say(cmd, "%s had to be guessed; 'rehang adjudicate' goes through them.", report.Count(done.Guessed, "arc"))
+		console.Say(cmd, "%s had to be guessed; 'rehang adjudicate' goes through them.", report.Count(done.Guessed, "arc"))
 	}
 	return nil
-}
-
-// ask returns the first letter of the answer in lower case, or 0 for an empty line.
-func ask(cmd *cobra.Command, answers *bufio.Reader, question string) (byte, error) {
-	fmt.Fprint(cmd.ErrOrStderr(), question, " ")
-	ctx, answered := context.WithCancel(cmd.Context())
-	var line string
-	var err error
-	go func() { // apart, so that Ctrl-C need not wait for Enter
-		defer answered()
-		line, err = answers.ReadString('\n')
-	}()
-	<-ctx.Done()
-	if cmd.Context().Err() != nil {
-		return 0, cmd.Context().Err()
-	}
-	if line = strings.ToLower(strings.TrimSpace(line)); line != "" {
-		return line[0], nil
-	}
-	if err != nil {
-		say(cmd, "")
-	}
-	return 0, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
 )
 
 func newCheck() *cobra.Command {
@@ -24,7 +25,7 @@ go on working meanwhile.`,
 			if err := training.Check(p); err != nil {
 				return err
 			}
-			say(cmd, "The project is sound.")
+			console.Say(cmd, "The project is sound.")
 			return nil
 		}),
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/internal/files"
@@ -30,17 +31,17 @@ gives one sentence, whose sent_id is the file's name and the tree's number.`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			switch {
 			case writeRules != "" && len(args) > 0:
-				return usagef("--write-rules converts nothing: give it no FILE")
+				return console.Usagef("--write-rules converts nothing: give it no FILE")
 			case writeRules != "":
 				paths, err := converter.WriteRules(writeRules)
 				for _, path := range paths {
-					say(cmd, "Wrote %s", path)
+					console.Say(cmd, "Wrote %s", path)
 				}
 				return err
 			case len(args) == 0:
-				return usagef("name a file or folder of Penn trees, or - for standard input")
+				return console.Usagef("name a file or folder of Penn trees, or - for standard input")
 			case options.Scheme != converter.UD && options.Scheme != converter.SD:
-				return usagef("--to takes ud or sd, not %q", options.Scheme)
+				return console.Usagef("--to takes ud or sd, not %q", options.Scheme)
 			}
 			if rules != "" {
 				if options.Rules, err = converter.ReadRules(rules); err != nil {
@@ -79,7 +80,7 @@ func convertFiles(cmd *cobra.Command, c *converter.Converter, paths []string, w 
 	return eachPennFile(paths, "Converting", func(path string, r *penn.Reader) error {
 		counts, err := c.Stream(cmd.Context(), r, w, prefixes.For(path))
 		if counts.Empty > 0 {
-			say(cmd, "%s: left out %s with no words", files.Name(path), report.Count(counts.Empty, "tree"))
+			console.Say(cmd, "%s: left out %s with no words", files.Name(path), report.Count(counts.Empty, "tree"))
 		}
 		return err
 	})

@@ -10,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
 	"rehang/cmd/rehang/internal/demo"
+	"rehang/cmd/rehang/internal/screens"
 	"rehang/editor"
 	"rehang/internal/report"
 )
@@ -32,7 +34,7 @@ Without a terminal, run the whole loop on the sample and print each step's resul
 }
 
 func runDemo(cmd *cobra.Command, args []string) error {
-	interactive := isTerminal(os.Stdin) && isTerminal(os.Stdout)
+	interactive := console.IsTerminal(os.Stdin) && console.IsTerminal(os.Stdout)
 	dir, err := demoDir(args)
 	if err != nil {
 		return err
@@ -88,10 +90,10 @@ func demoEditor(t *transcript, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := editProject(t.cmd, p, editor.Options{Name: demo.You}); err != nil {
+	if err := screens.EditProject(t.cmd, p, editor.Options{Name: demo.You}); err != nil {
 		return err
 	}
-	say(t.cmd, `Your work is saved in %s, beside a sample colleague's. In that folder:
+	console.Say(t.cmd, `Your work is saved in %s, beside a sample colleague's. In that folder:
 
   rehang --as you             the dashboard
   rehang agree                how far you two agree

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scores"
 	"rehang/internal/files"
@@ -56,13 +57,13 @@ func (f *evalFlags) run(cmd *cobra.Command, paths []string) (err error) {
 		}
 	}
 	f.Page = f.report.path != ""
-	results, err := abandonable(cmd, func() ([]*scores.Result, error) { return f.Run(cmd.Context(), paths[0], paths[1:]) })
+	results, err := console.Abandonable(cmd, func() ([]*scores.Result, error) { return f.Run(cmd.Context(), paths[0], paths[1:]) })
 	if err != nil {
 		return err
 	}
 	for _, r := range results {
 		for _, warning := range r.Warnings {
-			say(cmd, "%s", report.Safe(warning))
+			console.Say(cmd, "%s", report.Safe(warning))
 		}
 	}
 	page := f.Report(files.Name(paths[0]), results)

@@ -11,6 +11,9 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/exchange"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/guard"
+	"rehang/cmd/rehang/internal/login"
 	"rehang/internal/files"
 	"rehang/internal/report"
 )
@@ -45,13 +48,13 @@ There is no default, so that unchecked trees are never released by accident.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			switch {
 			case len(args) == 0:
-				return usagef("say which layer: gold, auto, latest, an annotator's name, or assigned NAME")
+				return console.Usagef("say which layer: gold, auto, latest, an annotator's name, or assigned NAME")
 			case args[0] == "assigned" && len(args) != 2:
-				return usagef("say whose: export assigned NAME")
+				return console.Usagef("say whose: export assigned NAME")
 			case args[0] != "assigned" && len(args) > 1:
-				return usagef("name one layer, and the file with -o")
+				return console.Usagef("name one layer, and the file with -o")
 			case len(f.writeBack) > 0 && args[0] != "gold":
-				return usagef("only gold is written back")
+				return console.Usagef("only gold is written back")
 			}
 			return nil
 		},
@@ -89,13 +92,13 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	if err != nil {
 		return err
 	}
-	say(cmd, "Exported %s; left out %s.", sentences(export.Sentences), report.Int(export.LeftOut))
+	console.Say(cmd, "Exported %s; left out %s.", sentences(export.Sentences), report.Int(export.LeftOut))
 	if export.Disputed > 0 {
-		say(cmd, "Of these, %s are disputed: later work contradicts their gold.", report.Int(export.Disputed))
+		console.Say(cmd, "Of these, %s are disputed: later work contradicts their gold.", report.Int(export.Disputed))
 	}
 	sayDrafts(cmd, export.Drafts)
 	if export.Unreviewed > 0 {
-		say(cmd, "They have %s guessed in a change of scheme and not yet reviewed.", report.Count(export.Unreviewed, "arc"))
+		console.Say(cmd, "They have %s guessed in a change of scheme and not yet reviewed.", report.Count(export.Unreviewed, "arc"))
 	}
 	return nil
 }
@@ -105,13 +108,13 @@ func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) er
 	for _, text := range strings.FieldsFunc(f.split, func(r rune) bool { return r == ',' || r == '/' || r == ':' }) {
 		share, err := strconv.ParseFloat(text, 64)
 		if err != nil || !(share > 0 && share < 1e9) {
-			return usagef("--split takes shares above 0, such as 80,10,10")
+			return console.Usagef("--split takes shares above 0, such as 80,10,10")
 		}
 		shares = append(shares, share)
 	}
 	names := map[int][]string{2: {"train", "test"}, 3: {"train", "dev", "test"}}[len(shares)]
 	if names == nil || f.output == "" || f.output == files.Stdin {
-		return usagef("--split takes two or three shares, and -o FILE to name the parts after")
+		return console.Usagef("--split takes two or three shares, and -o FILE to name the parts after")
 	}
 	parts, err := export.Split(cmd.Context(), shares, f.seed)
 	if err != nil {
@@ -127,35 +130,35 @@ func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) er
 		return func(w io.Writer) error { return exchange.Export(cmd.Context(), w, parts[i]) }
 	}
 	for i := range parts { // a refusal must not leave parts of two different splits
-		if !holdsData(pathOf(i)) {
+		if !guard.HoldsData(pathOf(i)) {
 			continue
 		}
-		if err := tryGuarded(cmd.Context(), pathOf(i), fill(i)); err != nil {
+		if err := guard.Try(cmd.Context(), pathOf(i), fill(i)); err != nil {
 			return err
 		}
 	}
 	for i, part := range parts {
 		path := pathOf(i)
-		if err := writeGuarded(cmd.Context(), path, fill(i)); err != nil {
+		if err := guard.Write(cmd.Context(), path, fill(i)); err != nil {
 			return err
 		}
-		say(cmd, "%s: %s", path, sentences(part.Sentences))
+		console.Say(cmd, "%s: %s", path, sentences(part.Sentences))
 	}
 	return nil
 }
 
 func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 	for _, path := range paths {
-		done, err := exchange.WriteBack(cmd.Context(), p, path, loginName())
+		done, err := exchange.WriteBack(cmd.Context(), p, path, login.Name())
 		if err != nil {
 			return err
 		}
-		say(cmd, "%s: changed %s of %s.", path, report.Int(done.Changed), sentences(done.Sentences))
+		console.Say(cmd, "%s: changed %s of %s.", path, report.Int(done.Changed), sentences(done.Sentences))
 		if done.Disputed > 0 {
-			say(cmd, "Left as they were, being disputed: %s.", sentences(done.Disputed))
+			console.Say(cmd, "Left as they were, being disputed: %s.", sentences(done.Disputed))
 		}
 		if done.Apart > 0 {
-			say(cmd, "Left as they were, as the project lacks them or their last changes: %s. 'rehang import %s' lists them.", sentences(done.Apart), path)
+			console.Say(cmd, "Left as they were, as the project lacks them or their last changes: %s. 'rehang import %s' lists them.", sentences(done.Apart), path)
 		}
 		sayDrafts(cmd, done.Drafts)
 	}
@@ -164,6 +167,6 @@ func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 
 func sayDrafts(cmd *cobra.Command, n int) {
 	if n > 0 {
-		say(cmd, "Drafts are left out: %s with edits that nobody has finished. 'rehang export latest' has them.", sentences(n))
+		console.Say(cmd, "Drafts are left out: %s with edits that nobody has finished. 'rehang export latest' has them.", sentences(n))
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/login"
 	"rehang/corpus/scores"
 )
 
@@ -41,9 +43,9 @@ func newReconvert() *cobra.Command {
 		Example: "  rehang reconvert",
 		Args:    cobra.NoArgs,
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
-			changed, version, err := p.Reconvert(cmd.Context(), loginName())
+			changed, version, err := p.Reconvert(cmd.Context(), login.Name())
 			if err == nil {
-				say(cmd, "Converter %s changed %s.", version, sentences(changed))
+				console.Say(cmd, "Converter %s changed %s.", version, sentences(changed))
 			}
 			return err
 		}),
@@ -63,7 +65,7 @@ From then on 'rehang feedback' flatters the converter on the gold that it learne
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
 			learned, err := p.Relearn(cmd.Context())
 			if err == nil {
-				say(cmd, "Learned from %s. Next: rehang reconvert", sentences(learned.Sentences()))
+				console.Say(cmd, "Learned from %s. Next: rehang reconvert", sentences(learned.Sentences()))
 			}
 			return err
 		}),

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
-	"fmt"
-	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/models"
 	"rehang/parser"
 )
 
@@ -46,7 +43,7 @@ servers and their retraining never do.`,
 				name = training.EnglishLarge.Encoder
 			}
 			if name == "" || name == campaign.NoEncoder {
-				return usagef("name an encoder, such as multilingual")
+				return console.Usagef("name an encoder, such as multilingual")
 			}
 			return fetchAndSay(cmd, name)
 		},
@@ -56,7 +53,7 @@ servers and their retraining never do.`,
 func fetchForProject(cmd *cobra.Command) error {
 	p, err := campaign.Open(".")
 	if errors.Is(err, campaign.ErrNoProject) || err == nil && p.EncoderName() == "" {
-		return usagef("name an encoder, such as multilingual: there is no project here whose settings have one")
+		return console.Usagef("name an encoder, such as multilingual: there is no project here whose settings have one")
 	} else if err != nil {
 		return err
 	}
@@ -64,7 +61,7 @@ func fetchForProject(cmd *cobra.Command) error {
 }
 
 func fetchAndSay(cmd *cobra.Command, name string) error {
-	if _, err := obtainEncoder(cmd, name); err != nil {
+	if _, err := models.ObtainEncoder(cmd, name); err != nil {
 		return err
 	}
 	next := ""
@@ -74,88 +71,6 @@ func fetchAndSay(cmd *cobra.Command, name string) error {
 			next = " Next: rehang train"
 		}
 	}
-	say(cmd, "The encoder %s is ready.%s", name, next)
+	console.Say(cmd, "The encoder %s is ready.%s", name, next)
 	return nil
-}
-
-// obtainEncoder opens an encoder that the user has named or agreed to, and first
-// fetches it if need be. It returns nil for none. Nothing else uses the network.
-func obtainEncoder(cmd *cobra.Command, name string) (*parser.Encoder, error) {
-	if name == "" || name == campaign.NoEncoder {
-		return nil, nil
-	}
-	download, err := parser.FindEncoder(cmd.Context(), name)
-	if err != nil {
-		return nil, err
-	}
-	if download != nil {
-		say(cmd, "Fetching the encoder %s from the Hugging Face Hub: %s.", download.ID, size(download.Bytes))
-		bar := newProgress("fetching")
-		err := download.Fetch(cmd.Context(), func(done, total int64) { bar.update(float64(done)/float64(total), size(done)) })
-		bar.clear()
-		if err != nil && cmd.Context().Err() != nil {
-			say(cmd, "What has arrived is kept: 'rehang fetch %s' goes on from there.", name)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return abandonable(cmd, func() (*parser.Encoder, error) { return parser.OpenEncoder(name) })
-}
-
-func size(bytes int64) string {
-	switch n := float64(bytes); {
-	case n >= 1e9:
-		return fmt.Sprintf("%.1f GB", n/1e9)
-	case n >= 1e6:
-		return fmt.Sprintf("%.0f MB", n/1e6)
-	default:
-		return fmt.Sprintf("%.0f KB", n/1e3)
-	}
-}
-
-// downloadSizes lets a question give the size before the Hub has been asked anything.
-var downloadSizes = map[string]string{parser.MultilingualEncoder: "1.1 GB", parser.EnglishEncoder: "0.5 GB"}
-
-// agrees gives a reason and asks a question, if there is a terminal to ask on.
-func agrees(cmd *cobra.Command, reason, question string) (bool, error) {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
-		return false, nil
-	}
-	say(cmd, "%s", reason)
-	answer, err := ask(cmd, bufio.NewReader(os.Stdin), question+" [y/N]")
-	if errors.Is(err, io.EOF) {
-		return false, nil
-	}
-	return answer == 'y', err
-}
-
-// offerToFetch asks about an encoder that only a file names, if lack is that it has
-// not been fetched. A download that fails is told of, and the command goes on.
-func offerToFetch(cmd *cobra.Command, lack error) (fetched bool, _ error) {
-	missing, ok := errors.AsType[*parser.NotFetchedError](lack)
-	if !ok {
-		return false, nil
-	}
-	yes, err := agrees(cmd, fmt.Sprintf("The encoder %s is not on this machine.", missing.Name),
-		fmt.Sprintf("Download it from the Hugging Face Hub (%s)?", cmp.Or(downloadSizes[missing.Name], "most take 0.5 to 2 GB")))
-	if !yes {
-		return false, err
-	}
-	return tryToFetch(cmd, missing.Name)
-}
-
-// tryToFetch is [obtainEncoder] for a command that can do without. It fails only if interrupted.
-func tryToFetch(cmd *cobra.Command, name string) (fetched bool, _ error) {
-	_, err := obtainEncoder(cmd, name)
-	if err != nil && cmd.Context().Err() == nil {
-		say(cmd, "%v", err)
-	}
-	return err == nil, cmd.Context().Err()
-}
-
-func offerProjectEncoder(cmd *cobra.Command, p *campaign.Project) error {
-	_, lack := training.Encoder(p)
-	_, err := offerToFetch(cmd, lack)
-	return err
 }

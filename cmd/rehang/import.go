@@ -7,6 +7,11 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/exchange"
+	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/login"
+	"rehang/cmd/rehang/internal/models"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/internal/report"
 )
 
@@ -37,17 +42,17 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 					return err
 				}
 			} else if !opts.Gold && (opts.Add || opts.Force) {
-				return usagef("--add and --force go with --as or --gold")
+				return console.Usagef("--add and --force go with --as or --gold")
 			}
-			bar := newProgress("importing")
-			opts.Author, opts.Progress = loginName(), func(n int) { bar.update(-1, sentences(n)) }
-			opts.Model = modelForText(cmd, p)
+			bar := progress.New("importing")
+			opts.Author, opts.Progress = login.Name(), func(n int) { bar.Update(-1, sentences(n)) }
+			opts.Model = models.ForImport(cmd, p)
 			result, err := exchange.Import(cmd.Context(), p, paths, opts)
-			bar.clear()
+			bar.Clear()
 			if err != nil {
 				return err
 			}
-			propose := len(result.Treeless) > 0 && !opts.Gold && opts.As == "" && proposesAtImport(cmd.Context(), p)
+			propose := len(result.Treeless) > 0 && !opts.Gold && opts.As == "" && training.ProposesAtImport(cmd.Context(), p)
 			if propose {
 				result.Treeless = nil
 			}
@@ -75,41 +80,41 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) e
 	listWarnings(cmd, r.LeftAlone, "Left %s alone.")
 	listWarnings(cmd, r.Unmatched, "Left out %s that the project does not have; --add takes them in.")
 	for _, name := range r.Already {
-		say(cmd, "%s is in the project already, unchanged.", name)
+		console.Say(cmd, "%s is in the project already, unchanged.", name)
 	}
 	if r.Converted != "" {
-		say(cmd, "The work was in the project's old scheme, and has been rewritten with %s.", r.Converted)
+		console.Say(cmd, "The work was in the project's old scheme, and has been rewritten with %s.", r.Converted)
 	}
 	if r.Model != "" {
-		say(cmd, "Parsed with the %s model.", r.Model)
+		console.Say(cmd, "Parsed with the %s model.", r.Model)
 	}
 	layer := strings.Join(r.Layers, ", ") + " layer"
 	if len(r.Layers) > 1 {
 		layer += "s"
 	}
 	if r.Added.Sentences > 0 || r.Step == 0 && len(r.Already)+r.Unchanged+len(r.Unmatched)+len(r.LeftAlone) == 0 {
-		say(cmd, "Added %s (%s) to the %s.", sentences(r.Added.Sentences), report.Count(r.Added.Words, "word"), layer)
+		console.Say(cmd, "Added %s (%s) to the %s.", sentences(r.Added.Sentences), report.Count(r.Added.Words, "word"), layer)
 	}
 	if r.Updated+r.Unchanged > 0 {
-		say(cmd, "Updated %s in the %s; %s unchanged.", sentences(r.Updated), layer, report.Int(r.Unchanged))
+		console.Say(cmd, "Updated %s in the %s; %s unchanged.", sentences(r.Updated), layer, report.Int(r.Unchanged))
 	}
 	if r.Drafts > 0 {
-		say(cmd, "Not finished, and so kept as drafts: %s.", sentences(r.Drafts))
+		console.Say(cmd, "Not finished, and so kept as drafts: %s.", sentences(r.Drafts))
 	}
 	if r.Replaced > 0 {
-		say(cmd, "That replaced earlier finished work in %s. If this file is the older, 'rehang undo' takes it back.", sentences(r.Replaced))
+		console.Say(cmd, "That replaced earlier finished work in %s. If this file is the older, 'rehang undo' takes it back.", sentences(r.Replaced))
 	}
 	if len(r.Treeless) > 0 {
-		say(cmd, "With no tree yet: %s, from %s:%d on. %s", sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line, adviseOnTreeless(cmd.Context(), p))
+		console.Say(cmd, "With no tree yet: %s, from %s:%d on. %s", sentences(len(r.Treeless)), r.Treeless[0].File, r.Treeless[0].Line, training.AdviseOnTreeless(cmd.Context(), p))
 	}
 	if r.Moved > 0 {
-		say(cmd, "Followed %s from another file, or back into one.", sentences(r.Moved))
+		console.Say(cmd, "Followed %s from another file, or back into one.", sentences(r.Moved))
 	}
 	if r.Removed > 0 {
-		say(cmd, "Removed %s that the file no longer has and nobody had begun.", sentences(r.Removed))
+		console.Say(cmd, "Removed %s that the file no longer has and nobody had begun.", sentences(r.Removed))
 	}
 	if r.Disputed > 0 {
-		say(cmd, "Now disputed, having changed both here and in the file: %s. Next: rehang adjudicate", sentences(r.Disputed))
+		console.Say(cmd, "Now disputed, having changed both here and in the file: %s. Next: rehang adjudicate", sentences(r.Disputed))
 	}
 	if r.Added.Sentences+r.Updated+r.Unchanged+r.Disputed == 0 && len(r.Unmatched)+len(r.LeftAlone) > 0 {
 		return errReported
@@ -121,12 +126,12 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) e
 func listWarnings(cmd *cobra.Command, warnings []exchange.Warning, summary string) {
 	const shown = 20
 	for _, w := range warnings[:min(shown, len(warnings))] {
-		say(cmd, "%s", w)
+		console.Say(cmd, "%s", w)
 	}
 	if len(warnings) > shown {
-		say(cmd, "... and %s more", report.Int(len(warnings)-shown))
+		console.Say(cmd, "... and %s more", report.Int(len(warnings)-shown))
 	}
 	if len(warnings) > 0 {
-		say(cmd, summary, sentences(len(warnings)))
+		console.Say(cmd, summary, sentences(len(warnings)))
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/models"
 	"rehang/corpus/scheme"
 	"rehang/parser"
 )
@@ -54,47 +56,16 @@ func (f *initFlags) run(cmd *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.setUpEncoder(cmd, p, filepath.Clean(found) == p.Dir); err != nil {
+	if err := models.SetUpEncoder(cmd, p, f.encoder, filepath.Clean(found) == p.Dir); err != nil {
 		return fmt.Errorf("the project is made, but %w", err)
 	}
 	with := ""
 	if name := p.Settings.Train.Encoder; name != "" {
 		with = " and the encoder " + name
 	}
-	say(cmd, "Made a project in %s, with the scheme %s%s. Next: rehang import FILE", p.Dir, p.Settings.Scheme, with)
+	console.Say(cmd, "Made a project in %s, with the scheme %s%s. Next: rehang import FILE", p.Dir, p.Settings.Scheme, with)
 	if _, lack := training.Encoder(p); lack != nil {
-		say(cmd, "You can import and annotate, but %v.", lack)
+		console.Say(cmd, "You can import and annotate, but %v.", lack)
 	}
 	return nil
-}
-
-func (f *initFlags) setUpEncoder(cmd *cobra.Command, p *campaign.Project, cloned bool) error {
-	name := f.encoder
-	if name == "" && cloned {
-		return offerProjectEncoder(cmd, p)
-	}
-	if name == "" {
-		var reason string
-		name, reason = suitableEncoder(p)
-		yes, err := agrees(cmd, reason, fmt.Sprintf("Use it? It is a download of %s, once for this machine.", downloadSizes[name]))
-		if !yes {
-			return err
-		}
-	}
-	if err := p.SetEncoder(name); err != nil || name == campaign.NoEncoder {
-		return err
-	}
-	_, err := tryToFetch(cmd, p.EncoderName())
-	return err
-}
-
-// suitableEncoder returns the encoder for a project's language, and why to use it.
-func suitableEncoder(p *campaign.Project) (name, reason string) {
-	name, gain := parser.MultilingualEncoder, "makes the parser far better"
-	if training.IsEnglish(p.Settings.Language) {
-		name, gain = parser.EnglishEncoder, "makes the parser better, and slower"
-	} else if p.Scheme.Base == scheme.UD {
-		gain = "gives trees from the first import, in 100 languages"
-	}
-	return name, fmt.Sprintf("The %s encoder %s.", name, gain)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
 	"rehang/internal/files"
 	"rehang/tui/serve"
 )
@@ -39,7 +40,7 @@ key or a role, edit that file: a running server follows it within seconds.`,
 			if err := p.AddPerson(name, person); err != nil {
 				return err
 			}
-			say(cmd, "%s can now come in as an %s. Next: rehang serve", name, role)
+			console.Say(cmd, "%s can now come in as an %s. Next: rehang serve", name, role)
 			return nil
 		}),
 	}

@@ -2,16 +2,15 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"rehang/campaign"
-	"rehang/conllu"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/progress"
+	"rehang/cmd/rehang/internal/screens"
 	"rehang/corpus/lexicon"
-	"rehang/editor/plain"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/treebank"
@@ -55,15 +54,15 @@ func (f *lexiconFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.src.open(cmd, paths); err != nil {
 		return err
 	}
-	f.src.bar = newProgress("reading")
+	f.src.bar = progress.New("reading")
 	entries, err := lexicon.Read(cmd.Context(), &f.src)
 	f.src.bar = nil
 	switch {
 	case err != nil:
 		return err
 	case len(entries) == 0:
-		say(cmd, "No word has a lemma, a tag or features yet.")
-	case !f.report.json && f.report.path == "" && isTerminal(os.Stdout) && isTerminal(os.Stdin) && f.src.rereadable():
+		console.Say(cmd, "No word has a lemma, a tag or features yet.")
+	case !f.report.json && f.report.path == "" && console.IsTerminal(os.Stdout) && console.IsTerminal(os.Stdin) && f.src.rereadable():
 		return f.browse(cmd, entries)
 	}
 	if f.conflicts {
@@ -86,15 +85,17 @@ func (src *source) rereadable() bool {
 
 // browse shows the screen, and the editor whenever the person asks for that.
 func (f *lexiconFlags) browse(cmd *cobra.Command, entries lexicon.Lexicon) (err error) {
-	corpus := screen.Corpus{Source: &f.src, Correct: f.correctFiles}
+	corpus := screen.Corpus{Source: &f.src, Correct: screens.CorrectFiles}
 	if f.src.project != nil {
-		corpus.Correct = f.correctProject
+		corpus.Correct = func(ctx context.Context, c lexicon.Correction) (screen.Step, error) {
+			return screens.CorrectProject(ctx, f.src.project, f.src.viewer, c)
+		}
 	}
 	if corpus.Scheme, err = f.src.loadScheme(); err != nil {
 		return err
 	}
 	s := screen.New(cmd.Context(), corpus, entries, f.conflicts)
-	defer farewell(cmd, s)
+	defer screens.Farewell(cmd, s)
 	for {
 		if err := tui.Run(cmd.Context(), s); err != nil || s.Visit() == nil {
 			return err
@@ -108,45 +109,4 @@ func (f *lexiconFlags) browse(cmd *cobra.Command, entries lexicon.Lexicon) (err 
 			return err
 		}
 	}
-}
-
-func (f *lexiconFlags) correctProject(ctx context.Context, c lexicon.Correction) (screen.Step, error) {
-	p := f.src.project
-	rw := campaign.Rewrite{Name: "in the lexicon", Author: f.src.viewer, Opinion: true, Only: map[treebank.ID]bool{}}
-	rw.Apply = func(s *conllu.Sentence) ([]int, error) { c.Apply(s); return nil, nil }
-	for _, u := range c.Uses {
-		rw.Only[u.At.ID] = true
-	}
-	done, err := p.Rewrite(ctx, rw)
-	return screen.Step{Sentences: done.Sentences, Undo: func(ctx context.Context) (int, error) {
-		undone, err := p.Undo(ctx, done.Step, f.src.viewer)
-		if err != nil {
-			return 0, err
-		}
-		return len(undone.LeftAlone), nil
-	}}, err
-}
-
-func (f *lexiconFlags) correctFiles(_ context.Context, c lexicon.Correction) (screen.Step, error) {
-	changed, err := rewriteFiles(c)
-	return screen.Step{Sentences: changed, Undo: func(context.Context) (int, error) {
-		restored, err := rewriteFiles(c.Inverse())
-		return changed - restored, err
-	}}, err
-}
-
-// rewriteFiles makes a correction as the editor would, changing only its own lines.
-func rewriteFiles(c lexicon.Correction) (sentences int, err error) {
-	places := lexicon.Places(c.Uses)
-	var paths []string
-	for _, at := range places {
-		paths = append(paths, at.File)
-	}
-	slices.Sort(paths)
-	corpus, err := plain.Open(slices.Compact(paths), stateDir(), loginName())
-	if err != nil {
-		return 0, err
-	}
-	sentences, err = corpus.Rewrite(places, c.String(), c.Apply)
-	return sentences, errors.Join(err, corpus.Close())
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
 	"rehang/internal/files"
 )
 
@@ -35,11 +36,6 @@ const nextVersion = "0.2.0"
 
 // errReported makes a command fail when it has already said why.
 var errReported = errors.New("failed")
-
-// A usageError is a mistake in the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // The groups in which help lists the commands.
 const (
@@ -79,14 +75,14 @@ func run() int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
 	context.AfterFunc(ctx, stop)
 	files.WatchStdin(ctx)
-	suspendPolitely()
+	console.SuspendPolitely()
 
 	if program, err := os.Executable(); err == nil {
 		training.ChildCommand = []string{program, retrainCommand}
 	}
 	started := false
 	cmd, err := newRoot(&started).ExecuteContextC(ctx)
-	_, misused := errors.AsType[usageError](err)
+	_, misused := errors.AsType[console.UsageError](err)
 	switch {
 	case err == nil:
 		return 0
@@ -96,10 +92,10 @@ func run() int {
 	case errors.Is(err, syscall.EPIPE):
 		return exitClosedPipe
 	case misused || !started:
-		tell(os.Stderr, fmt.Sprintf("%s: %s\nSee '%[1]s --help'.", cmd.CommandPath(), misuse(cmd, err)))
+		console.Tell(os.Stderr, fmt.Sprintf("%s: %s\nSee '%[1]s --help'.", cmd.CommandPath(), misuse(cmd, err)))
 		return exitUsage
 	case !errors.Is(err, errReported):
-		tell(os.Stderr, err.Error())
+		console.Tell(os.Stderr, err.Error())
 	}
 	return exitFailure
 }

@@ -3,16 +3,12 @@ package main
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"rehang/cmd/rehang/internal/guard"
 	"rehang/internal/files"
-	"rehang/internal/report"
 )
 
 // outputFlag adds -o FILE to cmd.
@@ -24,7 +20,7 @@ func outputFlag(cmd *cobra.Command, path *string) {
 // standard output.
 func writeOutput(cmd *cobra.Command, path string, fill func(io.Writer) error) error {
 	if path != "" && path != files.Stdin {
-		return writeGuarded(cmd.Context(), path, fill)
+		return guard.Write(cmd.Context(), path, fill)
 	}
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	err := fill(out)
@@ -34,16 +30,7 @@ func writeOutput(cmd *cobra.Command, path string, fill func(io.Writer) error) er
 	return err
 }
 
-// say prints a message for the person at the terminal, on standard error.
-func say(cmd *cobra.Command, format string, args ...any) {
-	tell(cmd.ErrOrStderr(), fmt.Sprintf(format, args...))
+// showFlag adds --show.
+func showFlag(cmd *cobra.Command, names *[]string) {
+	cmd.Flags().StringSliceVar(names, "show", nil, "show these `NAMES` with each word: attributes of MISC such as Gloss, or LEMMA, XPOS or FEATS")
 }
-
-// tell prints a message, which may quote users' text, so that it stays text.
-func tell(w io.Writer, message string) {
-	for line := range strings.Lines(message) {
-		fmt.Fprintln(w, report.Safe(strings.TrimSuffix(line, "\n")))
-	}
-}
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }

@@ -7,13 +7,14 @@ import (
 	"iter"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/models"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
-	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
@@ -76,7 +77,7 @@ gold trees. A project's gold stays as it is until 'rehang adjudicate' has checke
 
 func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 	if flags.replace {
-		return usagef("--replace is for a project, and takes no files")
+		return console.Usagef("--replace is for a project, and takes no files")
 	}
 	paths, err := files.Expand(args, files.CoNLLU)
 	if err != nil {
@@ -84,23 +85,23 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 	}
 	for _, path := range paths {
 		if flags.formatOf(path) == files.Penn {
-			return usagef("%s holds Penn trees: 'rehang convert' makes CoNLL-U of them", files.Name(path))
+			return console.Usagef("%s holds Penn trees: 'rehang convert' makes CoNLL-U of them", files.Name(path))
 		}
 	}
-	model, err := chooseModel(cmd, flags)
+	model, err := models.ForFiles(cmd, flags.model, flags.encoder)
 	if err != nil {
 		return err
 	}
-	input := parsable(paths, func(path string) iter.Seq2[*conllu.Sentence, error] {
+	input := training.Parsable(paths, func(path string) iter.Seq2[*conllu.Sentence, error] {
 		if flags.formatOf(path) == files.Text {
-			return textSentences(path, parser.TextOptions{Model: model, Lines: flags.lines})
+			return training.TextSentences(path, parser.TextOptions{Model: model, Lines: flags.lines})
 		}
 		return files.Sentences(path)
 	})
-	opts := parser.ParseOptions{KeepTags: flags.keepTags, Fill: flags.fill, Rules: rulesOf(model)}
+	opts := parser.ParseOptions{KeepTags: flags.keepTags, Fill: flags.fill, Rules: training.RulesOf(model)}
 	debug.SetGCPercent(50) // the heap is mostly matrices, which cost the collector nothing
-	bar := newProgress("parsing")
-	defer bar.clear()
+	bar := progress.New("parsing")
+	defer bar.Clear()
 	return writeOutput(cmd, flags.output, func(out io.Writer) error {
 		w, sentences := conllu.NewWriter(out), 0
 		for s, err := range model.ParseStream(cmd.Context(), input, opts) {
@@ -112,49 +113,17 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 			}
 			// A bar would garble output that goes to the same terminal.
 			sentences++
-			if sentences%16 == 0 && (flags.output != "" || !isTerminal(os.Stdout)) {
-				bar.update(-1, report.Count(sentences, "sentence"))
+			if sentences%16 == 0 && (flags.output != "" || !console.IsTerminal(os.Stdout)) {
+				bar.Update(-1, report.Count(sentences, "sentence"))
 			}
 		}
 		return w.Flush()
 	})
 }
 
-// rulesOf returns the rules that a model keeps on files.
-func rulesOf(model *parser.Model) parser.Rules { return scheme.RulesFor(model.Labels(), model.Tags()) }
-
 func (f parseFlags) formatOf(path string) files.Format {
 	if f.lines {
 		return cmp.Or(f.from, files.FormatOf(path), files.Text)
 	}
 	return cmp.Or(f.from, files.FormatOf(path))
-}
-
-// chooseModel returns the named model, or else the project's, or else the built-in English one.
-func chooseModel(cmd *cobra.Command, flags parseFlags) (*parser.Model, error) {
-	if flags.model != "" {
-		return obtainModel(cmd, flags.model, flags.encoder)
-	}
-	if model, err := projectModel(cmd, flags.encoder); model != nil || err != nil {
-		return model, err
-	}
-	say(cmd, "Using the built-in model, for English in Universal Dependencies. --model names another.")
-	return obtainModel(cmd, training.English.Name, flags.encoder)
-}
-
-// textSentences yields the sentences of a plain text file, numbered after its name.
-func textSentences(path string, opts parser.TextOptions) iter.Seq2[*conllu.Sentence, error] {
-	return func(yield func(*conllu.Sentence, error) bool) {
-		f, err := files.Open(path)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		defer f.Close() //nolint:errcheck // it was only read
-		opts.IDPrefix = strings.Join(strings.Fields(files.Stem(path)), "_") + "-"
-		if path == files.Stdin {
-			opts.IDPrefix = "s"
-		}
-		parser.ReadText(f, files.Name(path), opts)(yield)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"rehang/cmd/rehang/internal/console"
 	"rehang/corpus/study"
 	"rehang/internal/files"
 	"rehang/treebank"
@@ -33,7 +34,7 @@ a corpus; --by divides one into slices. With no file, it profiles the project's 
   rehang profile corpus.conllu --by genre --values email,weblog -o profile`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			profiles, err := abandonable(cmd, func() ([]*study.Profile, error) { return f.profiles(cmd, paths) })
+			profiles, err := console.Abandonable(cmd, func() ([]*study.Profile, error) { return f.profiles(cmd, paths) })
 			if err != nil {
 				return err
 			}
@@ -53,11 +54,11 @@ a corpus; --by divides one into slices. With no file, it profiles the project's 
 func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Profile, error) {
 	switch {
 	case f.by == "" && len(f.values) > 0:
-		return nil, usagef("--values needs --by")
+		return nil, console.Usagef("--values needs --by")
 	case f.from == files.Text:
-		return nil, usagef("plain text has nothing to count; parse it first")
+		return nil, console.Usagef("plain text has nothing to count; parse it first")
 	case f.by != "" && (len(paths) > 1 || f.from == files.Penn || len(paths) == 1 && files.FormatOf(paths[0]) == files.Penn):
-		return nil, usagef("--by divides one CoNLL-U file or folder")
+		return nil, console.Usagef("--by divides one CoNLL-U file or folder")
 	case f.by != "" || len(paths) == 0:
 		meta, err := f.meta.source()
 		if err = cmp.Or(err, f.src.open(cmd, paths)); err != nil {

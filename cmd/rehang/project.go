@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
-	"os"
-	"os/user"
-
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/login"
 	"rehang/internal/report"
 )
 
@@ -25,24 +23,13 @@ func onProject(run func(cmd *cobra.Command, p *campaign.Project, args []string) 
 
 func sayIfUpgraded(cmd *cobra.Command, p *campaign.Project) {
 	if p.Upgraded != "" {
-		say(cmd, "The project has been brought to the present format; its old store is %s. 'rehang status' counts any disputes that came to light.", p.Upgraded)
+		console.Say(cmd, "The project has been brought to the present format; its old store is %s. 'rehang status' counts any disputes that came to light.", p.Upgraded)
 	}
-}
-
-// loginName is who a command acts as, and what it shows is for, without --as.
-func loginName() string {
-	if name := cmp.Or(os.Getenv("USER"), os.Getenv("LOGNAME"), os.Getenv("USERNAME")); name != "" {
-		return name
-	}
-	if u, err := user.Current(); err == nil {
-		return u.Username
-	}
-	return "unknown"
 }
 
 // asFlag adds --as NAME to cmd.
 func asFlag(cmd *cobra.Command, name *string, usage string) {
-	*name = loginName()
+	*name = login.Name()
 	cmd.Flags().StringVar(name, "as", *name, usage)
 	cmd.Flags().Lookup("as").DefValue = "" // help and man pages are the same for everyone
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/internal/files"
@@ -42,7 +43,7 @@ and then made in all layers as one step.`,
 			for _, name := range only {
 				repair.Kinds = append(repair.Kinds, rewrite.Kind(name))
 				if !slices.Contains(rewrite.Kinds, rewrite.Kind(name)) {
-					return usagef("--only takes some of %v, not %q", rewrite.Kinds, name)
+					return console.Usagef("--only takes some of %v, not %q", rewrite.Kinds, name)
 				}
 			}
 			if only == nil {
@@ -77,7 +78,7 @@ and then made in all layers as one step.`,
 func survey(cmd *cobra.Command, repair rewrite.Repair, name string, src treebank.Source) (rewrite.Repair, error) {
 	repair, inScheme, err := repair.Survey(cmd.Context(), src)
 	if err == nil && !inScheme {
-		say(cmd, "%s: its labels are not those of %s, whose rules are therefore not applied; --scheme names another.", name, repair.Scheme.Name)
+		console.Say(cmd, "%s: its labels are not those of %s, whose rules are therefore not applied; --scheme names another.", name, repair.Scheme.Name)
 	}
 	return repair, err
 }
@@ -123,9 +124,9 @@ func repairFiles(cmd *cobra.Command, b *bulkChange, repair rewrite.Repair) error
 		summary += ": " + strings.Join(kinds, ", ")
 	}
 	if b.dryRun {
-		say(cmd, "This would repair %s.", summary)
+		console.Say(cmd, "This would repair %s.", summary)
 	} else {
-		say(cmd, "Repaired %s.", summary)
+		console.Say(cmd, "Repaired %s.", summary)
 	}
 	return nil
 }

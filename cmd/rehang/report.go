@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/guard"
 	"rehang/corpus/metadata"
 	"rehang/internal/report"
 )
@@ -36,9 +38,9 @@ func (f *reportFlags) printAs(cmd *cobra.Command, text interface{ WriteText(io.W
 	if err != nil || f.path == "" {
 		return err
 	}
-	page, err := r.Save(f.path, func(path string, fill func(io.Writer) error) error { return writeGuarded(cmd.Context(), path, fill) })
+	page, err := r.Save(f.path, func(path string, fill func(io.Writer) error) error { return guard.Write(cmd.Context(), path, fill) })
 	if err == nil {
-		say(cmd, "wrote %s", page)
+		console.Say(cmd, "wrote %s", page)
 	}
 	return err
 }
@@ -55,7 +57,7 @@ func (f *metadataFlags) source() (metadata.Supplement, error) {
 	var src metadata.Supplement
 	for _, pattern := range f.patterns {
 		if err := src.AddPattern(pattern); err != nil {
-			return src, usagef("--pattern: %w", err)
+			return src, console.Usagef("--pattern: %w", err)
 		}
 	}
 	for _, path := range f.sheets {

@@ -9,6 +9,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/console"
 )
 
 func newRestore() *cobra.Command {
@@ -42,19 +43,19 @@ func restore(cmd *cobra.Command, dir, backup string) error {
 	if err != nil {
 		return err
 	}
-	say(cmd, "Restored %s.", backup)
+	console.Say(cmd, "Restored %s.", backup)
 	if done.Aside != "" {
-		say(cmd, "The store that was there is now %s.", done.Aside)
+		console.Say(cmd, "The store that was there is now %s.", done.Aside)
 	}
 	if done.Settings != "" {
-		say(cmd, "The project keeps its settings. The backup's differ, and are in %s.", done.Settings)
+		console.Say(cmd, "The project keeps its settings. The backup's differ, and are in %s.", done.Settings)
 	}
 	p, err := campaign.Open(dir)
 	if err == nil {
 		err = training.Check(p)
 	}
 	if err != nil {
-		say(cmd, "%v\n(Models and scheme files are not in a backup.)", err)
+		console.Say(cmd, "%v\n(Models and scheme files are not in a backup.)", err)
 	}
 	return nil
 }
@@ -67,6 +68,6 @@ func listBackups(cmd *cobra.Command, dir string) error {
 	if _, err := fmt.Fprintln(cmd.OutOrStdout(), strings.Join(backups, "\n")); err != nil {
 		return err
 	}
-	say(cmd, "These are the automatic backups, named for their time in UTC. To go back to one: rehang restore FILE")
+	console.Say(cmd, "These are the automatic backups, named for their time in UTC. To go back to one: rehang restore FILE")
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
 	"rehang/conllu"
 	"rehang/corpus/query"
 	"rehang/corpus/rewrite"
@@ -70,9 +71,9 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	switch {
 	case r.oneByOne && !r.rules.Selective():
-		return usagef("%s changes the scheme, so its matches cannot be taken one by one", r.rules.Name)
+		return console.Usagef("%s changes the scheme, so its matches cannot be taken one by one", r.rules.Name)
 	case r.oneByOne && slices.Contains(args, files.Stdin):
-		return usagef("--one-by-one reads its answers from standard input, so name files")
+		return console.Usagef("--one-by-one reads its answers from standard input, so name files")
 	}
 	if err := r.open(cmd, args[1:]); err != nil {
 		return err
@@ -90,9 +91,9 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	if r.dryRun {
 		verb = "This would change"
 	}
-	say(cmd, "%s %s of %s.", verb, report.Int(r.pass.Changed), sentences(r.pass.Total))
+	console.Say(cmd, "%s %s of %s.", verb, report.Int(r.pass.Changed), sentences(r.pass.Total))
 	if r.guessed > 0 {
-		say(cmd, "%s had to be guessed; in a project they are queued for review.", report.Count(r.guessed, "arc"))
+		console.Say(cmd, "%s had to be guessed; in a project they are queued for review.", report.Count(r.guessed, "arc"))
 	}
 	return r.reportLosses(cmd)
 }
@@ -174,7 +175,7 @@ func (r *rewriting) offer(cmd *cobra.Command, at treebank.Place) func(query.Chan
 			fmt.Fprint(cmd.ErrOrStderr(), describeChange(fmt.Sprintf("%v, rule %s", at, change.Rule), change.Before, change.After))
 		}
 		for r.standing == 0 {
-			switch answer, err := ask(cmd, r.answers, "Make this change? [y]es, [n]o, [a]ll the rest, [q]uit asking:"); {
+			switch answer, err := console.Ask(cmd, r.answers, "Make this change? [y]es, [n]o, [a]ll the rest, [q]uit asking:"); {
 			case errors.Is(err, io.EOF):
 				r.standing = 'q'
 			case err != nil:
@@ -204,12 +205,12 @@ func (r *rewriting) note(at treebank.Place, outcome query.Outcome) {
 // reportLosses fails the command if the rules matched and could never be applied.
 func (r *rewriting) reportLosses(cmd *cobra.Command) error {
 	if n := r.lostDeps.Load(); n > 0 {
-		say(cmd, "The enhanced arcs (DEPS) of %s cannot be converted, and are left out.", sentences(int(n)))
+		console.Say(cmd, "The enhanced arcs (DEPS) of %s cannot be converted, and are left out.", sentences(int(n)))
 	}
 	if r.skipped == 0 {
 		return nil
 	}
-	say(cmd, "%s\nSkipped in all: %s.", strings.Join(r.reasons, "\n"), report.Int(r.skipped))
+	console.Say(cmd, "%s\nSkipped in all: %s.", strings.Join(r.reasons, "\n"), report.Int(r.skipped))
 	if r.pass.Changed == 0 {
 		return errReported
 	}

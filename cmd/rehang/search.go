@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/corpus/query"
 	"rehang/corpus/search"
 )
@@ -64,13 +66,13 @@ func (s *searchFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if err := s.src.open(cmd, args[1:]); err != nil {
 		return err
 	}
-	if s.output == "" && isTerminal(os.Stdout) {
+	if s.output == "" && console.IsTerminal(os.Stdout) {
 		s.Columns, _, _ = term.GetSize(int(os.Stdout.Fd()))
 		s.Colour = colorprofile.Detect(os.Stdout, os.Environ()) >= colorprofile.ANSI
 	}
 	counting := s.count || s.By != nil
 	if s.Columns == 0 || counting || s.src.edit {
-		s.src.bar = newProgress("searching")
+		s.src.bar = progress.New("searching")
 	}
 	var total query.Tally
 	switch {
@@ -91,7 +93,7 @@ func (s *searchFlags) run(cmd *cobra.Command, args []string) (err error) {
 		})
 	}
 	if err == nil {
-		say(cmd, "%s.", search.Describe(total))
+		console.Say(cmd, "%s.", search.Describe(total))
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
 	"rehang/tui/serve"
 )
 
@@ -33,7 +34,7 @@ It listens on this machine only, unless --listen names another address.`,
 			if err != nil {
 				return err
 			}
-			say(cmd, "Listening on %s. The host key is %s.", listener.Addr(), server.Fingerprint())
+			console.Say(cmd, "Listening on %s. The host key is %s.", listener.Addr(), server.Fingerprint())
 			return server.Serve(cmd.Context(), listener)
 		},
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/progress"
+	"rehang/cmd/rehang/internal/screens"
 	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/editor"
@@ -27,7 +30,7 @@ type source struct {
 	whole   treebank.Source // with what is not gold too
 	files   treebank.Files
 	project *campaign.Project
-	bar     *progress // nil where results or questions would run into it
+	bar     *progress.Bar // nil where results or questions would run into it
 }
 
 // viewFlags adds the flags of a command that takes the project as one person sees it.
@@ -102,13 +105,13 @@ func (src *source) Walk(ctx context.Context, visit treebank.Visitor) error {
 
 func (src *source) showProgress(done int) {
 	if src.bar != nil && done%4096 == 0 {
-		src.bar.update(-1, sentences(done))
+		src.bar.Update(-1, sentences(done))
 	}
 }
 
 func (src *source) clearProgress() {
 	if src.bar != nil {
-		src.bar.clear()
+		src.bar.Clear()
 	}
 }
 
@@ -127,7 +130,7 @@ func (src *source) visit(cmd *cobra.Command, title string, hits []treebank.Hit, 
 		return err
 	}
 	if src.project == nil {
-		return editFiles(cmd, src.files, "", opts, places...)
+		return screens.EditFiles(cmd, src.files, "", opts, places...)
 	}
 	for i, at := range places {
 		hits[i].ID = at.ID
@@ -135,20 +138,20 @@ func (src *source) visit(cmd *cobra.Command, title string, hits []treebank.Hit, 
 	if src.gold {
 		opts.Role = editor.Adjudicating
 	}
-	return editProject(cmd, src.project, opts)
+	return screens.EditProject(cmd, src.project, opts)
 }
 
 // onlyInProject refuses flags that mean nothing for files.
 func onlyInProject(cmd *cobra.Command, flags ...string) error {
 	if i := slices.IndexFunc(flags, cmd.Flags().Changed); i >= 0 {
-		return usagef("--%s is for a project, not for files", flags[i])
+		return console.Usagef("--%s is for a project, not for files", flags[i])
 	}
 	return nil
 }
 
 func checkStdin(paths []string) error {
 	if i := slices.Index(paths, files.Stdin); i >= 0 && slices.Contains(paths[i+1:], files.Stdin) {
-		return usagef("standard input can be only one of the files")
+		return console.Usagef("standard input can be only one of the files")
 	}
 	return nil
 }

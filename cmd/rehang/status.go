@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/training"
 	"rehang/internal/report"
 )
 
@@ -22,7 +23,7 @@ func newStatus() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			parser, err := describeParser(cmd.Context(), p, status)
+			parser, err := training.StatusOf(cmd.Context(), p, status)
 			if err != nil {
 				return err
 			}
@@ -30,11 +31,11 @@ func newStatus() *cobra.Command {
 				if asJSON {
 					return report.JSON(w, struct {
 						*campaign.Status
-						Parser parserStatus `json:"parser"`
+						Parser training.ParserStatus `json:"parser"`
 					}{status, parser})
 				}
 				r := statusReport(status)
-				r.Say("%s", parser.text(status.Gold))
+				r.Say("%s", parser.Text(status.Gold))
 				return r.WriteText(w)
 			})
 		}),

@@ -10,6 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/models"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
 	"rehang/corpus/study"
 	"rehang/internal/files"
@@ -31,7 +34,7 @@ then once more without --shard.`,
 		Example: `  rehang study mix --base news.conllu --add web.conllu
   rehang study groups corpus.conllu --by speaker_sex --author speaker_id`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usagef("name a study: mix or groups") },
+		RunE: func(*cobra.Command, []string) error { return console.Usagef("name a study: mix or groups") },
 	}
 	cmd.AddCommand(newStudyMix(), newStudyGroups())
 	return cmd
@@ -60,7 +63,7 @@ type studyResult interface{ Report() *report.Report }
 // run does a study and prints it. Finished trainings are kept in the output
 // folder or, until the study is complete, in the user's cache.
 func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult, error)) (err error) {
-	if f.runner.Encoder, err = obtainEncoder(cmd, f.encoder); err != nil {
+	if f.runner.Encoder, err = models.ObtainEncoder(cmd, f.encoder); err != nil {
 		return err
 	}
 	cached := f.report.path == "" || report.IsPage(f.report.path)
@@ -69,23 +72,23 @@ func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult
 	} else if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil {
 		f.runner.Dir = filepath.Join(cache, "rehang", "runs")
 	} else if f.runner.Shard.Count > 0 {
-		return usagef("--shard needs -o DIR, where the shards meet")
+		return console.Usagef("--shard needs -o DIR, where the shards meet")
 	}
 	f.runner.Version = buildVersion()
-	bar := new(stagedProgress)
-	f.runner.Encoding = func(share float64) { bar.update("encoding", share, "") }
+	bar := new(progress.Stages)
+	f.runner.Encoding = func(share float64) { bar.Update("encoding", share, "") }
 	f.runner.Progress = func(share float64, done, total int) {
-		bar.update("training", share, fmt.Sprintf("%d of %d done", done, total))
+		bar.Update("training", share, fmt.Sprintf("%d of %d done", done, total))
 	}
 	result, err := do(&f.runner)
-	bar.clear()
+	bar.Clear()
 	if done, ok := errors.AsType[*study.ShardDone](err); ok {
-		say(cmd, "shard %v is finished, and %v; when all are, run the command without --shard", &f.runner.Shard, done)
+		console.Say(cmd, "shard %v is finished, and %v; when all are, run the command without --shard", &f.runner.Shard, done)
 		return (&reportFlags{json: f.report.json}).print(cmd, new(report.Report), done)
 	}
 	if err != nil {
 		if cmd.Context().Err() != nil && f.runner.Dir != "" {
-			say(cmd, "the finished trainings are kept: run the same command to go on")
+			console.Say(cmd, "the finished trainings are kept: run the same command to go on")
 		}
 		return err
 	}
@@ -110,15 +113,15 @@ other half, split by document and evenly by genre, and on each --test.`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if len(opts.Weights) == 0 || slices.ContainsFunc(opts.Weights, func(w float64) bool { return w < 0 || w > 1000 || math.IsNaN(w) }) {
-				return usagef("--weights takes numbers from 0 to 1000, such as 0,1,5,10")
+				return console.Usagef("--weights takes numbers from 0 to 1000, such as 0,1,5,10")
 			}
 			if len(add) > 1 {
-				return usagef("--add takes one file or folder")
+				return console.Usagef("--add takes one file or folder")
 			}
 			if opts.Metadata, err = f.meta.source(); err != nil {
 				return err
 			}
-			corpora, err := abandonable(cmd, func() ([]study.Corpus, error) { return readMix(cmd, &src, append([]string{base}, tests...), add) })
+			corpora, err := console.Abandonable(cmd, func() ([]study.Corpus, error) { return readMix(cmd, &src, append([]string{base}, tests...), add) })
 			if err != nil {
 				return err
 			}
@@ -173,15 +176,15 @@ With no file, it studies the project's gold.`,
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if opts.Splits < 1 || opts.Splits > 100 || opts.Folds < 1 || opts.Folds > 100 {
-				return usagef("--splits and --folds take a number from 1 to 100")
+				return console.Usagef("--splits and --folds take a number from 1 to 100")
 			}
 			if opts.Longest = match == "longest"; !opts.Longest && match != "nearest" {
-				return usagef("--match is nearest or longest")
+				return console.Usagef("--match is nearest or longest")
 			}
 			if opts.Metadata, err = f.meta.source(); err != nil {
 				return err
 			}
-			corpus, err := abandonable(cmd, func() ([]*conllu.Sentence, error) { return src.read(cmd, args) })
+			corpus, err := console.Abandonable(cmd, func() ([]*conllu.Sentence, error) { return src.read(cmd, args) })
 			if err != nil {
 				return err
 			}

@@ -2,23 +2,21 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/mining"
+	"rehang/cmd/rehang/internal/models"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
-	"rehang/corpus/lexicon"
 	"rehang/corpus/scheme"
 	"rehang/corpus/suspects"
-	"rehang/editor/advice"
-	"rehang/editor/plain"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
-	"rehang/treebank"
 )
 
 type suspectFlags struct {
@@ -66,60 +64,19 @@ the same words annotated otherwise elsewhere, and rare configurations.`,
 	return cmd
 }
 
-// A suspectRow is a suspect as --json prints it.
-type suspectRow struct {
-	SentID string        `json:"sent_id"`
-	File   string        `json:"file,omitempty"`
-	Line   int           `json:"line,omitempty"`
-	Word   int           `json:"word"`
-	Form   string        `json:"form"`
-	Column conllu.Column `json:"column"`
-	suspectCells
-	Suggestion suspectCells        `json:"suggestion"`
-	Score      float64             `json:"score"`
-	Reason     string              `json:"reason"`
-	Evidence   []suspects.Evidence `json:"evidence"`
-}
-
-type suspectCells struct {
-	Head   int    `json:"head"`
-	Deprel string `json:"deprel"`
-	*lexicon.Analysis
-}
-
-func cellsOf(w *conllu.Word) suspectCells {
-	return suspectCells{w.Head, w.Deprel, new(lexicon.AnalysisOf(w))}
-}
-
-// describeSuspect returns what a word has, and what is suggested, in words.
-func describeSuspect(sentence *conllu.Sentence, s suspects.Suspect) (now, better string) {
-	w := sentence.Word(s.Word)
-	if !s.IsArc() {
-		return s.Change(w)
-	}
-	return advice.Describe(sentence, w.Head, w.Deprel), advice.Describe(sentence, s.Head, s.Deprel)
-}
-
-// suspectInput is the sentences to examine, and where each is from.
-type suspectInput struct {
-	sentences []*conllu.Sentence
-	places    []treebank.Place
-	dismissed suspects.Dismissals
-}
-
 func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if f.top < 0 || f.Folds < 2 || f.Folds > 100 {
-		return usagef("--top takes 0 or more, and --folds from 2 to 100")
+		return console.Usagef("--top takes 0 or more, and --folds from 2 to 100")
 	}
 	for _, name := range f.columns {
 		var column conllu.Column
 		if column.UnmarshalText([]byte(name)) != nil || !slices.Contains(suspects.Columns, column) {
-			return usagef("--column takes head, deprel, lemma, upos or feats, not %q", name)
+			return console.Usagef("--column takes head, deprel, lemma, upos or feats, not %q", name)
 		}
 		f.Columns = append(f.Columns, column)
 	}
-	if f.src.edit && (!isTerminal(os.Stdout) || slices.Contains(paths, files.Stdin)) {
-		return usagef("--edit needs a terminal, and files or a project")
+	if f.src.edit && (!console.IsTerminal(os.Stdout) || slices.Contains(paths, files.Stdin)) {
+		return console.Usagef("--edit needs a terminal, and files or a project")
 	}
 	if err := f.src.open(cmd, paths); err != nil {
 		return err
@@ -128,11 +85,11 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	f.src.gold = f.src.project != nil
-	in, err := abandonable(cmd, func() (suspectInput, error) { return f.read(cmd.Context()) })
+	in, err := console.Abandonable(cmd, func() (mining.Input, error) { return f.read(cmd.Context()) })
 	if err != nil {
 		return err
 	}
-	if f.Encoder, err = obtainEncoder(cmd, f.encoder); err != nil {
+	if f.Encoder, err = models.ObtainEncoder(cmd, f.encoder); err != nil {
 		return err
 	}
 	found, err := f.find(cmd, in)
@@ -142,81 +99,47 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if !f.src.edit || len(found) == 0 {
 		return f.print(cmd, in, found)
 	}
-	hits, places := make([]treebank.Hit, len(found)), make([]treebank.Place, len(found))
-	for i, s := range found {
-		sentence := in.sentences[s.Sentence]
-		_, better := describeSuspect(sentence, s)
-		places[i], hits[i] = in.places[s.Sentence], treebank.Hit{
-			Word: s.Word, Reason: s.Reason, Suspect: true, Doubted: s.Doubted(sentence.Word(s.Word)), Fix: s.Fix(sentence), Proposal: better,
-		}
-	}
+	hits, places := in.Hits(found)
 	return f.src.visit(cmd, "suspects", hits, places)
 }
 
-func (f *suspectFlags) read(ctx context.Context) (in suspectInput, err error) {
+func (f *suspectFlags) read(ctx context.Context) (in mining.Input, err error) {
 	notes, err := f.notes()
 	if err != nil {
 		return in, err
 	}
-	err = treebank.Each(ctx, &f.src, func(at treebank.Place, s *conllu.Sentence) error {
-		for _, n := range notes[treebank.Place{File: at.File, Line: at.Line, ID: at.ID}] {
-			if n.Kind == treebank.Dismiss {
-				in.dismissed = append(in.dismissed, suspects.Dismissal{Sentence: len(in.sentences), Word: n.Word, Form: n.Form, Doubted: n.Label})
-			}
-		}
-		in.sentences, in.places = append(in.sentences, s), append(in.places, at)
-		return nil
-	})
-	return in, err
+	return mining.Read(ctx, &f.src, notes)
 }
 
-// notes returns the notes on the source's sentences, by file and line or by ID.
-func (f *suspectFlags) notes() (map[treebank.Place][]treebank.Note, error) {
-	notes := map[treebank.Place][]treebank.Note{}
+// notes returns the notes on the source's sentences.
+func (f *suspectFlags) notes() (mining.Notes, error) {
 	if f.src.project != nil {
-		remarks, err := f.src.project.Remarks(f.src.viewer, treebank.Dismiss)
-		for _, r := range remarks {
-			at := treebank.Place{ID: r.ID}
-			notes[at] = append(notes[at], r.Note)
-		}
-		return notes, err
+		return mining.ProjectNotes(f.src.project, f.src.viewer)
 	}
-	for _, path := range f.src.files {
-		if path == files.Stdin {
-			continue
-		}
-		byLine, err := plain.Notes(path, stateDir())
-		if err != nil {
-			return nil, err
-		}
-		for line, its := range byLine {
-			notes[treebank.Place{File: path, Line: line}] = its
-		}
-	}
-	return notes, nil
+	return mining.FileNotes(f.src.files)
 }
 
 // fewWords is the size below which the models have too little to go by.
 const fewWords = 5000
 
-func (f *suspectFlags) find(cmd *cobra.Command, in suspectInput) ([]suspects.Suspect, error) {
-	bar := new(stagedProgress)
-	f.Encoding = func(share float64) { bar.update("encoding", share, "") }
-	f.Progress = func(share float64) { bar.update("cross-validating", share, "") }
-	r, err := suspects.Find(cmd.Context(), in.sentences, f.Options)
-	bar.clear()
+func (f *suspectFlags) find(cmd *cobra.Command, in mining.Input) ([]suspects.Suspect, error) {
+	bar := new(progress.Stages)
+	f.Encoding = func(share float64) { bar.Update("encoding", share, "") }
+	f.Progress = func(share float64) { bar.Update("cross-validating", share, "") }
+	r, err := suspects.Find(cmd.Context(), in.Sentences, f.Options)
+	bar.Clear()
 	if err != nil {
 		return nil, err
 	}
 	if r.Skipped > 0 {
-		say(cmd, "passed over %s that are not trees or are too long; 'rehang validate' lists faults", sentences(r.Skipped))
+		console.Say(cmd, "passed over %s that are not trees or are too long; 'rehang validate' lists faults", sentences(r.Skipped))
 	}
 	if r.Words < fewWords {
-		say(cmd, "with only %s to learn from, many of these will be false alarms", report.Count(r.Words, "word"))
+		console.Say(cmd, "with only %s to learn from, many of these will be false alarms", report.Count(r.Words, "word"))
 	}
-	found := in.dismissed.Filter(r.Suspects, in.sentences)
+	found := in.Dismissed.Filter(r.Suspects, in.Sentences)
 	if n := len(r.Suspects) - len(found); n > 0 {
-		say(cmd, "left out %s dismissed earlier", report.Count(n, "suspect"))
+		console.Say(cmd, "left out %s dismissed earlier", report.Count(n, "suspect"))
 	}
 	if f.top > 0 {
 		found = found[:min(len(found), f.top)]
@@ -224,46 +147,10 @@ func (f *suspectFlags) find(cmd *cobra.Command, in suspectInput) ([]suspects.Sus
 	return found, nil
 }
 
-func (f *suspectFlags) print(cmd *cobra.Command, in suspectInput, found []suspects.Suspect) error {
-	rows := make([]suspectRow, len(found))
-	page := &report.Report{Title: "Likely annotation errors"}
-	table := report.NewTable("Suspects", "Sentence", "Word", "Text", "Now", "Suggested", "Reason", "Score")
-	list := report.NewTable("")
-	for i, s := range found {
-		sentence := in.sentences[s.Sentence]
-		w := sentence.Word(s.Word)
-		rows[i] = suspectRow{
-			SentID: sentence.ID(), Word: s.Word, Form: w.Form, Column: s.Column, suspectCells: cellsOf(w),
-			Suggestion: cellsOf(s.Suggested()), Score: s.Score, Reason: s.Reason, Evidence: s.Evidence,
-		}
-		if s.IsArc() {
-			rows[i].Suggestion.Analysis = nil
-		}
-		place := sentence.ID()
-		if file := in.places[s.Sentence].File; file != "" {
-			rows[i].File, rows[i].Line = file, sentence.LineOf(conllu.NodeID{Word: s.Word})
-			place = fmt.Sprintf("%s:%d: %s", rows[i].File, rows[i].Line, place)
-		}
-		text := report.ExcerptAt(forms(sentence), s.Word, 6).Text()
-		now, better := describeSuspect(sentence, s)
-		table.Add(place, s.Word, text, now, better, s.Reason, s.Score)
-		list.Add(strconv.Itoa(i+1)+".", place)
-		list.Add(nil, text)
-		list.Add(nil, now+" → "+better)
-		list.Add(nil, s.Reason)
-		list.Add()
-	}
-	page.Table(table)
+func (f *suspectFlags) print(cmd *cobra.Command, in mining.Input, found []suspects.Suspect) error {
+	list, page, rows := in.Report(found)
 	if len(found) == 0 {
-		say(cmd, "no suspects")
+		console.Say(cmd, "no suspects")
 	}
 	return f.report.printAs(cmd, list, page, rows)
-}
-
-func forms(s *conllu.Sentence) []string {
-	forms := make([]string, len(s.Words))
-	for i := range s.Words {
-		forms[i] = s.Words[i].Form
-	}
-	return forms
 }

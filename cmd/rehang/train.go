@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"path/filepath"
 	"slices"
 	"time"
@@ -14,7 +13,10 @@ import (
 
 	"rehang/agreement"
 	"rehang/campaign/training"
-	"rehang/conllu"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/guard"
+	"rehang/cmd/rehang/internal/models"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
@@ -81,9 +83,9 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 		return err
 	}
 	opts := parser.Options{Preset: flags.preset, Seed: flags.seed}
-	corpora, err := abandonable(cmd, func() (_ []parser.Corpus, err error) {
+	corpora, err := console.Abandonable(cmd, func() (_ []parser.Corpus, err error) {
 		if flags.dev != "" {
-			if opts.Dev, err = readParsable(flags.dev); err != nil {
+			if opts.Dev, err = training.ReadFile(flags.dev); err != nil {
 				return nil, err
 			}
 		}
@@ -92,7 +94,7 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 	if err != nil {
 		return err
 	}
-	if opts.Start, opts.Encoder, err = flags.obtain(cmd); err != nil {
+	if opts.Start, opts.Encoder, err = models.ForTraining(cmd, flags.start, flags.encoder); err != nil {
 		return err
 	}
 	if err := keepDevApart(cmd, corpora, &opts, files.Name(flags.dev)); err != nil {
@@ -101,14 +103,14 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 
 	// Only the model that it began from may be both read and written.
 	if flags.start == "" || filepath.Clean(flags.start) != filepath.Clean(flags.output) {
-		if err := tryGuarded(cmd.Context(), flags.output, func(io.Writer) error { return nil }); err != nil {
+		if err := guard.Try(cmd.Context(), flags.output, func(io.Writer) error { return nil }); err != nil {
 			return err
 		}
 	}
-	bar, began := newProgress("training"), time.Now()
-	opts.Progress = func(done, total int) { bar.update(float64(done)/float64(total), "") }
+	bar, began := progress.New("training"), time.Now()
+	opts.Progress = func(done, total int) { bar.Update(float64(done)/float64(total), "") }
 	model, err := parser.Train(cmd.Context(), corpora, opts)
-	bar.clear()
+	bar.Clear()
 	if errors.Is(err, parser.ErrNoTrees) {
 		return fmt.Errorf("%s: %w; train on sentences that have trees", files.Name(args[0]), err)
 	} else if err != nil {
@@ -124,34 +126,16 @@ func trainFiles(cmd *cobra.Command, args []string, flags trainFlags) (err error)
 			words += len(s.Words)
 		}
 	}
-	say(cmd, "Trained on %s (%s) in %v: %s", report.Count(sentences, "sentence"), report.Count(words, "word"),
+	console.Say(cmd, "Trained on %s (%s) in %v: %s", report.Count(sentences, "sentence"), report.Count(words, "word"),
 		time.Since(began).Round(100*time.Millisecond), report.Safe(flags.output))
 	if len(opts.Dev) == 0 {
 		return nil
 	}
 	var score agreement.Tally
-	if score, err = model.ScoreWith(cmd.Context(), opts.Dev, parser.ParseOptions{Rules: rulesOf(model)}); err == nil {
-		say(cmd, "On %s: UPOS %.2f, UAS %.2f, LAS %.2f", report.Safe(files.Name(flags.dev)), score.UPOS.F1(), score.UAS.F1(), score.LAS.F1())
+	if score, err = model.ScoreWith(cmd.Context(), opts.Dev, parser.ParseOptions{Rules: training.RulesOf(model)}); err == nil {
+		console.Say(cmd, "On %s: UPOS %.2f, UAS %.2f, LAS %.2f", report.Safe(files.Name(flags.dev)), score.UPOS.F1(), score.UAS.F1(), score.LAS.F1())
 	}
 	return err
-}
-
-// obtain returns the model to start from and the encoder that the flags name. Either may be nil.
-func (f trainFlags) obtain(cmd *cobra.Command) (start *parser.Model, encoder *parser.Encoder, err error) {
-	if f.start != "" {
-		if start, err = loadModel(f.start); err != nil {
-			return nil, nil, err
-		}
-		if start.EncoderName() != "" {
-			if start, err = equip(cmd, start, f.start, f.encoder); err != nil {
-				return nil, nil, err
-			}
-			encoder, err = start.Encoder()
-			return start, encoder, err
-		}
-	}
-	encoder, err = obtainEncoder(cmd, f.encoder)
-	return start, encoder, err
 }
 
 // keepDevApart takes out of the corpora what must not be learned from, and out
@@ -164,30 +148,30 @@ func keepDevApart(cmd *cobra.Command, corpora []parser.Corpus, opts *parser.Opti
 	case !left && withheld.Masked > 0:
 		return errors.New(`there is nothing to learn from: the word forms are masked ("_"); fill them in first`)
 	case withheld.Copies > 0:
-		say(cmd, "Left out of the training, being also in %s: %s.", dev, sentences(withheld.Copies))
+		console.Say(cmd, "Left out of the training, being also in %s: %s.", dev, sentences(withheld.Copies))
 	}
 	sayMasked(cmd, withheld.Masked)
 	all := len(opts.Dev)
 	opts.Dev = training.Unseen(opts.Dev, opts.Start)
 	if n := all - len(opts.Dev); n > 0 {
-		say(cmd, "Not scored, having no tree or no forms or being known to the starting model: %s of %s in %s.", report.Int(n), sentences(all), dev)
+		console.Say(cmd, "Not scored, having no tree or no forms or being known to the starting model: %s of %s in %s.", report.Int(n), sentences(all), dev)
 	}
 	return nil
 }
 
 func sayMasked(cmd *cobra.Command, n int) {
 	if n > 0 {
-		say(cmd, "Left out of the training, as their word forms are masked: %s.", sentences(n))
+		console.Say(cmd, "Left out of the training, as their word forms are masked: %s.", sentences(n))
 	}
 }
 
 // checkModelPath finds out, before a long training, whether its result can be saved.
 func checkModelPath(path string) error {
 	if path == "" || path == files.Stdin {
-		return usagef("say where to write the model, with -o MODEL")
+		return console.Usagef("say where to write the model, with -o MODEL")
 	}
 	if files.FormatOf(path) != "" {
-		return usagef("-o names the model to write, and %s looks like a corpus: choose a name such as en.model", path)
+		return console.Usagef("-o names the model to write, and %s looks like a corpus: choose a name such as en.model", path)
 	}
 	abandon := errors.New("only trying")
 	if err := files.Write(path, func(io.Writer) error { return abandon }); !errors.Is(err, abandon) {
@@ -202,46 +186,12 @@ func readWeighted(args []string) ([]parser.Corpus, error) {
 	for i, arg := range args {
 		path, weight, err := files.Weighted(arg)
 		if err != nil {
-			return nil, usageError{err}
+			return nil, console.Usagef("%w", err)
 		}
 		corpora[i].Weight = weight
-		if corpora[i].Sentences, err = readParsable(path); err != nil {
+		if corpora[i].Sentences, err = training.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}
 	return corpora, nil
-}
-
-// readParsable reads a CoNLL file or folder whose sentences the parser can take.
-func readParsable(path string) (sentences []*conllu.Sentence, err error) {
-	paths, err := files.Expand([]string{path}, files.CoNLLU)
-	if err != nil {
-		return nil, err
-	}
-	for s, err := range parsable(paths, files.Sentences) {
-		if err != nil {
-			return nil, err
-		}
-		sentences = append(sentences, s)
-	}
-	return sentences, nil
-}
-
-// parsable yields the sentences that read finds in each file, up to an error or
-// one that is too long for the parser.
-func parsable(paths []string, read func(path string) iter.Seq2[*conllu.Sentence, error]) iter.Seq2[*conllu.Sentence, error] {
-	return func(yield func(*conllu.Sentence, error) bool) {
-		for _, path := range paths {
-			for s, err := range read(path) {
-				if err == nil {
-					if err = parser.CheckLength(s); err != nil {
-						err = fmt.Errorf("%s:%d: %w", files.Name(path), s.Line, err)
-					}
-				}
-				if !yield(s, err) || err != nil {
-					return
-				}
-			}
-		}
-	}
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/converter/penn"
 	"rehang/converter/tregex"
 	"rehang/corpus/search"
@@ -58,7 +60,7 @@ The manual's page on converting has the whole language.`,
 					return err
 				}
 				if total == tregex.Many {
-					say(cmd, "There are too many ways of matching to count: at least this many.")
+					console.Say(cmd, "There are too many ways of matching to count: at least this many.")
 				}
 				_, err = fmt.Fprintln(w, total)
 				return err
@@ -83,15 +85,15 @@ func eachPennFile(paths []string, activity string, read func(path string, r *pen
 	if err != nil {
 		return err
 	}
-	bar := newProgress(activity)
-	defer bar.clear()
+	bar := progress.New(activity)
+	defer bar.Clear()
 	for i, path := range paths {
 		in, err := files.Open(path)
 		if err != nil {
 			return err
 		}
 		watched := &watchedReader{Reader: in, seen: func(bytes int64) {
-			bar.update(float64(i)/float64(len(paths)), fmt.Sprintf("%s, %d MB", report.Safe(files.Name(path)), bytes/1e6))
+			bar.Update(float64(i)/float64(len(paths)), fmt.Sprintf("%s, %d MB", report.Safe(files.Name(path)), bytes/1e6))
 		}}
 		err = read(path, penn.NewReader(watched, files.Name(path)))
 		_ = in.Close() // nothing was written

@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/login"
 )
 
 func newUndo() *cobra.Command {
@@ -21,19 +23,19 @@ that were edited since are left alone, and listed. Nothing leaves the history.`,
 			step := 0
 			if len(args) > 0 {
 				if step, err = strconv.Atoi(args[0]); err != nil || step < 1 {
-					return usagef("%q is not the number of a step", args[0])
+					return console.Usagef("%q is not the number of a step", args[0])
 				}
 			}
-			done, err := p.Undo(cmd.Context(), step, loginName())
+			done, err := p.Undo(cmd.Context(), step, login.Name())
 			if err != nil {
 				return err
 			}
-			say(cmd, "Undid step %d, %s, in %s.", done.Step.Number, done.Step.Name, sentences(done.Sentences))
+			console.Say(cmd, "Undid step %d, %s, in %s.", done.Step.Number, done.Step.Name, sentences(done.Sentences))
 			if len(done.LeftAlone) > 0 {
-				say(cmd, "Left alone, having been edited since: %s.", sentences(len(done.LeftAlone)))
+				console.Say(cmd, "Left alone, having been edited since: %s.", sentences(len(done.LeftAlone)))
 			}
 			for _, name := range done.LeftAlone {
-				say(cmd, "  %s", name)
+				console.Say(cmd, "  %s", name)
 			}
 			return nil
 		}),

@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/progress"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
 	"rehang/internal/report"
@@ -57,7 +59,7 @@ level 3 adds the rules of the scheme. The exit status is 1 if there is an error.
 
 func (v *validation) run(cmd *cobra.Command, args []string) error {
 	if v.level < 1 || v.level > scheme.MaxLevel {
-		return usagef("--level is 1, 2 or 3; the UD validator's levels 4 and 5 are not included")
+		return console.Usagef("--level is 1, 2 or 3; the UD validator's levels 4 and 5 are not included")
 	}
 	v.brief = !v.json && !v.src.edit && !cmd.Flags().Changed("limit")
 	if err := v.src.open(cmd, args); err != nil {
@@ -102,8 +104,8 @@ func (v *validation) check(ctx context.Context, sc *scheme.Scheme, w io.Writer) 
 		}
 		return err
 	})
-	if !isTerminal(os.Stdout) {
-		v.src.bar = newProgress("validating")
+	if !console.IsTerminal(os.Stdout) {
+		v.src.bar = progress.New("validating")
 	}
 	validator.Progress = v.src.showProgress
 	defer v.src.clearProgress()
@@ -139,23 +141,23 @@ func (v *validation) summarize(cmd *cobra.Command) {
 		for _, check := range checks {
 			table.Add(v.Checks[check], check)
 		}
-		say(cmd, "\n%v", table)
+		console.Say(cmd, "\n%v", table)
 	}
 	verdict := "Passed"
 	if v.Errors > 0 {
 		verdict = "Failed"
 	}
-	say(cmd, "%s level %d: %s and %s in %s.", verdict, v.level, report.Count(v.Errors, "error"), report.Count(v.Warnings, "warning"), sentences(v.Sentences))
+	console.Say(cmd, "%s level %d: %s and %s in %s.", verdict, v.level, report.Count(v.Errors, "error"), report.Count(v.Warnings, "warning"), sentences(v.Sentences))
 	if v.unlisted > 0 {
-		say(cmd, "%s of them are only counted; --limit 0 lists all.", report.Int(v.unlisted))
+		console.Say(cmd, "%s of them are only counted; --limit 0 lists all.", report.Int(v.unlisted))
 	}
 	if v.unbegun > 0 {
-		say(cmd, "Left out, having no tree yet: %s.", sentences(v.unbegun))
+		console.Say(cmd, "Left out, having no tree yet: %s.", sentences(v.unbegun))
 	}
 	if v.src.scheme == "" && v.src.project == nil && v.Checks["unknown-udeprel"]+v.Checks["invalid-deprel"] > v.Sentences {
-		say(cmd, "If these trees are not Universal Dependencies, add --scheme sd, --scheme open or --scheme FILE.")
+		console.Say(cmd, "If these trees are not Universal Dependencies, add --scheme sd, --scheme open or --scheme FILE.")
 	}
 	if slices.ContainsFunc(checks, rewrite.Repairs) {
-		say(cmd, "'rehang repair' can mend some of these.")
+		console.Say(cmd, "'rehang repair' can mend some of these.")
 	}
 }

@@ -1,4 +1,5 @@
-package main
+// Package guard writes the files that a user names, and refuses where that would cost data.
+package guard
 
 import (
 	"cmp"
@@ -16,23 +17,23 @@ import (
 	"rehang/internal/files"
 )
 
-// writeGuarded is how every command writes a file that the user named. It is the one
+// Write is how every command writes a file that the user named. It is the one
 // guard against a slip that would cost data. Under any spelling or link, it refuses
 //
 //   - a project's own files, and a backup, unless it is writing one;
 //   - the command's input, unless that is CoNLL-U and keeps all its sentences;
 //   - a file that a project has imported or sent out, unless nothing in it is lost.
-func writeGuarded(ctx context.Context, path string, fill func(io.Writer) error) error {
-	check, err := guard(ctx, path)
+func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
+	check, err := checkFor(ctx, path)
 	if err != nil {
 		return err
 	}
 	return files.WriteChecked(path, fill, check)
 }
 
-// tryGuarded finds out whether writeGuarded would refuse, and leaves the file as it is.
-func tryGuarded(ctx context.Context, path string, fill func(io.Writer) error) error {
-	check, err := guard(ctx, path)
+// Try finds out whether Write would refuse, and leaves the file as it is.
+func Try(ctx context.Context, path string, fill func(io.Writer) error) error {
+	check, err := checkFor(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -44,29 +45,30 @@ func tryGuarded(ctx context.Context, path string, fill func(io.Writer) error) er
 	return err
 }
 
-// writeBackup is writeGuarded for a backup, which replaces nothing but a backup.
-func writeBackup(path string, fill func(io.Writer) error) error {
+// WriteBackup is Write for a backup, which replaces nothing but a backup.
+func WriteBackup(path string, fill func(io.Writer) error) error {
 	if err := campaign.CheckTarget(path); err != nil {
 		return err
 	}
-	if holdsData(path) && !campaign.IsBackup(path) {
+	if HoldsData(path) && !campaign.IsBackup(path) {
 		return fmt.Errorf("%s: this is not a backup, and would be lost; name another file", path)
 	}
 	return files.Write(path, fill)
 }
 
-func holdsData(path string) bool {
+// HoldsData reports whether path is a regular file with something in it.
+func HoldsData(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0
 }
 
-// guard returns the check on what is written to a file. That comes last, when it is
+// checkFor returns the check on what is written to a file. That comes last, when it is
 // known what the command has read.
-func guard(ctx context.Context, path string) (check func(written io.Reader) error, _ error) {
+func checkFor(ctx context.Context, path string) (check func(written io.Reader) error, _ error) {
 	if err := campaign.CheckTarget(path); err != nil {
 		return nil, err
 	}
-	if !holdsData(path) {
+	if !HoldsData(path) {
 		return func(io.Reader) error { return nil }, nil
 	}
 	if campaign.IsBackup(path) {

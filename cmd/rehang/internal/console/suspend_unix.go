@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package console
 
 import (
 	"os"
@@ -10,9 +10,9 @@ import (
 	"rehang/campaign"
 )
 
-// suspendPolitely makes Ctrl-Z wait until the process has let go of the store,
+// SuspendPolitely makes Ctrl-Z wait until the process has let go of the store,
 // so that it does not stop a whole team.
-func suspendPolitely() {
+func SuspendPolitely() {
 	if signal.Ignored(syscall.SIGTSTP) {
 		return
 	}
