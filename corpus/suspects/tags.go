@@ -274,7 +274,6 @@ func (j *jury) examineTags(t *tree, word int) (s Suspect, found bool) {
 	return s, true
 }
 
-
 // explainTag gives s its reason: why an attribute should have the better value.
 func (c *corpus) explainTag(s *Suspect, t *tree, attr, better int) {
 	w, n, a := t.Word(s.Word), &t.nodes[s.Word], c.attributes[attr]
