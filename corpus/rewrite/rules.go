@@ -4,9 +4,7 @@ package rewrite
 
 import (
 	_ "embed"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -15,7 +13,6 @@ import (
 	"rehang/converter"
 	"rehang/corpus/query"
 	"rehang/corpus/scheme"
-	"rehang/internal/files"
 )
 
 var (
@@ -27,7 +24,8 @@ var (
 
 // Rules is a way of rewriting sentences. It is safe for concurrent use.
 type Rules struct {
-	Name string
+	Grammar // what they were made from
+
 	From string // the built-in scheme that the trees must be in; "" for any
 	To   string // the scheme that they are in afterwards, if that is another
 
@@ -35,10 +33,10 @@ type Rules struct {
 	finish func(*conllu.Sentence) (guessed []int, err error) // runs on trees, after the Grew rules
 }
 
-// Load returns the built-in rules of that name, or reads a file of Grew rules.
-func Load(name string) (*Rules, error) {
-	r, text := &Rules{Name: name}, ""
-	switch name {
+// compile makes the rules, with read to give the text of each file.
+func (g Grammar) compile(read func(name string) (string, error)) (*Rules, error) {
+	r, text := &Rules{Grammar: g}, ""
+	switch g.Name {
 	case "sd-2014":
 		r.From, text = scheme.SD, sd2014
 	case "ud1-to-ud2":
@@ -52,14 +50,12 @@ func Load(name string) (*Rules, error) {
 		r.From, r.To, text, r.finish = scheme.SD, scheme.UD, sd2014, toUD
 	default:
 		var err error
-		if text, err = files.ReadText(name); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s: no such file of rules; the built-in ones are sd-2014, sd-to-ud and ud1-to-ud2", name)
-		} else if err != nil {
+		if text, err = read(g.Name); err != nil {
 			return nil, err
 		}
 	}
 	var err error
-	r.grew, err = query.ParseRules(name, text)
+	r.grew, err = query.ParseRules(g.Name, text)
 	return r, err
 }
 
