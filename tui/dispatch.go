@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/editor"
+	"rehang/tui/widget"
 )
 
 // This file takes the editor's input to its actions. Input is held, in order, while
@@ -101,7 +102,7 @@ func (e *Editor) handle(msg tea.Msg) error {
 			return e.body.click(msg.X, msg.Y)
 		}
 	case tea.MouseWheelMsg:
-		switch arrow := wheelKey(msg.Mouse()); {
+		switch arrow := widget.WheelKey(msg.Mouse()); {
 		case e.asking.mode != nil || e.page != nil:
 			return e.press(arrow)
 		case e.session.Buffer != nil:
@@ -109,14 +110,6 @@ func (e *Editor) handle(msg tea.Msg) error {
 		}
 	}
 	return nil
-}
-
-// wheelKey returns the arrow that a turn of the wheel stands for.
-func wheelKey(m tea.Mouse) tea.KeyPressMsg {
-	if m.Button == tea.MouseWheelUp || m.Button == tea.MouseWheelLeft {
-		return tea.KeyPressMsg{Code: tea.KeyUp}
-	}
-	return tea.KeyPressMsg{Code: tea.KeyDown}
 }
 
 func (e *Editor) press(pressed tea.KeyPressMsg) error {

@@ -144,14 +144,6 @@ func tail(w widget.Window, id string, width int) string {
 	return "…" + string(runes)
 }
 
-// scroll returns the first of size positions to show, out of total, so that at
-// is among them with a margin. It moves from first no further than it must.
-func scroll(first, at, size, total, margin int) int {
-	margin = min(margin, (size-1)/2)
-	first = min(max(first, at+margin-size+1), at-margin)
-	return max(min(first, total-size), 0)
-}
-
 func spansWidth(w widget.Window, spans []span) (width int) {
 	for _, s := range spans {
 		width += w.Face.Width(s.text)

@@ -154,7 +154,7 @@ func (n *Names) View() tea.View {
 		}
 	}
 	header := w.Header(widget.Badge.Render("Authors that the name lists leave open"),
-		Bar(share(settled, len(n.authors)), barWidth)+fmt.Sprintf(" %d of %d settled", settled, len(n.authors)))
+		widget.Bar(widget.Share(settled, len(n.authors)), widget.BarWidth)+fmt.Sprintf(" %d of %d settled", settled, len(n.authors)))
 	if n.help != nil {
 		return n.help.View(w, header)
 	}

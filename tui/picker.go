@@ -148,7 +148,7 @@ func (p *picker) choose(q *questions, row int) error {
 
 // lines returns the part of the list that fits in the given height.
 func (p *picker) lines(q *questions, height int) []line {
-	p.top = scroll(p.top, max(p.at, 0), height, p.rows(), 2)
+	p.top = widget.Scroll(p.top, max(p.at, 0), height, p.rows(), 2)
 	var lines []line
 	for i := p.top; i < min(p.rows(), p.top+height); i++ {
 		lead := []span{{"  ", widget.PlainCell}}

@@ -11,6 +11,7 @@ import (
 	"rehang/editor/advice"
 	"rehang/editor/sound"
 	"rehang/treebank"
+	"rehang/tui/widget"
 )
 
 // Screens opens the screens of a project. Its editors share one copy of the trees, and one model.
@@ -37,6 +38,9 @@ func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
 	}
 	return e, err
 }
+
+// SetWindow tells an editor that opens over another screen what is known of the terminal.
+func (e *Editor) SetWindow(w widget.Window) { e.window = w }
 
 // Run is [Run], while the project is backed up and its parser retrained in the
 // background. What went wrong there is reported once the screen is gone.

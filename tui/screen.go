@@ -201,8 +201,8 @@ func (e *Editor) header() string {
 	if id := tail(w, draw.Visible(b.Sentence().ID()), max(room, leastID)); id != "" {
 		left, room = widget.Badge.Render(id)+widget.Faint.Render("·")+left, room-w.Measure(id)
 	}
-	if n > 0 && w.Width >= spacious && room > barWidth+2 {
-		left += "  " + Bar(share(n, s.Queue.Len()), barWidth)
+	if n > 0 && w.Width >= spacious && room > widget.BarWidth+2 {
+		left += "  " + widget.Bar(widget.Share(n, s.Queue.Len()), widget.BarWidth)
 	}
 	return w.Header(left, standing)
 }

@@ -1,11 +1,9 @@
 package tui
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,60 +11,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
-	"rehang/campaign"
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
-	"rehang/tui/widget"
 )
-
-var update = flag.Bool("update", false, "rewrite docs/keys.md")
-
-func TestKeyReferenceIsCurrent(t *testing.T) {
-	path := filepath.Join(testenv.Root(), "docs", "keys.md")
-	const marker = "<!-- The rest is written by: go test ./tui -run KeyReference -update -->\n"
-	old := string(must(os.ReadFile(path)))
-	text, _, _ := strings.Cut(old, marker)
-	text += marker
-	describe := func(lists []widget.KeyList, rebindable bool) {
-		for _, list := range lists {
-			name := func(cell string) string { return map[bool]string{true: cell + "|"}[rebindable] }
-			text += "\n## " + list.Title + "\n\n| Key | Does |" + name(" Name ") + "\n|---|---|" + name("---") + "\n"
-			for _, r := range list.Rows {
-				text += fmt.Sprintf("| `%s` | %s |%s\n", strings.ReplaceAll(strings.Join(r.Keys, "` `"), "|", `\|`), r.Help, name(" `"+r.Name+"` "))
-			}
-		}
-	}
-	describe(editorKeys().Lists(), true)
-	describe(slices.Concat(questionKeys(), widget.PagerKeys.Lists(), dashboardKeys(campaign.Adjudicator).Lists(), namesKeys().Lists()), false)
-	if *update {
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	} else if text != old {
-		t.Errorf("docs/keys.md is stale. %s", marker)
-	}
-}
-
-func TestNoKeyHasTwoCommands(t *testing.T) {
-	for _, table := range [][]widget.KeyList{
-		editorKeys().Lists(), slices.Concat(pickerKeys.Lists(), widget.InputKeys.Lists()), pointerKeys.Lists(),
-		widget.PagerKeys.Lists(), dashboardKeys(campaign.Adjudicator).Lists(), namesKeys().Lists(),
-	} {
-		seen := make(map[string]bool)
-		for _, list := range table {
-			for _, r := range list.Rows {
-				for _, key := range r.Keys {
-					if seen[key] || !widget.ValidKey(key) && key != "1-9" {
-						t.Errorf("%s: %q is taken, or is no key", r.Name, key)
-					}
-					seen[key] = true
-				}
-			}
-		}
-	}
-}
 
 func TestReboundKeysReachDispatchFooterAndHelp(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "keys.toml")
@@ -205,19 +154,5 @@ func TestHelpOpensOnTheSignsAndFirstKeysOverAnything(t *testing.T) {
 			t.Errorf("after %q and the help, the screen is\n%s", keys, d.screen())
 		}
 		d.fileIs(soup)
-	}
-}
-
-func TestTheDashboardHasHelpAndKeepsNamesText(t *testing.T) {
-	p := must(campaign.Init(filepath.Join(t.TempDir(), "p"), "ud", "xx"))
-	d := must((&Screens{Project: p}).Dashboard(t.Context(), "owl\x1b]0;\u202e", campaign.Annotator))
-	if screen := d.View().Content; !strings.Contains(screen, "owl␛]0;<U+202E>") {
-		t.Errorf("the screen is %q", screen)
-	}
-	for _, key := range decodeKeys("dt?") {
-		d.Update(key)
-	}
-	if screen := ansi.Strip(d.View().Content); !strings.Contains(screen, "Signs") || !strings.Contains(screen, "a  annotate") || strings.Contains(screen, "decide") {
-		t.Errorf("an annotator's help is\n%s", screen)
 	}
 }

@@ -166,7 +166,7 @@ func (t *treeView) drawRows(p pane, v view) {
 		p = p.sub(0, 1, p.W, p.H-1)
 	}
 
-	t.top = scroll(t.top, max(v.index(v.focus), 0), p.H, len(v.nodes), p.H/3)
+	t.top = widget.Scroll(t.top, max(v.index(v.focus), 0), p.H, len(v.nodes), p.H/3)
 	visible := v.nodes[t.top:min(len(v.nodes), t.top+p.H)]
 	if len(visible) == 0 {
 		return
@@ -238,7 +238,7 @@ func (t *treeView) drawArcs(p pane, v view) int {
 	arcs := draw.NewArcs(v.nodes, widths, t.window.Face.Reorder && draw.RightToLeft(v.sentence.Text()))
 	y := max(min(arcs.Height, p.H-under), 0)
 	focus := max(v.index(v.focus), 0)
-	t.left = scroll(t.left, arcs.X[focus]+widths[focus]/2, p.W, arcs.Width, p.W/3)
+	t.left = widget.Scroll(t.left, arcs.X[focus]+widths[focus]/2, p.W, arcs.Width, p.W/3)
 	arcs.Draw(p.Sub(0, 0, p.W, y), t.left, v.index(v.cursor), treePen)
 	t.shown = [2]int{len(v.nodes), 0}
 	for i, n := range v.nodes {

@@ -26,6 +26,7 @@ import (
 	"rehang/editor"
 	"rehang/internal/report"
 	"rehang/tui"
+	"rehang/tui/dashboard"
 )
 
 // A Server serves one project.
@@ -170,7 +171,7 @@ func (v visitor) screen(ctx context.Context, command string) (tui.Screen, error)
 	case command == "annotate" || command == "" && v.role == campaign.Annotator:
 		return v.screens.Editor(editor.Options{Name: v.name})
 	case command == "dashboard" || command == "":
-		return v.screens.Dashboard(ctx, v.name, v.role)
+		return dashboard.New(ctx, v.screens, v.name, v.role)
 	case command == "adjudicate" && v.role == campaign.Adjudicator:
 		return v.screens.Editor(editor.Options{Name: v.name, Role: editor.Adjudicating})
 	case command == "adjudicate":

@@ -14,7 +14,7 @@ import (
 
 	"rehang/cmd/rehang/internal/console"
 	"rehang/internal/report"
-	"rehang/tui"
+	"rehang/tui/widget"
 )
 
 // A Bar shows on standard error how far a long job has come: a bar in a
@@ -59,7 +59,7 @@ func (b *Bar) Update(share float64, detail string) {
 	share = min(share, 1)
 	if share > 0 {
 		if b.terminal {
-			line += " " + tui.Bar(share, 24)
+			line += " " + widget.Bar(share, 24)
 		}
 		left := time.Duration(float64(now.Sub(b.started)) * (1 - share) / share)
 		line += fmt.Sprintf(" %3.0f%%, %v left", 100*share, left.Round(time.Second))

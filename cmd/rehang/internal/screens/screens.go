@@ -20,6 +20,7 @@ import (
 	"rehang/parser"
 	"rehang/treebank"
 	"rehang/tui"
+	"rehang/tui/dashboard"
 )
 
 // EditProject runs the editor on a project.
@@ -42,12 +43,12 @@ func Dashboard(cmd console.Command, p *campaign.Project, name string) (err error
 		return err
 	}
 	all := &tui.Screens{Project: p, Player: login.Player()}
-	dashboard, err := all.Dashboard(cmd.Context(), name, campaign.Adjudicator)
+	screen, err := dashboard.New(cmd.Context(), all, name, campaign.Adjudicator)
 	if err != nil {
 		return err
 	}
-	defer Farewell(cmd, dashboard)
-	return all.Run(cmd.Context(), dashboard)
+	defer Farewell(cmd, screen)
+	return all.Run(cmd.Context(), screen)
 }
 
 // EditFiles runs the editor on files and folders, from the sentence with the

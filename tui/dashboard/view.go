@@ -1,4 +1,4 @@
-package tui
+package dashboard
 
 import (
 	"fmt"
@@ -34,15 +34,12 @@ const (
 	noBar        = -1
 	dashboardTop = 1 // the row of the first entry
 	titleWidth   = 22
-	barWidth     = 12
 	mostRows     = 6 // of weeks, confusions and models
 )
 
 func heading(title string, facts ...string) entry {
 	return entry{heading: true, title: title, facts: facts}
 }
-
-func share(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
 func last[T any](items []T) []T { return items[max(0, len(items)-mostRows):] }
 
@@ -88,7 +85,7 @@ func (d *Dashboard) waiting() []entry {
 func progressEntry(p campaign.Progress, pace reports.Pace) entry {
 	e := entry{title: p.Name, share: noBar, facts: []string{report.Int(p.Finished) + " finished"}}
 	if done := p.Assigned - p.Todo; p.Assigned > 0 {
-		e.share, e.facts[0] = share(done, p.Assigned), report.Int(done)+" of "+report.Int(p.Assigned)
+		e.share, e.facts[0] = widget.Share(done, p.Assigned), report.Int(done)+" of "+report.Int(p.Assigned)
 	}
 	if n := pace.PerHour(); n > 0 {
 		e.facts = append(e.facts, report.Int(n)+" words/h")
@@ -186,7 +183,7 @@ func (d *Dashboard) View() tea.View {
 	}
 	w, s := d.window, d.status
 	header := w.Header(widget.Badge.Render(draw.Visible(filepath.Base(d.project.Dir)))+" "+widget.Faint.Render(draw.Visible(d.project.Scheme.Name)),
-		Bar(share(s.Gold, s.Sentences), barWidth)+fmt.Sprintf(" gold: %s of %s", report.Int(s.Gold), report.Count(s.Sentences, "sentence")))
+		widget.Bar(widget.Share(s.Gold, s.Sentences), widget.BarWidth)+fmt.Sprintf(" gold: %s of %s", report.Int(s.Gold), report.Count(s.Sentences, "sentence")))
 	if d.help != nil {
 		return d.help.View(w, header)
 	}
@@ -208,7 +205,7 @@ func (d *Dashboard) View() tea.View {
 	d.port.SetWidth(w.Width + 1) // so that it cuts no row that it measures otherwise
 	d.port.SetHeight(max(w.Height-dashboardTop-1-max(len(said), 1), 1))
 	d.port.SetContentLines(append(lines, w.Rule("╰", "", "", "╯")))
-	d.port.SetYOffset(scroll(d.port.YOffset(), at, d.port.Height(), len(lines)+1, 2))
+	d.port.SetYOffset(widget.Scroll(d.port.YOffset(), at, d.port.Height(), len(lines)+1, 2))
 	keys := append([]key.Binding{d.keys.Hint("move", "up", "down")}, d.keys.Hints("open", "quit", "help")...)
 	return w.View(header, d.port.View(), strings.Join(said, "\n"), w.Footer(keys))
 }
@@ -220,7 +217,7 @@ func (d *Dashboard) row(i int, selected bool) string {
 	for i, fact := range e.facts {
 		facts[i] = draw.Visible(fact)
 	}
-	about := strings.Join(facts, dot)
+	about := strings.Join(facts, widget.Faint.Render(" · "))
 	switch {
 	case e.heading && i == 0:
 		return w.Rule("╭", widget.Accent.Render(title), about, "╮")
@@ -229,7 +226,7 @@ func (d *Dashboard) row(i int, selected bool) string {
 	case e.busy:
 		about = d.activity.View() + " " + about
 	case e.share >= 0:
-		about = Bar(e.share, barWidth) + " " + about
+		about = widget.Bar(e.share, widget.BarWidth) + " " + about
 	}
 	cursor, letter, style := " ", " ", widget.Normal
 	if selected {
@@ -251,7 +248,7 @@ func (d *Dashboard) newHelp() *widget.Pager {
 	}
 	return widget.NewHelp(first, []widget.Sign{
 		{Symbol: widget.Bold.Render("    ▸"), Means: "the row that enter opens"},
-		{Symbol: Bar(0.6, 5), Means: "the share done, or the score"},
+		{Symbol: widget.Bar(0.6, 5), Means: "the share done, or the score"},
 		{Symbol: "  LAS", Means: "words with like head and label"},
 		{Symbol: "kappa", Means: "agreement beyond chance"},
 		{Symbol: "    " + d.activity.View(), Means: "being worked out"},

@@ -1,4 +1,5 @@
-package tui
+// Package dashboard is the screen that shows where a project stands, and from which it is run.
+package dashboard
 
 import (
 	"context"
@@ -15,13 +16,14 @@ import (
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/treebank"
+	"rehang/tui"
 	"rehang/tui/widget"
 )
 
 // A Dashboard shows where a project stands, and opens the editor on what any of
 // its rows is about.
 type Dashboard struct {
-	screens *Screens
+	screens *tui.Screens
 	project *campaign.Project
 	name    string
 	role    campaign.Role // an annotator is offered only their own work
@@ -33,8 +35,8 @@ type Dashboard struct {
 	stopInsight func() // ends the working out of an insight; nil if none is under way
 	training    bool
 	message     editor.Message
-	farewells   [len(roles)]string // of the last editor in each role
-	unsaved     []error            // what editors said on closing, to be said again at the end
+	farewells   map[editor.Role]string // of the last editor in each role
+	unsaved     []error                // what editors said on closing, to be said again at the end
 
 	window   widget.Window
 	keys     widget.Keymap[func(*Dashboard) tea.Cmd]
@@ -44,9 +46,10 @@ type Dashboard struct {
 	rows     []entry // as last drawn, for the mouse
 	cursor   string  // the title of the selected row, so that it stays as rows come and go
 
-	editor  *Editor
-	opening bool      // an editor is about to open
-	held    []tea.Msg // keys typed meanwhile
+	editor  *tui.Editor
+	playing editor.Role // the editor's
+	opening bool        // an editor is about to open
+	held    []tea.Msg   // keys typed meanwhile
 }
 
 // An insight is the figures that take more than a moment to work out.
@@ -78,13 +81,13 @@ type (
 
 const pollInterval = 2 * time.Second
 
-// Dashboard returns the dashboard for one person.
-func (s *Screens) Dashboard(ctx context.Context, name string, role campaign.Role) (*Dashboard, error) {
+// New returns the dashboard for one person.
+func New(ctx context.Context, s *tui.Screens, name string, role campaign.Role) (*Dashboard, error) {
 	status, err := s.Project.Status()
 	if err != nil {
 		return nil, err
 	}
-	d := &Dashboard{screens: s, project: s.Project, name: name, role: role, status: status}
+	d := &Dashboard{screens: s, project: s.Project, name: name, role: role, status: status, farewells: map[editor.Role]string{}}
 	d.window, d.keys, d.activity, d.port = widget.NewWindow(), dashboardKeys(role), widget.NewActivity(), viewport.New()
 	d.ctx, d.stop = context.WithCancel(ctx)
 	return d, nil
@@ -115,7 +118,7 @@ func (d *Dashboard) workOut(ctx context.Context, version treebank.Version) tea.M
 
 // Update implements tea.Model.
 func (d *Dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if _, left := msg.(DoneMsg); left {
+	if _, left := msg.(tui.DoneMsg); left {
 		return d, d.closeEditor()
 	}
 	d.window.Update(msg)
@@ -187,7 +190,7 @@ func (d *Dashboard) input(msg tea.Msg) tea.Cmd {
 		}
 		return d.press(msg)
 	case tea.MouseWheelMsg:
-		return d.press(wheelKey(msg.Mouse()))
+		return d.press(widget.WheelKey(msg.Mouse()))
 	case tea.MouseClickMsg:
 		y := msg.Y - dashboardTop
 		if at := d.port.YOffset() + y; !d.opening && d.help == nil && y >= 0 && y < d.port.Height() && at < len(d.rows) && d.rows[at].open != nil {
@@ -197,6 +200,9 @@ func (d *Dashboard) input(msg tea.Msg) tea.Cmd {
 	}
 	return nil
 }
+
+// Keys returns an adjudicator's keys, as the manual lists them.
+func Keys() []widget.KeyList { return dashboardKeys(campaign.Adjudicator).Lists() }
 
 func dashboardKeys(role campaign.Role) widget.Keymap[func(*Dashboard) tea.Cmd] {
 	type action = func(*Dashboard) tea.Cmd
@@ -220,7 +226,7 @@ func dashboardKeys(role campaign.Role) widget.Keymap[func(*Dashboard) tea.Cmd] {
 		widget.Bind("open", "enter ctrl+j", "open", "Open the editor on the sentences behind the row", func(d *Dashboard) tea.Cmd { return d.move(0).open() }),
 	}, rows, []*widget.Command[action]{
 		widget.Bind("help", "?", "help", "Help", func(d *Dashboard) tea.Cmd { d.help = d.help.WithHelp(d.newHelp()); return nil }),
-		widget.Bind("quit", "q ctrl+c", "quit", "Quit", func(*Dashboard) tea.Cmd { return done }),
+		widget.Bind("quit", "q ctrl+c", "quit", "Quit", func(*Dashboard) tea.Cmd { return func() tea.Msg { return tui.DoneMsg{} } }),
 	})}}
 }
 
@@ -284,7 +290,8 @@ func (d *Dashboard) open(msg openMsg) tea.Cmd {
 			d.stopInsight() // it would slow the keys
 		}
 		cmds = append(cmds, d.editor.Init())
-		d.editor.window = d.window
+		d.editor.SetWindow(d.window)
+		d.playing = msg.opts.Role
 	}
 	for _, key := range held {
 		cmds = append(cmds, d.input(key))
@@ -299,7 +306,7 @@ func (d *Dashboard) closeEditor() tea.Cmd {
 	}
 	err := d.editor.Close()
 	d.message = editor.Message{Text: d.editor.Farewell()}
-	d.farewells[d.editor.session.Role] = d.message.Text
+	d.farewells[d.playing] = d.message.Text
 	d.fail(err)
 	d.editor, d.unsaved = nil, append(d.unsaved, err)
 	if d.insight != nil {
@@ -316,17 +323,17 @@ func (d *Dashboard) train() tea.Cmd {
 	return func() tea.Msg { return trainedMsg{training.RetrainInChild(d.ctx, d.project)} }
 }
 
-// Pending implements [Screen].
+// Pending implements [tui.Screen].
 func (d *Dashboard) Pending() bool { return d.editor != nil && d.editor.Pending() }
 
-// Close implements [Screen].
+// Close implements [tui.Screen].
 func (d *Dashboard) Close() error {
 	d.stop()
 	d.closeEditor()
 	return errors.Join(d.unsaved...)
 }
 
-// Farewell implements [Screen].
+// Farewell implements [tui.Screen].
 func (d *Dashboard) Farewell() string {
-	return strings.Join(slices.Compact(slices.DeleteFunc(slices.Clone(d.farewells[:]), func(said string) bool { return said == "" })), " ")
+	return strings.Join(slices.Compact(slices.DeleteFunc([]string{d.farewells[editor.Annotating], d.farewells[editor.Adjudicating], d.farewells[editor.Reviewing]}, func(said string) bool { return said == "" })), " ")
 }
