@@ -20,7 +20,7 @@ import (
 
 // Settings is a project's rehang.toml.
 type Settings struct {
-	Scheme   string          `toml:"scheme"` // ud, sd, open, or a file
+	Scheme   string          `toml:"scheme"` // ud, sud, sd, open, or a file
 	Language string          `toml:"language"`
 	Columns  []conllu.Column `toml:"-"` // those that the project annotates
 	Show     []string        `toml:"show"`
@@ -70,7 +70,7 @@ const (
 
 const settingsTemplate = `# The settings of this rehang project. Paths are relative to this file.
 
-# The labels: "ud", "sd", "open" (those in the data), or a scheme file.
+# The labels: "ud", "sud", "sd", "open" (those in the data), or a scheme file.
 %s
 
 # The built-in English model is used only for "en", or with none for text that it knows.
@@ -100,7 +100,7 @@ never = []    # files whose sentences are never trained on
 // newSettings returns those of a new project. One in Universal Dependencies annotates lemmas and features too.
 func newSettings(schemeName, base, language string) string {
 	columns := `columns = ["upos", "head", "deprel"]`
-	if base == scheme.UD {
+	if base == scheme.UD || base == scheme.SUD {
 		columns = `columns = ["lemma", "upos", "feats", "head", "deprel"]`
 	}
 	return fmt.Sprintf(settingsTemplate, setting("scheme", schemeName), setting("language", language), columns)
@@ -138,7 +138,7 @@ func (p *Project) loadSettings() (err error) {
 	name := p.Settings.Scheme
 	if !scheme.IsBuiltIn(name) {
 		if info, err := os.Stat(p.Path(name)); err != nil || info.IsDir() {
-			return fmt.Errorf(`%s:%d: the scheme is "ud", "sd", "open" or a file, and there is no file %q`,
+			return fmt.Errorf(`%s:%d: the scheme is "ud", "sud", "sd", "open" or a file, and there is no file %q`,
 				p.Path(settingsFile), lineOf(p.settingsRead, "scheme"), name)
 		}
 		name = p.Path(name)

@@ -49,7 +49,7 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 			return screens.EditFiles(cmd, args, id, opts)
 		},
 	}
-	cmd.Flags().StringVar(&schemeName, "scheme", scheme.UD, "the `SCHEME` of labels and rules: ud, sd, open or a file")
+	cmd.Flags().StringVar(&schemeName, "scheme", scheme.UD, "the `SCHEME` of labels and rules: ud, sud, sd, open or a file")
 	cmd.Flags().StringVar(&model, "model", "", "take alternatives and doubts from this `MODEL`, not from the built-in English one or counts")
 	cmd.Flags().StringVar(&id, "id", "", "begin at the sentence with this `SENT_ID`")
 	cmd.Flags().StringSliceVar(&columns, "columns", nil, "the `COLUMNS` that you annotate; by default upos, head and deprel, with lemma and feats if the first sentences have them")

@@ -39,7 +39,7 @@ files reliably.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, append(args, ".")[0]) },
 	}
-	cmd.Flags().StringVar(&f.scheme, "scheme", scheme.UD, "the labels: `SCHEME` is ud, sd, open (those in the data) or a file")
+	cmd.Flags().StringVar(&f.scheme, "scheme", scheme.UD, "the labels: `SCHEME` is ud, sud, sd, open (those in the data) or a file")
 	cmd.Flags().StringVar(&f.language, "language", "", "the text's language `CODE`; the built-in English model serves only en")
 	cmd.Flags().StringVar(&f.encoder, "encoder", "", "the parser's pretrained encoder: `NAME` is "+encoderNames)
 	return cmd

@@ -48,7 +48,7 @@ func (src *source) layerFlags(cmd *cobra.Command) {
 }
 
 func (src *source) schemeFlag(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&src.scheme, "scheme", "", "the `SCHEME`: ud, sd, open or a file (default: the project's, and for files ud)")
+	cmd.Flags().StringVar(&src.scheme, "scheme", "", "the `SCHEME`: ud, sud, sd, open or a file (default: the project's, and for files ud)")
 }
 
 func (src *source) open(cmd *cobra.Command, args []string) (err error) {

@@ -67,7 +67,8 @@ type grade struct {
 }
 
 // checks gives the level and severity of each check by its name in the UD
-// validator. The last three of level 1 are the reader's own. That validator
+// validator. The last three of level 1 are the reader's own, and the last line of
+// level 3's warnings is SUD's. That validator
 // has three more names, extra-empty-line, invalid-word-interval and
 // invalid-feature-value, but reports those faults as empty-sentence,
 // invalid-word-id and invalid-feature; so do we.
@@ -97,7 +98,8 @@ var checks = gradeChecks(map[grade]string{
 		rel-upos-mark rel-upos-nummod rel-upos-punct root-is-not-0 too-many-objects too-many-subjects
 		upos-rel-punct`,
 	{3, Warning}: `fixed-gap fixed-without-extpos flat-foreign-upos-feats orphan-parent pron-det-without-prontype
-		verbform-fin-without-mood`,
+		verbform-fin-without-mood
+		comp-aux-without-auxiliary conj-not-chained idiom-without-extpos idiom-without-head subject-below-auxiliary too-many-aux-complements`,
 })
 
 func gradeChecks(names map[grade]string) map[string]grade {
@@ -168,7 +170,7 @@ func (c *checker) check(s *conllu.Sentence) bool {
 
 func (c *checker) begin(s *conllu.Sentence) {
 	clear(c.counts)
-	c.s, c.strict = s, c.scheme.Base == UD && !c.editing
+	c.s, c.strict = s, c.scheme.IsUniversal() && !c.editing
 	c.tagged = c.strict || slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.UPOS != "" })
 }
 

@@ -99,7 +99,7 @@ func (c *checker) columns() {
 			c.label(id, w)
 		}
 		c.tag(id, w.UPOS)
-		if c.scheme.Base == UD {
+		if c.scheme.IsUniversal() {
 			c.feats(id, w.Feats)
 		}
 		c.deps(id, w.Deps)
@@ -128,6 +128,8 @@ func (c *checker) label(id conllu.RowID, w *conllu.Word) {
 		c.report(id, "invalid-deprel", "it has no label")
 	case c.scheme.Base == UD && !isDeprel(label):
 		c.report(id, "invalid-deprel", "%.40q is not a label: small letters, with at most one subtype after a colon", label)
+	case c.scheme.Base == SUD && !c.scheme.wellFormed(label):
+		c.report(id, "invalid-deprel", "%.40q is not a label such as comp:obj@lvc: a relation, then any of :sub, $sense, @deep and /type, in that order", label)
 	default:
 		c.report(id, "unknown-udeprel", "%.40q is not a label of the scheme %s", label, c.scheme.Name)
 	}

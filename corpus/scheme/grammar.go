@@ -19,6 +19,9 @@ func (c *checker) grammar(isTree bool) {
 			continue
 		}
 		c.rootLabel(id, w)
+		if c.scheme.Base == SUD {
+			c.surface(id, w)
+		}
 		if c.scheme.Base != UD {
 			continue
 		}
@@ -127,7 +130,7 @@ func (c *checker) placement(id int, w *conllu.Word) {
 		}
 	case "obl":
 		nominal := []string{"nsubj", "obj", "iobj", "obl", "vocative", "dislocated", "expl", "nmod"}
-		if tag := c.s.Word(w.Head).UPOS; (tag == "NOUN" || tag == "PROPN" || tag == "PRON") && slices.Contains(nominal, above) {
+		if tag := c.s.Word(w.Head).UPOS; (tag == "NOUN" || tag == "PROPN" || tag == "PRON") && slices.Contains(nominal, above) && !c.tree.isPredicate(w.Head) {
 			c.at(id, "obl-should-be-nmod", "%s is a nominal and not a predicate, so its modifier is nmod, not obl", c.name(w.Head))
 		}
 	case "orphan":

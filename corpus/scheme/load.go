@@ -19,18 +19,21 @@ import (
 var (
 	//go:embed ud.toml
 	udText string
+	//go:embed sud.toml
+	sudText string
 	//go:embed sd.toml
 	sdText string
 )
 
 var builtIn = map[string]func() *Scheme{
 	UD:   sync.OnceValue(func() *Scheme { return mustBuild(UD, udText) }),
+	SUD:  sync.OnceValue(func() *Scheme { return mustBuild(SUD, sudText) }),
 	SD:   sync.OnceValue(func() *Scheme { return mustBuild(SD, sdText) }),
 	Open: sync.OnceValue(func() *Scheme { return mustBuild(Open, "") }),
 }
 
 func mustBuild(name, text string) *Scheme {
-	sc := &Scheme{Name: name, Base: name, anyLabel: name == Open, anySubtype: name == UD}
+	sc := &Scheme{Name: name, Base: name, anyLabel: name == Open, anySubtype: name == UD || name == SUD}
 	f := new(file)
 	err := files.DecodeTOML(name, text, f)
 	if err == nil {
@@ -52,7 +55,7 @@ func Load(name string) (*Scheme, error) {
 	}
 	text, err := files.ReadText(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: no such scheme file; the built-in schemes are ud, sd and open", name)
+		return nil, fmt.Errorf("%s: no such scheme file; the built-in schemes are ud, sud, sd and open", name)
 	}
 	if err != nil {
 		return nil, err
@@ -76,13 +79,13 @@ func Parse(name, text string) (*Scheme, error) {
 func (f *file) build(name string) (*Scheme, error) {
 	build, ok := builtIn[cmp.Or(f.Extends, Open)]
 	if !ok {
-		return nil, mistakeAt(f.Extends, "extends = %q: a scheme extends ud, sd or open", f.Extends)
+		return nil, mistakeAt(f.Extends, "extends = %q: a scheme extends ud, sud, sd or open", f.Extends)
 	}
 	base := *build()
 	base.Name = name
 	if f.Extends == "" {
 		if len(f.Labels)+len(f.Label) == 0 {
-			return nil, errors.New(`the scheme has no labels; list them as in labels = ["subj", "obj"], or say extends = "ud", "sd" or "open"`)
+			return nil, errors.New(`the scheme has no labels; list them as in labels = ["subj", "obj"], or say extends = "ud", "sud", "sd" or "open"`)
 		}
 		base.anyLabel = false
 	}
@@ -192,7 +195,9 @@ func (sc *Scheme) changeLabels(f *file) error {
 		if !sc.known[name] {
 			return mistakeAt(name, "remove: %s has no label %q", sc.Base, name)
 		}
-		gone := func(label string) bool { return label == name || strings.HasPrefix(label, name+":") }
+		gone := func(label string) bool {
+			return label == name || strings.HasPrefix(label, name) && strings.Contains(sc.marks(), label[len(name):][:1])
+		}
 		sc.labels = slices.DeleteFunc(sc.labels, func(l Label) bool { return gone(l.Name) })
 		maps.DeleteFunc(sc.known, func(label string, _ bool) bool { return gone(label) })
 	}

@@ -51,7 +51,7 @@ var trees = sync.Pool{New: func() any { return new(tree) }}
 func MisplacedPunctuation(s *conllu.Sentence) []int {
 	t := trees.Get().(*tree)
 	defer trees.Put(t)
-	t.index(s)
+	t.index(s, conllu.Universal)
 	var ids []int
 	for id := 1; id <= len(s.Words); id++ {
 		if head := s.Word(id).Head; head > 0 && t.relation[id] == "punct" && !t.fits(s, id, head) {
@@ -69,7 +69,7 @@ const maxReach = 50
 func NearestHead(s *conllu.Sentence, mark int) int {
 	t := trees.Get().(*tree)
 	defer trees.Put(t)
-	t.index(s)
+	t.index(s, conllu.Universal)
 	for distance := 1; distance <= maxReach; distance++ {
 		for _, head := range [...]int{mark - distance, mark + distance} {
 			if 1 <= head && head <= len(s.Words) && t.relation[head] != "punct" && t.fits(s, mark, head) {

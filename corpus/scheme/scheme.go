@@ -1,9 +1,9 @@
 // Package scheme knows what an annotation scheme allows: its labels and tags,
 // the guideline for each, and the rules that a sentence must keep.
 //
-// Three schemes are built in. "ud" is Universal Dependencies, with the checks
-// of its validator's levels 1 to 3 under the same names. "sd" is Stanford
-// Dependencies. "open" accepts any label and asks only for a tree. A TOML file
+// Four schemes are built in. "ud" is Universal Dependencies, with the checks of
+// its validator under the same names. "sud" is Surface-Syntactic UD, and "sd" is
+// Stanford Dependencies. "open" accepts any label and asks only for a tree. A TOML file
 // extends one of them or stands alone; see docs/validating.md.
 //
 // [Scheme.Check] looks at one sentence, for the editor. A [Validator] looks at
@@ -12,15 +12,18 @@ package scheme
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"rehang/conllu"
+	"rehang/corpus/inventory"
 )
 
 // The names of the built-in schemes.
 const (
 	UD   = "ud"
+	SUD  = "sud"
 	SD   = "sd"
 	Open = "open"
 )
@@ -55,22 +58,36 @@ func (sc *Scheme) Labels() []Label { return sc.labels }
 // Tags returns the part-of-speech tags, or nil if any will do.
 func (sc *Scheme) Tags() []string { return sc.tags }
 
+// IsUniversal reports whether the scheme has UD's tags, features and format, as SUD does too.
+func (sc *Scheme) IsUniversal() bool { return sc.Base == UD || sc.Base == SUD }
+
+// FeatureNames returns the features that belong in FEATS, in alphabetical order:
+// the universal ones, SUD's own, and those of the language's lists, if it has any.
+func (sc *Scheme) FeatureNames() []string {
+	names := slices.Collect(maps.Keys(inventory.Universal()))
+	if sc.Base == SUD {
+		names = append(names, "Shared", "Subject")
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // IsOpen reports whether the scheme takes its labels from the data.
 func (sc *Scheme) IsOpen() bool { return sc.anyLabel }
 
-// Allows reports whether a word may have the label. UD allows subtypes that it
-// does not list, unless a scheme file says otherwise.
+// Allows reports whether a word may have the label. UD and SUD allow subtypes
+// that they do not list, unless a scheme file says otherwise.
 func (sc *Scheme) Allows(label string) bool {
 	if sc.anyLabel || sc.known[label] {
 		return label != ""
 	}
-	return sc.anySubtype && sc.known[conllu.Universal(label)] && isDeprel(label)
+	return sc.anySubtype && sc.known[sc.Relation(label)] && sc.wellFormed(label)
 }
 
-// Guideline returns the entry for a label or, failing that, for the relation
-// of which it is a subtype.
+// Guideline returns the entry for a label or, failing that, for the nearest
+// label that it refines.
 func (sc *Scheme) Guideline(label string) (Label, bool) {
-	for _, name := range []string{label, conllu.Universal(label)} {
+	for name := label; name != ""; name = sc.Broader(name) {
 		if i, ok := sc.find(name); ok {
 			return sc.labels[i], true
 		}

@@ -179,7 +179,7 @@ func TestMistakesInASchemeFile(t *testing.T) {
 		"extends = 'ud'\nlables = []":      `f:2: there is no setting "lables"`,
 		"nsubj\nobj":                       "f:1:",
 		"":                                 "has no labels",
-		"extends = 'xd'":                   "extends ud, sd or open",
+		"extends = 'xd'":                   "extends ud, sud, sd or open",
 		"labels = ['a b']":                 "cannot be a label",
 		"extends = 'sd'\nignore = ['x']":   `f:2: ignore: there is no check called "x"`,
 		"extends = 'sd'\nremove = ['obj']": `no label "obj"`,

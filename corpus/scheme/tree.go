@@ -15,7 +15,7 @@ type tree struct {
 	enter, exit []int    // a word's span in a walk from the root; 0 if the walk misses it
 }
 
-func (t *tree) index(s *conllu.Sentence) {
+func (t *tree) index(s *conllu.Sentence, relationOf func(label string) string) {
 	n := len(s.Words) + 1
 	for _, column := range []*[]int{&t.first, &t.next, &t.enter, &t.exit} {
 		*column = slices.Grow((*column)[:0], n)[:n]
@@ -25,7 +25,7 @@ func (t *tree) index(s *conllu.Sentence) {
 	t.relation[0] = ""
 	for id := n - 1; id > 0; id-- {
 		w := s.Word(id)
-		t.relation[id] = conllu.Universal(w.Deprel)
+		t.relation[id] = relationOf(w.Deprel)
 		if w.Head != conllu.NoHead {
 			t.next[id], t.first[w.Head] = t.first[w.Head], id
 		}
@@ -61,6 +61,16 @@ func (t *tree) labelled(id int, relation string) []int {
 	return ids
 }
 
+// isPredicate reports whether a word has a subject or a copula.
+func (t *tree) isPredicate(id int) bool {
+	for child := range t.dependents(id) {
+		if relation := t.relation[child]; relation == "cop" || relation == "nsubj" || relation == "csubj" {
+			return true
+		}
+	}
+	return false
+}
+
 // dominates reports whether id is top or below it.
 func (t *tree) dominates(top, id int) bool {
 	return t.enter[top] <= t.enter[id] && t.enter[id] <= t.exit[top]
@@ -68,7 +78,7 @@ func (t *tree) dominates(top, id int) bool {
 
 // heads reports whether the heads make a tree, and each way in which they do not.
 func (c *checker) heads() bool {
-	c.tree.index(c.s)
+	c.tree.index(c.s, c.scheme.Relation)
 	root, attached, ok := 0, true, true
 	for i := range c.s.Words {
 		switch id, head := i+1, c.s.Words[i].Head; {
