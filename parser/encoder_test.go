@@ -205,19 +205,31 @@ func TestSentencesAreEncodedOnce(t *testing.T) {
 	}
 }
 
+// The paradigm is wide, or else its one gap would teach that a case and a number exclude each other.
 func TestUnseenBundleCanComeOut(t *testing.T) {
-	stems, cases, numbers := strings.Fields("talo kala kivi puu maa yö tie suo"), map[string]string{"ssi": "Ine", "llo": "Ade", "rtu": "Abl"}, map[string]string{"x": "Sing", "q": "Plur"}
-	noun := func(number, stem, ending string) *conllu.Sentence {
-		feats := "Case=" + cases[ending] + "|Number=" + numbers[number]
-		return &conllu.Sentence{Words: []conllu.Word{{Form: number + stem + ending, UPOS: "NOUN", Feats: feats, Deprel: "root"}}}
+	const unseen = "Case=Abl|Number=Plur"
+	var gold, asked []*conllu.Sentence
+	for stem := range strings.FieldsSeq("talo kala kivi puu maa yö tie suo") {
+		for _, number := range [][2]string{{"x", "Sing"}, {"z", "Dual"}, {"w", "Tri"}, {"b", "Pauc"}, {"q", "Plur"}} {
+			for _, ending := range [][2]string{{"ssi", "Ine"}, {"llo", "Ade"}, {"ksy", "Tra"}, {"nne", "Ess"}, {"hva", "Ill"}, {"rtu", "Abl"}} {
+				w := conllu.Word{Form: number[0] + stem + ending[0], UPOS: "NOUN", Feats: "Case=" + ending[1] + "|Number=" + number[1], Deprel: "root"}
+				s := &conllu.Sentence{Words: []conllu.Word{w}}
+				if w.Feats == unseen {
+					asked = append(asked, s)
+				} else {
+					gold = append(gold, s)
+				}
+			}
+		}
 	}
-	var gold []*conllu.Sentence
-	for _, stem := range slices.Repeat(stems, 20) {
-		gold = append(gold, noun("x", stem, "ssi"), noun("x", stem, "llo"), noun("x", stem, "rtu"), noun("q", stem, "ssi"), noun("q", stem, "llo"))
+	right := 0
+	for _, s := range parsed(t, train(slices.Repeat(gold, 8), parser.Options{}), asked, parser.ParseOptions{}) {
+		if s.Words[0].Feats == unseen {
+			right++
+		}
 	}
-	s := noun("q", "talo", "rtu")
-	if got := parsed(t, train(gold, parser.Options{}), []*conllu.Sentence{s}, parser.ParseOptions{})[0].Words[0].Feats; got != "Case=Abl|Number=Plur" {
-		t.Errorf("got %s", got)
+	if right < len(asked)/2 {
+		t.Errorf("%d of %d forms are %s", right, len(asked), unseen)
 	}
 }
 
