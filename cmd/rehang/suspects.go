@@ -49,7 +49,7 @@ the same words annotated otherwise elsewhere, and rare configurations.`,
 	flags.IntVar(&f.top, "top", 100, "list the first `N`; 0 is all")
 	flags.BoolVarP(&f.src.edit, "edit", "e", false, "visit them in the editor, where y takes a suggestion and d dismisses it for good")
 	flags.StringVar(&f.src.scheme, "scheme", scheme.UD, "the editor's labels and rules, for files: `SCHEME` is ud, sd, open or a file")
-	flags.BoolVar(&f.NoParser, "no-parser", false, "train no parsers: far quicker, and a little less sure")
+	flags.BoolVar(&f.NoParser, "no-parser", false, "train no parsers: far quicker, and less sure")
 	flags.StringSliceVar(&f.columns, "column", nil, "suspect only this `COLUMN`: head, deprel, lemma, upos or feats (may be repeated)")
 	flags.BoolVar(&f.Punct, "punct", false, "also suspect punctuation")
 	flags.IntVar(&f.Folds, "folds", 5, "judge each of `N` parts by models trained on the others")

@@ -145,13 +145,27 @@ func (j *jury) examineArc(t *tree, word int, analysis *parser.Analysis) (s Suspe
 		s.Column = conllu.Deprel
 	}
 	// A rare label surprises each model that predicts it, and so does any head among many.
-	rarity := math.Log(float64(j.words) / float64(j.labelCounts[now.label]))
+	rarity := j.rarity(now.label)
 	s.Score = labelSurprise - rarity + headSurprise - math.Log(float64(len(t.Words)))
 	if o.of != nil {
 		s.Score += -math.Log(o.of(now)) - rarity
 	}
+	// Models that are at a loss fall back on a common label, so a rare suggestion says
+	// more. So does one that the same two words have elsewhere.
+	same := elsewhere(j.usesOf(t.wordPair(word, better.head)), better, now)
+	s.Score += j.rarity(better.label) - usualRarity + precedentWeight*float64(precedent(same.count))
 	j.explain(&s, t, better, o)
 	return s, true
+}
+
+const (
+	usualRarity     = 3.5 // of a suggested label; it keeps arcs on the other columns' scale
+	precedentWeight = 3
+)
+
+// rarity returns the surprise of a label, in nats, with nothing else known.
+func (c *corpus) rarity(label int) float64 {
+	return math.Log(float64(c.words) / float64(c.labelCounts[label]))
 }
 
 // choose returns the reading that the models together find likeliest.

@@ -37,7 +37,7 @@ type Options struct {
 	Folds    int // at least 2
 	Preset   parser.Preset
 	Encoder  *parser.Encoder // for the parsers; may be nil
-	NoParser bool            // much quicker, and a little less sure
+	NoParser bool            // much quicker, and less sure
 	Punct    bool            // also suspect words labelled punct
 	Columns  []conllu.Column // those of [Columns] to examine; by default all
 	Seed     uint64
