@@ -197,10 +197,11 @@ var featureKeys = func() widget.Keymap[func(*featureTable, *questions) error] {
 
 // yields reports whether a key is none of the table's, and so is the editor's.
 func (*featureTable) yields(pressed tea.KeyPressMsg) bool {
-	return featureKeys.Lookup(pressed) == nil && slices.Contains([]string{"", " ", "j", "k", "q"}, pressed.Text)
+	return featureKeys.Lookup(pressed) == nil && slices.Contains([]string{"", " ", "j", "k", "q"}, widget.Latin(pressed).Text)
 }
 
 func (t *featureTable) press(q *questions, pressed tea.KeyPressMsg) error {
+	pressed = widget.Latin(pressed)
 	digit, _ := strconv.Atoi(pressed.Text)
 	if c := featureKeys.Lookup(pressed); c != nil && c.Action != nil {
 		return c.Action(t, q)

@@ -114,6 +114,16 @@ func letters(text string) (list []string) {
 
 func times(n int, key string) []string { return slices.Repeat([]string{key}, n) }
 
+// rubOut returns the keys that delete some letters from their end.
+func rubOut(letters []string) (keys []string) {
+	for _, letter := range letters {
+		for ; letter != ""; letter = strings.TrimSuffix(letter, widget.LastSign(letter)) {
+			keys = append(keys, "<bs>")
+		}
+	}
+	return keys
+}
+
 func shortest(ways ...[]string) []string {
 	return slices.MinFunc(ways, func(a, b []string) int { return len(a) - len(b) })
 }
@@ -129,9 +139,9 @@ func retype(have, want string) []string {
 		back++
 	}
 	best := shortest(
-		slices.Concat(times(len(from)-front, "<bs>"), to[front:]),
+		slices.Concat(rubOut(from[front:]), to[front:]),
 		slices.Concat([]string{"<ctrl+u>"}, to),
-		slices.Concat(times(back, "<left>"), times(len(from)-front-back, "<bs>"), to[front:len(to)-back]),
+		slices.Concat(times(back, "<left>"), rubOut(from[front:len(from)-back]), to[front:len(to)-back]),
 		slices.Concat([]string{"<home>"}, times(front, "<right>"), times(len(from)-front-back, "<del>"), to[front:len(to)-back]),
 	)
 	// A mark between the parts of a compound goes in last.

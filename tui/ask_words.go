@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -19,8 +20,10 @@ import (
 
 // askChoice asks for one of choices by part of its name. What is typed can itself be chosen if isNew allows it.
 func (q *questions) askChoice(prompt string, choices []parser.Choice, isNew func(string) bool, accept func(string) error) error {
+	const notLatin = "я"
 	var shown []parser.Choice
 	p := &picker{prompt: prompt, numbered: true, size: func() int { return len(shown) }}
+	p.latin = !isNew(notLatin) && !slices.ContainsFunc(choices, func(c parser.Choice) bool { return utf8.RuneCountInString(c.Name) < len(c.Name) })
 	p.refresh = func() {
 		typed := strings.TrimSpace(p.text())
 		shown = advice.Narrow(choices, typed)

@@ -116,17 +116,22 @@ func (e *Editor) press(pressed tea.KeyPressMsg) error {
 	if table, open := e.asking.mode.(*featureTable); open && e.page == nil && table.yields(pressed) {
 		e.asking.mode = nil
 	}
+	if p, picking := e.asking.mode.(*picker); picking && e.page == nil {
+		pressed = p.reads(pressed)
+	}
 	b, mode, lettered := e.session.Buffer, e.asking.mode, e.asking.lettered
 	e.asking.lettered = false
 	switch c := e.keys.Lookup(pressed); {
-	case c != nil && c.Name == "help" && (e.page != nil || mode == nil || !mode.takesText() && pressed.Text == "?"):
+	case c != nil && c.Name == "help" && (e.page != nil || mode == nil || !mode.takesText() && widget.OvertakesPage(pressed)):
 		return e.showHelp()
 	case e.page != nil:
 		e.page = e.page.Press(e.window, pressed)
 		return nil
 	case mode != nil:
 		return mode.press(&e.asking, pressed)
-	case c == nil || lettered && pressed.Code == tea.KeyEnter:
+	case c == nil:
+		return widget.Unknown(pressed)
+	case lettered && pressed.Code == tea.KeyEnter:
 		return nil
 	case e.refused && c.Name == "finish":
 		return errors.New("the key before did nothing, as the parser's hints had not arrived. Finish anyway? Then press the same key again")
@@ -135,9 +140,9 @@ func (e *Editor) press(pressed tea.KeyPressMsg) error {
 	case c.Action.needs&word != 0 && b.Word() == 0:
 		return errors.New("an empty node has only enhanced arcs and its own columns")
 	case c.Name == pickCommand:
-		return e.session.Take(slices.Index(c.Keys(), pressed.String()) + 1)
+		return e.session.Take(c.Index(pressed) + 1)
 	case c.Name == analysisCommand:
-		return b.TakeAnalysis(slices.Index(c.Keys(), pressed.String()) + 1)
+		return b.TakeAnalysis(c.Index(pressed) + 1)
 	default:
 		return c.Action.run(e)
 	}

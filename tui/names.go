@@ -24,6 +24,7 @@ type Names struct {
 	authors   []*study.Author
 	decisions *study.Decisions
 	err       error // of the last save
+	unknown   error // what is to be said of the last key
 	leaving   bool
 }
 
@@ -98,10 +99,14 @@ func (n *Names) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	n.window.Update(msg)
 	if pressed, ok := msg.(tea.KeyPressMsg); ok {
 		c := n.keys.Lookup(pressed)
-		if n.help != nil && !widget.OvertakesPage(pressed) {
+		n.unknown = nil
+		switch {
+		case n.help != nil && !widget.OvertakesPage(pressed):
 			n.help = n.help.Press(n.window, pressed)
-		} else if c != nil {
+		case c != nil:
 			c.Action(n)
+		default:
+			n.unknown = widget.Unknown(pressed)
 		}
 	}
 	n.layOut()
@@ -161,6 +166,8 @@ func (n *Names) View() tea.View {
 	status := "Label only those whose gender you know from more than a name."
 	if n.err != nil {
 		status = widget.Alarm.Render("Not saved: " + draw.Visible(n.err.Error()))
+	} else if n.unknown != nil {
+		status = widget.Alarm.Render(draw.Visible(widget.Capitalize(n.unknown.Error())))
 	}
 	rule := w.Rule("─", "", "", "─")
 	view := w.View(header, rule, n.table.View(), rule, w.Fit(" "+status, w.Width), w.Footer(n.hints()))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -29,6 +30,7 @@ type picker struct {
 
 	numbered bool                        // while nothing is typed, a digit chooses a row
 	digits   bool                        // a digit chooses a row although there is text, until a key edits that
+	latin    bool                        // every answer is in Latin letters, so keys go by their places
 	wide     bool                        // the list covers the tree
 	complete func(i int) string          // if set, selecting a row puts this in the text
 	search   *editor.Search              // what fills the list, if it fills slowly
@@ -96,13 +98,23 @@ var pickerKeys = func() widget.Keymap[pickerAction] {
 	}}}
 }()
 
+// reads returns a key as the question takes it. In free text a letter is itself, even if it has a digit's place.
+func (p *picker) reads(pressed tea.KeyPressMsg) tea.KeyPressMsg {
+	switch {
+	case p.latin && pressed.Text != "?":
+		return widget.Latin(pressed)
+	case pressed.Text != "" && !strings.ContainsFunc(pressed.Text, unicode.IsDigit):
+		pressed.BaseCode = 0
+	}
+	return pressed
+}
+
 func (p *picker) press(q *questions, pressed tea.KeyPressMsg) error {
-	digit, _ := strconv.Atoi(pressed.Text)
 	switch c := pickerKeys.Lookup(pressed); {
 	case c != nil && c.Action != nil:
 		return c.Action(p, q)
-	case c != nil && !p.takesText() && digit <= p.rows():
-		return p.pick(q, digit-1)
+	case c != nil && !p.takesText() && c.Index(pressed) < p.rows():
+		return p.pick(q, c.Index(pressed))
 	}
 	before := p.text()
 	p.digits = false

@@ -58,11 +58,12 @@ var pointerKeys = func() widget.Keymap[pointerAction] {
 }()
 
 func (p *pointer) press(q *questions, pressed tea.KeyPressMsg) error {
-	name := pressed.String()
+	name := widget.Latin(pressed).String()
 	switch c, letter := pointerKeys.Lookup(pressed), strings.Index(hintLetters, name); {
 	case c != nil:
 		return c.Action(p, q)
 	case len(name) != 1:
+		return widget.Unknown(pressed)
 	case strings.ContainsAny(name, "0123456789."):
 		p.retype(p.number + name)
 	case letter >= 0 && letter < len(p.targets):

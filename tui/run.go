@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/internal/parallel"
+	"rehang/tui/widget"
 )
 
 // A Screen is a model that sends [DoneMsg] when the person leaves it, and must then be closed.
@@ -49,16 +50,18 @@ func Run(ctx context.Context, screen Screen, options ...tea.ProgramOption) error
 }
 
 // outermost ends the program when its screen is done. A screen that embeds
-// another is given that one's DoneMsg first, and answers it by going on.
+// another is given that one's DoneMsg first, and answers it by going on. It gives
+// each key its place on the keyboard, so that every screen works in every layout.
 //
 // It also makes one frame of a key and its save. Bubble Tea draws at once
 // unless it has drawn in the last 8 ms, so a frame for the key alone would make
 // the one that says "saved" wait, and the header flicker.
 type outermost struct {
 	Screen
-	frame   tea.View
-	holding bool // the frame stays as it is
-	holds   int  // so far
+	keyboard widget.Keyboard
+	frame    tea.View
+	holding  bool // the frame stays as it is
+	holds    int  // so far
 }
 
 // maxHold is how long a frame waits for a save. With the drawing, a key
@@ -69,6 +72,12 @@ const maxHold = 10 * time.Millisecond
 type holdOverMsg int
 
 func (o *outermost) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if pressed, ok := msg.(tea.KeyPressMsg); ok {
+		if widget.IsModifier(pressed) {
+			return o, nil
+		}
+		msg = o.keyboard.Place(pressed, o.frame.Cursor != nil)
+	}
 	wasPending := o.Pending()
 	_, cmd := o.Screen.Update(msg)
 	switch msg := msg.(type) {
@@ -95,5 +104,6 @@ func (o *outermost) View() tea.View {
 	if frame := o.Screen.View(); !o.holding {
 		o.frame = frame
 	}
+	o.frame.KeyboardEnhancements = o.keyboard.Enhancements()
 	return o.frame
 }

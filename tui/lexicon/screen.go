@@ -337,11 +337,11 @@ func (s *Screen) edit(column conllu.Column, name string) error {
 	return nil
 }
 
-// rivals returns the other analyses of the entry's form, as far as there are digits for them.
+// rivals returns the other analyses of the entry's form, as far as there are keys for them.
 func (s *Screen) rivals() lexicon.Lexicon {
 	w := s.entry().Word
 	rivals := s.all.Of(w.Form).Where(func(e lexicon.Entry) bool { return e.Word != w })
-	return rivals[:min(len(rivals), 9)]
+	return rivals[:min(len(rivals), len(s.frame.Keys().Named("pick").Keys()))]
 }
 
 func (s *Screen) pick(n int) error {
@@ -382,7 +382,7 @@ func (s *Screen) correct(to lexicon.Analysis) {
 			return "", errGone
 		}
 		s.made = append(s.made, m)
-		return m.describe() + " u takes it back.", nil
+		return m.describe() + " " + s.frame.Keys().Key("undo") + " takes it back.", nil
 	})
 }
 

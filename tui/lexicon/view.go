@@ -2,7 +2,6 @@ package lexicon
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -35,10 +34,10 @@ func (s *Screen) View() tea.View {
 	if s.filter != "" {
 		title += ": " + s.filter
 	}
-	keys := []string{"open", "pick", "lemma", "upos", "feats", "search", "conflicts", "undo", "quit", "help"}
+	keys := []string{"finish", "pick", "lemma", "upos", "feats", "search", "confusions", "undo", "quit", "help"}
 	if e := s.entry(); s.uses != nil {
 		title, remark = e.Form+": "+e.String(), position(s.use, len(s.uses))
-		keys = []string{"choose", "pick", "lemma", "upos", "feats", "open", "cancel", "help"}
+		keys = []string{"keep", "pick", "lemma", "upos", "feats", "finish", "cancel", "help"}
 	}
 	if s.job != nil {
 		remark = "working…"
@@ -73,7 +72,7 @@ func (s *Screen) draw(g draw.Grid) {
 		g.Fit(x, 0, g.W, " "+doubtSign+" "+e.Form+" "+e.Doubt+" ", widget.NotedCell)
 	}
 	for i, e := range rivals {
-		g.Text(1, i+1, strconv.Itoa(i+1), widget.AccentCell)
+		g.Text(1, i+1, s.frame.Keys().Named("pick").Keys()[i], widget.AccentCell)
 		drawEntry(g, i+1, e, widget.PlainCell)
 	}
 }

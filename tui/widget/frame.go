@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"maps"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -33,6 +34,16 @@ func (f *Frame[A]) Bind(name, keys, brief, help string, action A) {
 	f.keys[0].Commands = append(f.keys[0].Commands, Bind(name, keys, brief, help, action))
 }
 
+// Rebind applies those of a person's bindings that name the screen's commands.
+func (f *Frame[A]) Rebind(bindings map[string][]string) error {
+	own := maps.Clone(bindings)
+	maps.DeleteFunc(own, func(name string, _ []string) bool { return f.keys.Named(name) == nil })
+	return f.keys.Rebind(own)
+}
+
+// Keys returns the screen's table of keys.
+func (f *Frame[A]) Keys() Keymap[A] { return f.keys }
+
 // Update takes in what the terminal says of itself, and text pasted into an answer.
 func (f *Frame[A]) Update(msg tea.Msg) {
 	f.window.Update(msg)
@@ -51,6 +62,8 @@ func (f *Frame[A]) Press(pressed tea.KeyPressMsg) (action A, ok bool) {
 		f.answer.Press(pressed)
 	case c != nil:
 		return c.Action, true
+	default:
+		f.Fail(Unknown(pressed))
 	}
 	return action, false
 }
@@ -80,7 +93,7 @@ func (f *Frame[A]) ToggleHelp(signs ...[2]string) {
 	for i, s := range signs {
 		legend[i] = Sign{Bold.Render(s[0]), s[1]}
 	}
-	f.help = f.help.WithHelp(NewHelp(first, legend, nil, append(f.keys.Lists(), InputKeys.Lists()...)...))
+	f.help = f.help.WithHelp(NewHelp(first, legend, f.keys.Lists(), InputKeys.Lists()...))
 }
 
 // View returns the screen, with the named commands in its footer.

@@ -3,6 +3,7 @@ package widget
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -43,7 +44,7 @@ var InputKeys = Keymap[func(*Input)]{{"Typing an answer", []*Command[func(*Input
 	Bind("word-right", "alt+f alt+right ctrl+right", "", "A word on", moveOn(firstWord)),
 	Bind("start", "home ctrl+a", "", "To the start of the line", moveBack(whole)),
 	Bind("end", "end ctrl+e", "", "To the end of the line", moveOn(whole)),
-	Bind("rub", "backspace ctrl+h", "", "Delete the letter before the caret", deleteBack(lastLetter)),
+	Bind("rub", "backspace ctrl+h", "", "Delete the letter, or the one sign of a syllable, before the caret", deleteBack(LastSign)),
 	Bind("delete", "delete ctrl+d", "", "Delete the letter after it", deleteOn(FirstLetter)),
 	Bind("rub-word", "alt+backspace", "", "Delete the word before the caret", deleteBack(lastWord)),
 	Bind("delete-word", "alt+d alt+delete", "", "Delete the word after it", deleteOn(firstWord)),
@@ -100,6 +101,18 @@ func lastLetter(s string) (letter string) {
 		letter = FirstLetter(s)
 	}
 	return letter
+}
+
+// LastSign returns what Backspace takes from the end of s. A vowel sign, a virama or a point
+// is typed with a key of its own, and so goes alone. An accented letter or an emoji goes whole.
+func LastSign(s string) string {
+	letter := lastLetter(s)
+	first, _ := utf8.DecodeRuneInString(letter)
+	if !unicode.In(first, unicode.L, unicode.M) || unicode.In(first, unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Hangul, unicode.Hiragana, unicode.Katakana) {
+		return letter
+	}
+	at := strings.LastIndexFunc(letter, func(r rune) bool { return !unicode.Is(unicode.Variation_Selector, r) })
+	return letter[max(at, 0):]
 }
 
 // A word is letters and digits, as in a shell, with their marks and joiners.

@@ -65,15 +65,21 @@ func (k Keymap[A]) all(yield func(*Command[A]) bool) {
 	}
 }
 
-// Lookup returns a key's command, or nil.
+// Lookup returns a key's command, by what it types or by its place, or nil.
 func (k Keymap[A]) Lookup(pressed tea.KeyPressMsg) *Command[A] {
-	name := keyName(pressed.String())
-	for c := range k.all {
-		if key.Matches(name, c.Binding) {
-			return c
+	for _, name := range spellings(pressed) {
+		for c := range k.all {
+			if key.Matches(keyName(name), c.Binding) {
+				return c
+			}
 		}
 	}
 	return nil
+}
+
+// Index returns which of the command's keys was pressed, counting from 0, or -1.
+func (c *Command[A]) Index(pressed tea.KeyPressMsg) int {
+	return slices.IndexFunc(c.Keys(), func(key string) bool { names := spellings(pressed); return slices.Contains(names[:], key) })
 }
 
 // A keyName is a key that has been spelled out once for a whole table.

@@ -20,6 +20,7 @@ type Pager struct {
 	content func(width int) string // styled
 	port    viewport.Model
 	under   *Pager // the page that it has covered, if any
+	unknown error  // what is to be said of the last key
 }
 
 // NewPager returns a page whose styled content is laid out anew for each width.
@@ -41,8 +42,10 @@ var PagerKeys = Keymap[func(*viewport.Model)]{{"Reading a page", []*Command[func
 // Press returns the page to show after a key, or nil.
 func (p *Pager) Press(w Window, pressed tea.KeyPressMsg) *Pager {
 	p.layOut(w)
+	p.unknown = nil
 	switch c := PagerKeys.Lookup(pressed); {
 	case c == nil:
+		p.unknown = Unknown(pressed)
 	case c.Action == nil:
 		return p.under
 	default:
@@ -74,6 +77,9 @@ func (p *Pager) View(w Window, header string) tea.View {
 	var more string
 	if rest := p.port.TotalLineCount() - p.port.YOffset() - p.port.Height(); rest > 0 {
 		more = Faint.Render(fmt.Sprintf("%d more lines ↓", rest))
+	}
+	if p.unknown != nil {
+		more = Alarm.Render(w.Face.Method.Truncate(draw.Visible(Capitalize(p.unknown.Error())), w.Width-12, "…"))
 	}
 	keys := append([]key.Binding{PagerKeys.Hint("scroll", "up", "down")}, PagerKeys.Hints("page-down", "close")...)
 	return w.View(header, w.Rule("─", Bold.Render(draw.Visible(p.title)), more, "─"), p.port.View(), w.Footer(keys))
@@ -122,5 +128,6 @@ func (l KeyList) table(width int, named bool) string {
 
 // OvertakesPage reports whether a key is the screen's even while a page is open.
 func OvertakesPage(pressed tea.KeyPressMsg) bool {
-	return pressed.String() == "?" || pressed.String() == "ctrl+c"
+	names := spellings(pressed)
+	return slices.Contains(names[:], "?") || slices.Contains(names[:], "ctrl+c")
 }
