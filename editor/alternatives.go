@@ -20,8 +20,8 @@ type Alternative struct {
 const MaxAlternatives = 9
 
 // Alternatives returns the other readings of the word under the cursor: the
-// annotators' if they differ on it, then the likeliest. They keep their numbers
-// until the cursor moves, or the word gets another tag.
+// annotators' if they differ on it, or else the one that it has just left, and then the
+// likeliest. Taking one leaves the list as it is.
 func (b *Buffer) Alternatives() []Alternative {
 	word := b.Word()
 	if b.alternatives != nil || word == 0 {
@@ -33,7 +33,11 @@ func (b *Buffer) Alternatives() []Alternative {
 		w, _ := versions[i].Word(word)
 		annotated = append(annotated, parser.Reading{Head: w.Head, Deprel: w.Deprel})
 	}
-	readings := b.Hints.Alternatives(word, annotated...)
+	first := annotated
+	if was, w := b.beforeLastStep(), b.Node(); first == nil && was != nil && was.Head != conllu.NoHead && (was.Head != w.Head || was.Deprel != w.Deprel) {
+		first = []parser.Reading{{Head: was.Head, Deprel: was.Deprel}}
+	}
+	readings := b.Hints.Alternatives(word, first...)
 	b.alternatives = make([]Alternative, min(len(readings), MaxAlternatives))
 	for i := range b.alternatives {
 		b.alternatives[i].Reading = readings[i]

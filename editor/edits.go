@@ -107,7 +107,10 @@ func (b *Buffer) Restore(r treebank.Revision) error {
 }
 
 // Attach gives the word under the cursor a head, and the likeliest label for it.
-func (b *Buffer) Attach(head int) error { return b.setArc(head, b.LabelWith(head)) }
+func (b *Buffer) Attach(head int) error {
+	b.alternatives = nil
+	return b.setArc(head, b.LabelWith(head))
+}
 
 // LabelWith returns the label that Attach would give. One that the person has just chosen stays.
 func (b *Buffer) LabelWith(head int) string {
@@ -119,12 +122,17 @@ func (b *Buffer) LabelWith(head int) string {
 
 // justRelabelled reports whether the last step gave the word under the cursor another label, and not another head.
 func (b *Buffer) justRelabelled() bool {
+	was := b.beforeLastStep()
+	return was != nil && was.Head == b.Node().Head && was.Deprel != b.Node().Deprel
+}
+
+// beforeLastStep returns the word under the cursor as it was, if the last step was about that word, or else nil.
+func (b *Buffer) beforeLastStep() *conllu.Word {
 	done, word := b.history.done, b.Word()
 	if len(done) < 2 || word == 0 || b.history.present().word != word || !done[len(done)-2].sentence.SameWords(b.Sentence()) {
-		return false
+		return nil
 	}
-	was := done[len(done)-2].sentence.Word(word)
-	return was.Head == b.Node().Head && was.Deprel != b.Node().Deprel
+	return done[len(done)-2].sentence.Word(word)
 }
 
 // Relabel gives the word under the cursor a label.
@@ -132,6 +140,7 @@ func (b *Buffer) Relabel(label string) error {
 	if !b.opts.Scheme.Allows(label) {
 		return fmt.Errorf("%q is not a label of this scheme", label)
 	}
+	b.alternatives = nil
 	if head := b.Node().Head; head != conllu.NoHead {
 		return b.setArc(head, label)
 	}

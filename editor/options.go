@@ -40,9 +40,10 @@ type Options struct {
 	Show []string // attributes of MISC, such as Gloss, that have a column of their own
 
 	// Player returns the program with which this person plays sound. It is nil for one who is
-	// not at this machine. SoundDirs are where a recording with a relative path is looked for.
-	Player    func() (sound.Player, error)
-	SoundDirs []string
+	// not at this machine. A recording with a relative path is looked for beside its sentence's
+	// file, and then in SoundDir if that is set.
+	Player   func() (sound.Player, error)
+	SoundDir string
 
 	// Model returns the parser and a name for it, or nil if there is none.
 	// It is called in the background, at the start and then every few seconds,

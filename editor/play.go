@@ -3,6 +3,8 @@ package editor
 import (
 	"context"
 	"errors"
+	"path/filepath"
+	"slices"
 
 	"rehang/editor/sound"
 )
@@ -23,7 +25,14 @@ func (s *Session) Play(wordOnly bool, ask func(address string, agree func()) err
 	if wordOnly {
 		word = s.Buffer.Word()
 	}
-	clip, err := sound.Find(s.Buffer.Sentence(), word, s.SoundDirs)
+	var dirs []string
+	if file := s.Buffer.Task.File; file != "" {
+		dirs = append(dirs, filepath.Dir(file))
+	}
+	if s.SoundDir != "" {
+		dirs = append(dirs, s.SoundDir)
+	}
+	clip, err := sound.Find(s.Buffer.Sentence(), word, slices.Compact(dirs))
 	if err != nil {
 		return err
 	}

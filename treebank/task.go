@@ -11,7 +11,8 @@ type Task struct {
 	ID       ID
 	Sentence *conllu.Sentence // where the work stands
 	State    State
-	Before   ID // the neighbours in the text, 0 at a document's edge
+	File     string // the path of the file that it came from, or ""
+	Before   ID     // the neighbours in the text, 0 at a document's edge
 	After    ID
 
 	Start   *conllu.Sentence // what the person started from

@@ -8,9 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"rehang/campaign"
+	"rehang/campaign/exchange"
 	"rehang/conllu"
 	"rehang/editor"
 	"rehang/editor/sound"
+	"rehang/internal/files"
 	"rehang/internal/sample"
 	"rehang/parser"
 )
@@ -171,7 +174,7 @@ func TestSoundIsPlayedByOnesOwnPlayerAndFetchedOnlyAfterAsking(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the player is a shell script")
 	}
-	dir := t.TempDir()
+	dir := must(filepath.EvalSymlinks(t.TempDir()))
 	log, player := filepath.Join(dir, "log"), filepath.Join(dir, "player")
 	for path, text := range map[string]string{filepath.Join(dir, "one.wav"): "RIFF\x00\x00\x00\x00WAVE", player: "#!/bin/sh\necho \"$@\" >>" + log} {
 		if err := os.WriteFile(path, []byte(text), 0o777); err != nil {
@@ -194,7 +197,14 @@ func TestSoundIsPlayedByOnesOwnPlayerAndFetchedOnlyAfterAsking(t *testing.T) {
 	d.sees("only on your own machine")
 
 	own := func() (sound.Player, error) { return sound.Player{player, "{start}-{end}", "{file}"}, nil }
-	d = editText(t, text, editor.Options{Player: own, SoundDirs: []string{dir}})
+	p, imported := must(campaign.Init(t.TempDir(), "ud", "xx")), filepath.Join(dir, "text.conllu") // beside the recording
+	if err := os.WriteFile(imported, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	must(exchange.Import(t.Context(), p, []string{imported}, exchange.Options{From: files.CoNLLU}))
+	d = &driver{TB: t}
+	d.take(must((&Screens{Project: p, Player: own}).Editor(editor.Options{Name: "ann"})))
+	d.settle()
 	d.keys("j,")
 	local := "2.8-3 " + filepath.Join(dir, "one.wav") + "\n"
 	played(local)
@@ -208,4 +218,12 @@ func TestALabelJustChosenSurvivesANewHead(t *testing.T) {
 	d := editText(t, soup+cats+dogs, editor.Options{})
 	d.keys("jlvocative<enter>h7<enter>")
 	d.arcs("Maria/7/vocative")
+}
+
+func TestTheReadingJustLeftIsListedFirst(t *testing.T) {
+	for _, opts := range []editor.Options{{}, withModel()} {
+		d := editText(t, soup+cats+dogs, opts)
+		d.keys("jlvocative<enter>1")
+		d.fileIs(soup + cats + dogs)
+	}
 }

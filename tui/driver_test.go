@@ -33,7 +33,8 @@ type driver struct {
 	testing.TB
 	*Editor
 	*editor.Session
-	path   string // the file being edited, if the corpus is one
+	top    *outermost // which keys go through
+	path   string     // the file being edited, if the corpus is one
 	state  string
 	corpus *plain.Corpus
 }
@@ -108,7 +109,7 @@ func (d *driver) start(corpus editor.Corpus, opts editor.Options) {
 }
 
 func (d *driver) take(e *Editor) {
-	d.Editor, d.Session = e, e.session
+	d.Editor, d.Session, d.top = e, e.session, &outermost{Screen: e}
 	d.Cleanup(func() {
 		_ = e.session.Close(0)
 		select { // a reader would put a lock in the folder while that is removed
@@ -183,9 +184,10 @@ func (d *driver) typeAhead(keys string) {
 func (d *driver) keys(keys string) {
 	d.Helper()
 	for _, key := range decodeKeys(keys) {
-		d.Update(key)
+		d.top.Update(key)
 		d.settle()
-		d.View()
+		d.top.Update(nil) // which ends its wait for the save
+		d.top.View()
 	}
 }
 

@@ -29,7 +29,7 @@ func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
 		role = campaign.Adjudicator
 	}
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
-	opts.Show, opts.Player, opts.SoundDirs = p.Settings.Show, s.Player, []string{p.Dir}
+	opts.Show, opts.Player, opts.SoundDir = p.Settings.Show, s.Player, p.Dir
 	opts.Cache, opts.Model = &s.cache, training.Follow(p)
 	sitting := sitting.Begin(p, opts.Name, role)
 	e, err := NewEditor(sitting, opts)

@@ -12,6 +12,7 @@ import (
 	"rehang/internal/testenv"
 	"rehang/tui"
 	"rehang/tui/dashboard"
+	"rehang/tui/lexicon"
 	"rehang/tui/widget"
 )
 
@@ -36,7 +37,7 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 			}
 		}
 	}
-	describe(tui.EditorKeys().Lists(), true)
+	describe(slices.Concat(tui.EditorKeys().Lists(), lexicon.Keys()), true)
 	describe(slices.Concat(tui.QuestionKeys(), widget.PagerKeys.Lists(), dashboard.Keys(), tui.NamesKeys().Lists()), false)
 	if *update {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
@@ -50,7 +51,7 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 func TestNoKeyHasTwoCommands(t *testing.T) {
 	for _, table := range [][]widget.KeyList{
 		tui.EditorKeys().Lists(), slices.Concat(tui.PickerKeys.Lists(), widget.InputKeys.Lists()), tui.PointerKeys.Lists(),
-		widget.PagerKeys.Lists(), dashboard.Keys(), tui.NamesKeys().Lists(),
+		widget.PagerKeys.Lists(), dashboard.Keys(), tui.NamesKeys().Lists(), lexicon.Keys(),
 	} {
 		seen := make(map[string]bool)
 		for _, list := range table {

@@ -132,6 +132,9 @@ func (s *Sitting) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 		Source: layers.DescribeSource(start),
 		Blind:  s.viewer.Hidden(&r.Sentence),
 	}
+	if r.File != "" {
+		t.File = s.p.Path(r.File)
+	}
 	if rev := layers.GoldOf(r); rev != nil && !t.Blind {
 		t.Gold = r.TreeOf(rev)
 	}

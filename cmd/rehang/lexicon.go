@@ -95,6 +95,9 @@ func (f *lexiconFlags) browse(cmd *cobra.Command, entries lexicon.Lexicon) (err 
 		return err
 	}
 	s := screen.New(cmd.Context(), corpus, entries, f.conflicts)
+	if err := screens.Rebind(s, f.src.project); err != nil {
+		return err
+	}
 	defer screens.Farewell(cmd, s)
 	for {
 		if err := tui.Run(cmd.Context(), s); err != nil || s.Visit() == nil {

@@ -85,3 +85,29 @@ func TestABlindAnnotatorCorrectsOnlyTheirOwnWork(t *testing.T) {
 	w.prints("lexicon --as ann", "koiro")
 	w.run("check")
 }
+
+func TestTheLexiconHasOnesOwnKeysInAnyLayout(t *testing.T) {
+	t.Parallel()
+	w := workplace{t, t.TempDir(), "rehang"}
+	if err := os.WriteFile(filepath.Join(w.dir, "text.conllu"), []byte(dogs()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	w.run("init --language fi")
+	w.run("import --gold text.conllu")
+	path := filepath.Join(w.dir, "rehang.toml")
+	settings, err := os.ReadFile(path)
+	if err == nil {
+		err = os.WriteFile(path, append(settings, "\n[keys]\npick = ['a', 's']\nundo = ['U']\nhead = ['j']\n"...), 0o666)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	screen := w.open("lexicon --conflicts")
+	screen.Sees("U undo")
+	screen.Type("1")
+	screen.Sees("The key 1 does nothing here")
+	screen.Type("оф")
+	screen.Sees("lemma koiro → koira", "U takes it back")
+	screen.Type("й")
+	screen.Ends()
+}

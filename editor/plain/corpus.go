@@ -182,7 +182,7 @@ func (c *Corpus) Open(id treebank.ID) (*treebank.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &treebank.Task{ID: id, State: s.entry().State, Source: filepath.Base(s.file.path)}
+	t := &treebank.Task{ID: id, State: s.entry().State, File: s.file.path, Source: filepath.Base(s.file.path)}
 	if t.Sentence, err = s.parse(); err != nil {
 		return nil, err
 	}

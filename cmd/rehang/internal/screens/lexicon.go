@@ -14,6 +14,19 @@ import (
 	screen "rehang/tui/lexicon"
 )
 
+// Rebind gives the lexicon's screen the person's keys, over those of the project if there is one.
+func Rebind(s *screen.Screen, p *campaign.Project) error {
+	var base map[string][]string
+	if p != nil {
+		base = p.Settings.Keys
+	}
+	keys, err := login.Keys(base)
+	if err != nil {
+		return err
+	}
+	return s.Rebind(keys)
+}
+
 // CorrectProject makes a correction from the lexicon's screen as one step of a project.
 func CorrectProject(ctx context.Context, p *campaign.Project, author string, c lexicon.Correction) (screen.Step, error) {
 	rw := campaign.Rewrite{Name: "in the lexicon", Author: author, Opinion: true, Only: map[treebank.ID]bool{}}

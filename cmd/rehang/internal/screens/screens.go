@@ -4,7 +4,6 @@ package screens
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -76,9 +75,6 @@ func EditFiles(cmd console.Command, args []string, id string, opts editor.Option
 		}
 	}()
 	opts.Warnings, opts.Player = corpus.Warnings, login.Player()
-	for _, path := range paths {
-		opts.SoundDirs = slices.Compact(append(opts.SoundDirs, filepath.Dir(path)))
-	}
 	if opts.Columns == nil {
 		opts.Columns = editor.ColumnsOf(corpus.Sample(5))
 	}
