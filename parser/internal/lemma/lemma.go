@@ -28,6 +28,7 @@ type Table struct {
 	// byContext leaves out the contexts that would change no answer.
 	byContext map[uint32]uint32
 	guesser   guesser
+	dotless   bool // edits has dotlessI
 }
 
 type edit struct {
@@ -36,11 +37,28 @@ type edit struct {
 	cutBack, addBack   string
 }
 
-// between returns the edit that keeps the longest run that form shares with lemma.
-func between(form, lemma string) edit {
-	e := edit{lower: lemma == strings.ToLower(lemma)}
+// dotlessI is among the edits of a language whose small I is ı, such as Turkish.
+// It fits no form: it only records the fact.
+var dotlessI = edit{lower: true, cutFront: "I", addFront: "ı"}
+
+// writesDotlessI reports whether the lemmas in sentences have ı as a letter of
+// their own, and not only in a few foreign names.
+func writesDotlessI(sentences []*conllu.Sentence) bool {
+	dotted, dotless := 0, 0
+	for _, s := range sentences {
+		for i := range s.Words {
+			dotted += strings.Count(s.Words[i].Lemma, "i")
+			dotless += strings.Count(s.Words[i].Lemma, "ı")
+		}
+	}
+	return 10*dotless > dotted
+}
+
+// between returns the edit that keeps the longest run that a word's form shares with lemma.
+func between(w *word, lemma string) edit {
+	e, form := edit{lower: lemma == strings.ToLower(lemma)}, w.form
 	if e.lower {
-		form = strings.ToLower(form)
+		form = w.lower
 	}
 	if form == lemma {
 		return e
@@ -96,8 +114,11 @@ type word struct {
 	contexts          [levels]uint32
 }
 
-func describe(w *conllu.Word) word {
+func (t *Table) describe(w *conllu.Word) word {
 	d := word{form: w.Form, lower: strings.ToLower(w.Form), upos: w.UPOS, xpos: w.XPOS, feats: w.Feats}
+	if t.dotless {
+		d.lower = strings.ToLowerSpecial(unicode.TurkishCase, w.Form)
+	}
 	coarse := hash.Key(0).Text(w.UPOS)
 	fine := coarse.Text(w.XPOS).Text(w.Feats)
 	set := func(level int, text hash.Key) {
@@ -122,7 +143,7 @@ func (t *Table) Lemma(w *conllu.Word) string {
 	if len(t.edits) == 0 {
 		return ""
 	}
-	d := describe(w)
+	d := t.describe(w)
 	return t.find(&d, levels-1)
 }
 
@@ -132,7 +153,7 @@ func (t *Table) Rivals(w *conllu.Word) (lemmas []string, probs []float32) {
 	if len(t.edits) == 0 {
 		return []string{""}, []float32{1}
 	}
-	d := describe(w)
+	d := t.describe(w)
 	lemmas, probs = t.guesser.guess(&d, t.edits)
 	// The right lemma may be none of these. These suit a model of 100 sentences.
 	const sharpness, guessed, recalled = 0.8, 0.93, 0.98
@@ -181,7 +202,7 @@ func (t *Table) recall(w *word, level int) string {
 func Forms() Table {
 	t := Table{edits: []edit{{lower: true}}, byContext: map[uint32]uint32{}}
 	for _, upos := range strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON SCONJ VERB") {
-		t.byContext[describe(&conllu.Word{Form: "A", UPOS: upos}).contexts[0]] = 0
+		t.byContext[t.describe(&conllu.Word{Form: "A", UPOS: upos}).contexts[0]] = 0
 	}
 	return t
 }
@@ -209,7 +230,11 @@ func Learn(sentences []*conllu.Sentence, start Table) Table {
 		}
 		return numbers[e]
 	}
-	examples := collect(sentences, number)
+	t.dotless = start.dotless || writesDotlessI(sentences)
+	if t.dotless {
+		number(dotlessI)
+	}
+	examples := t.collect(sentences, number)
 	if len(examples) == 0 {
 		return Table{}
 	}
@@ -246,7 +271,7 @@ func Learn(sentences []*conllu.Sentence, start Table) Table {
 }
 
 // collect returns the examples in sentences.
-func collect(sentences []*conllu.Sentence, number func(edit) uint32) []example {
+func (t *Table) collect(sentences []*conllu.Sentence, number func(edit) uint32) []example {
 	var examples []example
 	seen := map[hash.Key]int{}
 	for _, s := range sentences {
@@ -257,8 +282,9 @@ func collect(sentences []*conllu.Sentence, number func(edit) uint32) []example {
 			}
 			key := hash.Key(0).Text(w.Form).Text(w.Lemma).Text(w.UPOS).Text(w.XPOS).Text(w.Feats)
 			if _, ok := seen[key]; !ok {
-				e := between(w.Form, w.Lemma)
-				seen[key], examples = len(examples), append(examples, example{word: describe(w), change: e, edit: number(e)})
+				d := t.describe(w)
+				e := between(&d, w.Lemma)
+				seen[key], examples = len(examples), append(examples, example{word: d, change: e, edit: number(e)})
 			}
 			examples[seen[key]].count++
 		}
@@ -278,6 +304,9 @@ func (t *Table) Code(c *codec.Codec) {
 		codec.Number(c, e)
 		c.Require(int64(*e) < int64(len(t.edits)))
 	})
+	if c.Reading() {
+		t.dotless = slices.Contains(t.edits, dotlessI)
+	}
 }
 
 // CodeGuesser writes or reads what a model of format 1 lacks.

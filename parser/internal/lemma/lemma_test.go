@@ -37,6 +37,14 @@ func TestLemma(t *testing.T) {
 	check(t, Learn([]*conllu.Sentence{sentence("cats/NOUN/")}, table), "cats/NOUN/")
 }
 
+func TestSmallIFollowsTheLanguage(t *testing.T) {
+	turkish := Learn([]*conllu.Sentence{sentence("Evler/NOUN/ev kızlar/NOUN/kız Yol/NOUN/yol iş/NOUN/iş")}, Table{})
+	check(t, turkish, "Isı/NOUN/ısı Irmaklar/NOUN/ırmak İpek/NOUN/ipek")
+	english := Learn([]*conllu.Sentence{sentence("Inns/NOUN/inn Mississippi/PROPN/Mississippi civilisation/NOUN/civilisation " +
+		"bikini/NOUN/bikini Işık/PROPN/Işık")}, Table{})
+	check(t, english, "Ideas/NOUN/idea")
+}
+
 func TestEndsAndFeaturesAreLearnedApart(t *testing.T) {
 	withFeats := func(text string, feats ...string) *conllu.Sentence {
 		s := sentence(text)
