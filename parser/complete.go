@@ -102,7 +102,15 @@ func (c completion) tag(word int, upos string) {
 			*cellOf(&guess, column) = *cellOf(w, column)
 		}
 	}
+	given := guess
 	c.model.tag(&guess, c.pass, c.sentence, word)
+	if c.surprises(word, given.UPOS) {
+		// What is predicted whole goes with the model's own tag, so none is better.
+		guess.XPOS = given.XPOS
+		if len(c.model.classes.tags[featsSet].names) > 0 {
+			guess.Feats = given.Feats
+		}
+	}
 	if c.settled(word, conllu.Feats) {
 		guess.Feats = w.Feats
 	}
@@ -112,6 +120,17 @@ func (c completion) tag(word int, upos string) {
 			*cellOf(w, column) = *cellOf(&guess, column)
 		}
 	}
+}
+
+// surprises reports whether a word is given a UPOS that the model all but rules out.
+func (a *Analysis) surprises(word int, upos string) bool {
+	const least = 0.02
+	if upos == "" {
+		return false
+	}
+	tags := a.UPOS(word)
+	i := slices.IndexFunc(tags, func(c Choice) bool { return c.Name == upos })
+	return i > 0 && tags[i].Prob < least
 }
 
 const (

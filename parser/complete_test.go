@@ -38,6 +38,16 @@ func TestFillPredictsOnlyWhatIsUnset(t *testing.T) {
 	}
 }
 
+func TestFillGivesNoTagsOfAnotherPartOfSpeech(t *testing.T) {
+	s := &conllu.Sentence{Words: []conllu.Word{
+		{Form: "The", UPOS: "NOUN", Head: conllu.NoHead}, {Form: "dogs", UPOS: "NOUN", Head: conllu.NoHead}, {Form: "bark", Head: conllu.NoHead},
+	}}
+	words := parsed(t, must(parser.English()), []*conllu.Sentence{s}, parser.ParseOptions{Fill: true})[0].Words
+	if got := [4]string{words[0].XPOS, words[0].Feats, words[1].XPOS, words[1].Feats}; got != [4]string{"", "", "NNS", "Number=Plur"} {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestASettledLabelChoosesItsHead(t *testing.T) {
 	for label, head := range map[string]int{"obl": 3, "nmod": 5} {
 		s := unseen()
