@@ -88,6 +88,9 @@ func (o *AssignOptions) check() error {
 			return fmt.Errorf("%q is named twice", name)
 		}
 	}
+	if len(o.Names) == 0 {
+		return errors.New("name those who are to do the work")
+	}
 	o.Ways = cmp.Or(o.Ways, 2)
 	if o.Everyone || o.Practice {
 		o.Double, o.Ways = 100, len(o.Names)
@@ -113,9 +116,9 @@ func (a *assigning) open(s *store.Sentence) bool {
 	switch {
 	case a.From != "":
 		_, has := s.Assignment(a.From)
-		return has && s.Layer(a.From).Finished == 0
+		return has && layers.Owes(s, a.From) || layers.Returned(s.Layer(a.From))
 	case a.Practice:
-		return len(s.Gold) > 0 && !s.Disputed
+		return len(s.Gold) > 0 && !s.Unsettled()
 	case s.Layer(layers.Gold).Finished != 0:
 		return false
 	case a.Again:
@@ -182,7 +185,7 @@ func (a *assigning) newDealer(corpus store.Sentences) *dealer {
 	d := &dealer{names: a.Names, load: map[string]int{}, shared: map[[2]string]int{}}
 	for _, s := range corpus.All() {
 		for i, x := range s.Assigned {
-			if s.Layer(x.Name).Finished == 0 {
+			if layers.Owes(s, x.Name) {
 				d.load[x.Name] += s.Words
 			}
 			for _, y := range s.Assigned[:i] {
@@ -250,9 +253,10 @@ func (a *assigning) note(s *store.Sentence, added []string, had int, scratch boo
 
 func (a *assigning) apply(r *store.Record) (bool, error) {
 	if a.From != "" {
-		if r.Layer(a.From).Finished != 0 {
+		if !layers.Owes(&r.Sentence, a.From) {
 			return false, nil // finished meanwhile
 		}
+		layers.Recall(r, a.From)
 		r.Assigned = slices.DeleteFunc(r.Assigned, func(old store.Assignment) bool { return old.Name == a.From })
 	}
 	r.Assigned = append(r.Assigned, a.teams[r.ID]...)

@@ -115,7 +115,7 @@ func (p *Project) corrections(ctx context.Context, name string, converted bool) 
 		return c
 	}
 	return parallel.Seq(func(use func(converter.Correction) error) error {
-		settled, err := p.Sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Disputed })
+		settled, err := p.Sighted(name, func(s *store.Sentence) bool { return len(s.Gold) > 0 && !s.Unsettled() })
 		if err != nil {
 			return err
 		}

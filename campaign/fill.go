@@ -45,7 +45,7 @@ func (p *Project) fill(ctx context.Context, records []*store.Record, opts Propos
 		tree := r.TreeOf(layers.Latest(r))
 		switch begun := layers.Begun(&r.Sentence); {
 		case parser.CheckLength(tree) != nil || len(p.gaps(tree)) == 0:
-		case begun && (len(r.Gold) == 0 || r.Disputed || slices.ContainsFunc(r.Layers, isDraft)):
+		case begun && (len(r.Gold) == 0 || r.Unsettled() || slices.ContainsFunc(r.Layers, isDraft)):
 			result.Busy++
 		case begun && wasFilled(r) && slices.Equal(p.gaps(tree), []conllu.Column{conllu.Feats}): // a person found that it has none
 		default:

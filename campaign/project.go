@@ -41,6 +41,7 @@ const (
 const (
 	identityMark = "identity"       // tells this project's stamps from another's
 	columnsMark  = "columns"        // the annotated columns under which the verdicts were reached
+	holdsMark    = "holds"          // tells the settings and scheme under which work was held
 	plusMark     = "plus"           // set once any CoNLL-U Plus has been imported
 	schemeMark   = "scheme"         // the scheme that the trees are in
 	formerMark   = "former schemes" // those, a line each, that the settings have named since a step last changed the scheme
@@ -61,6 +62,7 @@ type Project struct {
 	// Store is for the packages under this one. Commands and screens go through them.
 	Store        *store.DB
 	now          func() time.Time
+	lineage      *lineage
 	settingsRead string // the text that Settings came from
 	schemeRead   string // and Scheme, if it is not built in
 }
@@ -90,6 +92,7 @@ func Open(dir string) (*Project, error) {
 		return nil, err
 	}
 	p := &Project{Dir: dir, now: time.Now}
+	p.lineage = &lineage{latest: p}
 	if err := p.loadSettings(); err != nil {
 		return nil, err
 	}
@@ -103,7 +106,7 @@ func Open(dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, errors.Join(p.followScheme(), p.followColumns())
+	return p, errors.Join(p.followScheme(), p.followColumns(), p.followHolds())
 }
 
 // schemeMarks returns the marks with which a step changes the scheme.
@@ -167,32 +170,35 @@ func (p *Project) followColumns() error {
 	var overturned []treebank.ID
 	compared := snap.Sentences.Where(func(s *store.Sentence) bool { return len(s.Layers) > 2 })
 	err = stream.Records(context.Background(), p.Store, compared, func(r *store.Record) (id treebank.ID) {
-		gold, disputed := r.Gold, r.Disputed
-		p.Rules().Settle(r)
-		if !slices.Equal(gold, r.Gold) || disputed != r.Disputed {
+		if p.Rules().Overturns(r) {
 			id = r.ID
 		}
 		return id
 	}, stream.AppendTo(&overturned))
-	// Should this stop half way, whoever opens the project next goes on.
-	for batch := range slices.Chunk(slices.DeleteFunc(overturned, func(id treebank.ID) bool { return id == 0 }), batchSize) {
-		if err == nil {
-			err = p.Store.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) })
-		}
-	}
 	if err != nil {
 		return err
 	}
-	return p.Store.Update(func(tx *store.Tx) error { tx.SetMark(columnsMark, want); return nil })
+	return p.settleAgain(slices.DeleteFunc(overturned, func(id treebank.ID) bool { return id == 0 }), columnsMark, want)
+}
+
+// settleAgain reaches some sentences' verdicts again, and then sets a mark. Should
+// it stop half way, whoever opens the project next goes on.
+func (p *Project) settleAgain(ids []treebank.ID, mark, value string) error {
+	for batch := range slices.Chunk(ids, batchSize) {
+		if err := p.Store.Update(func(tx *store.Tx) error { return p.settleAll(tx, batch) }); err != nil {
+			return err
+		}
+	}
+	return p.Store.Update(func(tx *store.Tx) error { tx.SetMark(mark, value); return nil })
 }
 
 func (p *Project) settleAll(tx *store.Tx, ids []treebank.ID) error {
 	for _, id := range ids {
 		r, err := tx.Record(id)
-		if err != nil {
-			return err
+		if err == nil && p.Rules().Overturns(r) {
+			err = tx.Save(r)
 		}
-		if err := p.Rules().Save(tx, r); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -232,4 +238,6 @@ func relative(dir, path string) string {
 func (p *Project) PrivateDir() string { return p.Path(store.LockDir) }
 
 // Rules returns the rules for a sentence's layers, under the project's settings.
-func (p *Project) Rules() layers.Rules { return layers.Rules{Columns: p.Settings.Columns} }
+func (p *Project) Rules() layers.Rules {
+	return layers.Rules{Columns: p.Settings.Columns, Scheme: p.Scheme, Approval: p.Settings.Approval}
+}

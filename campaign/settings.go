@@ -12,6 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/corpus/scheme"
 	"rehang/internal/files"
@@ -25,9 +26,11 @@ type Settings struct {
 	Columns  []conllu.Column `toml:"-"` // those that the project annotates
 	Show     []string        `toml:"show"`
 	Order    string          `toml:"order"`
+	Approval layers.Approval `toml:"-"`
 
 	Train     TrainSettings       `toml:"train"`
 	Converter ConverterSettings   `toml:"converter"`
+	Serve     ServeSettings       `toml:"serve"`
 	Keys      map[string][]string `toml:"keys"`
 	People    map[string]Person   `toml:"people"`
 }
@@ -45,6 +48,11 @@ type TrainSettings struct {
 // ConverterSettings says how the project converts Penn trees.
 type ConverterSettings struct {
 	Rules string `toml:"rules"` // a file or folder of rules that override the built-in ones
+}
+
+// ServeSettings are the limits of the SSH server.
+type ServeSettings struct {
+	Sittings int `toml:"sittings"` // the most screens and exports that one key may have open
 }
 
 // A Person is someone who may come in over SSH.
@@ -86,6 +94,10 @@ show = []
 # "corpus", or "uncertain" for the sentences that teach the parser most first.
 order = "corpus"
 
+# Whose work waits for an adjudicator's approval where nobody else annotates the
+# sentence: "everyone", or some names, as in ["ann", "bob"].
+approval = []
+
 [train]
 # A pretrained encoder makes the parser far better: "multilingual", "english",
 # "none", an id on the Hugging Face Hub, or a folder. 'rehang fetch' downloads it.
@@ -106,8 +118,8 @@ func newSettings(schemeName, base, language string) string {
 	return fmt.Sprintf(settingsTemplate, setting("scheme", schemeName), setting("language", language), columns)
 }
 
-func setting(key, value string) string {
-	quoted, _ := json.Marshal(value) // a string always encodes, and as one of TOML's
+func setting(key string, value any) string {
+	quoted, _ := json.Marshal(value) // strings and lists of them always encode, and as TOML's do
 	return key + " = " + string(quoted)
 }
 
@@ -152,10 +164,12 @@ func (p *Project) loadSettings() (err error) {
 func parseSettings(name, text string) (Settings, error) {
 	file := struct {
 		Settings
-		Columns []string `toml:"columns"`
+		Columns  []string `toml:"columns"`
+		Approval any      `toml:"approval"`
 	}{
-		Settings{Scheme: "ud", Order: corpusOrder, Train: TrainSettings{HeldOut: 10, Every: 100}},
+		Settings{Scheme: "ud", Order: corpusOrder, Train: TrainSettings{HeldOut: 10, Every: 100}, Serve: ServeSettings{Sittings: 4}},
 		[]string{"upos", "head", "deprel"},
+		nil,
 	}
 	if err := files.DecodeTOML(name, text, &file); err != nil {
 		return Settings{}, err
@@ -163,7 +177,27 @@ func parseSettings(name, text string) (Settings, error) {
 	if near, err := file.complete(file.Columns); err != nil {
 		return Settings{}, fmt.Errorf("%s:%d: %w", name, lineOf(text, near), err)
 	}
+	approval, ok := approvalOf(file.Approval)
+	if !ok {
+		return Settings{}, fmt.Errorf(`%s:%d: approval is "everyone", or a list of names such as ["ann", "bob"]`, name, lineOf(text, "approval"))
+	}
+	file.Settings.Approval = approval
 	return file.Settings, nil
+}
+
+// Everyone stands for all people in the setting of approval.
+const Everyone = "everyone"
+
+func approvalOf(value any) (a layers.Approval, ok bool) {
+	list, ok := value.([]any)
+	for _, item := range list {
+		name, isText := item.(string)
+		a.Names, ok = append(a.Names, name), ok && isText && checkName(name) == nil
+	}
+	if value == Everyone || slices.Contains(a.Names, Everyone) {
+		return layers.Approval{Everyone: true}, true
+	}
+	return a, ok || value == nil
 }
 
 // lineOf returns the number of the first line that begins in a given way, or 1.
@@ -195,6 +229,8 @@ func (s *Settings) complete(columns []string) (near string, _ error) {
 		return "order", fmt.Errorf("order is %q or %q, not %q", corpusOrder, UncertainOrder, s.Order)
 	case s.Train.HeldOut < 0 || s.Train.HeldOut > 50:
 		return "held_out", fmt.Errorf("held_out is a percentage from 0 to 50, not %d", s.Train.HeldOut)
+	case s.Serve.Sittings < 1:
+		return "sittings", fmt.Errorf("sittings is a number from 1 up, not %d", s.Serve.Sittings)
 	case s.Train.Every < 0:
 		return "every", fmt.Errorf("every is a number of sentences, or 0 for never, not %d", s.Train.Every)
 	}
@@ -209,33 +245,20 @@ func (s *Settings) complete(columns []string) (near string, _ error) {
 	return "", nil
 }
 
-// setScheme changes the scheme in rehang.toml, and nothing else there.
-func (p *Project) setScheme(name string) error {
+// editSettings changes rehang.toml as it now is, unless that would spoil it.
+func (p *Project) editSettings(edit func(text string) (string, error)) error {
+	unlock, err := p.Store.Lock("settings")
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	text, err := p.settingsText()
 	if err != nil {
 		return err
 	}
-	if at := regexp.MustCompile(`(?m)^[ \t]*scheme[ \t]*=[^\r\n]*`).FindStringIndex(text); at != nil {
-		text = text[:at[0]] + setting("scheme", name) + text[at[1]:]
-	} else {
-		text = setting("scheme", name) + "\n" + text
-	}
-	if err := writeText(p.Path(settingsFile), text); err != nil {
+	if text, err = edit(text); err != nil {
 		return err
 	}
-	return p.loadSettings()
-}
-
-// AddPerson adds someone to rehang.toml, after all that is there.
-func (p *Project) AddPerson(name string, person Person) error {
-	if _, known := p.Settings.People[name]; known {
-		return fmt.Errorf("%s is in %s already; change their role or keys there", name, settingsFile)
-	}
-	table, err := toml.Marshal(map[string]map[string]Person{"people": {name: person}})
-	if err != nil {
-		return err
-	}
-	text := p.settingsRead + "\n" + strings.TrimPrefix(string(table), "[people]\n")
 	if _, err := parseSettings(p.Path(settingsFile), text); err != nil {
 		return err
 	}
@@ -243,4 +266,44 @@ func (p *Project) AddPerson(name string, person Person) error {
 		return err
 	}
 	return p.loadSettings()
+}
+
+// set gives a setting at the top of rehang.toml a text or a list, and changes nothing else there.
+func (p *Project) set(key string, value any) error {
+	line := regexp.MustCompile(`(?m)^[ \t]*` + key + `[ \t]*=[ \t]*(\[[^\]]*\]|[^\r\n]*)`)
+	return p.editSettings(func(text string) (string, error) {
+		top := len(text)
+		if table := regexp.MustCompile(`(?m)^[ \t]*\[`).FindStringIndex(text); table != nil {
+			top = table[0]
+		}
+		if at := line.FindStringIndex(text[:top]); at != nil {
+			return text[:at[0]] + setting(key, value) + text[at[1]:], nil
+		}
+		return setting(key, value) + "\n" + text, nil
+	})
+}
+
+func (p *Project) setScheme(name string) error { return p.set("scheme", name) }
+
+// RequireApproval sets whose work needs approval: some people's, nobody's, or [Everyone]'s.
+func (p *Project) RequireApproval(names []string) error {
+	var value any = append([]string{}, names...)
+	if slices.Contains(names, Everyone) {
+		value = Everyone
+	}
+	if err := p.set("approval", value); err != nil {
+		return err
+	}
+	return p.followHolds()
+}
+
+// AddPerson adds someone to rehang.toml, after all that is there.
+func (p *Project) AddPerson(name string, person Person) error {
+	if _, known := p.Settings.People[name]; known {
+		return fmt.Errorf("%s is in %s already; change their role or keys there", name, settingsFile)
+	}
+	return p.editSettings(func(text string) (string, error) {
+		table, err := toml.Marshal(map[string]map[string]Person{"people": {name: person}})
+		return text + "\n" + strings.TrimPrefix(string(table), "[people]\n"), err
+	})
 }

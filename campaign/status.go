@@ -18,8 +18,11 @@ type Status struct {
 	GoldWords  int `json:"gold_words"`
 	Disputed   int `json:"disputed"`
 	Flagged    int `json:"flagged"`
-	Guessed    int `json:"guessed"`     // with arcs that a change of scheme had to guess
-	Review     int `json:"review"`      // waiting for an adjudicator, for any of those reasons
+	Guessed    int `json:"guessed"`    // with arcs that a change of scheme had to guess
+	Unapproved int `json:"unapproved"` // waiting only for approval
+	Broken     int `json:"broken"`     // finished, and held for breaking a rule
+	Review     int `json:"review"`     // waiting for an adjudicator, for any of those reasons
+	SentBack   int `json:"sent_back"`
 	Doubled    int `json:"doubled"`     // finished by two or more
 	Drafts     int `json:"drafts"`      // with edits that are not finished
 	GoldDrafts int `json:"gold_drafts"` // those of them that have gold, which lacks the edits
@@ -39,6 +42,10 @@ type Progress struct {
 	Drafts        int    `json:"drafts"`
 	Finished      int    `json:"finished"`
 	FinishedWords int    `json:"finished_words"`
+	Unapproved    int    `json:"unapproved"`
+	SentBack      int    `json:"sent_back"`
+
+	unassignedBack int // sent back, and in no batch
 }
 
 // A Batch is work that was given out together.
@@ -57,6 +64,8 @@ func (b Batch) Total() Progress {
 		total.Assigned += p.Assigned
 		total.Todo += p.Todo
 		total.TodoWords += p.TodoWords
+		total.Unapproved += p.Unapproved
+		total.SentBack += p.SentBack
 		total.Drafts += p.Drafts
 		total.Finished += p.Finished
 		total.FinishedWords += p.FinishedWords
@@ -77,6 +86,7 @@ func (p *Project) Status() (*Status, error) {
 			Gold: all(layers.CountGold), GoldWords: counts[store.Counter{What: layers.CountGold}].Words,
 			Disputed: all(layers.CountDisputed), Flagged: all(layers.CountFlagged), Guessed: all(layers.CountGuessed),
 			Review: all(layers.CountReview), Doubled: all(layers.CountDoubled), Free: all(layers.CountFree),
+			Unapproved: all(layers.CountUnapproved), Broken: all(layers.CountBroken), SentBack: all(layers.CountReturned),
 			Drafts: all(layers.CountUnfinished), GoldDrafts: all(layers.CountAmended),
 			People: progress(counts, func(string) bool { return true }), Batches: batches(counts),
 		}
@@ -99,6 +109,13 @@ func progress(counts map[store.Counter]store.Tally, inBatch func(string) bool) [
 			p.Assigned += t.Sentences
 		case layers.CountTodo:
 			p.Todo, p.TodoWords = p.Todo+t.Sentences, p.TodoWords+t.Words
+		case layers.CountUnapproved:
+			p.Unapproved += t.Sentences
+		case layers.CountReturned:
+			p.SentBack += t.Sentences
+			if c.Batch == "" {
+				p.unassignedBack += t.Sentences
+			}
 		case layers.CountDraft:
 			p.Drafts += t.Sentences
 		case layers.CountFinished:
@@ -135,7 +152,7 @@ func (s *Status) Waiting(name string) int {
 	case s.People[i].Assigned == 0:
 		return s.Free + s.People[i].Drafts
 	}
-	return s.People[i].Todo
+	return s.People[i].Todo + s.People[i].unassignedBack
 }
 
 // Version returns a number that grows with every change to the project.

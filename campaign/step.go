@@ -59,6 +59,14 @@ func (p *Project) inStep(ctx context.Context, step *store.Step, plan func(*stepP
 	return staging.Commit(b.Version, b.finish)
 }
 
+// rules returns those under which the step's sentences are settled.
+func (b *stepPlan) rules() layers.Rules {
+	if b.marks[schemeMark] != "" { // the present scheme is no judge of trees in the next
+		return b.p.Rules().KeepingHolds()
+	}
+	return b.p.Rules()
+}
+
 // change plans a change to sentences of the snapshot, each at most once a step.
 func (b *stepPlan) change(ctx context.Context, sentences store.Sentences, change changer) error {
 	return b.changeWith(ctx, sentences, (*store.Record).Fill, change)
@@ -85,7 +93,7 @@ func (b *stepPlan) changeWith(ctx context.Context, sentences store.Sentences, fi
 
 // stage plans to save a batch of records.
 func (b *stepPlan) stage(ctx context.Context, records []*store.Record) error {
-	if err := parallel.Each(ctx, records, func(_ int, r *store.Record) error { b.p.Rules().Settle(r); return nil }); err != nil {
+	if err := parallel.Each(ctx, records, func(_ int, r *store.Record) error { b.rules().Settle(r); return nil }); err != nil {
 		return err
 	}
 	b.risky = b.risky || slices.ContainsFunc(records, func(r *store.Record) bool { return r.Version != 0 && layers.Begun(&r.Sentence) })
@@ -120,7 +128,7 @@ func (b *stepPlan) changeNow(tx *store.Tx, id treebank.ID, change changer) error
 	if changed, err := change([]*store.Record{r}); err != nil || len(changed) == 0 {
 		return err
 	}
-	return b.p.Rules().Save(tx, r)
+	return b.rules().Save(tx, r)
 }
 
 // each makes a changer, working on all cores, of a function that changes one

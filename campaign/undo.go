@@ -208,8 +208,17 @@ func (u *undoing) restore(r *store.Record) (bool, error) {
 		r.Retired, r.File = true, ""
 	case u.step.Assigns:
 		r.Assigned = prior.Assigned
+		for _, l := range prior.Layers {
+			if layers.Returned(l) { // the step may have handed it on
+				r.SetLayer(l)
+			}
+		}
+		if len(r.Gold) == 0 { // it was withdrawn to wait for those people, and needs no new approval
+			r.Gold = prior.Gold
+		}
 	default:
 		prior.Version, prior.History, prior.Flags, prior.Assigned = r.Version, r.History, r.Flags, r.Assigned
+		prior.Witnesses = r.Witnesses
 		r.Sentence = *prior
 	}
 	return true, nil
@@ -226,6 +235,9 @@ func editedSince(r *store.Record, prior *store.Sentence, step *store.Step) bool 
 	return slices.ContainsFunc(r.Layers, func(l store.Layer) bool {
 		if l.Name == layers.Auto && (prior.Version == 0 || step.Assigns) {
 			return false // a newer parse is nobody's work
+		}
+		if was := prior.Layer(l.Name); step.Assigns && layers.Returned(was) && l.Latest == was.Finished {
+			return false // the step took it off their hands
 		}
 		now := r.Revision(l.Latest)
 		then := now

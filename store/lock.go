@@ -46,6 +46,11 @@ func (db *DB) TryLock(name string) (unlock func(), err error) {
 	return func() { _ = lock.Close() }, nil // closing the file releases it, whatever else fails
 }
 
+// Lock is TryLock for a lock that is held only for a moment: it waits a few seconds.
+func (db *DB) Lock(name string) (unlock func(), err error) {
+	return db.lock(name, time.Now().Add(5*time.Second))
+}
+
 // lock is TryLock, but waits until a deadline.
 func (db *DB) lock(name string, deadline time.Time) (unlock func(), err error) {
 	err = retry(deadline, func() error { unlock, err = db.TryLock(name); return err })

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"strconv"
+
 	"rehang/internal/codec"
 	"rehang/treebank"
 )
@@ -21,12 +23,20 @@ func (n *Note) Code(c *codec.Codec) {
 	codec.String(c, &n.Text)
 	codec.String(c, &n.Label)
 	codec.String(c, &n.Form)
+	if c.More(n.To != "" || n.Answers) {
+		codec.String(c, &n.To)
+		codec.Bool(c, &n.Answers)
+	}
 }
+
+// NoteMark names the mark that changes with every note.
+const NoteMark = "last note"
 
 // AddNote adds a note to its sentence.
 func (tx *Tx) AddNote(id ID, n treebank.Note) error {
 	seq, err := tx.take(1)
 	tx.put(noteBucket, key(Seq(id), seq), encode(&Note{id, n}))
+	tx.SetMark(NoteMark, strconv.FormatUint(uint64(seq), 10))
 	return err
 }
 

@@ -40,8 +40,9 @@ type Sentence struct {
 
 	Gold     []Seq // its gold, if it has any; in format 1, several revisions that together were
 	Disputed bool
-	Guessed  []int // words whose arcs a rewrite had to guess, until reviewed
-	Doubt    uint8 // how much the parser would learn from it
+	Held     treebank.Hold `json:",omitempty"`
+	Guessed  []int         // words whose arcs a rewrite had to guess, until reviewed
+	Doubt    uint8         // how much the parser would learn from it
 }
 
 // A Cut says who divided a sentence's text, and so what a model may divide again.
@@ -72,6 +73,7 @@ type Layer struct {
 	Finished Seq  // the finished revision that stands
 	Blind    Seq  // the last one finished without sight of others' work
 	Settled  Seq  // the one that stood when the sentence was last decided
+	Returned Seq  `json:",omitempty"` // the last one that was sent back
 	Seen     bool // its author could have seen others' work
 }
 
@@ -118,8 +120,11 @@ func (s *Sentence) Code(c *codec.Codec) {
 	codec.Bool(c, &s.Disputed)
 	codec.List(c, &s.Guessed, codec.Number)
 	codec.Number(c, &s.Doubt)
+	if c.Reading() {
+		s.Cut, s.Held = Unrecorded, treebank.NotHeld
+	}
 	if !c.More(len(s.Copies)+len(s.Witnesses) > 0 || len(s.Layers) > 1 || s.Cut != Unrecorded) {
-		s.Copies, s.Witnesses, s.Cut = nil, nil, Unrecorded
+		s.Copies, s.Witnesses = nil, nil
 		return
 	}
 	codec.List(c, &s.Copies, func(c *codec.Codec, held *Copy) {
@@ -131,14 +136,22 @@ func (s *Sentence) Code(c *codec.Codec) {
 	for i := range s.Layers {
 		codec.Number(c, &s.Layers[i].Rank)
 	}
-	if c.More(s.Cut != Unrecorded) {
+	held := s.Held != treebank.NotHeld || slices.ContainsFunc(s.Layers, func(l Layer) bool { return l.Returned != 0 })
+	if c.More(s.Cut != Unrecorded || held) {
 		codec.Number(c, &s.Cut)
-	} else {
-		s.Cut = Unrecorded
+	}
+	if c.More(held) {
+		codec.Number(c, &s.Held)
+		for i := range s.Layers {
+			codec.Number(c, &s.Layers[i].Returned)
+		}
 	}
 }
 
-// Pointers returns the places where l names a revision.
+// Unsettled reports whether there is finished work that the gold lacks, as it is disputed or held.
+func (s *Sentence) Unsettled() bool { return s.Disputed || s.Held != treebank.NotHeld }
+
+// Pointers returns the places where l names a revision that is in use.
 func (l *Layer) Pointers() [5]*Seq {
 	return [...]*Seq{&l.Start, &l.Latest, &l.Finished, &l.Blind, &l.Settled}
 }
@@ -151,6 +164,7 @@ func (s *Sentence) pointers() iter.Seq[*Seq] {
 			for _, p := range s.Layers[i].Pointers() {
 				more = more && yield(p)
 			}
+			more = more && yield(&s.Layers[i].Returned)
 		}
 		for i := range s.Copies {
 			more = more && yield(&s.Copies[i].Seq)

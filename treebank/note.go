@@ -12,6 +12,7 @@ const (
 	Ruling                   // closes it, and is kept as a guideline for Label, Form or both
 	Dismiss                  // says that a suspected error at Word is none; the thread stays as it is
 	Withdraw                 // takes back its author's flags, and leaves any others
+	SendBack                 // gives the sentence back to the annotator To, and answers their flags
 )
 
 // A Note is a remark on a sentence or one of its words. The corpus fills in
@@ -24,4 +25,18 @@ type Note struct {
 	Form   string
 	Author string
 	Time   time.Time
+
+	To      string `json:",omitempty"` // of a SendBack
+	Answers bool   `json:",omitempty"` // an adjudicator wrote it while others had flags open
+}
+
+// A Letter is a note in someone's inbox: an answer to their flag, work that is sent
+// back to them, or a ruling.
+type Letter struct {
+	Note
+	Key    string // tells it from every other
+	ID     ID     // of its sentence; 0 if it has none that can be opened
+	SentID string
+	Asked  string // the text of the flag that it answers
+	Unread bool
 }

@@ -80,7 +80,7 @@ func AddNote(s *conllu.Sentence, n Note) {
 	case Resolve, Ruling, Withdraw:
 		s.DeleteMeta(FlagKey)
 		s.SetMeta(FlagKey, Withdrawn)
-	case Dismiss:
+	case Dismiss, SendBack:
 	}
 }
 
@@ -94,6 +94,8 @@ func Flags(notes []Note) (open []Note) {
 			open = nil
 		case Withdraw:
 			open = slices.DeleteFunc(open, func(flag Note) bool { return flag.Author == n.Author })
+		case SendBack:
+			open = slices.DeleteFunc(open, func(flag Note) bool { return flag.Author == n.Author || flag.Author == n.To })
 		case Dismiss:
 		}
 	}

@@ -36,6 +36,7 @@ const (
 	Rewritten               // a change to all layers at once passed over it
 	Resegmented             // it is a part of a split, or the whole of a join
 	Merged                  // it is gold that was put together from several people's work
+	Returned                // an adjudicator sent the work back
 )
 
 // KindOfRelease1 returns the kind and word of a revision in a store or journal

@@ -35,6 +35,17 @@ const (
 	Finished
 )
 
+// A Hold says why finished work that nobody disputes is not in the gold.
+type Hold uint8
+
+// The holds. Their numbers are stored.
+const (
+	NotHeld       Hold = iota
+	NeedsApproval      // the project asks that of its one annotator's work
+	BreaksRule         // no adjudicator has accepted the fault
+	SentBack           // it waits for its annotator again
+)
+
 // An Entry is a sentence in a queue.
 type Entry struct {
 	ID      ID

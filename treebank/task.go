@@ -30,6 +30,7 @@ type Task struct {
 	Merged    *conllu.Sentence
 	Disputes  []Dispute
 	Overtaken bool // work that clashes with the adjudicator's draft has come in since
+	Held      Hold
 
 	Notes   []Note
 	Rulings []Note // the whole project's, if it has any

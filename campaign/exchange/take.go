@@ -125,7 +125,7 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 // noteRead records a sentence's text as what its file has. If that had the gold, it still does.
 func (im *importer) noteRead(r *store.Record, s *sentence, read store.Revision, last *store.Revision, own bool) {
 	if s.layer() == layers.Auto {
-		read.Finished = last != nil && last.Finished && !r.Disputed
+		read.Finished = last != nil && last.Finished && !r.Unsettled()
 	}
 	setLastRead(&r.Sentence, s.link(), own, layers.Keep(r, read))
 }

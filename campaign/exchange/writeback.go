@@ -275,7 +275,7 @@ func (w *writer) replace(ctx context.Context) (written store.File, _ error) {
 	})
 	w.done.Changed = len(w.newer)
 	for _, s := range w.sentences.All() {
-		if s.Disputed {
+		if s.Disputed || len(s.Gold) > 0 && s.Unsettled() {
 			w.done.Disputed++
 		}
 		if layers.HasDraft(s) {

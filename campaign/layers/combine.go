@@ -158,7 +158,7 @@ func (v verdict) disputes(versions []treebank.Annotation) (disputes []treebank.D
 // LayOut sets out a sentence for an adjudicator. The transaction that read r must be open.
 func (rules Rules) LayOut(t *treebank.Task, r *store.Record) {
 	own, votes := r.Layer(Gold), Votes(&r.Sentence)
-	t.Start, t.State = r.Tree(Start(r, Gold)), reviewState(&r.Sentence)
+	t.Start, t.State, t.Held = r.Tree(Start(r, Gold)), reviewState(&r.Sentence), r.Held
 	for _, l := range votes {
 		t.Annotations = append(t.Annotations, treebank.Annotation{Name: l.Name, Sentence: workOf(r, l.Name)})
 	}

@@ -167,11 +167,20 @@ func (in Importer) spread(r *store.Record, inc Incoming) bool {
 		}
 		merged[seq] = tree
 	}
+	if len(r.Gold) > 0 && in.spoilsGold(r, inc, merged[r.Gold[0]]) {
+		return false
+	}
 	_, _ = in.Rules.Carry(r, in.Author, "merged with "+inc.Revision.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
 		return merged[rev.Seq], nil // and so carry cannot fail
 	})
 	r.SentID = inc.Tree.ID()
 	return true
+}
+
+// spoilsGold reports whether a change from a file that is not vouched for as gold
+// would have the gold break a rule.
+func (in Importer) spoilsGold(r *store.Record, inc Incoming, tree *conllu.Sentence) bool {
+	return inc.Layer != Gold && in.Rules.addsFault(r, tree, GoldOf(r))
 }
 
 // followInLayer gives the change to the person whose work the file is, if it fits.
@@ -197,7 +206,7 @@ func (in Importer) followInGold(r *store.Record, inc Incoming) bool {
 		return false
 	}
 	in.Rules.Settle(r)
-	if len(r.Gold) == 0 || r.Disputed || StateOf(r.Layer(Gold)) == treebank.Draft {
+	if len(r.Gold) == 0 || r.Unsettled() || StateOf(r.Layer(Gold)) == treebank.Draft {
 		return false
 	}
 	decide := func(rev *store.Revision) {
@@ -209,7 +218,7 @@ func (in Importer) followInGold(r *store.Record, inc Incoming) bool {
 	standing := r.TreeOf(GoldOf(r))
 	tree, conflicts := conllu.Merge(inc.Base, standing, inc.Tree)
 	saw := inc.Layer == Gold || inc.From.Finished && !in.Rules.differ(standing, inc.Base) && in.Rules.differ(standing, tree)
-	if saw && len(conflicts) == 0 && tree.CheckTree() == nil {
+	if saw && len(conflicts) == 0 && tree.CheckTree() == nil && !in.spoilsGold(r, inc, tree) {
 		decide(inc.revision(tree))
 		return true
 	}
@@ -303,7 +312,7 @@ func (in Importer) Return(r *store.Record, inc Incoming, force bool) Outcome {
 		if len(conflicts) > 0 && !force {
 			return Outcome{Refusal: fmt.Sprintf("it has changed here since it was exported (%s); --force takes the file's side", listed(conflicts))}
 		}
-		if len(conllu.Diff(tree, r.TreeOf(now))) == 0 && (now.Finished || !inc.Revision.Finished) {
+		if len(conllu.Diff(tree, r.TreeOf(now))) == 0 && (now.Finished || !inc.Revision.Finished || now.Kind == treebank.Returned) {
 			return Outcome{}
 		}
 		if !now.Finished && editedAfter(r, now, inc.From.Seq) && len(conllu.Diff(tree, inc.Tree)) > 0 {
@@ -354,7 +363,7 @@ func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outco
 	switch {
 	case inc.Layer == Gold && !rev.Finished:
 		return Outcome{Refusal: "it is not a finished tree, and cannot be gold"}
-	case now != nil && now.Text == rev.Text && now.Finished == rev.Finished && (inc.Layer != Gold || !r.Disputed):
+	case now != nil && now.Text == rev.Text && now.Finished == rev.Finished && (inc.Layer != Gold || !r.Unsettled()):
 		return Outcome{}
 	case now != nil && now.Source == "" && !force:
 		return Outcome{Refusal: now.Author + " edited it here, which may be newer; --force takes it all the same"}
@@ -458,7 +467,7 @@ func Successors(r *store.Record, last *store.Revision) (revs []*store.Revision) 
 // Ripe reports whether a sentence has gold that may take the place of what its file
 // has. A split or a join makes drafts of finished work, which may be in the file.
 func Ripe(s *store.Sentence) bool {
-	return len(s.Gold) > 0 && !s.Disputed && (len(s.From) == 0 || !slices.ContainsFunc(s.Layers, func(l store.Layer) bool {
+	return len(s.Gold) > 0 && !s.Unsettled() && (len(s.From) == 0 || !slices.ContainsFunc(s.Layers, func(l store.Layer) bool {
 		return l.Finished == 0 && l.Name != Auto && l.Name != File && !Practises(s, l.Name)
 	}))
 }

@@ -19,7 +19,7 @@ func (rules Rules) FromFormat1(r *store.Record) error {
 	if err := rules.restoreDropped(r); err != nil {
 		return err
 	}
-	rules.keepOldGold(r)
+	keepOldGold(r)
 	rules.reopenUnseen(r)
 	rules.reopenFileChanges(r, history)
 	rules.Settle(r)
@@ -65,7 +65,7 @@ func (rules Rules) restoreDropped(r *store.Record) error {
 
 // keepOldGold stores gold that format 1 put together whenever it was read: in a
 // clash, the first annotation's value won.
-func (rules Rules) keepOldGold(r *store.Record) {
+func keepOldGold(r *store.Record) {
 	if len(r.Gold) < 2 {
 		return
 	}
@@ -74,7 +74,7 @@ func (rules Rules) keepOldGold(r *store.Record) {
 		l := r.Layer(r.Revision(seq).Layer)
 		v.tree, _ = conllu.Merge(r.Tree(l.Start), v.tree, workOf(r, l.Name))
 	}
-	r.Gold = []store.Seq{rules.keep(r, v, nil)}
+	r.Gold = []store.Seq{keep(r, revisionOf(r, v, nil))}
 }
 
 // reopenUnseen unsettles the cells that an adjudicator was never shown. They began

@@ -12,39 +12,45 @@ import (
 // Settle derives a sentence's gold from its layers. Gold is a decision with all
 // later finished work merged onto it or, with none, the merge of the finished
 // annotations, once nobody is awaited and unless a lone one is flagged. A
-// conflict in any cell is a dispute, and what was gold stands meanwhile. Only
-// trees can be finished, so gold is always a tree.
+// conflict in any cell is a dispute, and work may be held; what was gold stands
+// meanwhile. Only trees can be finished, so gold is always a tree.
 func (rules Rules) Settle(r *store.Record) {
 	noteSight(&r.Sentence)
-	votes, standing := Votes(&r.Sentence), r.Gold
-	r.Gold, r.Disputed = nil, false
-	decided, people := r.Layer(Gold).Finished != 0, len(votes)
+	votes, standing, held, decision := Votes(&r.Sentence), r.Gold, r.Held, r.Layer(Gold).Finished
+	r.Gold, r.Disputed, r.Held = nil, false, treebank.NotHeld
+	people := len(votes)
 	if r.Layer(File).Finished != 0 {
 		people--
 	}
-	if !decided && (people == 0 || awaited(&r.Sentence)) {
+	if slices.ContainsFunc(votes, Returned) {
+		r.Held = treebank.SentBack
+	}
+	if decision == 0 && (people == 0 || awaited(&r.Sentence)) {
 		return
 	}
-	v := rules.combine(r, votes)
-	r.Disputed = len(v.objections) > 0
-	switch {
-	case !decided && people == 1 && len(r.Flags) > 0:
-	case r.Disputed && decided && len(standing) == 0:
-		r.Gold = []store.Seq{r.Layer(Gold).Finished}
-	case r.Disputed:
-		r.Gold = standing[:min(1, len(standing))]
-	default:
-		r.Gold = []store.Seq{rules.keep(r, v, standing)}
+	if r.Held == treebank.NotHeld {
+		v := rules.combine(r, votes)
+		r.Disputed = len(v.objections) > 0
+		if decision == 0 && people == 1 && len(r.Flags) > 0 {
+			return
+		}
+		if !r.Disputed {
+			rev := revisionOf(r, v, standing)
+			if r.Held = rules.hold(r, rev, votes, standing, held); r.Held == treebank.NotHeld {
+				standing = []store.Seq{keep(r, rev)}
+			}
+		}
 	}
+	r.Gold = standingOr(standing, decision)
 }
 
 // ourselves is the author of what no person wrote.
 const ourselves = "rehang"
 
-// keep returns a revision that has a verdict's tree, and adds one if it must.
-func (rules Rules) keep(r *store.Record, v verdict, standing []store.Seq) store.Seq {
+// revisionOf returns a revision that has a verdict's tree: a new one, with no number, if it must.
+func revisionOf(r *store.Record, v verdict, standing []store.Seq) *store.Revision {
 	if v.tree == nil {
-		return v.first.Seq
+		return v.first
 	}
 	rev := NewRevision(v.tree, ourselves, treebank.Bulk, "merged the finished work")
 	known := []store.Seq{v.first.Seq}
@@ -53,11 +59,19 @@ func (rules Rules) keep(r *store.Record, v verdict, standing []store.Seq) store.
 	}
 	for _, seq := range append(known, standing...) {
 		if sameText(r.Revision(seq), rev) {
-			return seq
+			return r.Revision(seq)
 		}
 	}
 	rev.Layer, rev.Kind, rev.Start, rev.Finished = Gold, treebank.Merged, v.first.Seq, true
-	return r.Append(rev)
+	return rev
+}
+
+// keep returns a revision's number, and adds it to the history if it has none.
+func keep(r *store.Record, rev *store.Revision) store.Seq {
+	if rev.Seq == 0 {
+		return r.Append(rev)
+	}
+	return rev.Seq
 }
 
 func sameText(a, b *store.Revision) bool { return a.Text == b.Text && a.Columns == b.Columns }
@@ -97,11 +111,16 @@ func awaited(s *store.Sentence) bool {
 // Begun reports whether anyone has worked on a sentence.
 func Begun(s *store.Sentence) bool { return len(s.Layers) > 1 }
 
+// Overturns settles a sentence, and reports whether that changed its verdict.
+func (rules Rules) Overturns(r *store.Record) bool {
+	gold, disputed, held := r.Gold, r.Disputed, r.Held
+	rules.Settle(r)
+	return !slices.Equal(gold, r.Gold) || disputed != r.Disputed || held != r.Held
+}
+
 // Check verifies that a sentence's gold follows from its layers, and is a tree.
 func (rules Rules) Check(r *store.Record) error {
-	stored, disputed := r.Gold, r.Disputed
-	rules.Settle(r)
-	if !slices.Equal(stored, r.Gold) || disputed != r.Disputed {
+	if rules.KeepingHolds().Overturns(r) { // another version may have had other rules of grammar
 		return fmt.Errorf("the gold of sentence %s does not follow from its layers", NameOf(&r.Sentence))
 	}
 	if rev := GoldOf(r); rev != nil {

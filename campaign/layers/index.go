@@ -55,6 +55,9 @@ const (
 	CountGuessed    = "guessed"
 	CountUnfinished = "unfinished" // someone has a draft of it
 	CountAmended    = "amended"    // and it has gold, which lacks that draft
+	CountUnapproved = "unapproved" // it waits only for approval; by person too
+	CountBroken     = "broken"     // it is held for breaking a rule
+	CountReturned   = "returned"   // it has been sent back; by person too
 	CountDoubled    = "doubled"    // finished by two or more
 )
 
@@ -81,6 +84,9 @@ func Index(s *store.Sentence, in store.Index) {
 	count(CountBatch, batch != "")
 	count(CountGold, len(s.Gold) > 0)
 	count(CountDisputed, s.Disputed)
+	count(CountUnapproved, Approvable(s))
+	count(CountBroken, s.Held == treebank.BreaksRule)
+	count(CountReturned, s.Held == treebank.SentBack)
 	count(CountFlagged, len(s.Flags) > 0)
 	count(CountGuessed, len(s.Guessed) > 0)
 	count(CountDoubled, len(Votes(s)) > 1)
@@ -113,9 +119,11 @@ func indexWork(s *store.Sentence, name string, in store.Index) {
 		enqueue(s, TodoList(name), 0, in)
 	}
 	count(CountAssigned, assigned)
-	count(CountFinished, own.Finished != 0)
+	count(CountFinished, !Owes(s, name))
+	count(CountReturned, Returned(own))
+	count(CountUnapproved, Approvable(s) && own.Finished != 0 && !a.Practice)
 	count(CountDraft, state == treebank.Draft)
-	count(CountTodo, assigned && own.Finished == 0)
+	count(CountTodo, assigned && Owes(s, name))
 }
 
 // StateOf returns how far a layer's work has come.
@@ -137,14 +145,14 @@ func HasDraft(s *store.Sentence) bool {
 }
 
 func needsReview(s *store.Sentence) bool {
-	return s.Disputed || len(s.Flags) > 0 || len(s.Guessed) > 0 || StateOf(s.Layer(Gold)) == treebank.Draft
+	return len(s.Flags) > 0 || s.Held != treebank.SentBack && (s.Unsettled() || len(s.Guessed) > 0 || StateOf(s.Layer(Gold)) == treebank.Draft)
 }
 
 // reviewState is a sentence's state for an adjudicator: a decision that needs
 // another look is a draft again.
 func reviewState(s *store.Sentence) treebank.State {
 	state := StateOf(s.Layer(Gold))
-	if state == treebank.Finished && needsReview(s) {
+	if state == treebank.Finished && (needsReview(s) || s.Unsettled()) {
 		return treebank.Draft
 	}
 	return state

@@ -4,6 +4,7 @@
 // A sentence has layers: auto (imported, converted or parsed), one for each
 // annotator, gold (decisions), and file (what changed in a file under someone's
 // work). gold.go derives the gold from them, by way of the merge in combine.go.
+// hold.go keeps back the work that must wait for an adjudicator, or was sent back.
 // sight.go says what each person may see, and index.go in which queues and counts
 // the sentence stands. follow.go and recut.go bring in what files have.
 package layers
@@ -16,13 +17,16 @@ import (
 	"time"
 
 	"rehang/conllu"
+	"rehang/corpus/scheme"
 	"rehang/store"
 	"rehang/treebank"
 )
 
 // Rules are the rules under one project's settings.
 type Rules struct {
-	Columns []conllu.Column // those that annotators are asked to check
+	Columns  []conllu.Column // those that annotators are asked to check
+	Scheme   *scheme.Scheme  // whose rules new gold must keep
+	Approval Approval
 }
 
 // checked returns the columns in which leaving a value is a judgement: the words, and those that are annotated.
@@ -117,6 +121,7 @@ func (rules Rules) Carry(r *store.Record, author, summary string, change func(*s
 		for _, pointer := range r.Layers[i].Pointers() {
 			*pointer = cmp.Or(moved[*pointer], *pointer)
 		}
+		r.Layers[i].Returned = cmp.Or(moved[r.Layers[i].Returned], r.Layers[i].Returned)
 	}
 	r.Gold = slices.Clone(r.Gold)
 	for i, seq := range r.Gold {

@@ -147,6 +147,9 @@ func (c *cutting) layer(name string) (whole bool) {
 	}
 	for i, l := range layers {
 		l.Seen = slices.ContainsFunc(c.old, func(r *store.Record) bool { return r.Layer(name).Seen })
+		if slices.ContainsFunc(c.old, func(r *store.Record) bool { return Returned(r.Layer(name)) }) {
+			l.Returned = l.Finished
+		}
 		c.parts[i].SetLayer(l)
 	}
 	return whole
@@ -156,7 +159,7 @@ func (c *cutting) layer(name string) (whole bool) {
 // it is not sure to follow from their layers, it makes that a decision, and reports so.
 func (c *cutting) keepGold(unsure bool) (decided bool) {
 	decided = unsure && !slices.ContainsFunc(c.old, func(r *store.Record) bool {
-		return r.Disputed || StateOf(r.Layer(Gold)) == treebank.Draft
+		return r.Unsettled() || StateOf(r.Layer(Gold)) == treebank.Draft
 	})
 	for i, seq := range c.cut(Gold, func(r *store.Record) store.Seq { return r.Gold[0] }) {
 		part := c.parts[i]

@@ -190,13 +190,20 @@ func (v Viewer) flagged(s *store.Sentence) bool {
 	return slices.Contains(s.Flags, v.Name) || len(s.Flags) > 0 && !v.Hidden(s)
 }
 
+// SeesNote reports whether v may see a note on a sentence. One who is blind is still
+// told why their work was sent back, and gets answers if nobody else annotates it.
+func (v Viewer) SeesNote(s *store.Sentence, n treebank.Note) bool {
+	return n.Author == v.Name || n.To == v.Name && n.Kind == treebank.SendBack || !v.Hidden(s) ||
+		n.Answers && !Practises(s, v.Name) && !slices.ContainsFunc(Annotators(s), func(name string) bool { return name != v.Name })
+}
+
 // Notes returns the notes on a sentence that v may see.
 func (v Viewer) Notes(tx *store.Tx, r *store.Record) ([]treebank.Note, error) {
 	all, err := tx.Notes(r.ID)
 	hidden := v.Hidden(&r.Sentence)
 	var seen []treebank.Note
 	for _, n := range all {
-		if !hidden || n.Author == v.Name {
+		if v.SeesNote(&r.Sentence, n.Note) {
 			seen = append(seen, n.Note)
 		}
 	}

@@ -42,7 +42,7 @@ func MeasurePaces(p *campaign.Project) (Paces, error) {
 	}
 	next, n := map[string]edit{}, 0
 	err := edits(p, func(s *store.Sentence, rev *store.Revision) bool {
-		if !layers.IsPerson(rev.Layer) {
+		if !layers.IsPerson(rev.Layer) || rev.Kind == treebank.Returned {
 			return true
 		}
 		if e, ok := next[rev.Author]; ok {

@@ -20,6 +20,10 @@ func (s *Sitting) Note(id treebank.ID, n treebank.Note) error {
 	if n.Kind == treebank.Ruling && !adjudicating {
 		return errors.New("rulings are made in adjudication")
 	}
+	if n.Kind == treebank.SendBack && !adjudicating {
+		return errors.New("only an adjudicator sends work back")
+	}
+	rules := s.rules()
 	return s.p.Store.Update(func(tx *store.Tx) error {
 		r, err := s.record(tx, id)
 		if err != nil {
@@ -28,7 +32,7 @@ func (s *Sitting) Note(id treebank.ID, n treebank.Note) error {
 		if err := addNote(tx, r, n, adjudicating); err != nil {
 			return err
 		}
-		if err := s.p.Rules().Save(tx, r); err != nil || n.Kind != treebank.Ruling {
+		if err := rules.Save(tx, r); err != nil || n.Kind != treebank.Ruling {
 			return err
 		}
 		tx.SetMark(rulingMark, fmt.Sprint(r.Version))
@@ -64,15 +68,22 @@ func (s *Sitting) currentRulings(tx *store.Tx) ([]treebank.Note, error) {
 }
 
 // addNote adds a note to a sentence, and opens or closes flags as it says: its
-// author's, or everyone's.
-func addNote(tx *store.Tx, r *store.Record, n treebank.Note, everyones bool) error {
+// author's or, if they are adjudicating, everyone's.
+func addNote(tx *store.Tx, r *store.Record, n treebank.Note, adjudicating bool) error {
+	n.Answers = adjudicating && n.Kind != treebank.Dismiss && n.Kind != treebank.SendBack &&
+		slices.ContainsFunc(r.Flags, func(name string) bool { return name != n.Author })
 	switch n.Kind {
+	case treebank.SendBack:
+		if err := layers.SendBack(r, n.To, n.Author); err != nil {
+			return err
+		}
+		r.Flags = slices.DeleteFunc(r.Flags, func(name string) bool { return name == n.To || name == n.Author })
 	case treebank.Flag:
 		if !slices.Contains(r.Flags, n.Author) {
 			r.Flags = append(r.Flags, n.Author)
 		}
 	case treebank.Resolve, treebank.Ruling, treebank.Withdraw:
-		r.Flags = slices.DeleteFunc(r.Flags, func(name string) bool { return everyones || name == n.Author })
+		r.Flags = slices.DeleteFunc(r.Flags, func(name string) bool { return adjudicating || name == n.Author })
 	}
 	return tx.AddNote(r.ID, n)
 }

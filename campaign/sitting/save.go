@@ -25,6 +25,7 @@ func (s *Sitting) Save(c treebank.Change) error {
 	s.mu.Unlock()
 
 	var r *store.Record
+	rules := s.rules()
 	err := s.p.Store.Update(func(tx *store.Tx) (err error) {
 		if err := s.noteSeen(tx); err != nil {
 			return err
@@ -42,7 +43,7 @@ func (s *Sitting) Save(c treebank.Change) error {
 		if err := s.write(tx, r, opened, rev); err != nil {
 			return err
 		}
-		return s.p.Rules().Save(tx, r)
+		return rules.Save(tx, r)
 	})
 	if err != nil {
 		return err
@@ -80,6 +81,9 @@ func (s *Sitting) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 		if own.Blind == own.Finished && (opened.unseen || !own.Seen) {
 			own.Blind, own.Seen = finish.Replaces, false
 		}
+		if own.Returned != 0 && own.Returned == finish.Replaces {
+			layers.Withdraw(r, s.layer)
+		}
 		own.Finished = finish.Replaces
 		if s.layer == layers.Gold {
 			unsettle(r, finish)
@@ -93,6 +97,11 @@ func (s *Sitting) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 	if s.layer == layers.Gold {
 		rev.Over = s.p.Rules().DraftOver(r, rev.Action, opened.votes)
 		layers.Witness(&r.Sentence, s.viewer.Name)
+	}
+	if s.layer == layers.Gold && rev.Finished { // once it is decided, nobody need do it again
+		for _, l := range r.Layers {
+			layers.Recall(r, l.Name)
+		}
 	}
 	layers.Advance(r, s.layer, opened.start, rev)
 	switch {

@@ -69,6 +69,13 @@ func (s *Sitting) Close() {
 	s.claim.release()
 }
 
+// rules returns those of the settings as they are now, so that a sitting that was
+// begun earlier makes no gold that should wait. It must not be called in a transaction.
+func (s *Sitting) rules() layers.Rules {
+	p, _ := s.p.Current() // while the settings are spoilt, the last sound ones hold
+	return p.Rules()
+}
+
 var errGone = errors.New("this sentence has been split, joined or withdrawn by someone else")
 
 // record returns a sentence that the person may work on.
@@ -142,6 +149,9 @@ func (s *Sitting) task(tx *store.Tx, r *store.Record) (*treebank.Task, error) {
 		s.p.Rules().LayOut(t, r)
 	} else {
 		t.Start, t.Sentence, t.Scratch = s.p.Rules().StartTree(r, s.viewer), s.p.Rules().OwnTree(r, s.viewer), layers.FromScratch(r, s.layer)
+		if layers.Returned(own) {
+			t.Held = treebank.SentBack
+		}
 	}
 	if !t.Scratch {
 		explain(t, start)
