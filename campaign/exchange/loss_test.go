@@ -33,8 +33,9 @@ const campaignLength = 50 // operations
 // value that occurs nowhere else. After every one, each value that was finished or
 // was in a source file must be in the gold, in that file, in an open dispute or in
 // work that waits for others, unless someone who saw it replaced it or it was listed
-// as left out. At the end everything is finished, decided and written back, and then
-// each must be both in the gold and in the file.
+// as left out. Labels and tags so made break a rule, and may be in the gold only if the
+// lead has vouched for them. At the end everything is finished, decided and written
+// back, and then each value must be both in the gold and in the file.
 func TestNothingIsLost(t *testing.T) {
 	var total struct{ campaigns, strict, written, kept, replaced, listed int }
 	for seed := *firstSeed; seed < *firstSeed+uint64(max(1, *operations/campaignLength)); seed++ {
@@ -68,6 +69,7 @@ type world struct {
 	clauses  int
 	owed     map[string]bool // the values that must not be lost
 	replaced map[string]bool
+	vouched  map[string]bool // by a decision, or in a file of gold
 	listed   int
 	stranded bool // an import has said that a sentence is not written back
 	strict   bool // it ended with nothing of that kind, and every value in both places
@@ -79,13 +81,16 @@ const sourceFile = "source.conllu"
 var annotators = []string{"ann", "bob"}
 
 func newWorld(t *testing.T, seed uint64) *world {
-	w := &world{fixture: newFixture(t), rng: rand.New(rand.NewPCG(seed, 0)), owed: map[string]bool{}, replaced: map[string]bool{}}
+	w := &world{fixture: newFixture(t), rng: rand.New(rand.NewPCG(seed, 0)), owed: map[string]bool{}, replaced: map[string]bool{}, vouched: map[string]bool{}}
 	w.source = []Options{{}, {}, {Gold: true}, {As: "cyd", Add: true}}[seed%4]
 	w.writeFile(sourceFile, []*conllu.Sentence{w.newSentence(), w.newSentence(), w.newSentence()})
 	w.importSource()
 	w.undoable = false
 	if seed%8 < 2 {
 		w.assign(campaign.AssignOptions{Everyone: true}, annotators...)
+	}
+	if seed%3 == 0 {
+		w.requireApproval()
 	}
 	return w
 }
@@ -138,7 +143,7 @@ func (w *world) edit(s *conllu.Sentence) {
 	w.values++
 	value, id := fmt.Sprintf("v%dv", w.values), 1+w.rng.IntN(len(s.Words))
 	word, key := s.Word(id), []string{"A", "B"}[w.rng.IntN(2)]
-	withPair := func(pairs string) string {
+	withPair := func(pairs, value string) string {
 		all := slices.DeleteFunc(strings.Split(pairs, "|"), func(pair string) bool { return pair == "" || strings.HasPrefix(pair, key+"=") })
 		return strings.Join(slices.Sorted(slices.Values(append(all, key+"="+value))), "|")
 	}
@@ -148,9 +153,9 @@ func (w *world) edit(s *conllu.Sentence) {
 	case n < 4:
 		word.XPOS = value
 	case n < 6:
-		word.Feats = withPair(word.Feats)
+		word.Feats = withPair(word.Feats, "V"+value)
 	case n < 8:
-		word.Misc = withPair(word.Misc)
+		word.Misc = withPair(word.Misc, value)
 	case n < 10:
 		s.SetMeta("note"+key, value)
 	case n < 11:
@@ -210,7 +215,7 @@ func (w *world) anySentence() store.ID { live := w.live(); return live[w.rng.Int
 func (w *world) step() {
 	name, undoable := annotators[w.rng.IntN(2)], w.undoable
 	w.undoable = false
-	switch n := w.rng.IntN(100); {
+	switch n := w.rng.IntN(114); {
 	case n < 22:
 		w.annotate(name, w.anySentence(), w.rng.IntN(3), w.rng.IntN(4) > 0)
 	case n < 24:
@@ -245,6 +250,16 @@ func (w *world) step() {
 		w.must(err)
 	case n < 98:
 		w.importGold()
+	case n >= 112:
+		w.requireApproval()
+	case n >= 110:
+		w.handOn(name)
+	case n >= 106:
+		w.say("lead approves")
+		_, err := w.Approve(w.t.Context(), "lead", nil, campaign.Selection{})
+		w.undoable = err == nil // there may be nothing to approve
+	case n >= 100:
+		w.sendBack()
 	case undoable:
 		w.say("undo")
 		_, err := w.Undo(w.t.Context(), 0, "lead")
@@ -289,6 +304,36 @@ func (w *world) flag(name string) {
 	})
 }
 
+func (w *world) requireApproval() {
+	names := [][]string{nil, {"ann"}, {campaign.Everyone}, {campaign.Everyone}}[w.rng.IntN(4)]
+	w.say("approval is required of %v", names)
+	w.must(w.RequireApproval(names))
+}
+
+func (w *world) sendBack() {
+	w.open("lead", campaign.Adjudicator, w.anySentence(), func(s *sitting.Sitting, task *treebank.Task) {
+		for _, a := range task.Annotations {
+			if layers.IsPerson(a.Name) && w.rng.IntN(3) > 0 {
+				w.say("lead sends %s back to %s", task.Sentence.ID(), a.Name)
+				w.must(s.Note(task.ID, treebank.Note{Kind: treebank.SendBack, To: a.Name, Text: "again"}))
+			}
+		}
+	})
+}
+
+func (w *world) handOn(from string) {
+	to := annotators[1-slices.Index(annotators, from)]
+	w.say("%s takes over from %s", to, from)
+	_, err := w.Assign(w.t.Context(), campaign.AssignOptions{Names: []string{to}, From: from})
+	w.undoable = err == nil // there may be nothing left
+}
+
+func (w *world) vouch(text string) {
+	for _, value := range valuesIn(text) {
+		w.vouched[value] = true
+	}
+}
+
 // secondClause returns the word with which it begins, or 0.
 func secondClause(s *conllu.Sentence) int {
 	if i := slices.IndexFunc(s.Words[1:], func(w conllu.Word) bool { return w.Form[0] == 'Z' }); i >= 0 {
@@ -327,6 +372,7 @@ func (w *world) adjudicate(id store.ID, edits int) {
 			w.edit(tree)
 		}
 		w.release(seen, tree.String())
+		w.vouch(tree.String())
 		w.save(s, id, tree, true)
 	})
 }
@@ -366,6 +412,9 @@ func (w *world) changeFile(name string) {
 }
 
 func (w *world) importFile(name string, opts Options) *Result {
+	if opts.Gold || name == sourceFile && w.source.Gold {
+		w.vouch(string(must(os.ReadFile(w.Path(name)))))
+	}
 	result, err := Import(w.t.Context(), w.Project, []string{w.Path(name)}, opts)
 	w.must(err)
 	w.say("  updated %d, disputed %d, added %d, %v %v %v", result.Updated, result.Disputed, result.Added.Sentences, result.LeftAlone, result.Notices, result.Unmatched)
@@ -479,7 +528,7 @@ func (w *world) held() string {
 	w.must(stream.Chosen(context.Background(), w.Store, w.live(), fill, func(r *store.Record, _ *store.Revision) (string, error) {
 		seqs := slices.Clone(r.Gold)
 		for _, l := range r.Layers {
-			if l.Name != layers.Auto && (r.Disputed || len(r.Gold) == 0) {
+			if l.Name != layers.Auto && (r.Unsettled() || len(r.Gold) == 0) {
 				seqs = append(seqs, l.Finished, l.Latest)
 			} else if l.Finished == 0 && l.Name != layers.Auto || len(r.Gold) == 0 {
 				seqs = append(seqs, l.Latest) // a split or a join has made a draft of it
@@ -506,7 +555,7 @@ func (w *world) dump() (text string) {
 			}
 			return valuesIn(r.Revision(seq).Text)
 		}
-		line := fmt.Sprintln(r.SentID, "disputed", r.Disputed, "file", in(r.Imported), "gold", in(append(r.Gold, 0)[0]))
+		line := fmt.Sprintln(r.SentID, "disputed", r.Disputed, "held", r.Held, "file", in(r.Imported), "gold", in(append(r.Gold, 0)[0]))
 		for _, l := range r.Layers {
 			line += fmt.Sprintln("   ", l.Name, "start", in(l.Start), "settled", in(l.Settled), "finished", in(l.Finished), "latest", in(l.Latest))
 		}
@@ -515,7 +564,17 @@ func (w *world) dump() (text string) {
 	return text
 }
 
-func (w *world) check() { w.wantIn("the project or the file", w.held()+w.sourceText()) }
+var breachPattern = regexp.MustCompile(`(?m)(?:^(?:[^\t\n]*\t){3}|\tdep:)(v\d+v)`)
+
+func (w *world) check() {
+	w.wantIn("the project or the file", w.held()+w.sourceText())
+	for _, breach := range breachPattern.FindAllStringSubmatch(w.exported("gold"), -1) {
+		if !w.vouched[breach[1]] {
+			w.say("%s", w.dump())
+			w.t.Fatalf("%s breaks a rule, and is gold unseen, after:\n%s", breach[1], strings.Join(w.story, "\n"))
+		}
+	}
+}
 
 func (w *world) wantIn(where, text string) {
 	for _, value := range slices.Sorted(maps.Keys(w.owed)) {
@@ -538,7 +597,7 @@ func (w *world) conclude() {
 		}
 	}
 	for _, s := range w.live().All() {
-		if len(s.Gold) == 0 || s.Disputed || layers.HasDraft(s) {
+		if len(s.Gold) == 0 || s.Unsettled() || layers.HasDraft(s) {
 			w.adjudicate(s.ID, 0)
 		}
 	}
