@@ -56,7 +56,7 @@ func (f fixture) everythingShown(name string) string {
 	recent, err := reports.Log(f.Project, name, 100)
 	f.must(err)
 	show("log", events, recent)
-	for _, kind := range []treebank.NoteKind{treebank.Flag, treebank.Ruling} {
+	for _, kind := range []treebank.NoteKind{treebank.Flag, treebank.Rule} {
 		remarks, err := f.Remarks(name, kind)
 		f.must(err)
 		show("remarks", remarks)
@@ -87,7 +87,7 @@ func TestNothingShowsABlindAnnotatorOthersWork(t *testing.T) {
 		},
 		"practice": func(f fixture) {
 			secretly(f.sit("lead"))
-			f.sit("lead").note("s1", treebank.Ruling, "owls are vocative")
+			f.sit("lead").note("s1", treebank.Rule, "owls are vocative")
 			f.assign(campaign.AssignOptions{Practice: true}, "bob")
 		},
 		"finished, while a third has not": func(f fixture) {

@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"slices"
 
 	"rehang/campaign/layers"
+	"rehang/campaign/rulings"
+	"rehang/campaign/standard"
 	"rehang/internal/parallel"
 	"rehang/store"
 )
@@ -63,5 +66,8 @@ func (p *Project) reviewFormat1(db *store.DB) error {
 			return err
 		}
 	}
-	return db.Update(func(tx *store.Tx) error { return sources.record(tx, steps) })
+	if err := db.Update(func(tx *store.Tx) error { return sources.record(tx, steps) }); err != nil {
+		return err
+	}
+	return db.Update(func(tx *store.Tx) error { return cmp.Or(standard.FromFormat1(tx), rulings.FromFormat1(tx)) })
 }

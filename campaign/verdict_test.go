@@ -168,7 +168,7 @@ func TestARulingReachesThoseAtWork(t *testing.T) {
 	f := newFixture(t, owls, frogs)
 	ann := f.sit("ann")
 	f.want("rulings before", len(ann.open("s2").Rulings), 0)
-	f.sit("lead").note("s1", treebank.Ruling, "birds are subjects")
+	f.sit("lead").note("s1", treebank.Rule, "birds are subjects")
 	f.want("ruling", ann.open("s2").Rulings[0].Text, "birds are subjects")
 }
 

@@ -43,7 +43,8 @@ type host struct {
 	say   func(format string, args ...any)
 }
 
-// newBuffer returns a buffer with the cursor on a word, or for 0 on the first one or the first difference.
+// newBuffer returns a buffer with the cursor on a word, or for 0 on the first difference.
+// Failing that an adjudicator begins at the first word that is flagged or was guessed.
 func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *clash) *Buffer {
 	start := cmp.Or(task.Start, task.Sentence)
 	if opts.Role == Adjudicating && len(task.Annotations) > 0 {
@@ -60,6 +61,9 @@ func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *c
 	b.markArcs()
 	if first := slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == Differs }); word == 0 && first >= 0 {
 		b.GoWord(first + 1)
+	} else if word == 0 && opts.Role == Adjudicating {
+		flags := slices.DeleteFunc(treebank.Flags(b.Notes), func(n treebank.Note) bool { return n.Word == 0 })
+		b.GoWord(append(flags, treebank.Note{})[0].Word)
 	}
 	return b
 }

@@ -37,9 +37,7 @@ func (s *Session) show(o *opened, word int) {
 	b := newBuffer(o.task, word, &s.Options, host{s.save, s.hinter.forTask(o.task), s.Say}, s.clashes[o.task.ID])
 	b.Before, b.After = o.before, o.after
 	s.Buffer, s.finished = b, 0
-	if o.task.Rulings != nil {
-		s.Rulings = slices.Clone(o.task.Rulings)
-	}
+	s.Rulings.set(o.task.Rulings)
 	if n, _ := s.Queue.Find(o.task.ID); n == 0 && !s.Queue.pending {
 		s.loadQueue()
 	}

@@ -34,9 +34,9 @@ type Session struct {
 	Queue    Queue
 	Saver    *Saver
 	Searcher *Searcher
-	Rulings  []treebank.Note // the whole project's, shown as guidelines beside their label or word
-	Message  Message         // what the last command, or the background, has to say
-	Asking   bool            // the screen is asking a question about the buffer, which must then stay as it is
+	Rulings  Rulebook // the whole project's, shown as guidelines beside their label or word
+	Message  Message  // what the last command, or the background, has to say
+	Asking   bool     // the screen is asking a question about the buffer, which must then stay as it is
 
 	corpus   Corpus
 	ctx      context.Context
@@ -75,6 +75,7 @@ func Start(corpus Corpus, opts Options) *Session {
 		playback: playback{func() {}, make(map[string]bool)},
 		drafts:   make(map[treebank.ID]string), clashes: make(map[treebank.ID]*clash),
 	}
+	s.Rulings.session = s
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.Saver = startSaver(s.ctx, corpus, s.mail, s.Fail)
 	s.Searcher = &Searcher{Index: advice.NewIndex(opts.Cache), ctx: s.ctx, mail: s.mail}

@@ -21,6 +21,9 @@ type Model struct {
 	Other         *RunnerUp `json:"other,omitempty"`
 	AllGold       bool      `json:"all_gold,omitempty"` // once scored, it was trained again with the held-out gold
 	Standby       bool      `json:"standby,omitempty"`  // it serves only where the encoder is missing
+
+	Standard Seq      `json:"standard,omitempty"` // the moment whose standard the gold was in
+	Labels   []string `json:"labels,omitempty"`   // those of the gold, sorted, once the standard has changed
 }
 
 // A Recipe is how a model was made.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"iter"
 	"time"
 
@@ -41,14 +42,21 @@ type Revision struct {
 	Penn    string   // the tree that it was converted from
 	Rules   []string // the converter's rule behind each arc
 
+	// Standard is set where Text is a file's, and has not passed through the project's
+	// rewrites. It is the moment whose standard the file was in.
+	Standard Seq `json:",omitempty"`
+
 	// If base is set, Text is stored as a patch on that revision's, which is whole.
 	base  Seq
 	patch patch.Patch
 }
 
-// SetTree makes s the content of the revision.
+// Moment returns the moment whose standard the revision is in.
+func (r *Revision) Moment() Seq { return cmp.Or(r.Standard, r.Seq) }
+
+// SetTree makes s, which is in the present standard, the content of the revision.
 func (r *Revision) SetTree(s *conllu.Sentence) {
-	r.Text, r.Columns = s.String(), ""
+	r.Text, r.Columns, r.Standard = s.String(), "", 0
 	if layout := s.Layout(); layout != nil {
 		r.Columns = layout.String()
 	}
@@ -94,11 +102,14 @@ func (r *Revision) Code(c *codec.Codec) {
 	}
 	codec.String(c, &r.Penn)
 	codec.List(c, &r.Rules, codec.String)
-	if c.More(r.Kind != treebank.Ordinary || r.Word != 0 || len(r.Over) > 0 || r.Stood != 0) {
+	if c.More(r.Kind != treebank.Ordinary || r.Word != 0 || len(r.Over) > 0 || r.Stood != 0 || r.Standard != 0) {
 		codec.Number(c, &r.Kind)
 		codec.Number(c, &r.Word)
 		codec.List(c, &r.Over, codec.Number)
 		codec.Number(c, &r.Stood)
+		if c.More(r.Standard != 0) {
+			codec.Number(c, &r.Standard)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -17,12 +18,22 @@ type Step struct {
 	Files   []File `json:"files,omitempty"`   // the sources that it read or wrote, each in the layer that it first went to
 	Work    []File `json:"work,omitempty"`    // those that it read into another layer; in format 1, all that were work or gold
 	Scheme  string `json:"scheme,omitempty"`  // the project's scheme before it, if it changed that
-	Rules   string `json:"rules,omitempty"`   // the rules that changed the scheme
+	Rules   string `json:"rules,omitempty"`   // in format 1, the rules that changed the scheme
 	Assigns bool   `json:"assigns,omitempty"` // it changed who is to work on what
 	Undoes  int    `json:"undoes,omitempty"`  // the step that it took back
 
+	Rewrite *Rewrite `json:"rewrite,omitempty"`
+
 	Staged  []Run `json:"staged,omitempty"`  // the numbers that it took ahead of its commit
 	Staging bool  `json:"staging,omitempty"` // it is under way, or crashed
+}
+
+// A Rewrite is what is kept of a step that changed every tree by rule.
+type Rewrite struct {
+	Rules  json.RawMessage `json:"rules,omitempty"`  // all that they are made from, if there is that
+	Scheme string          `json:"scheme,omitempty"` // the project's afterwards, if it changed that
+	After  Seq             `json:"after"`            // the last moment before it
+	Until  Seq             `json:"until,omitempty"`  // when it became a one-off, if it has
 }
 
 // A File is a treebank file at one moment.
@@ -32,6 +43,8 @@ type File struct {
 
 	Layer   string `json:"layer,omitempty"`   // that it went to; format 1 does not say
 	Partial bool   `json:"partial,omitempty"` // it has sentences that do not belong to it in the project
+
+	Standard Seq `json:"standard,omitempty"` // the moment whose standard its trees are in
 }
 
 // A Run is consecutive sequence numbers.
@@ -45,7 +58,7 @@ func (tx *Tx) Steps() ([]*Step, error) {
 
 func (tx *Tx) allSteps() ([]*Step, error) { return allJSON[Step](tx, stepBucket) }
 
-// AmendStep stores a step anew. It is for upgrades.
+// AmendStep stores a step anew.
 func (tx *Tx) AmendStep(step *Step) error { return putJSON(tx, stepBucket, &step.Number, step) }
 
 // InStep records the saves that write makes as a step, keeping each sentence as

@@ -9,7 +9,7 @@ type NoteKind uint8
 const (
 	Flag     NoteKind = iota // opens the thread, or adds to it
 	Resolve                  // closes it
-	Ruling                   // closes it, and is kept as a guideline for Label, Form or both
+	Rule                     // closes it, and makes a [Ruling] on Label, Form or both
 	Dismiss                  // says that a suspected error at Word is none; the thread stays as it is
 	Withdraw                 // takes back its author's flags, and leaves any others
 	SendBack                 // gives the sentence back to the annotator To, and answers their flags

@@ -77,7 +77,7 @@ func AddNote(s *conllu.Sentence, n Note) {
 	switch n.Kind {
 	case Flag:
 		s.Comments = append(s.Comments, strings.Join(strings.Fields(fmt.Sprintf("# %s = %d %s", FlagKey, n.Word, n.Text)), " "))
-	case Resolve, Ruling, Withdraw:
+	case Resolve, Rule, Withdraw:
 		s.DeleteMeta(FlagKey)
 		s.SetMeta(FlagKey, Withdrawn)
 	case Dismiss, SendBack:
@@ -90,7 +90,7 @@ func Flags(notes []Note) (open []Note) {
 		switch n.Kind {
 		case Flag:
 			open = append(open, n)
-		case Resolve, Ruling:
+		case Resolve, Rule:
 			open = nil
 		case Withdraw:
 			open = slices.DeleteFunc(open, func(flag Note) bool { return flag.Author == n.Author })

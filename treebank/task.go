@@ -33,7 +33,7 @@ type Task struct {
 	Held      Hold
 
 	Notes   []Note
-	Rulings []Note // the whole project's, if it has any
+	Rulings []Ruling // those in force in the whole project
 
 	Penn  string   // the tree that it was converted from, indented
 	Rules []string // Rules[i] names the converter's rule behind the arc of word i+1 of Start

@@ -195,14 +195,12 @@ func (q *questions) askFlag() error {
 // An adjudicator may keep what they say as a ruling on the label, the word or both.
 func (q *questions) askResolve() error {
 	b := q.session.Buffer
-	w := b.Node()
 	notes := []treebank.Note{{Kind: treebank.Resolve}}
 	p := &picker{prompt: "Resolve", variants: []string{"the thread"}}
 	switch own := func(flag treebank.Note) bool { return flag.Author == q.session.Name }; {
 	case q.session.Role == editor.Adjudicating:
-		p.variants = append(p.variants, "with a ruling on "+w.Deprel, "with a ruling on "+w.Form, "with a ruling on "+w.Form+" as "+w.Deprel)
-		notes = append(notes, treebank.Note{Kind: treebank.Ruling, Label: w.Deprel}, treebank.Note{Kind: treebank.Ruling, Form: w.Form},
-			treebank.Note{Kind: treebank.Ruling, Label: w.Deprel, Form: w.Form})
+		variants, rulings := q.rulingVariants()
+		p.variants, notes = append(p.variants, variants...), append(notes, rulings...)
 	case !b.Flagged():
 		return errors.New("this sentence has no open flag")
 	case q.session.Files:
@@ -214,11 +212,8 @@ func (q *questions) askResolve() error {
 	p.accept = func(int) error {
 		note := notes[p.variant]
 		note.Text = strings.TrimSpace(p.text())
-		if note.Kind == treebank.Ruling && note.Text == "" {
+		if note.Kind == treebank.Rule && note.Text == "" {
 			return errors.New("a ruling needs its words")
-		}
-		if note.Kind == treebank.Ruling {
-			note.Word = b.Cursor.Word
 		}
 		q.session.Note(note)
 		return nil

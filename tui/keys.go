@@ -113,6 +113,7 @@ func editorKeys() widget.Keymap[action] {
 		{Title: "Hard cases and adjudication", Commands: []*widget.Command[action]{
 			widget.Bind("flag", "f", "flag", "Flag the word or the sentence with a note, or add to its thread", action{typed, ask((*questions).askFlag)}),
 			widget.Bind("resolve", "r", "", "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", action{typed, ask((*questions).askResolve)}),
+			widget.Bind("rulings", "R", "", "The rulings, each with its sentence and the gold that contradicts it. An adjudicator can change or withdraw them", action{typed, ask((*questions).askRuling)}),
 			widget.Bind("reason", "W", "", "Say why you decide as you do", action{typed, ask((*questions).askReason)}),
 			widget.Bind("confusions", "c", "", "Work through one kind of difference at a time", action{typed, ask((*questions).askConfusion)}),
 			widget.Bind("names", "A", "", "Hide or show the annotators' names", action{0, edit(func(b *editor.Buffer) error { b.ToggleNames(); return nil })}),

@@ -12,8 +12,8 @@ import (
 func (p *panel) guidelinesPage() (*widget.Pager, error) {
 	return newPage(p.window, "Guidelines", func(width int) []line {
 		var lines []line
-		for _, r := range p.session.Rulings {
-			lines = append(append(lines, p.rulingLines(width, r)...), line{})
+		for _, r := range p.session.Rulings.All {
+			lines = append(append(lines, p.rulingLines(width, r.Ruling)...), line{})
 		}
 		for _, list := range [][]scheme.Label{p.session.Scheme.Labels(), p.session.Scheme.Constructions()} {
 			for _, l := range list {

@@ -126,7 +126,7 @@ func (p *panel) warningLines(width int) []line {
 }
 
 var noteLeads = map[treebank.NoteKind]string{
-	treebank.Flag: "⚑", treebank.Resolve: "Resolved by", treebank.Ruling: "Ruled by", treebank.Dismiss: "Dismissed by", treebank.Withdraw: "Withdrawn by",
+	treebank.Flag: "⚑", treebank.Resolve: "Resolved by", treebank.Rule: "Ruled by", treebank.Dismiss: "Dismissed by", treebank.Withdraw: "Withdrawn by",
 }
 
 // noteLines returns the sentence's thread: while it is open, or on the word's own page.
@@ -196,10 +196,6 @@ func (p *panel) labelLines(width int, label string) []line {
 		lines = append(lines, p.guidelineLines(width, g)...)
 	}
 	return lines
-}
-
-func (p *panel) rulingLines(width int, r treebank.Note) []line {
-	return wrap(p.window, width, span{"Ruling on " + strings.TrimSpace(r.Form+" "+r.Label) + ":", widget.NotedCell}, r.Text, widget.PlainCell)
 }
 
 func (p *panel) guidelineLines(width int, g scheme.Label) []line {

@@ -194,6 +194,9 @@ func (c *cutting) cut(layer string, pick func(*store.Record) store.Seq) []store.
 		rev := NewRevision(tree, c.in.Author, treebank.Bulk, "split or joined as in a file")
 		rev.Layer, rev.Kind, rev.Finished = model.Layer, treebank.Resegmented, finished || model.Layer == File && model.Finished
 		rev.Source, rev.Version = model.Source, model.Version
+		if layer == File && slices.Contains(from, c.old[0].Imported) {
+			rev.Standard = model.Moment()
+		}
 		c.made[key] = append(c.made[key], c.parts[i].Append(rev))
 	}
 	return c.made[key]

@@ -124,7 +124,7 @@ func sentenceLog(p *campaign.Project, v layers.Viewer, id treebank.ID) ([]Event,
 		}
 		notes, err := v.Notes(tx, r)
 		for _, n := range notes {
-			summary := [...]string{treebank.Flag: "flag", treebank.Resolve: "resolved", treebank.Ruling: "ruling", treebank.Dismiss: "no error", treebank.Withdraw: "flag withdrawn", treebank.SendBack: "sent back to " + n.To}[n.Kind]
+			summary := [...]string{treebank.Flag: "flag", treebank.Resolve: "resolved", treebank.Rule: "ruling", treebank.Dismiss: "no error", treebank.Withdraw: "flag withdrawn", treebank.SendBack: "sent back to " + n.To}[n.Kind]
 			if n.Word > 0 {
 				summary += fmt.Sprint(" at word ", n.Word)
 			}

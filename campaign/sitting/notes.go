@@ -1,13 +1,10 @@
 package sitting
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
-	"rehang/campaign"
 	"rehang/campaign/layers"
 	"rehang/store"
 	"rehang/treebank"
@@ -17,7 +14,7 @@ import (
 func (s *Sitting) Note(id treebank.ID, n treebank.Note) error {
 	n.Author, n.Time = s.viewer.Name, time.Now()
 	adjudicating := s.layer == layers.Gold
-	if n.Kind == treebank.Ruling && !adjudicating {
+	if n.Kind == treebank.Rule && !adjudicating {
 		return errors.New("rulings are made in adjudication")
 	}
 	if n.Kind == treebank.SendBack && !adjudicating {
@@ -32,39 +29,11 @@ func (s *Sitting) Note(id treebank.ID, n treebank.Note) error {
 		if err := addNote(tx, r, n, adjudicating); err != nil {
 			return err
 		}
-		if err := rules.Save(tx, r); err != nil || n.Kind != treebank.Ruling {
+		if err := rules.Save(tx, r); err != nil || n.Kind != treebank.Rule {
 			return err
 		}
-		tx.SetMark(rulingMark, fmt.Sprint(r.Version))
-		return nil
+		return s.rule(tx, r, n)
 	})
-}
-
-// rulingMark changes with each ruling, so that open editors know to read them again.
-const rulingMark = "ruling"
-
-// rulings are those that a person may see, as of some value of rulingMark.
-type rulings struct {
-	mark  string
-	notes []treebank.Note
-}
-
-// currentRulings returns the project's rulings, reading them only after a new one.
-func (s *Sitting) currentRulings(tx *store.Tx) ([]treebank.Note, error) {
-	mark, err := tx.Mark(rulingMark)
-	if known := s.rulings.Load(); err == nil && known != nil && known.mark == mark {
-		return known.notes, nil
-	}
-	all, readErr := campaign.RemarksIn(tx, s.viewer.Name, treebank.Ruling)
-	if err := cmp.Or(err, readErr); err != nil {
-		return nil, err
-	}
-	now := &rulings{mark: mark}
-	for _, r := range all {
-		now.notes = append(now.notes, r.Note)
-	}
-	s.rulings.Store(now)
-	return now.notes, nil
 }
 
 // addNote adds a note to a sentence, and opens or closes flags as it says: its
@@ -82,7 +51,7 @@ func addNote(tx *store.Tx, r *store.Record, n treebank.Note, adjudicating bool) 
 		if !slices.Contains(r.Flags, n.Author) {
 			r.Flags = append(r.Flags, n.Author)
 		}
-	case treebank.Resolve, treebank.Ruling, treebank.Withdraw:
+	case treebank.Resolve, treebank.Rule, treebank.Withdraw:
 		r.Flags = slices.DeleteFunc(r.Flags, func(name string) bool { return adjudicating || name == n.Author })
 	}
 	return tx.AddNote(r.ID, n)

@@ -43,7 +43,10 @@ func (s *Sitting) Save(c treebank.Change) error {
 		if err := s.write(tx, r, opened, rev); err != nil {
 			return err
 		}
-		return rules.Save(tx, r)
+		if err := rules.Save(tx, r); err != nil {
+			return err
+		}
+		return s.refile(tx, r, rev)
 	})
 	if err != nil {
 		return err

@@ -149,7 +149,7 @@ func (s *Sitting) carryLayers(job *resegmenting, parts []*store.Record) error {
 	if !slices.ContainsFunc(job.old, func(r *store.Record) bool { return r.Imported == 0 }) {
 		err := carry(func(r *store.Record) *conllu.Sentence { return r.Tree(r.Imported) },
 			func(part *store.Record, rev *store.Revision, _ *conllu.Sentence) {
-				rev.Layer = layers.File
+				rev.Layer, rev.Standard = layers.File, job.old[0].Revision(job.old[0].Imported).Moment()
 				part.Imported = part.Append(rev)
 			})
 		if err != nil {

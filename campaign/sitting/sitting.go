@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"rehang/campaign"
 	"rehang/campaign/layers"
+	"rehang/campaign/rulings"
 	"rehang/conllu"
 	"rehang/converter/penn"
 	"rehang/store"
@@ -27,11 +27,12 @@ type Sitting struct {
 	viewer layers.Viewer
 	layer  string
 
-	rulings atomic.Pointer[rulings]
+	rulings rulings.Cache
 
 	mu     sync.Mutex
 	opened map[treebank.ID]basis
 	seen   []treebank.ID // where they have been shown others' work, which the store does not know yet
+	ruled  []int         // the rulings that they have made
 	claim  claim
 }
 
