@@ -367,6 +367,8 @@ func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outco
 		return Outcome{}
 	case now != nil && now.Source == "" && !force:
 		return Outcome{Refusal: now.Author + " edited it here, which may be newer; --force takes it all the same"}
+	case inc.Layer == Gold && began != nil && in.Rules.addsFault(r, tree, inc.revision(inc.Tree)):
+		return Outcome{Refusal: "with what has changed here since it was made, it would break a rule; decide it in adjudication"}
 	case inc.Layer == Gold:
 		if notice := overruled(r, tree); notice != "" {
 			out.Notice = notice

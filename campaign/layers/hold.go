@@ -51,37 +51,19 @@ func (rules Rules) hold(r *store.Record, rev *store.Revision, votes []store.Laye
 	return treebank.NotHeld
 }
 
-// addsFault reports whether a tree breaks a rule of the scheme that an accepted
-// revision, if there is one, does not break at the same word.
+// addsFault reports whether a tree breaks a rule of the scheme otherwise than an
+// accepted revision, if there is one, does.
 func (rules Rules) addsFault(r *store.Record, tree *conllu.Sentence, accepted *store.Revision) bool {
-	found := rules.faults(tree)
+	if rules.Scheme == nil {
+		return false
+	}
+	found := slices.DeleteFunc(rules.Scheme.Check(tree), func(f scheme.Fault) bool { return f.Severity != scheme.Error })
 	if len(found) > 0 && accepted != nil {
-		for _, known := range rules.faults(r.TreeOf(accepted)) {
-			if i := slices.Index(found, known); i >= 0 {
-				found = slices.Delete(found, i, i+1)
-			}
+		for _, known := range rules.Scheme.Check(r.TreeOf(accepted)) {
+			found = slices.DeleteFunc(found, func(f scheme.Fault) bool { return f.Node == known.Node && f.Message == known.Message })
 		}
 	}
 	return len(found) > 0
-}
-
-// A fault is an error of validation, told by its word's form, as words may be renumbered.
-type fault struct{ check, form string }
-
-func (rules Rules) faults(tree *conllu.Sentence) (found []fault) {
-	if rules.Scheme == nil {
-		return nil
-	}
-	for _, f := range rules.Scheme.Check(tree) {
-		if f.Severity != scheme.Error {
-			continue
-		}
-		found = append(found, fault{check: f.Check})
-		if f.Word > 0 && f.Word <= len(tree.Words) {
-			found[len(found)-1].form = tree.Word(f.Word).Form
-		}
-	}
-	return found
 }
 
 // Approve lets the work that waits only for approval become the gold, and reports

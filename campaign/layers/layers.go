@@ -61,9 +61,10 @@ func Advance(r *store.Record, layer string, start store.Seq, rev *store.Revision
 	}
 	r.SetLayer(l)
 	if rev.Finished && layer == Gold {
-		// A decision settles the annotations that it was made over.
+		// A decision settles the annotations that it was made over, and nobody need do them again.
 		rev.Over = nil
 		for i, l := range r.Layers {
+			Recall(r, l.Name)
 			r.Layers[i].Settled = l.Finished
 			if l.Finished != 0 && l.Name != Gold {
 				rev.Over = append(rev.Over, l.Finished)

@@ -101,11 +101,6 @@ func (s *Sitting) write(tx *store.Tx, r *store.Record, opened basis, rev *store.
 		rev.Over = s.p.Rules().DraftOver(r, rev.Action, opened.votes)
 		layers.Witness(&r.Sentence, s.viewer.Name)
 	}
-	if s.layer == layers.Gold && rev.Finished { // once it is decided, nobody need do it again
-		for _, l := range r.Layers {
-			layers.Recall(r, l.Name)
-		}
-	}
 	layers.Advance(r, s.layer, opened.start, rev)
 	switch {
 	case undo && rev.Finished && standing != nil:
