@@ -86,13 +86,13 @@ func (o Options) learned() (*Learned, error) {
 }
 
 func (c *Converter) newJob() *job {
-	j := &job{Converter: c, corrector: corrector{Learned: c.learned}}
+	j := &job{Converter: c, spellings: map[string]*spelling{}, corrector: corrector{Learned: c.learned}}
 	j.matcher = c.rules.pattern.Matcher(j.headOf)
 	return j
 }
 
 // revision counts the changes to the steps written in Go that alter their output.
-const revision = 2
+const revision = 3
 
 // Version identifies what c does, as in "ud-3fa1c09e". It changes with the
 // rules, the word lists and the learned data, but not with comments or layout.
@@ -188,7 +188,8 @@ func (j *job) fill(s *conllu.Sentence) {
 		case !w.spaceAfter:
 			misc = "SpaceAfter=No"
 		}
-		s.Words = append(s.Words, conllu.Word{Form: w.form, UPOS: w.universalTag(), XPOS: w.xpos, Head: w.head.id, Deprel: w.label, Misc: misc})
+		s.Words = append(s.Words, conllu.Word{Form: w.form, XPOS: w.xpos, Head: w.head.id, Deprel: w.label, Misc: misc})
+		j.inflect(w, s.Word(w.id))
 		if j.options.Enhanced {
 			s.Word(w.id).Deps = j.enhancer.deps(w)
 		}

@@ -319,6 +319,9 @@ func (e *enhancer) deps(w *word) string {
 	slices.SortFunc(arcs, func(a, b arc) int { return a.head.id - b.head.id })
 	b := make([]byte, 0, 64)
 	for _, a := range arcs {
+		if e.scheme == UD {
+			a.label = markedLabel(w, a.label)
+		}
 		b = append(append(append(strconv.AppendInt(b, int64(a.head.id), 10), ':'), a.label...), '|')
 	}
 	return string(b[:len(b)-1])

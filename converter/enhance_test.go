@@ -11,16 +11,27 @@ import (
 )
 
 // addedArcs returns the arcs of DEPS that are not in the basic tree, leaving out
-// ref and the subtype xsubj.
+// ref, case markers and the subtype xsubj.
 func addedArcs(s *conllu.Sentence) (arcs []string) {
 	for i, w := range s.Words {
 		for _, a := range s.ArcsTo(conllu.NodeID{Word: i + 1}) {
+			a.Label = unmarked(a.Label)
 			if a.Label != "ref" && (a.Head.Word != w.Head || a.Label != w.Deprel) {
 				arcs = append(arcs, arcText(s, a.Head.Word, i+1, strings.TrimSuffix(a.Label, ":xsubj")))
 			}
 		}
 	}
 	return arcs
+}
+
+// unmarked returns an enhanced label without its case marker.
+func unmarked(label string) string {
+	switch relation, subtype, _ := strings.Cut(label, ":"); {
+	case slices.Contains([]string{"relcl", "poss", "desc", "agent", "unmarked"}, subtype):
+	case slices.Contains([]string{"nmod", "obl", "acl", "advcl", "conj"}, relation):
+		return relation
+	}
+	return label
 }
 
 var udSpelling = strings.NewReplacer("dobj(", "obj(", "nsubjpass(", "nsubj:pass(", "rcmod(", "acl:relcl(")

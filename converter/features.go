@@ -1,10 +1,6 @@
 package converter
 
-import (
-	"math/bits"
-	"unicode"
-	"unicode/utf8"
-)
+import "math/bits"
 
 // Learned data is only good for the features that it was learned with: after
 // any change to this file, raise learnedFormat and rebuild the built-in data.
@@ -62,12 +58,10 @@ func number(f []uint32, from int, first uint32) []uint32 {
 // describe works out the keys of all words.
 func (s *sentence) describe() {
 	for w := range s.all() {
-		initial, _ := utf8.DecodeRuneInString(w.form)
-		shape := bit(unicode.IsUpper(initial)) + 2*bit(unicode.IsDigit(initial)) + 4*bit(w.form[len(w.form)-1] == '-')
 		lexical := w.lists &^ (xcompVerbs | xcompObjectVerbs)
-		w.formKey, w.tagKey, w.labelKey = hash(w.lower), hash(w.tag), hash(w.label)
-		w.classKey = mix4(hash(w.tag[:min(2, len(w.tag))]), shape, uint32(lexical), uint32(lexical>>32))
-		w.suffixKey = mix(hash(w.lower[max(0, len(w.lower)-3):]), w.tagKey)
+		w.formKey, w.tagKey, w.labelKey = w.key, hash(w.tag), hash(w.label)
+		w.classKey = mix4(hash(w.tag[:min(2, len(w.tag))]), w.shape, uint32(lexical), uint32(lexical>>32))
+		w.suffixKey = mix(w.endingKey, w.tagKey)
 		w.originKey = mix(w.rule.nameKey, w.labelKey)
 		if p := w.phrase; p != nil {
 			w.phraseKey, w.parentKey = hash(category(p)), hash(category(p.Parent))

@@ -119,7 +119,7 @@ func isArgument(n *penn.Node) bool {
 }
 
 func (j *job) addGhost(site *penn.Node, g gap) {
-	g.ghost = &word{id: -1, tag: ghostTag, lower: "*"}
+	g.ghost = &word{id: -1, tag: ghostTag, lower: "*", spelling: noSpelling}
 	site.Append(j.newTag(ghostTag, g.ghost))
 	j.gaps = append(j.gaps, g)
 }

@@ -41,8 +41,9 @@ func (s *sentence) load(source *conllu.Sentence) error {
 
 // ToUD turns a tree of basic Stanford Dependencies, with Penn tags as XPOS, into
 // Universal Dependencies, in place. It sets HEAD and DEPREL, punctuation
-// included, and UPOS where there is an XPOS. It empties DEPS, whose labels
-// would be stale. It returns the IDs of the words whose arcs it had to guess,
+// included. Where there is an XPOS it sets UPOS, and the lemma and features too
+// unless they are other than the converter gives in SD. It empties DEPS, whose
+// labels would be stale. It returns the IDs of the words whose arcs it had to guess,
 // because SD does not make the distinction.
 //
 // If s is not a tree, ToUD returns the error of CheckTree and changes nothing.
@@ -52,9 +53,19 @@ func ToUD(s *conllu.Sentence) (guessed []int, err error) {
 	if err := work.load(s); err != nil {
 		return nil, err
 	}
+	work.words[0].spelling = noSpelling
 	for w := range work.all() {
-		w.lower = lowered(w.form)
-		w.lists = lex.lists[w.lower]
+		form := w.form
+		for d := range w.deps() {
+			if d.label == "goeswith" && d.id > w.id {
+				form += d.form
+			}
+		}
+		w.spell(lex.spell(form))
+	}
+	inSD := make([]conllu.Word, len(s.Words))
+	for w := range work.all() {
+		work.inflect(w, &inSD[w.id-1])
 	}
 	work.toUD(lex)
 	work.conformUD()
@@ -63,7 +74,12 @@ func ToUD(s *conllu.Sentence) (guessed []int, err error) {
 		out := s.Word(w.id)
 		out.Head, out.Deprel, out.Deps = w.head.id, w.label, ""
 		if w.xpos != "" {
-			out.UPOS = w.universalTag()
+			var now conllu.Word
+			work.inflect(w, &now)
+			was := &inSD[w.id-1]
+			out.UPOS = now.UPOS
+			out.Lemma = choose(out.Lemma == "" || out.Lemma == was.Lemma, now.Lemma, out.Lemma)
+			out.Feats = choose(out.Feats == "" || out.Feats == was.Feats, now.Feats, out.Feats)
 		}
 		if w.guessed && w.label != "punct" {
 			guessed = append(guessed, w.id)

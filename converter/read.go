@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rehang/converter/penn"
 	"rehang/converter/tregex"
@@ -23,6 +22,7 @@ type job struct {
 	notes   []note // by node
 	matcher *tregex.Matcher
 
+	spellings map[string]*spelling // by the text of a leaf
 	corrector corrector
 	enhancer  enhancer
 
@@ -78,7 +78,7 @@ func (j *job) read(t *penn.Tree) bool {
 	if cap(j.words) <= t.Size() {
 		j.words = slices.Grow(j.words[:0], 1+4*countLeaves(t.Root)) // pointers to words must hold; the surplus spares most trees the count
 	}
-	j.words = append(j.words[:0], word{})
+	j.words = append(j.words[:0], word{spelling: noSpelling})
 
 	top := t.Root
 	for isWrapper(top) && top.First != nil && top.First == top.Last && !top.First.IsLeaf() {
@@ -183,17 +183,32 @@ func (j *job) divide(phrase *penn.Node) (size int) {
 
 // newWord adds a word to the sentence, and returns its tag node.
 func (j *job) newWord(text, tag string) *penn.Node {
-	form := penn.Unescape(cmp.Or(strings.TrimSpace(text), text)) // some treebanks have stray no-break spaces
-	lower := lowered(form)
 	j.words = append(j.words, word{})
 	w := &j.words[len(j.words)-1]
-	w.id, w.form, w.lower, w.xpos, w.tag, w.lists = len(j.words)-1, form, lower, tag, plainTag(tag), j.rules.lists[lower]
+	w.spell(j.spellingOf(text))
+	w.id, w.form, w.xpos, w.tag = len(j.words)-1, w.whole, tag, plainTag(tag)
 	w.phrase = j.newTag(w.tag, w)
-	if stem, ok := strings.CutSuffix(form, "-"); ok && strings.ContainsFunc(stem, unicode.IsLetter) {
+	if w.cut {
 		w.phrase.Label += "-CUT"
 	}
 	j.hasSplits = j.hasSplits || tag == "GW"
 	return w.phrase
+}
+
+// maxSpellings bounds a job's memory of forms.
+const maxSpellings = 30_000
+
+func (j *job) spellingOf(text string) *spelling {
+	s := j.spellings[text]
+	if s == nil {
+		if len(j.spellings) >= maxSpellings {
+			clear(j.spellings)
+		}
+		text = strings.Clone(text)                                              // it is part of a large buffer
+		s = j.rules.spell(penn.Unescape(cmp.Or(strings.TrimSpace(text), text))) // some treebanks have stray no-break spaces
+		j.spellings[text] = s
+	}
+	return s
 }
 
 // plainTag returns a tag that is never empty, and is the first of an annotator's guesses such as JJ|VBN.

@@ -24,6 +24,7 @@ type word struct {
 	firm       bool // the learned stage must leave the arc alone
 	guessed    bool // SD did not say enough to be sure of the UD arc
 	spaceAfter bool
+	*spelling
 	keys
 }
 
@@ -48,7 +49,9 @@ func (s *sentence) all() iter.Seq[*word] {
 }
 
 // nobody stands for a word that is not there, so that its fields can be tested. It is never changed.
-var nobody = &word{id: -1}
+var nobody = &word{id: -1, spelling: noSpelling}
+
+var noSpelling = new(spelling)
 
 // at returns the word that lies offset places from w, or nobody.
 func (s *sentence) at(w *word, offset int) *word {

@@ -16,7 +16,7 @@ func (j *job) joinSplitWords() {
 		var form strings.Builder
 		for id := first.id; id <= last.id; id++ {
 			w := &j.words[id]
-			form.WriteString(w.lower)
+			form.WriteString(w.form)
 			if w != whole {
 				w.phrase.Detach()
 			}
@@ -24,7 +24,8 @@ func (j *job) joinSplitWords() {
 				w.head, w.label, w.rule, w.firm, w.phrase = first, "goeswith", splitWord, true, nil
 			}
 		}
-		first.tag, first.lower, first.lists = whole.tag, form.String(), j.rules.lists[form.String()]
+		first.tag = whole.tag
+		first.spell(j.rules.spell(form.String()))
 		node.First.Label, j.note(node).word = first.lower, first
 	}
 }

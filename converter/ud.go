@@ -259,5 +259,5 @@ func (s *sentence) headFreeRelative(wh *word) {
 
 // noteGap remembers the arc of a word that is about to leave its clause.
 func (s *sentence) noteGap(w *word) {
-	s.gaps = append(s.gaps, gap{ghost: &word{id: -1, head: w.head, label: w.label, rule: w.rule}, word: w})
+	s.gaps = append(s.gaps, gap{ghost: &word{id: -1, head: w.head, label: w.label, rule: w.rule, spelling: noSpelling}, word: w})
 }

@@ -70,7 +70,7 @@ func (w *word) tagByForm() string {
 	case "CC":
 		return "CCONJ"
 	case "CD":
-		return "NUM"
+		return choose(w.lower == "one" && (w.has("fixed") || w.has("mwe")), "PRON", "NUM")
 	case "FW":
 		return choose(strings.HasPrefix(w.lower, "etc"), "NOUN", "X")
 	case "POS":
