@@ -116,6 +116,8 @@ type Result struct {
 	Sentence *conllu.Sentence
 	// Rules[i] names what made the arc of Sentence.Words[i].
 	Rules []string
+	// Counts are those of the one tree. They are set with [ErrNoWords] too.
+	Counts Counts
 }
 
 // ErrNoWords is the error for a tree that has only empty elements, or nothing at all.
@@ -128,10 +130,11 @@ func (c *Converter) Convert(t *penn.Tree) (Result, error) {
 	j := c.jobs.Get().(*job)
 	defer c.jobs.Put(j)
 	if err := j.convert(t); err != nil {
-		return Result{}, err
+		return Result{Counts: j.counts}, err
 	}
 	result := Result{
-		Sentence: &conllu.Sentence{Comments: []string{"# text = " + string(j.appendText(nil))}, Line: t.Line},
+		Sentence: &conllu.Sentence{Comments: strings.Split(string(j.appendComments(nil, t)), "\n"), Line: t.Line},
+		Counts:   j.counts,
 		Rules:    make([]string, 0, len(j.words)-1),
 	}
 	j.fill(result.Sentence)
@@ -171,6 +174,15 @@ func (j *job) applyRules() error {
 		j.toUD(j.rules.lexicon)
 	}
 	return err
+}
+
+// appendComments appends those that follow the sent_id, with no final newline.
+func (j *job) appendComments(b []byte, t *penn.Tree) []byte {
+	b = j.appendText(append(b, "# text = "...))
+	if id := t.ID(); id != "" {
+		b = append(append(b, "\n# source_id = "...), id...)
+	}
+	return b
 }
 
 // fill sets the words of s.

@@ -77,6 +77,9 @@ func readGrammar(overrides []RuleFile) (*grammar, error) {
 		}
 	}
 	g := &grammar{lists: map[string][]string{}, listSource: map[string]*statement{}, expanded: map[string][]string{}}
+	if words := BuiltinRules()[0]; base[0] != words {
+		base = slices.Insert(base, 0, words) // for the lists that a copy from an earlier release lacks
+	}
 	for i, f := range append(base, extra...) {
 		statements, err := f.statements()
 		if err != nil {

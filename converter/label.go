@@ -20,7 +20,7 @@ func (j *job) findHeads(n *penn.Node) {
 		}
 	}
 	head := n.First
-	if n.First != n.Last {
+	if n.First != n.Last && n != j.tree.Root { // the root's other children were set aside
 		head = j.chooseHead(n)
 		j.matcher.HeadsChanged()
 	}
@@ -79,8 +79,11 @@ func (j *job) toSD() error {
 		j.joinSplitWords()
 	}
 	j.restoreTraces()
-	if j.hasTraces || j.hasSplits {
+	if j.hasTraces || j.hasSplits || j.counts.Markup > 0 {
 		j.prune(root)
+	}
+	if j.hasRepairs {
+		j.setRepairsAside(root.First)
 	}
 	j.groupSignature(root.First)
 	j.prepare(root)
@@ -90,6 +93,7 @@ func (j *job) toSD() error {
 	w := j.note(root).word
 	w.head, w.label, w.rule, w.phrase = &j.words[0], "root", rootRule, root.First
 	j.link()
+	j.attachRepairs()
 	for _, g := range j.gaps {
 		if g.filler == nil && g.ghost.head != nil && g.ghost.head.id > 0 {
 			g.ghost.head.enclosingRelative().firm = true // the gap shows that it is one

@@ -152,7 +152,9 @@ func (w *word) isDecade() bool {
 func (w *word) isShouted() bool { return w.capitals > 1 && !w.smalls }
 
 // isInCapitals reports whether the text beside w is.
-func (s *sentence) isInCapitals(w *word) bool { return s.at(w, -1).isShouted() || s.at(w, 1).isShouted() }
+func (s *sentence) isInCapitals(w *word) bool {
+	return s.at(w, -1).isShouted() || s.at(w, 1).isShouted()
+}
 
 func (w *word) hasInnerCapital() bool { return w.smalls && w.innerCapital }
 

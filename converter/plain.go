@@ -32,7 +32,7 @@ func (s *sentence) load(source *conllu.Sentence) error {
 	s.words, s.gaps = append(s.words[:0], make([]word, len(source.Words)+1)...), s.gaps[:0]
 	for i := range source.Words {
 		w, given := &s.words[i+1], &source.Words[i]
-		w.id, w.form, w.xpos, w.tag = i+1, given.Form, given.XPOS, plainTag(given.XPOS)
+		w.id, w.form, w.xpos, w.tag = i+1, given.Form, given.XPOS, plainTag(given.XPOS, lowered(given.Form))
 		w.head, w.label, w.rule = &s.words[given.Head], given.Deprel, givenArc
 	}
 	s.link()

@@ -26,9 +26,11 @@ type job struct {
 	corrector corrector
 	enhancer  enhancer
 
-	traces               []trace
-	indexed              []*penn.Node // the phrases that a trace can point to
-	hasTraces, hasSplits bool
+	traces                           []trace
+	indexed                          []*penn.Node // the phrases that a trace can point to
+	repairs                          []repair
+	hasTraces, hasSplits, hasRepairs bool
+	counts                           Counts // of this tree
 }
 
 // A note is what is known about a node of the copy.
@@ -74,22 +76,44 @@ func (j *job) wordOf(n *penn.Node) *word {
 func (j *job) read(t *penn.Tree) bool {
 	j.tree.Reset()
 	j.notes, j.traces, j.indexed, j.gaps = j.notes[:0], j.traces[:0], j.indexed[:0], j.gaps[:0]
-	j.handmade, j.hasTraces, j.hasSplits = false, false, false
+	j.handmade, j.hasTraces, j.hasSplits, j.hasRepairs = false, false, false, false
+	j.repairs, j.counts = j.repairs[:0], Counts{}
 	if cap(j.words) <= t.Size() {
 		j.words = slices.Grow(j.words[:0], 1+4*countLeaves(t.Root)) // pointers to words must hold; the surplus spares most trees the count
 	}
 	j.words = append(j.words[:0], word{spelling: noSpelling})
 
-	top := t.Root
-	for isWrapper(top) && top.First != nil && top.First == top.Last && !top.First.IsLeaf() {
-		top = top.First
-	}
 	j.tree.Root = j.newNode("ROOT")
-	if top.IsLeaf() {
-		return false
+	if top := j.unwrapped(t.Root); !top.IsLeaf() {
+		j.copy(top, j.tree.Root)
 	}
-	j.copy(top, j.tree.Root)
-	return len(j.words) > 1
+	j.counts.Words = len(j.words) - 1
+	j.counts.Sentences = min(j.counts.Words, 1)
+	j.counts.Empty = 1 - j.counts.Sentences
+	return j.counts.Words > 0
+}
+
+// unwrapped returns the phrase inside the outer brackets, or those if they hold several.
+func (j *job) unwrapped(n *penn.Node) *penn.Node {
+	for isWrapper(n) {
+		var only *penn.Node
+		markup := 0
+		for c := n.First; c != nil; c = c.Next {
+			switch {
+			case c.IsMarkup():
+				markup++
+			case only != nil || c.IsLeaf():
+				return n
+			default:
+				only = c
+			}
+		}
+		if only == nil {
+			return n
+		}
+		n, j.counts.Markup = only, j.counts.Markup+markup
+	}
+	return n
 }
 
 func countLeaves(root *penn.Node) (count int) {
@@ -118,6 +142,11 @@ func (j *job) copy(n, parent *penn.Node) {
 		j.handmade = true
 	}
 	switch {
+	case n.IsMarkup():
+		j.counts.Markup++
+		return
+	case n.Label == "TYPO" && !n.First.IsLeaf() && parent != j.tree.Root: // Switchboard's bracket around a misspelling
+		defer func() { parent.Last.Unwrap() }()
 	case n.Label == penn.EmptyTag:
 		j.handmade, j.hasTraces = true, true
 		for c := n.First; c != nil; c = c.Next {
@@ -132,7 +161,7 @@ func (j *job) copy(n, parent *penn.Node) {
 			}
 		}
 		return
-	case n.IsTag() && !isPhrase(label):
+	case n.IsTag() && !penn.IsPhrase(label):
 		parent.Append(j.newWord(n.First.Label, n.Label))
 		return
 	case isWrapper(n):
@@ -140,12 +169,12 @@ func (j *job) copy(n, parent *penn.Node) {
 	}
 	phrase := j.newNode(label)
 	parent.Append(phrase)
-	j.note(phrase).index = index
+	j.note(phrase).index, j.hasRepairs = index, j.hasRepairs || category(phrase) == "EDITED"
 	if index > 0 {
 		j.indexed = append(j.indexed, phrase)
 	}
 	tag, size := "", 0 // for words that lack one of their own
-	if !isPhrase(label) && !isWrapper(n) && n.First.IsLeaf() {
+	if !penn.IsPhrase(label) && !isWrapper(n) && n.First.IsLeaf() {
 		tag, phrase.Label = n.Label, "X"
 	}
 	for c := n.First; c != nil; c = c.Next {
@@ -159,14 +188,6 @@ func (j *job) copy(n, parent *penn.Node) {
 	for size > maxChildren {
 		size = j.divide(phrase)
 	}
-}
-
-func isPhrase(label string) bool {
-	switch penn.Category(label) {
-	case "", "ROOT", "TOP", "S", "SBAR", "SBARQ", "SINV", "SQ", "NP", "VP", "PP", "ADJP", "ADVP", "FRAG", "INTJ", "PRN", "PRT", "QP", "NML", "NX", "WHNP", "WHADVP":
-		return true
-	}
-	return false
 }
 
 // divide groups the children of a very long phrase, and returns how many it then has.
@@ -186,12 +207,15 @@ func (j *job) newWord(text, tag string) *penn.Node {
 	j.words = append(j.words, word{})
 	w := &j.words[len(j.words)-1]
 	w.spell(j.spellingOf(text))
-	w.id, w.form, w.xpos, w.tag = len(j.words)-1, w.whole, tag, plainTag(tag)
+	w.id, w.form, w.xpos, w.tag = len(j.words)-1, w.whole, tag, plainTag(tag, w.lower)
+	if (tag == "" || !penn.IsPennTag(w.tag)) && !j.rules.tags[w.tag] {
+		j.counts.addUnknown(cmp.Or(tag, "no tag"), 1)
+	}
 	w.phrase = j.newTag(w.tag, w)
 	if w.cut {
 		w.phrase.Label += "-CUT"
 	}
-	j.hasSplits = j.hasSplits || tag == "GW"
+	j.hasSplits = j.hasSplits || w.tag == "GW"
 	return w.phrase
 }
 
@@ -211,12 +235,40 @@ func (j *job) spellingOf(text string) *spelling {
 	return s
 }
 
-// plainTag returns a tag that is never empty, and is the first of an annotator's guesses such as JJ|VBN.
-func plainTag(tag string) string {
-	if tag == "" {
-		return "XX"
+// plainTag returns the Penn tag that stands for the tag of a word, or else its category. That is
+// never empty, and is the first of an annotator's guesses such as JJ|VBN. Switchboard marks
+// a misspelt word with ^, and has BES and HVS for "'s"; Charniak's parser has AUX.
+func plainTag(tag, word string) string {
+	if penn.IsPennTag(tag) {
+		return tag
 	}
-	return penn.Category(tag)
+	switch tag = penn.Category(strings.TrimPrefix(tag, "^")); tag {
+	case "":
+		return "XX"
+	case "BES", "HVS":
+		return "VBZ"
+	case "AUXG":
+		return "VBG"
+	case "AUX":
+		return auxiliaryTag(word)
+	}
+	return tag
+}
+
+func auxiliaryTag(word string) string {
+	switch word {
+	case "is", "'s", "has", "does", "needs":
+		return "VBZ"
+	case "was", "were", "had", "did", "'d":
+		return "VBD"
+	case "been", "done":
+		return "VBN"
+	case "be":
+		return "VB"
+	case "am", "'m", "are", "'re", "'ve", "have", "do", "need":
+		return "VBP"
+	}
+	return "AUX"
 }
 
 func (j *job) newTag(tag string, w *word) *penn.Node {

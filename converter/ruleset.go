@@ -16,6 +16,7 @@ type ruleset struct {
 	rules   []*rule // head rules, then label rules
 	heads   int     // how many are head rules
 	pattern *tregex.Pattern
+	tags    map[string]bool // those that the rules know beside the Penn Treebank's
 }
 
 var listReference = regexp.MustCompile(`(\\[pP])?\{(\pL[\pL\d_-]*)\}`)
@@ -69,6 +70,10 @@ func (g *grammar) compile() (*ruleset, error) {
 		return nil, err
 	}
 	set := &ruleset{lexicon: lex, rules: slices.Concat(g.heads, g.labels), heads: len(g.heads)}
+	set.tags = map[string]bool{}
+	for _, tag := range g.lists["other-tags"] {
+		set.tags[tag] = true
+	}
 	written := map[string]string{}
 	var patterns []string
 	for _, r := range set.rules {

@@ -146,6 +146,7 @@ func TestAwkwardInputs(t *testing.T) {
 func TestStreamAgreesWithConvert(t *testing.T) {
 	options := converter.Options{Enhanced: true, Explain: true}
 	var trees, want strings.Builder
+	want.WriteString("# newdoc id = s\n")
 	c, number := builtin(t, options), 0
 	cases := append(readCases(t, "constructions.txt"), readCases(t, "long-distance.txt")...)
 	for _, tc := range slices.Concat(cases, cases, cases) {

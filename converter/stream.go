@@ -6,7 +6,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"unicode"
 
 	"rehang/conllu"
@@ -14,40 +13,59 @@ import (
 	"rehang/internal/files"
 )
 
-// Counts say how much [Converter.Stream] did.
-type Counts struct {
-	Sentences, Words int
-	Empty            int // trees with no words, which give no sentence
-}
-
-// Stream converts all the trees of r on all cores, and writes them to w in
-// order, as CoNLL-U. A sentence's sent_id is the prefix and the tree's number.
+// Stream converts all the trees of r on all cores, and writes them to w in order, as
+// one document of CoNLL-U. A sentence's sent_id is the prefix and the tree's number.
 // Memory does not grow with the input.
 func (c *Converter) Stream(ctx context.Context, r *penn.Reader, w io.Writer, prefix string) (Counts, error) {
-	var converted, words, empty atomic.Int64
-	var jobs []*job
-	err := r.Stream(ctx, w, func() penn.Worker {
-		j, s := c.jobs.Get().(*job), new(conllu.Sentence)
-		jobs = append(jobs, j)
+	type worker struct {
+		*job
+		total Counts
+	}
+	var workers []*worker
+	err := r.Stream(ctx, &document{w, NewDoc(prefix) + "\n"}, func() penn.Worker {
+		j, s := &worker{job: c.jobs.Get().(*job)}, new(conllu.Sentence)
+		workers = append(workers, j)
 		return func(out []byte, t *penn.Tree) ([]byte, error) {
-			if err := j.convert(t); errors.Is(err, ErrNoWords) {
-				empty.Add(1)
+			err := j.convert(t)
+			j.total.Add(j.counts)
+			if errors.Is(err, ErrNoWords) {
 				return out, nil
 			} else if err != nil {
 				return out, err
 			}
 			j.fill(s)
-			converted.Add(1)
-			words.Add(int64(len(s.Words)))
 			out = strconv.AppendInt(append(append(out, "# sent_id = "...), prefix...), int64(t.Number), 10)
-			out = append(j.appendText(append(out, "\n# text = "...)), '\n')
-			return s.AppendTo(out), nil
+			return s.AppendTo(append(j.appendComments(append(out, '\n'), t), '\n')), nil
 		}
 	})
-	for _, j := range jobs {
-		c.jobs.Put(j) // the next file finds its matcher warm
+	if err != nil {
+		return Counts{}, err
 	}
-	return Counts{int(converted.Load()), int(words.Load()), int(empty.Load())}, err
+	counts := Counts{Alternatives: r.Alternatives()}
+	for _, j := range workers {
+		counts.Add(j.total)
+		c.jobs.Put(j.job) // the next file finds its matcher warm
+	}
+	return counts, nil
+}
+
+// NewDoc returns the comment that opens the document whose sent_ids have a prefix.
+func NewDoc(prefix string) string { return "# newdoc id = " + strings.TrimSuffix(prefix, "-") }
+
+// A document writes its opening before its first sentence, if it has one.
+type document struct {
+	w       io.Writer
+	opening string
+}
+
+func (d *document) Write(sentences []byte) (int, error) {
+	if d.opening != "" && len(sentences) > 0 {
+		if _, err := io.WriteString(d.w, d.opening); err != nil {
+			return 0, err
+		}
+		d.opening = ""
+	}
+	return d.w.Write(sentences)
 }
 
 // Prefixes makes the start of sent_ids from the names of files: "wsj_0001-" for

@@ -7,7 +7,7 @@ func (w *word) verbLemma(upos string) string {
 	switch {
 	case w.xpos == "HVS", w.tag == "VBD" && (w.lower == "'d" || w.lower == "d"):
 		return "have"
-	case w.lower == "'s" && w.label == "aux" && (w.head.tag == "VBN" || w.head.tag == "VBD" || w.next != nil && w.next.lower == "been"):
+	case w.lower == "'s" && w.xpos != "BES" && w.label == "aux" && (w.head.tag == "VBN" || w.head.tag == "VBD" || w.next != nil && w.next.lower == "been"):
 		return "have"
 	case r != nil:
 		return r.Lemma

@@ -3,16 +3,12 @@ package exchange
 import (
 	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"slices"
 
 	"rehang/campaign/layers"
 	"rehang/conllu"
-	"rehang/converter"
-	"rehang/converter/penn"
 	"rehang/parser"
 	"rehang/treebank"
 )
@@ -59,32 +55,6 @@ func readCoNLL(src io.Reader, name string) iter.Seq[part] {
 			}
 		}
 	}
-}
-
-// readPenn converts the trees of a file.
-func (r *reader) readPenn(f *file, src io.Reader, prefix string) (iter.Seq[part], error) {
-	c, err := r.converter()
-	if err != nil {
-		return nil, err
-	}
-	f.template.Source, f.template.Version = layers.ConverterSource, c.Version()
-	trees := func(yield func(*penn.Tree, error) bool) {
-		for in := penn.NewReader(src, f.name); ; {
-			if t, err := in.Read(); errors.Is(err, io.EOF) || !yield(t, err) {
-				return
-			}
-		}
-	}
-	return inParts(trees, func(t *penn.Tree) (readTree, error) {
-		result, err := c.Convert(t)
-		if errors.Is(err, converter.ErrNoWords) {
-			return readTree{}, nil
-		} else if err != nil {
-			return readTree{}, fmt.Errorf("%s:%d: %w", f.name, t.Line, err)
-		}
-		result.Sentence.Comments = slices.Insert(result.Sentence.Comments, 0, fmt.Sprint("# sent_id = ", prefix, t.Number))
-		return readTree{result.Sentence, t.String(), result.Rules}, nil
-	}), nil
 }
 
 // readText divides plain text into sentences and words, and parses it if there is

@@ -59,6 +59,7 @@ type Result struct {
 	Removed   int      // untouched sentences that their file no longer has
 	Disputed  int      // sentences whose changes here and in the file clash
 	Already   []string // files that were in already
+	OnFiles   []string // warnings about whole files
 	Model     string   // the model that parsed plain text, if any
 
 	Treeless  []Warning

@@ -208,9 +208,10 @@ func (r *reader) read(ctx context.Context, f *file, path string) error {
 	hash := sha256.New()
 	src := io.TeeReader(in, hash)
 	var parts iter.Seq[part]
+	var converted conversion
 	switch f.format {
 	case files.Penn:
-		parts, err = r.readPenn(f, src, r.prefixes.For(path))
+		parts, err = r.readPenn(f, src, r.prefixes.For(path), &converted)
 	case files.Text:
 		parts, err = r.readText(ctx, f, src, r.prefixes.For(path))
 	default:
@@ -225,6 +226,9 @@ func (r *reader) read(ctx context.Context, f *file, path string) error {
 		return state.refused
 	} else if err != nil {
 		return err
+	}
+	if warning := converted.Warning(); warning != "" {
+		r.result.OnFiles = append(r.result.OnFiles, f.name+": "+warning)
 	}
 	f.Hash = shortHash(hash.Sum(nil))
 	return state.checkPeople()

@@ -10,7 +10,6 @@ import (
 	"rehang/converter"
 	"rehang/converter/penn"
 	"rehang/internal/files"
-	"rehang/internal/report"
 )
 
 func newConvert() *cobra.Command {
@@ -23,7 +22,8 @@ func newConvert() *cobra.Command {
 		Long: `Convert Penn Treebank trees to Universal or Stanford Dependencies, in CoNLL-U.
 
 Trees may be a treebank's, with function tags and traces, or a parser's. Each
-gives one sentence, whose sent_id is the file's name and the tree's number.`,
+gives one sentence, with lemmas, tags and features, whose sent_id is the file's
+name and the tree's number. Each file is a document.`,
 		Example: `  rehang convert wsj/ -o wsj.conllu
   rehang convert --to sd --explain trees.mrg
   rehang convert --write-rules rules/      # then edit them, and:
@@ -79,8 +79,8 @@ func convertFiles(cmd *cobra.Command, c *converter.Converter, paths []string, w 
 	var prefixes converter.Prefixes
 	return eachPennFile(paths, "Converting", func(path string, r *penn.Reader) error {
 		counts, err := c.Stream(cmd.Context(), r, w, prefixes.For(path))
-		if counts.Empty > 0 {
-			console.Say(cmd, "%s: left out %s with no words", files.Name(path), report.Count(counts.Empty, "tree"))
+		if warning := counts.Warning(); warning != "" {
+			console.Say(cmd, "%s: %s", files.Name(path), warning)
 		}
 		return err
 	})

@@ -79,6 +79,9 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) e
 	listWarnings(cmd, r.Notices, "Look over %s.")
 	listWarnings(cmd, r.LeftAlone, "Left %s alone.")
 	listWarnings(cmd, r.Unmatched, "Left out %s that the project does not have; --add takes them in.")
+	for _, warning := range r.OnFiles {
+		console.Say(cmd, "%s", warning)
+	}
 	for _, name := range r.Already {
 		console.Say(cmd, "%s is in the project already, unchanged.", name)
 	}

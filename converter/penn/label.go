@@ -48,8 +48,13 @@ func Index(label string) (rest string, index, gap int) {
 }
 
 // Unescape returns a word as the text had it: -LRB- and its kin become
-// brackets, and \/ and \* lose their backslashes.
+// brackets, and \/ and \* lose their backslashes. OntoNotes' marks go too,
+// from the punctuation of speech, as in /., and from filled pauses, as in %um.
 func Unescape(word string) string {
+	switch word {
+	case "/.", "/?", "/-", "%ah", "%eh", "%er", "%hm", "%huh", "%mm", "%oh", "%uh", "%um":
+		return word[1:]
+	}
 	for i := range len(word) {
 		if word[i] == '\\' || word[i] == '-' && i+4 < len(word) && word[i+4] == '-' {
 			return escapes.Replace(word)
@@ -61,5 +66,5 @@ func Unescape(word string) string {
 var escapes = strings.NewReplacer(
 	"-LRB-", "(", "-RRB-", ")", "-LSB-", "[", "-RSB-", "]", "-LCB-", "{", "-RCB-", "}",
 	"-lrb-", "(", "-rrb-", ")", "-lsb-", "[", "-rsb-", "]", "-lcb-", "{", "-rcb-", "}",
-	`\/`, "/", `\*`, "*",
+	"-LAB-", "<", "-RAB-", ">", "-AMP-", "&", `\/`, "/", `\*`, "*",
 )

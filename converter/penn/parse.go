@@ -18,11 +18,13 @@ func (r *Reader) parse(t *Tree, text string, at place) error {
 	t.Line, t.Number = at.line, at.number
 	var open *Node
 	depth, words, brackets := 0, 0, 0
+	wordAt := -1 // a bracket that has turned out to begin a word
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
 		case class[c] == space:
 			i++
-		case c == '(':
+		case c == '(' && i != wordAt:
+			start := i
 			atMargin := i > 0 && text[i-1] == '\n'
 			i++
 			for i < len(text) && class[text[i]] == space {
@@ -30,6 +32,10 @@ func (r *Reader) parse(t *Tree, text string, at place) error {
 			}
 			label := token(text[i:])
 			i += len(label)
+			if i < len(text) && text[i] == ')' && holdsWord(text[start:], open) {
+				i, wordAt = start, start
+				continue
+			}
 			n := t.NewNode(label)
 			depth, brackets = depth+1, brackets+1
 			switch {
@@ -53,7 +59,16 @@ func (r *Reader) parse(t *Tree, text string, at place) error {
 			}
 		default:
 			word := token(text[i:])
-			i += len(word)
+			if c == '[' && open.First == nil && phraseScore.MatchString(text[i:]) {
+				i += len(word)
+				continue
+			}
+			length := len(word)
+			if i+length < len(text) && text[i+length] == '(' {
+				length = bracketedWord(text[i:])
+				word = escaper.Replace(text[i : i+length])
+			}
+			i += length
 			words++
 			if words > MaxWords {
 				return r.errorf(at.line, tooMany, MaxWords, "words")

@@ -65,6 +65,52 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestBracketsThatAreWords(t *testing.T) {
+	for text, want := range map[string]string{
+		"(PRN (( () (NN a) () )))":              "( a )",
+		"(PRN (-LRB- () (NN a) (-RRB- )))":      "( a )",
+		"(PRN (PUNCT () (NN a) (PUNCT )))":      "( a )",
+		"(LST (LS 1) (-RRB- )))":                "1 )",
+		"(NP (PRP (s)he) (NN friend(s)))":       "(s)he friend(s)",
+		"(NP (LS (A)) (NN 401(k)) (NN main()))": "(A) 401(k) main()",
+		"(S (NP (NN dog)) (barks) (VP))":        "dog (barks)",
+		"(S (NP (NN a) ) (. .) )":               "a .",
+	} {
+		written, err := listing(t, text)
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+			continue
+		}
+		if tree, err := penn.Parse(written[len("1#1 "):]); err != nil || strings.Join(tree.Root.Words(), " ") != want {
+			t.Errorf("%s: got %s, %v; want the words %s", text, written, err, want)
+		}
+	}
+}
+
+func TestParsersScores(t *testing.T) {
+	const worse = "(NP (NNS Owls) (NN hoot))"
+	for _, text := range []string{
+		"-45.6\t" + owls + "\n-4.5e1 " + owls,
+		"-45.6\t-47.1\r\n" + owls + "\r\n-Infinity\r\n" + owls + "\r\n",
+		owls + " (p=1.2e-05)\n" + owls + " [0.012]",
+		"2\tfirst\n-10.5\n" + owls + "\n-12.5\n" + worse + "\n\n1 second\n-3\n" + owls,
+		"# Parse 1 with score -9.1\n" + owls + "\n# Parse 2 with score -9.5\n" + worse + "\n# Parse 1 with score -3.0\n" + owls,
+		"2 trees\n" + owls + "(S [9.250] (NP [4.1] (NNS [3.0] Owls)) (VP [2.2] (VBP [1.0] hoot)))",
+	} {
+		got, err := listing(t, text)
+		if err != nil || strings.Count(got, "\n") != 2 || !strings.Contains(got, "#1 "+owls) || !strings.Contains(got, "#2 "+owls) {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestMarkupIsNoWord(t *testing.T) {
+	tree, _ := penn.Parse(`( (IP (CODE <p>) (NP-SBJ *con*) (-DFL- E_S) (WNP-1 0) (C 0) (NP-OB1 *T*-1) (NUM 0) (NN *hugs*) (UH %um) (CC -AMP-) (. /.)) (ID a,1))`)
+	if got, want := tree.Root.Words(), []string{"0", "*hugs*", "um", "&", "."}; !slices.Equal(got, want) || tree.ID() != "a,1" {
+		t.Errorf("got %q and the ID %q, want %q", got, tree.ID(), want)
+	}
+}
+
 func TestFaultsNameTheLineWhereTheTreeOpens(t *testing.T) {
 	for text, want := range map[string]string{
 		owls + "\n(S (NP (NN a)\n(VP (VB b)))\n" + owls:     "f:2: the tree that opens here is never closed",
@@ -138,7 +184,7 @@ func TestWrapAndUnwrap(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range []string{owls, "( (S a b (X)) )\n# c\n(", "(())", "x\n((a b) c)"} {
+	for _, seed := range []string{owls, "( (S a b (X)) )\n# c\n(", "(())", "x\n((a b) c)", "2 a\n-1\n(X [1.0] (( () a(b) () )))"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -40,7 +40,7 @@ func (e *Error) Error() string {
 // A Reader reads the trees of a file, in any layout, as UTF-8 or, after a
 // byte-order mark, UTF-16. Between trees it skips banners and comments: lines
 // that begin with one of * # % ; < = / and, before the first tree, lines with
-// no brackets.
+// no brackets. It skips a parser's scores, and of several parses takes the best.
 type Reader struct {
 	in     *bufio.Reader
 	name   string
@@ -50,6 +50,9 @@ type Reader struct {
 	margin int // the line of the last tree that began a line
 	prose  int // the first line of plain text before any tree
 	buf    []byte
+
+	wanted, unwanted int // of the next trees, in that order
+	passed           int
 }
 
 // NewReader returns a Reader of r. The name is used in errors.
@@ -119,10 +122,22 @@ const (
 // scan appends the text of the next tree to b. It only counts brackets, so
 // that the rest of the work can be shared out.
 func (r *Reader) scan(b []byte) ([]byte, place, error) {
-	if err := r.skipToTree(); err != nil {
-		return b, place{}, err
+	for {
+		if err := r.skipToTree(); err != nil {
+			return b, place{}, err
+		}
+		if r.wanted > 0 || r.unwanted == 0 {
+			r.trees, r.wanted = r.trees+1, 0
+			return r.scanTree(b)
+		}
+		if _, at, err := r.scanTree(b); err != nil {
+			return b, at, err
+		}
+		r.unwanted, r.passed = r.unwanted-1, r.passed+1
 	}
-	r.trees++
+}
+
+func (r *Reader) scanTree(b []byte) ([]byte, place, error) {
 	at, start := place{r.line, r.trees}, len(b)
 	for depth := 0; ; {
 		window, err := r.window()
@@ -131,15 +146,21 @@ func (r *Reader) scan(b []byte) ([]byte, place, error) {
 		} else if err != nil {
 			return b, at, err
 		}
-		n := len(window)
+		n, before := len(window), byte('(')
 		for i, c := range window {
 			depth += int(nesting[c])
-			if depth == 0 {
+			if depth == 0 || c == ')' && (before == '(' || before == ' ') {
 				n = i + 1
 				break
 			}
+			before = c
 		}
 		b = append(b, window[:n]...)
+		if window[n-1] == ')' {
+			var missing int
+			b, missing = escapeBracket(b, start)
+			depth += missing
+		}
 		r.line += bytes.Count(window[:n], []byte("\n"))
 		r.discard(n)
 		if len(b)-start > MaxBytes {
@@ -181,7 +202,7 @@ func (r *Reader) skipToTree() error {
 			return err
 		}
 		switch c := window[0]; {
-		case c == '(':
+		case c == '(' && !r.sees("(p="):
 			if r.indent == 0 || r.margin == 0 {
 				r.margin = r.line
 			}
@@ -199,6 +220,7 @@ func (r *Reader) skipToTree() error {
 		case r.sees(byteOrderMark): // files have been joined
 			r.discard(len(byteOrderMark))
 			r.indent = 0
+		case r.skipScores():
 		default:
 			if err := r.skipText(); err != nil {
 				return err

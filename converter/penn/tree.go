@@ -5,7 +5,8 @@
 //
 // Trees are kept as written: the outer bracket, function tags, indices, empty
 // elements and escapes are all there. [Category], [Index] and [Unescape] take
-// labels and words apart.
+// labels and words apart. Only a parser's scores are dropped, and brackets that
+// are words are escaped if they were not.
 package penn
 
 import (
@@ -50,13 +51,18 @@ func (t *Tree) Size() int { return t.size }
 // Reset empties t and keeps its memory. Its nodes must not be used again.
 func (t *Tree) Reset() { *t = Tree{block: t.block[:0]} }
 
-// Words returns the words under n, unescaped, without empty elements.
+// Words returns the words under n, unescaped, without empty elements or markup.
 func (n *Node) Words() []string {
 	var words []string
-	for d := range n.All() {
+	for d := n; d != nil; {
+		if !d.IsLeaf() && !d.IsMarkup() {
+			d = d.First
+			continue
+		}
 		if d.IsLeaf() && d.Parent != nil && d.Parent.Label != EmptyTag {
 			words = append(words, Unescape(d.Label))
 		}
+		d = d.After(n)
 	}
 	return words
 }
