@@ -45,9 +45,10 @@ func ExampleConverter_Stream() {
 		log.Fatal(err)
 	}
 	// Output:
+	// # newdoc id = books
 	// # sent_id = books-1
 	// # text = books I read
-	// 1	books	_	NOUN	NNS	_	0	root	0:root|3:dobj	_
-	// 2	I	_	PRON	PRP	_	3	nsubj	3:nsubj	_
-	// 3	read	_	VERB	VBD	_	1	rcmod	1:rcmod	_
+	// 1	books	book	NOUN	NNS	Number=Plur	0	root	0:root|3:dobj	_
+	// 2	I	I	PRON	PRP	Case=Nom|Number=Sing|Person=1|PronType=Prs	3	nsubj	3:nsubj	_
+	// 3	read	read	VERB	VBD	Mood=Ind|Number=Sing|Person=1|Tense=Past|VerbForm=Fin	1	rcmod	1:rcmod	_
 }
