@@ -52,7 +52,7 @@ func (p *Project) fill(ctx context.Context, records []*store.Record, opts Propos
 			due, trees, parsed = append(due, r), append(trees, tree), append(parsed, tree.Clone())
 		}
 	}
-	if err := opts.Model.Parse(ctx, parsed, parser.ParseOptions{Fill: true, Rules: p.Scheme.Breaches}); err != nil {
+	if err := opts.Model.Parse(ctx, parsed, parser.ParseOptions{Fill: true, Rules: p.Scheme}); err != nil {
 		return nil, err
 	}
 	for i, r := range due {

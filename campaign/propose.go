@@ -194,7 +194,7 @@ func (pr *proposer) answer(ctx context.Context, questions []*question) (guesses 
 			return nil, err
 		}
 	}
-	rules := pr.p.Scheme.Breaches
+	rules := pr.p.Scheme
 	err = cmp.Or(model.Parse(ctx, bare, parser.ParseOptions{Rules: rules}), model.Parse(ctx, tagged, parser.ParseOptions{Rules: rules, Fill: true}))
 	if err != nil || pr.p.Settings.Order != UncertainOrder {
 		return guesses, err

@@ -79,7 +79,7 @@ func Start(corpus Corpus, opts Options) *Session {
 	s.ctx, s.cancel = context.WithCancel(context.Background())
 	s.Saver = startSaver(s.ctx, corpus, s.mail, s.Fail)
 	s.Searcher = &Searcher{Index: advice.NewIndex(opts.Cache), ctx: s.ctx, mail: s.mail}
-	s.hinter = hinter{search: s.Searcher, rules: opts.Scheme.Breaches, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
+	s.hinter = hinter{search: s.Searcher, rules: opts.Scheme, mail: s.mail, changed: s.advise, fail: s.Fail, loading: opts.Model != nil}
 	s.begin()
 	// The rest starts once the first sentence is open and has had time to be drawn.
 	s.readers.Add(1)

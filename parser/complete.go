@@ -9,9 +9,17 @@ import (
 	"rehang/parser/internal/network"
 )
 
-// Rules return the words at which a sentence breaks its scheme, a word once for
-// each fault. They must be safe for concurrent use.
-type Rules func(*conllu.Sentence) []int
+// Rules are what a scheme asks of an analysis. They must be safe for concurrent use.
+type Rules interface {
+	// Breaches returns the words at which a sentence breaks a rule of grammar, a word once for each fault.
+	Breaches(*conllu.Sentence) []int
+	// PermitsLabel reports whether a word may have a label.
+	PermitsLabel(label string) bool
+	// PermittedFeats returns a word's FEATS, less the features that it may not have.
+	PermittedFeats(*conllu.Word) string
+	// PermittedLemmas returns the lemmas that go with a word's tag and label, or nil for any.
+	PermittedLemmas(*conllu.Word) []string
+}
 
 // Settled reports whether a cell of a word must stay as it is, set or not.
 type Settled func(word int, column conllu.Column) bool
@@ -35,16 +43,16 @@ func cellOf(w *conllu.Word, column conllu.Column) *string {
 
 // Complete predicts the lemmas, tags, heads and labels of s that are not settled,
 // in keeping with those that are. s has the words that were analysed. The result is
-// a tree unless the settled heads fit none, and it keeps the rules, which may be
-// nil, unless the model finds that all but impossible. DEPS follow the arcs.
+// a tree unless the settled heads fit none. It predicts nothing that the rules, which may be nil,
+// do not permit, and no breach unless the model finds all else all but impossible. DEPS follow the arcs.
 func (a *Analysis) Complete(s *conllu.Sentence, settled Settled, rules Rules) {
-	c := completion{a, s, settled}
+	c := completion{a, s, settled, rules}
 	c.attach()
 	for word := 1; word <= len(s.Words); word++ {
 		c.tag(word, "")
 	}
 	if rules != nil {
-		c.mend(rules, rules(s))
+		c.keepRules()
 	}
 }
 
@@ -53,6 +61,7 @@ type completion struct {
 	*Analysis
 	s       *conllu.Sentence
 	settled Settled
+	rules   Rules
 }
 
 func (c completion) attach() {
@@ -151,8 +160,15 @@ type change struct {
 	odds float64 // against what the word has
 }
 
+func (c completion) keepRules() {
+	for word := 1; word <= len(c.s.Words); word++ {
+		c.conform(word)
+	}
+	c.mend(c.rules.Breaches(c.s))
+}
+
 // mend removes faults one by one, each with the likeliest change that leaves fewer.
-func (c completion) mend(rules Rules, faults []int) {
+func (c completion) mend(faults []int) {
 	if len(faults) > mostFaults {
 		return
 	}
@@ -162,7 +178,7 @@ func (c completion) mend(rules Rules, faults []int) {
 		}
 		// Most faults have a likely mend, and the unlikely ones are slow to list.
 		for _, least := range [...]float64{0.1, leastOdds} {
-			if left := c.try(c.changesAround(faults[i], least), rules, faults); len(left) < len(faults) {
+			if left := c.try(c.changesAround(faults[i], least), faults); len(left) < len(faults) {
 				faults, i = left, -1
 				break
 			}
@@ -171,11 +187,12 @@ func (c completion) mend(rules Rules, faults []int) {
 }
 
 // try makes the first of the changes that leaves fewer faults, and returns those that are left.
-func (c completion) try(changes []change, rules Rules, faults []int) []int {
+func (c completion) try(changes []change, faults []int) []int {
 	for _, ch := range changes {
 		before := *c.s.Word(ch.word)
 		c.apply(ch)
-		if left := rules(c.s); len(left) < len(faults) {
+		c.conform(ch.word)
+		if left := c.rules.Breaches(c.s); len(left) < len(faults) {
 			return left
 		}
 		*c.s.Word(ch.word) = before

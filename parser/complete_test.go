@@ -67,7 +67,7 @@ func TestRulesAreKeptAroundWhatIsSettled(t *testing.T) {
 	if len(ud.Breaches(s)) == 0 {
 		t.Fatalf("with no rules there should be two objects:\n%v", s)
 	}
-	a.Complete(s, settled, ud.Breaches)
+	a.Complete(s, settled, ud)
 	if w := s.Words[3]; len(ud.Breaches(s)) > 0 || s.CheckTree() != nil || w.Head != 2 || w.Deprel != "obj" {
 		t.Errorf("got\n%v", s)
 	}
@@ -79,7 +79,7 @@ func TestParseKeepsTheRules(t *testing.T) {
 		all := parsed(t, must(parser.English()), dev, opts)
 		return len(slices.DeleteFunc(slices.Clone(all), func(s *conllu.Sentence) bool { return ud.Breaches(s) == nil }))
 	}
-	if without, with := broken(parser.ParseOptions{}), broken(parser.ParseOptions{Rules: ud.Breaches}); without < 20 || with > 0 {
+	if without, with := broken(parser.ParseOptions{}), broken(parser.ParseOptions{Rules: ud}); without < 20 || with > 0 {
 		t.Errorf("%d trees break a rule, and %d with no rules", with, without)
 	}
 }

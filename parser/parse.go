@@ -26,7 +26,7 @@ type ParseOptions struct {
 	KeepTags bool
 	// Fill predicts only what is unset, in keeping with what is set: see [Analysis.Complete].
 	Fill bool
-	// Rules, if set, are kept wherever the model finds a way.
+	// Rules, if set, limit what is predicted: see [Analysis.Complete].
 	Rules Rules
 	// Workers limits the goroutines that compute. 0 means GOMAXPROCS.
 	Workers int
@@ -222,11 +222,8 @@ func (w *worker) parse(batch []*conllu.Sentence, opts ParseOptions) error {
 			settled = keptTags(s)
 		}
 		w.replace(s, i, opts.KeepTags)
-		if opts.Rules == nil {
-			continue
-		}
-		if faults := opts.Rules(s); len(faults) > 0 {
-			completion{w.analysis(s, i), s, settled}.mend(opts.Rules, faults)
+		if opts.Rules != nil && (!permitsAll(opts.Rules, s) || len(opts.Rules.Breaches(s)) > 0) {
+			completion{w.analysis(s, i), s, settled, opts.Rules}.keepRules()
 		}
 	}
 	return nil

@@ -118,7 +118,7 @@ func (sim *simulation) draft(tb testing.TB) {
 	if sim.model == nil {
 		return
 	}
-	if err := sim.model.Parse(tb.Context(), sim.drafts, parser.ParseOptions{Rules: must(scheme.Load(scheme.UD)).Breaches}); err != nil {
+	if err := sim.model.Parse(tb.Context(), sim.drafts, parser.ParseOptions{Rules: must(scheme.Load(scheme.UD))}); err != nil {
 		tb.Fatal(err)
 	}
 }
@@ -156,7 +156,7 @@ func BenchmarkAnnotator(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			model, dev := modelFor(b, c.model, testenv.Shared(b, c.train), parser.Quick), testenv.Shared(b, c.dev)
 			sim := simulation{drafts: must(files.ReadSentences(dev)), wanted: must(files.ReadSentences(dev)), model: model, columns: arcColumns}
-			if err := model.Parse(b.Context(), sim.drafts, parser.ParseOptions{Rules: must(scheme.Load(scheme.UD)).Breaches}); err != nil {
+			if err := model.Parse(b.Context(), sim.drafts, parser.ParseOptions{Rules: must(scheme.Load(scheme.UD))}); err != nil {
 				b.Fatal(err)
 			}
 			for _, sim.jumps = range []bool{true, false} {

@@ -83,7 +83,7 @@ func (r *reader) readText(ctx context.Context, f *file, src io.Reader, prefix st
 	if model != nil {
 		r.result.Model = version
 		f.template.Source, f.template.Version, f.template.Kind = layers.ParserSource, version, treebank.Parsed
-		sentences = model.ParseStream(ctx, sentences, parser.ParseOptions{Rules: r.p.Scheme.Breaches})
+		sentences = model.ParseStream(ctx, sentences, parser.ParseOptions{Rules: r.p.Scheme})
 	}
 	return inParts(sentences, func(s *conllu.Sentence) (readTree, error) {
 		// No guess that nobody is asked to check may become gold.

@@ -63,4 +63,9 @@ func TextSentences(path string, opts parser.TextOptions) iter.Seq2[*conllu.Sente
 }
 
 // RulesOf returns the rules that a model keeps on files.
-func RulesOf(model *parser.Model) parser.Rules { return scheme.RulesFor(model.Labels(), model.Tags()) }
+func RulesOf(model *parser.Model) parser.Rules {
+	if sc := scheme.Fitting(model.Labels(), model.Tags()); sc != nil {
+		return sc
+	}
+	return nil
+}

@@ -231,7 +231,7 @@ func (s *session) try(ctx context.Context, r recipe, corpora []parser.Corpus, te
 		stage = "trying with no encoder"
 	}
 	if t.model, err = s.learn(ctx, stage, r, corpora, test); err == nil {
-		t.marks, err = examine(ctx, t.model, s.p.Scheme.Breaches, test)
+		t.marks, err = examine(ctx, t.model, s.p.Scheme, test)
 	}
 	return t, err
 }
@@ -277,7 +277,7 @@ func (s *session) judge(ctx context.Context, best trial, test []*conllu.Sentence
 	if s.rival == nil || len(test) == 0 {
 		return false, nil
 	}
-	old, err := examine(ctx, s.rival, s.p.Scheme.Breaches, test)
+	old, err := examine(ctx, s.rival, s.p.Scheme, test)
 	if err != nil {
 		return false, err
 	}

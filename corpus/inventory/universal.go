@@ -1,4 +1,3 @@
-// Package inventory knows what each language permits.
 package inventory
 
 import (

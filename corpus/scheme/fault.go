@@ -59,7 +59,11 @@ func (f Fault) String() string {
 
 // MaxLevel is the highest level of checks. Level 1 is the file's format, level
 // 2 the tree, labels and text, and level 3 the scheme's rules of grammar.
-const MaxLevel = 3
+// Level 4 is the language's features and labels, and level 5 its auxiliaries.
+const MaxLevel = 5
+
+// grammarLevel is the highest that needs no language.
+const grammarLevel = 3
 
 type grade struct {
 	level    int
@@ -67,8 +71,8 @@ type grade struct {
 }
 
 // checks gives the level and severity of each check by its name in the UD
-// validator. The last three of level 1 are the reader's own, and the last line of
-// level 3's warnings is SUD's. That validator
+// validator. The last three of level 1 are the reader's own, the last line of
+// level 3's warnings is SUD's, and level 4's warning is ours. That validator
 // has three more names, extra-empty-line, invalid-word-interval and
 // invalid-feature-value, but reports those faults as empty-sentence,
 // invalid-word-id and invalid-feature; so do we.
@@ -89,7 +93,7 @@ var checks = gradeChecks(map[grade]string{
 		unknown-eudeprel unknown-head unknown-udeprel unknown-upos unsorted-deps unsorted-deps-2
 		unsorted-feature-values unsorted-features`,
 	{2, Warning}: `empty-misc empty-misc-key misc-attr-typo misc-extra-space`,
-	{3, Error}: `0-is-not-root empty-node-after-eorphan enhanced-0-is-not-root enhanced-root-is-not-0
+	{3, Error}: `0-is-not-root edeps-identical-to-basic-trees empty-node-after-eorphan enhanced-0-is-not-root enhanced-root-is-not-0
 		eorphan-after-empty-node right-to-left-conj right-to-left-fixed right-to-left-flat right-to-left-goeswith
 		right-to-left-appos goeswith-edeps goeswith-feats goeswith-gap goeswith-lemma goeswith-missing-typo
 		goeswith-nospace goeswith-upos leaf-aux-cop leaf-cc leaf-clf leaf-det leaf-fixed leaf-goeswith
@@ -100,6 +104,10 @@ var checks = gradeChecks(map[grade]string{
 	{3, Warning}: `fixed-gap fixed-without-extpos flat-foreign-upos-feats orphan-parent pron-det-without-prontype
 		verbform-fin-without-mood
 		comp-aux-without-auxiliary conj-not-chained idiom-without-extpos idiom-without-head subject-below-auxiliary too-many-aux-complements`,
+	{4, Error}: `feature-not-permitted feature-unknown feature-upos-not-permitted feature-value-unknown
+		feature-value-upos-not-permitted invalid-word-with-space mwt-typo-repeated-at-word unknown-deprel unknown-edeprel`,
+	{4, Warning}: noveltyCheck,
+	{5, Error}:   `aux-lemma cop-lemma`,
 })
 
 func gradeChecks(names map[grade]string) map[string]grade {
@@ -165,6 +173,9 @@ func (c *checker) check(s *conllu.Sentence) bool {
 	if c.level >= 3 {
 		c.grammar(isTree)
 	}
+	if c.level >= 4 && (c.editing || c.counts["invalid-feature"] == 0) {
+		c.listed()
+	}
 	return true
 }
 
@@ -200,7 +211,7 @@ func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
 		return
 	}
 	if c.terse {
-		if g.severity == Error && g.level == MaxLevel && !needsFeats(check) {
+		if g.severity == Error && g.level == grammarLevel && !needsFeats(check) {
 			c.breaches = append(c.breaches, row.Word)
 		}
 		return
@@ -209,6 +220,11 @@ func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
 		c.counts = map[string]int{}
 	}
 	c.counts[check]++
+	c.faults = append(c.faults, c.fault(row, check, g, message))
+}
+
+// fault returns a fault of the sentence, with the line and the word of its row.
+func (c *checker) fault(row conllu.RowID, check string, g grade, message string) Fault {
 	f := Fault{Line: c.s.Line, SentID: c.s.ID(), Word: row.Word, Severity: g.severity, Level: g.level, Check: check, Message: message}
 	line := c.s.Line + len(c.s.Comments)
 	for id, w := range c.s.Rows() {
@@ -218,7 +234,7 @@ func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
 		}
 		line++
 	}
-	c.faults = append(c.faults, f)
+	return f
 }
 
 // name returns how a message refers to another word.
@@ -235,19 +251,17 @@ func (sc *Scheme) Breaches(s *conllu.Sentence) []int {
 	return c.breaches
 }
 
-// RulesFor returns UD's [Scheme.Breaches] for a model whose labels and tags are all
-// UD's, and otherwise nil.
-func RulesFor(labels, tags []string) func(*conllu.Sentence) []int {
-	ud, err := Load(UD)
-	if err != nil || len(tags) == 0 {
-		return nil
+// Fitting returns the built-in scheme, UD or SUD, that has all of a model's labels and tags, or nil.
+func Fitting(labels, tags []string) *Scheme {
+	for _, name := range []string{UD, SUD} {
+		sc := builtIn[name]()
+		foreignLabel := func(label string) bool { return !sc.Allows(label) }
+		foreignTag := func(tag string) bool { return tag != "" && !slices.Contains(sc.tags, tag) }
+		if len(tags) > 0 && !slices.ContainsFunc(labels, foreignLabel) && !slices.ContainsFunc(tags, foreignTag) {
+			return sc
+		}
 	}
-	foreignLabel := func(label string) bool { return !ud.Allows(label) }
-	foreignTag := func(tag string) bool { return tag != "" && !slices.Contains(ud.Tags(), tag) }
-	if slices.ContainsFunc(labels, foreignLabel) || slices.ContainsFunc(tags, foreignTag) {
-		return nil
-	}
-	return ud.Breaches
+	return nil
 }
 
-var breachCheckers = sync.Pool{New: func() any { return &checker{level: MaxLevel, editing: true, terse: true} }}
+var breachCheckers = sync.Pool{New: func() any { return &checker{level: grammarLevel, editing: true, terse: true} }}

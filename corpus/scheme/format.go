@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"rehang/conllu"
+	"rehang/corpus/inventory"
 )
 
 // This file has the checks of single columns, after the CoNLL-U format page.
@@ -154,7 +155,7 @@ func (c *checker) feats(id conllu.RowID, feats string) {
 	for item := range strings.SplitSeq(feats, "|") {
 		sorted, previous = sorted && conllu.CompareFeats(previous, item) <= 0, item
 		name, values, _ := strings.Cut(item, "=")
-		if !isFeatName(name) || !isFeatValues(values) {
+		if !inventory.IsFeature(name, values) {
 			c.report(id, "invalid-feature", "%.40q is not a feature such as Case=Nom: letters and digits, each part with a capital", item)
 			continue
 		}
@@ -235,20 +236,4 @@ func consists(text string, class func(byte) bool) bool {
 func isDeprel(label string) bool {
 	universal, subtype, has := strings.Cut(label, ":")
 	return consists(universal, isLower) && (!has || consists(subtype, isLower))
-}
-
-func isFeatName(name string) bool {
-	name, layer, layered := strings.Cut(name, "[")
-	layer, closed := strings.CutSuffix(layer, "]")
-	return consists(name, isAlnum) && isUpper(name[0]) &&
-		(!layered || closed && consists(layer, func(b byte) bool { return isLower(b) || isDigit(b) }))
-}
-
-func isFeatValues(values string) bool {
-	for value := range strings.SplitSeq(values, ",") {
-		if !consists(value, isAlnum) || isLower(value[0]) {
-			return false
-		}
-	}
-	return true
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"unicode"
 
+	"rehang/corpus/inventory"
 	"rehang/corpus/query"
 	"rehang/internal/files"
 )
@@ -42,6 +43,7 @@ func mustBuild(name, text string) *Scheme {
 	if err != nil {
 		panic(err)
 	}
+	sc.added = nil
 	return sc
 }
 
@@ -100,6 +102,7 @@ type file struct {
 	Subtypes     string // "any" or "listed"
 	Tags         []string
 	Ignore       []string // names of checks
+	Inventory    *inventory.Table
 	Label        []Label
 	Rule         []ruleEntry
 	Construction []constructionEntry
@@ -138,10 +141,16 @@ func mistakeAt(value, format string, args ...any) error {
 	return mistake{value, fmt.Errorf(format, args...)}
 }
 
-// lineOf returns the first line of text that has the value of a mistake in quotes, or 1.
+// lineOf returns the first line of text that has the value of a mistake in quotes or as a key, or 1.
 func lineOf(text string, err error) int {
 	m, _ := errors.AsType[mistake](err)
+	if entry, ok := errors.AsType[*inventory.EntryError](err); ok {
+		m.value = entry.Entry
+	}
 	at := max(strings.Index(text, `"`+m.value+`"`), strings.Index(text, `'`+m.value+`'`), 0)
+	if key := strings.Index(text, "\n"+m.value+" ="); at == 0 && key >= 0 {
+		at = key + 1
+	}
 	return 1 + strings.Count(text[:at], "\n")
 }
 
@@ -155,6 +164,11 @@ func (sc *Scheme) extend(f *file) (*Scheme, error) {
 	next.tags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(sc.tags, f.Tags))))
 	if err := next.changeLabels(f); err != nil {
 		return nil, err
+	}
+	if f.Inventory != nil {
+		if err := next.setInventory(f.Inventory); err != nil {
+			return nil, err
+		}
 	}
 	for _, entry := range f.Rule {
 		r, err := entry.compile()
@@ -180,7 +194,7 @@ func (sc *Scheme) extend(f *file) (*Scheme, error) {
 		}
 		next.ignored[name] = true
 	}
-	return &next, nil
+	return next.In("", ""), nil
 }
 
 func (sc *Scheme) changeLabels(f *file) error {
@@ -210,6 +224,7 @@ func (sc *Scheme) changeLabels(f *file) error {
 			return mistakeAt(l.Name, "%q cannot be a label", l.Name)
 		}
 		sc.add(l)
+		sc.added = append(sc.added, l.Name)
 	}
 	if len(sc.labels) > 0 && !sc.anyLabel && !slices.ContainsFunc(sc.labels, func(l Label) bool { return strings.EqualFold(l.Name, "root") }) {
 		sc.add(Label{Name: "root"}) // every tree needs a label for its root

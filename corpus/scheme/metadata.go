@@ -30,7 +30,7 @@ func (c *checker) comments() {
 		case strings.HasPrefix(key, "sent_id"):
 			c.report(whole, "invalid-sent-id", `%.60q is not "# sent_id = " and an id without spaces`, comment)
 		case strings.HasPrefix(key, "parallel_id"):
-			if _, ok := parseParallelID(value); ok && key == "parallel_id" {
+			if _, ok := parseParallelID(value); ok && key == "parallel_id" && strings.HasSuffix(comment, value) {
 				parallels++
 			} else {
 				c.report(whole, "invalid-parallel-id", `%.60q is not of the form "# parallel_id = corpus/sentence"`, comment)
@@ -56,11 +56,12 @@ func (c *checker) comments() {
 	}
 }
 
-// slashes checks a sent_id. UD keeps the slash for parallel treebanks, which may use one.
+// slashes checks a sent_id. UD keeps the slash for parallel treebanks, which may use
+// one, so that is an error only for a treebank of one language.
 func (c *checker) slashes(id string) {
 	if n := strings.Count(id, "/"); n > 0 && c.strict {
 		g := checks["slash-in-sent-id"]
-		if n == 1 {
+		if n == 1 && (c.level <= grammarLevel || c.scheme.Language == "" && c.scheme.own == nil) {
 			g.severity = Warning
 		}
 		c.add(whole, "slash-in-sent-id", g, `in a sent_id, one "/" is kept for parallel treebanks, and no more are allowed`)

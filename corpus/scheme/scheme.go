@@ -6,13 +6,15 @@
 // Stanford Dependencies. "open" accepts any label and asks only for a tree. A TOML file
 // extends one of them or stands alone; see docs/validating.md.
 //
+// Levels 4 and 5 go by the lists of a language, which a scheme has from its file or,
+// through [Scheme.In], from UD's inventories.
+//
 // [Scheme.Check] looks at one sentence, for the editor. A [Validator] looks at
 // a corpus, and adds the checks that compare sentences.
 package scheme
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -33,6 +35,9 @@ type Scheme struct {
 	Name string // a built-in name, or the path of its file
 	Base string // the built-in scheme that it is or extends; Open if none
 
+	// What [Scheme.In] was given.
+	Language, UDData string
+
 	labels        []Label // by name
 	known         map[string]bool
 	tags          []string
@@ -41,6 +46,10 @@ type Scheme struct {
 	ignored       map[string]bool
 	rules         []rule
 	constructions []construction
+
+	added []string             // the labels that its file names
+	own   *inventory.Inventory // its file's, or nil
+	lists func() *lists
 }
 
 // A Label is a relation, or a construction, with its guideline.
@@ -61,22 +70,11 @@ func (sc *Scheme) Tags() []string { return sc.tags }
 // IsUniversal reports whether the scheme has UD's tags, features and format, as SUD does too.
 func (sc *Scheme) IsUniversal() bool { return sc.Base == UD || sc.Base == SUD }
 
-// FeatureNames returns the features that belong in FEATS, in alphabetical order:
-// the universal ones, SUD's own, and those of the language's lists, if it has any.
-func (sc *Scheme) FeatureNames() []string {
-	names := slices.Collect(maps.Keys(inventory.Universal()))
-	if sc.Base == SUD {
-		names = append(names, "Shared", "Subject")
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // IsOpen reports whether the scheme takes its labels from the data.
 func (sc *Scheme) IsOpen() bool { return sc.anyLabel }
 
-// Allows reports whether a word may have the label. UD and SUD allow subtypes
-// that they do not list, unless a scheme file says otherwise.
+// Allows reports whether a label is of this scheme, in some language. UD and SUD allow
+// subtypes that they do not list, unless a scheme file says otherwise.
 func (sc *Scheme) Allows(label string) bool {
 	if sc.anyLabel || sc.known[label] {
 		return label != ""

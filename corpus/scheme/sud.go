@@ -1,6 +1,7 @@
 package scheme
 
 import (
+	"slices"
 	"strings"
 
 	"rehang/conllu"
@@ -8,6 +9,17 @@ import (
 
 // This file has SUD's checks of level 3. Its treebanks differ in much that UD
 // settles, so only what no reading of its guidelines allows is an error.
+
+// sudFeatures are those that SUD adds to UD's, and that go with any tag.
+var sudFeatures = map[string][]string{
+	"Shared":  {"No", "Yes"},
+	"Subject": {"Generic", "Instantiated", "NoRaising", "ObjRaising", "OblRaising", "Raising", "SubjRaising"},
+}
+
+// isSUDFeature reports whether a value is SUD's own. There, an idiom's ExtPos may be any tag.
+func isSUDFeature(name, value string, tags []string) bool {
+	return slices.Contains(sudFeatures[name], value) || name == "ExtPos" && slices.Contains(tags, value)
+}
 
 // surface checks a word that has a head and a label.
 func (c *checker) surface(id int, w *conllu.Word) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rehang/conllu"
@@ -15,7 +16,7 @@ import (
 
 // A Validator checks a corpus, which may be several files. It reports faults
 // in the order of the corpus, except that warnings about missing features wait
-// until a feature has been seen. It is not safe for concurrent use.
+// until a feature has been seen, and some faults until [Validator.Finish]. It is not safe for concurrent use.
 type Validator struct {
 	Sentences, Errors, Warnings int // the totals so far
 
@@ -34,6 +35,10 @@ type Validator struct {
 
 	// The first sentence of each kind.
 	enhanced, plain, emptyNode, orphan *treebank.Place
+	enriched                           bool // some DEPS is more than a copy of the tree
+
+	oddities []Fault        // the first use of each value that is not universal, which is its Message
+	uses     map[string]int // how many sentences have each of those
 }
 
 // Validator returns a validator for the checks up to level, which gives its
@@ -42,6 +47,7 @@ func (sc *Scheme) Validator(level int, report func(Fault) error) *Validator {
 	return &Validator{
 		report: report, c: checker{scheme: sc, level: level},
 		ids: map[string]treebank.Place{}, parallels: map[parallelID]treebank.Place{}, sequences: map[string]parallelID{},
+		uses: map[string]int{},
 	}
 }
 
@@ -52,8 +58,9 @@ type finding struct {
 	sound  bool // it is a tree, and the fields below are set
 	line   int
 
-	id, parallel                                     string
-	opens, joins, feats, enhanced, emptyNode, orphan bool
+	oddities                                                   []Fault
+	id, parallel                                               string
+	opens, joins, feats, enhanced, enriched, emptyNode, orphan bool
 }
 
 // File checks a file, on all cores. Its error is about reading, not a fault.
@@ -147,6 +154,12 @@ func (c *checker) examine(s *conllu.Sentence) finding {
 		f.feats = f.feats || w.Feats != ""
 		f.enhanced = f.enhanced || w.Deps != ""
 		f.orphan = f.orphan || strings.Contains(w.Deps, ":orphan")
+		f.enriched = f.enriched || w.Deps != "" && w.Deps != strconv.Itoa(w.Head)+":"+w.Deprel
+	}
+	if c.level > grammarLevel {
+		for _, o := range c.scheme.oddities(s) {
+			f.oddities = append(f.oddities, c.fault(o.row, noveltyCheck, checks[noveltyCheck], o.item))
+		}
 	}
 	return f
 }
@@ -164,16 +177,55 @@ func (v *Validator) add(here treebank.Place, f finding) error {
 	}
 	slices.SortStableFunc(f.faults, func(a, b Fault) int { return a.Line - b.Line })
 	for i := range f.faults {
-		fault := &f.faults[i]
-		fault.File, fault.ID = here.File, here.ID
-		if here.File == "" {
-			fault.Line, fault.SentID = 0, here.SentID
+		f.faults[i].place(here)
+	}
+	for _, o := range f.oddities {
+		if v.uses[o.Message]++; v.uses[o.Message] == 1 {
+			o.place(here)
+			o.SentID = strings.Clone(o.SentID)
+			v.oddities = append(v.oddities, o)
 		}
 	}
 	if f.feats && !v.hasFeats {
 		v.hasFeats, f.faults, v.waiting = true, append(v.waiting, f.faults...), nil
 	}
-	for _, fault := range f.faults {
+	return v.emit(f.faults)
+}
+
+func (f *Fault) place(at treebank.Place) {
+	f.File, f.ID = at.File, at.ID
+	if at.File == "" {
+		f.Line, f.SentID = 0, at.SentID
+	}
+}
+
+// Finish reports the faults that only the whole corpus shows. It is to be called once, last.
+func (v *Validator) Finish() error {
+	var faults []Fault
+	if check := "edeps-identical-to-basic-trees"; v.enhanced != nil && !v.enriched && v.c.scheme.Base == UD && !v.c.scheme.ignored[check] {
+		faults = append(faults, Fault{
+			Line: v.enhanced.Line, Level: checks[check].level, Check: check,
+			Message: "DEPS only repeats HEAD and DEPREL, here and in all other sentences; with no enhancements, leave it empty",
+		})
+		faults[0].place(*v.enhanced)
+	}
+	used := map[string][]string{}
+	for item, n := range v.uses {
+		if name, value, _ := strings.Cut(item, "="); n > 1 {
+			used[name] = append(used[name], value)
+		}
+	}
+	for _, o := range v.oddities {
+		if v.uses[o.Message] == 1 {
+			o.Message = novelty(o.Message, used)
+			faults = append(faults, o)
+		}
+	}
+	return v.emit(faults)
+}
+
+func (v *Validator) emit(faults []Fault) error {
+	for _, fault := range faults {
 		switch {
 		case fault.Level > v.c.level:
 			continue
@@ -209,7 +261,7 @@ func (v *Validator) compare(here treebank.Place, f *finding) {
 	if f.opens && v.joined {
 		fault("spaceafter-newdocpar", "a paragraph begins here, but the sentence before ends with SpaceAfter=No")
 	}
-	v.joined = f.joins
+	v.joined, v.enriched = f.joins, v.enriched || f.enriched
 	if f.parallel != "" {
 		v.compareParallel(here, f.parallel, fault)
 	}
@@ -242,7 +294,7 @@ func (v *Validator) compareParallel(here treebank.Place, text string, fault func
 	last, seen := v.sequences[id.sentence]
 	v.sequences[id.sentence] = id
 	sameAlt := seen && id.alt == last.alt
-	if seen && (id.alt == 0) != (last.alt == 0) || id.alt > 0 && id.alt != last.alt+1 && (!sameAlt || id.part == 0) {
+	if seen && (id.alt == 0) != (last.alt == 0) || id.alt > 0 && id.alt != last.alt+1 {
 		fault("parallel-id-alt", "the translations of %s must all be numbered, as alt1, alt2 and so on in order", id.sentence)
 	}
 	if !sameAlt {

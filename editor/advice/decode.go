@@ -66,7 +66,7 @@ func (a *Advisor) complete(free []bool) *conllu.Sentence {
 			return w.UPOS != ""
 		}
 		return true
-	}, a.Scheme.Breaches)
+	}, a.Scheme)
 	for word := 1; word <= len(s.Words); word++ {
 		if w := s.Word(word); free[word] && !a.Scheme.Allows(w.Deprel) {
 			s.SetArc(word, w.Head, a.BestLabel(word, w.Head))
