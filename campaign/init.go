@@ -45,7 +45,7 @@ func Init(dir, schemeName, language string) (*Project, error) {
 			return nil, err
 		}
 	}
-	if err := ignoreInGit(dir); err != nil {
+	if err := ignoreInGit(dir, storeFile, modelsDir+"/", backupsDir+"/", store.LockDir+"/"); err != nil {
 		return nil, err
 	}
 	db, err := store.Create(path, layers.Index)
@@ -62,7 +62,7 @@ func Init(dir, schemeName, language string) (*Project, error) {
 }
 
 // ignoreInGit adds what does not belong in git to the folder's .gitignore.
-func ignoreInGit(dir string) error {
+func ignoreInGit(dir string, lines ...string) error {
 	path := filepath.Join(dir, ".gitignore")
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -72,7 +72,7 @@ func ignoreInGit(dir string) error {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	for _, line := range []string{storeFile, modelsDir + "/", backupsDir + "/", store.LockDir + "/"} {
+	for _, line := range lines {
 		if !slices.Contains(strings.Fields(text), line) {
 			text += line + "\n"
 		}

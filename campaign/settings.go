@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"rehang/campaign/layers"
 	"rehang/conllu"
+	"rehang/corpus/inventory"
 	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/parser"
@@ -23,7 +25,8 @@ import (
 type Settings struct {
 	Scheme   string          `toml:"scheme"` // ud, sud, sd, open, or a file
 	Language string          `toml:"language"`
-	Columns  []conllu.Column `toml:"-"` // those that the project annotates
+	UDData   string          `toml:"ud_data"` // the folder of UD's inventories, or ""
+	Columns  []conllu.Column `toml:"-"`       // those that the project annotates
 	Show     []string        `toml:"show"`
 	Order    string          `toml:"order"`
 	Approval layers.Approval `toml:"-"`
@@ -84,6 +87,9 @@ const settingsTemplate = `# The settings of this rehang project. Paths are relat
 # The built-in English model is used only for "en", or with none for text that it knows.
 %s
 
+# The folder in which UD lists what the language permits. 'rehang inventory fetch' fills it.
+ud_data = ""
+
 # The columns that are annotated: they are always shown, they decide disputes,
 # and they are all that the parser writes. Other columns are carried along.
 %s
@@ -125,18 +131,20 @@ func setting(key string, value any) string {
 
 func (p *Project) settingsText() (string, error) { return files.ReadText(p.Path(settingsFile)) }
 
-// Outdated reports whether rehang.toml or the scheme's file has changed since the project was opened.
+// Outdated reports whether rehang.toml, the scheme's file or UD's inventories have changed since the project was opened.
 func (p *Project) Outdated() bool {
 	text, err := p.settingsText()
 	return err != nil || text != p.settingsRead || p.schemeText() != p.schemeRead
 }
 
-// schemeText returns that of the scheme's file, or "" if it is built in or cannot be read.
-func (p *Project) schemeText() string {
-	if scheme.IsBuiltIn(p.Settings.Scheme) {
-		return ""
+// schemeText returns that of the scheme's file, if it has one that can be read, and the stamp of UD's inventories.
+func (p *Project) schemeText() (text string) {
+	if !scheme.IsBuiltIn(p.Settings.Scheme) {
+		text, _ = files.ReadText(p.Path(p.Settings.Scheme)) // loading it tells why
 	}
-	text, _ := files.ReadText(p.Path(p.Settings.Scheme)) // loading it tells why
+	if p.Settings.UDData != "" {
+		text += inventory.Stamp(p.Path(p.Settings.UDData))
+	}
 	return text
 }
 
@@ -156,8 +164,16 @@ func (p *Project) loadSettings() (err error) {
 		name = p.Path(name)
 	}
 	p.schemeRead = p.schemeText()
-	p.Scheme, err = scheme.Load(name)
-	return err
+	sc, err := scheme.Load(name)
+	if err != nil {
+		return err
+	}
+	udData := p.Settings.UDData
+	if udData != "" {
+		udData = p.Path(udData)
+	}
+	p.Scheme = sc.In(p.Settings.Language, udData)
+	return nil
 }
 
 // parseSettings reads the text of a settings file, which errors call name.
@@ -284,6 +300,17 @@ func (p *Project) set(key string, value any) error {
 }
 
 func (p *Project) setScheme(name string) error { return p.set("scheme", name) }
+
+// SetUDData names the folder of UD's inventories in rehang.toml. If that is in the project, git is to ignore it.
+func (p *Project) SetUDData(dir string) error {
+	dir = relative(p.Dir, dir)
+	if filepath.IsLocal(dir) && dir != "." {
+		if err := ignoreInGit(p.Dir, dir+"/"); err != nil {
+			return err
+		}
+	}
+	return p.set("ud_data", dir)
+}
 
 // RequireApproval sets whose work needs approval: some people's, nobody's, or [Everyone]'s.
 func (p *Project) RequireApproval(names []string) error {

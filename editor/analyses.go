@@ -133,8 +133,10 @@ func (b *Buffer) Lemmas() (start string, others []string) {
 			lemmas = append(lemmas, c.Name)
 		}
 	}
-	// The form is always among those that a digit takes.
-	lemmas = slices.Insert(lemmas, min(len(lemmas), MaxAlternatives), w.Form)
+	// The form is among those that a digit takes, unless only listed lemmas will do.
+	if len(b.opts.Scheme.PermittedLemmas(w)) == 0 || len(lemmas) == 1 {
+		lemmas = slices.Insert(lemmas, min(len(lemmas), MaxAlternatives), w.Form)
+	}
 	for _, lemma := range lemmas {
 		if lemma != "" && !slices.Contains(others, lemma) {
 			others = append(others, lemma)

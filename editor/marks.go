@@ -43,7 +43,7 @@ func (b *Buffer) markArcs() {
 	if b.Hints.Awaits != awaited {
 		b.alternatives = nil
 	}
-	b.Faults, b.Marks = b.opts.Scheme.Check(t), make([]Mark, len(t.Words))
+	b.Faults, b.Marks = append(b.opts.Scheme.Check(t), b.Hints.Novelties()...), make([]Mark, len(t.Words))
 	raise := b.raise
 	for _, f := range b.Faults {
 		if f.Severity == scheme.Error {

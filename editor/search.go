@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -104,6 +105,9 @@ func (s *Session) followCorpus() {
 		if first {
 			rescued := s.findRescued()
 			s.mail.post(func() { s.rescued = rescued })
+			if _, err := s.Scheme.Level(); err != nil {
+				s.mail.post(func() { s.Fail(fmt.Errorf("going on without levels 4 and 5: %w", err)) })
+			}
 		}
 		if first || len(changed) > 0 {
 			s.mail.post(func() { s.tookIn(changed) })

@@ -2,7 +2,6 @@ package parser
 
 import (
 	"slices"
-	"strings"
 
 	"rehang/conllu"
 )
@@ -93,11 +92,13 @@ func (c completion) conformLemma(word int) {
 	if listed := c.rules.PermittedLemmas(w); !c.settled(word, conllu.Lemma) {
 		rivals := c.model.Lemmas(w)
 		for _, lemma := range rivals {
-			if w.Lemma = strings.Clone(lemma.Name); w.Lemma != "" {
+			if lemma.Name != "" {
+				w.Lemma = lemma.Name
 				weigh(max(lemma.Prob/rivals[0].Prob, unforeseenLemma))
 			}
 		}
-		if w.Lemma = ""; len(listed) == 1 {
+		w.Lemma = ""
+		if len(listed) == 1 {
 			w.Lemma = listed[0]
 		}
 		switch {

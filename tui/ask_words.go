@@ -77,7 +77,7 @@ func (q *questions) askColumn(column conllu.Column) error {
 	if column == conllu.Form {
 		return q.askText(prompt, initial, set)
 	}
-	values := q.session.Searcher.Index.Completions(node, column)
+	values := q.session.Buffer.Hints.Completions(node, column)
 	var shown, filled []string
 	p := &picker{prompt: prompt, input: widget.Input{Before: initial}, size: func() int { return len(shown) }}
 	p.refresh = func() {

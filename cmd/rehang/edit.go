@@ -16,7 +16,8 @@ import (
 )
 
 func newEdit() *cobra.Command {
-	var schemeName, model, id string
+	var src source
+	var model, id string
 	var columns, show []string
 	cmd := &cobra.Command{
 		Use:     "edit FILE...",
@@ -37,7 +38,7 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 				}
 				opts.Columns = append(opts.Columns, c)
 			}
-			if opts.Scheme, err = scheme.Load(schemeName); err != nil {
+			if opts.Scheme, err = src.loadScheme(); err != nil {
 				return err
 			}
 			if model != "" {
@@ -49,10 +50,11 @@ under $XDG_STATE_HOME/rehang. Press ? in the editor for the keys.`,
 			return screens.EditFiles(cmd, args, id, opts)
 		},
 	}
-	cmd.Flags().StringVar(&schemeName, "scheme", scheme.UD, "the `SCHEME` of labels and rules: ud, sud, sd, open or a file")
+	cmd.Flags().StringVar(&src.scheme, "scheme", scheme.UD, "the `SCHEME` of labels and rules: ud, sud, sd, open or a file")
 	cmd.Flags().StringVar(&model, "model", "", "take alternatives and doubts from this `MODEL`, not from the built-in English one or counts")
 	cmd.Flags().StringVar(&id, "id", "", "begin at the sentence with this `SENT_ID`")
 	cmd.Flags().StringSliceVar(&columns, "columns", nil, "the `COLUMNS` that you annotate; by default upos, head and deprel, with lemma and feats if the first sentences have them")
+	src.lists.add(cmd)
 	showFlag(cmd, &show)
 	return cmd
 }

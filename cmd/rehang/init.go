@@ -15,7 +15,7 @@ import (
 	"rehang/parser"
 )
 
-type initFlags struct{ scheme, language, encoder string }
+type initFlags struct{ scheme, language, encoder, udData string }
 
 func newInit() *cobra.Command {
 	var f initFlags
@@ -35,12 +35,14 @@ which are not. Keep it on a local disk: network and synced folders do not lock
 files reliably.`,
 		Example: `  rehang init web-reviews --language en
   rehang init welsh --language cy --encoder multilingual
+  rehang init naija --scheme sud --language pcm
   rehang init --scheme open`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, append(args, ".")[0]) },
 	}
 	cmd.Flags().StringVar(&f.scheme, "scheme", scheme.UD, "the labels: `SCHEME` is ud, sud, sd, open (those in the data) or a file")
 	cmd.Flags().StringVar(&f.language, "language", "", "the text's language `CODE`; the built-in English model serves only en")
+	cmd.Flags().StringVar(&f.udData, "ud-data", "", "check the language's features and labels by UD's inventories in `DIR`")
 	cmd.Flags().StringVar(&f.encoder, "encoder", "", "the parser's pretrained encoder: `NAME` is "+encoderNames)
 	return cmd
 }
@@ -56,6 +58,11 @@ func (f *initFlags) run(cmd *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
+	if f.udData != "" {
+		if err := p.SetUDData(f.udData); err != nil {
+			return fmt.Errorf("the project is made, but %w", err)
+		}
+	}
 	if err := models.SetUpEncoder(cmd, p, f.encoder, filepath.Clean(found) == p.Dir); err != nil {
 		return fmt.Errorf("the project is made, but %w", err)
 	}
@@ -64,6 +71,7 @@ func (f *initFlags) run(cmd *cobra.Command, dir string) error {
 		with = " and the encoder " + name
 	}
 	console.Say(cmd, "Made a project in %s, with the scheme %s%s. Next: rehang import FILE", p.Dir, p.Settings.Scheme, with)
+	sayLists(cmd, p.Scheme)
 	if _, lack := training.Encoder(p); lack != nil {
 		console.Say(cmd, "You can import and annotate, but %v.", lack)
 	}

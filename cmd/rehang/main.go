@@ -49,7 +49,7 @@ func commands() []func() *cobra.Command {
 		newDemo, newInit, newImport, newAssign, newAnnotate, newAdjudicate, newReview, newStatus, newLog, newExport,
 		newUndo, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newFetch, newRetrain,
 
-		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newRepair,
+		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newInventory, newRepair,
 		newSearch, newRewrite, newLexicon, newSuspects, newProfile, newAuthors, newStudy,
 	}, releaseTools...)
 }

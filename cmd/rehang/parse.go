@@ -15,6 +15,7 @@ import (
 	"rehang/cmd/rehang/internal/models"
 	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
+	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/parser"
@@ -26,6 +27,7 @@ type parseFlags struct {
 	keepTags, replace, fill bool
 	from                    files.Format
 	lines                   bool
+	lists                   languageFlags
 }
 
 func newParse() *cobra.Command {
@@ -55,6 +57,9 @@ gold trees. A project's gold stays as it is until 'rehang adjudicate' has checke
   rehang parse --fill trees.conllu -o filled.conllu
   rehang parse --replace`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.lists != (languageFlags{}) && (len(args) == 0 || flags.lists.udData == "") {
+				return console.Usagef("--language and --ud-data go together, and with files; a project has them in rehang.toml")
+			}
 			if len(args) == 0 {
 				return parseProject(cmd, flags)
 			}
@@ -71,6 +76,7 @@ gold trees. A project's gold stays as it is until 'rehang adjudicate' has checke
 	f.BoolVar(&flags.fill, "fill", false, "predict only what is unset, in keeping with what is set")
 	cmd.MarkFlagsMutuallyExclusive("fill", "keep-tags")
 	cmd.MarkFlagsMutuallyExclusive("fill", "replace")
+	flags.lists.add(cmd)
 	outputFlag(cmd, &flags.output)
 	return cmd
 }
@@ -99,6 +105,15 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 		return files.Sentences(path)
 	})
 	opts := parser.ParseOptions{KeepTags: flags.keepTags, Fill: flags.fill, Rules: training.RulesOf(model)}
+	if flags.lists != (languageFlags{}) {
+		sc := scheme.Fitting(model.Labels(), model.Tags())
+		if sc == nil {
+			return console.Usagef("UD's inventories are for a model of the schemes ud and sud, which this is not")
+		}
+		if opts.Rules, err = flags.lists.apply(sc, nil); err != nil {
+			return err
+		}
+	}
 	debug.SetGCPercent(50) // the heap is mostly matrices, which cost the collector nothing
 	bar := progress.New("parsing")
 	defer bar.Clear()

@@ -25,6 +25,7 @@ import (
 type source struct {
 	viewer, layer, scheme string
 	gold, edit            bool
+	lists                 languageFlags
 	campaign.Selection
 
 	whole   treebank.Source // with what is not gold too
@@ -115,12 +116,16 @@ func (src *source) clearProgress() {
 	}
 }
 
-// loadScheme returns the scheme that --scheme names, or else that of the source.
+// loadScheme returns the scheme that --scheme names, or else that of the source, with its language's lists.
 func (src *source) loadScheme() (*scheme.Scheme, error) {
 	if src.scheme == "" && src.project != nil {
-		return src.project.Scheme, nil
+		return src.lists.apply(src.project.Scheme, src.project)
 	}
-	return scheme.Load(cmp.Or(src.scheme, scheme.UD))
+	sc, err := scheme.Load(cmp.Or(src.scheme, scheme.UD))
+	if err != nil {
+		return nil, err
+	}
+	return src.lists.apply(sc, src.project)
 }
 
 // visit opens the editor on hits. With --gold, what is corrected becomes the gold.

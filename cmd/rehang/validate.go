@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -23,6 +25,7 @@ type validation struct {
 	level, limit int
 	quiet, json  bool
 
+	Level     int            `json:"level"` // the highest that was checked
 	Sentences int            `json:"sentences"`
 	Errors    int            `json:"errors"`
 	Warnings  int            `json:"warnings"`
@@ -41,15 +44,22 @@ func newValidate() *cobra.Command {
 		Short:   "Check the format, the trees and the scheme's rules",
 		Long: `Check files, or the project, with the checks of the UD validator and under its
 names. Level 1 is the format; level 2 adds the tree, the labels and the text;
-level 3 adds the rules of the scheme. The exit status is 1 if there is an error.`,
+level 3 adds the rules of the scheme. The exit status is 1 if there is an error.
+
+Level 4 adds the language's features, subtypes and words with spaces, and level 5 its
+auxiliaries. They need UD's inventories (--language and --ud-data, or the project's
+settings), or a scheme file with an [inventory]: see 'rehang inventory'. With neither,
+a feature that is not universal and that only one sentence has gets a warning.`,
 		Example: `  rehang validate train.conllu dev.conllu
+  rehang validate --language fi --ud-data ud-data corpus/
   rehang validate --scheme sd --level 2 corpus/
   rehang validate --gold --edit`,
 		RunE: v.run,
 	}
 	flags := cmd.Flags()
-	flags.IntVar(&v.level, "level", scheme.MaxLevel, "check up to level `N`: 1, 2 or 3")
+	flags.IntVar(&v.level, "level", 0, "check up to level `N`, from 1 to 5 (default: 5 if the language has lists, and else 3)")
 	v.src.schemeFlag(cmd)
+	v.src.lists.add(cmd)
 	flags.IntVar(&v.limit, "limit", 0, "list at most `N` faults of each check, or with 0 all (default: all errors and 5 warnings)")
 	flags.BoolVar(&v.quiet, "no-warnings", false, "list only the errors")
 	flags.BoolVar(&v.json, "json", false, "write the result as JSON")
@@ -58,8 +68,8 @@ level 3 adds the rules of the scheme. The exit status is 1 if there is an error.
 }
 
 func (v *validation) run(cmd *cobra.Command, args []string) error {
-	if v.level < 1 || v.level > scheme.MaxLevel {
-		return console.Usagef("--level is 1, 2 or 3; the UD validator's levels 4 and 5 are not included")
+	if cmd.Flags().Changed("level") && (v.level < 1 || v.level > scheme.MaxLevel) {
+		return console.Usagef("--level is from 1 to %d", scheme.MaxLevel)
 	}
 	v.brief = !v.json && !v.src.edit && !cmd.Flags().Changed("limit")
 	if err := v.src.open(cmd, args); err != nil {
@@ -67,6 +77,9 @@ func (v *validation) run(cmd *cobra.Command, args []string) error {
 	}
 	sc, err := v.src.loadScheme()
 	if err != nil {
+		return err
+	}
+	if v.Level, err = v.reach(cmd, sc); err != nil {
 		return err
 	}
 	err = writeOutput(cmd, "", func(w io.Writer) error {
@@ -88,8 +101,25 @@ func (v *validation) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// reach returns the level that will be checked. It never passes over one that was asked for.
+func (v *validation) reach(cmd *cobra.Command, sc *scheme.Scheme) (int, error) {
+	highest, err := sc.Level()
+	switch {
+	case v.level > 0 && v.level <= scheme.GrammarLevel:
+		return v.level, nil
+	case err != nil:
+		return 0, err
+	case v.level > highest && sc.UDData != "" && sc.IsUniversal():
+		return 0, errors.New(notInUD(sc))
+	case v.level > highest:
+		return 0, console.Usagef("level %d needs a language's lists: give --language and --ud-data, or a scheme file with an [inventory]", v.level)
+	}
+	sayLists(cmd, sc)
+	return cmp.Or(v.level, highest), nil
+}
+
 func (v *validation) check(ctx context.Context, sc *scheme.Scheme, w io.Writer) (err error) {
-	validator := sc.Validator(v.level, func(f scheme.Fault) (err error) {
+	validator := sc.Validator(cmp.Or(v.level, scheme.MaxLevel), func(f scheme.Fault) (err error) {
 		if v.quiet && f.Severity == scheme.Warning {
 			return nil
 		}
@@ -116,6 +146,9 @@ func (v *validation) check(ctx context.Context, sc *scheme.Scheme, w io.Writer) 
 	}
 	if v.src.project != nil {
 		v.unbegun, err = validator.Check(ctx, &v.src)
+	}
+	if err == nil {
+		err = validator.Finish()
 	}
 	v.Sentences, v.Errors, v.Warnings = validator.Sentences, validator.Errors, validator.Warnings
 	return err
@@ -147,7 +180,7 @@ func (v *validation) summarize(cmd *cobra.Command) {
 	if v.Errors > 0 {
 		verdict = "Failed"
 	}
-	console.Say(cmd, "%s level %d: %s and %s in %s.", verdict, v.level, report.Count(v.Errors, "error"), report.Count(v.Warnings, "warning"), sentences(v.Sentences))
+	console.Say(cmd, "%s level %d: %s and %s in %s.", verdict, v.Level, report.Count(v.Errors, "error"), report.Count(v.Warnings, "warning"), sentences(v.Sentences))
 	if v.unlisted > 0 {
 		console.Say(cmd, "%s of them are only counted; --limit 0 lists all.", report.Int(v.unlisted))
 	}
@@ -155,7 +188,7 @@ func (v *validation) summarize(cmd *cobra.Command) {
 		console.Say(cmd, "Left out, having no tree yet: %s.", sentences(v.unbegun))
 	}
 	if v.src.scheme == "" && v.src.project == nil && v.Checks["unknown-udeprel"]+v.Checks["invalid-deprel"] > v.Sentences {
-		console.Say(cmd, "If these trees are not Universal Dependencies, add --scheme sd, --scheme open or --scheme FILE.")
+		console.Say(cmd, "If these trees are not Universal Dependencies, add --scheme sud, --scheme sd, --scheme open or --scheme FILE.")
 	}
 	if slices.ContainsFunc(checks, rewrite.Repairs) {
 		console.Say(cmd, "'rehang repair' can mend some of these.")

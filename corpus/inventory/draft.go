@@ -16,8 +16,6 @@ import (
 
 // A Tally counts what a corpus uses, to draft a [Table] from. The zero value is empty.
 type Tally struct {
-	Sentences int
-
 	labels, auxiliaries, copulas, spaces counts
 	features                             map[string]map[string]counts // values, by tag and name
 }
@@ -38,7 +36,6 @@ var digits = regexp.MustCompile(`[0-9]+`)
 
 // Add counts a sentence. It passes over words in another language, and features that are ill-formed.
 func (t *Tally) Add(s *conllu.Sentence) {
-	t.Sentences++
 	for _, w := range s.Nodes() {
 		if w.Deprel != "" {
 			t.labels.add(w.Deprel)

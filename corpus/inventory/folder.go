@@ -48,9 +48,7 @@ type Folder struct {
 // Open reads UD's files from a folder, which may also be a clone of UD's tools. It
 // takes a few milliseconds, as a language is decoded only when it is asked for.
 func Open(dir string) (*Folder, error) {
-	if _, err := os.Stat(filepath.Join(dir, "data", kinds[0].file)); err == nil {
-		dir = filepath.Join(dir, "data")
-	}
+	dir = dataIn(dir)
 	f := &Folder{dir: dir, decoded: map[string]*Inventory{}}
 	var errs [len(kinds)]error
 	parallel.For(len(kinds), parallel.Cores(), func(_, i int) {
@@ -68,6 +66,25 @@ func Open(dir string) (*Folder, error) {
 		}
 	})
 	return f, cmp.Or(errs[:]...)
+}
+
+func dataIn(dir string) string {
+	if _, err := os.Stat(filepath.Join(dir, "data", kinds[0].file)); err == nil {
+		return filepath.Join(dir, "data")
+	}
+	return dir
+}
+
+// Stamp returns a text that changes whenever one of UD's files in a folder does. It reads none.
+func Stamp(dir string) string {
+	var stamp strings.Builder
+	dir = dataIn(dir)
+	for _, k := range kinds {
+		if info, err := os.Stat(filepath.Join(dir, k.file)); err == nil {
+			fmt.Fprintln(&stamp, k.file, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return stamp.String()
 }
 
 func damaged(path string, err error) error {
@@ -148,14 +165,16 @@ func (k kind) divide(text []byte) (map[string][]byte, error) {
 			}
 			last = text[from:min(i, len(text))]
 		case '{', '[':
-			switch depth++; {
+			depth++
+			switch {
 			case depth == 2 && string(last) == k.member:
 				records, inside = map[string][]byte{}, true
 			case depth == 3:
 				language, start = last, i
 			}
 		case '}', ']':
-			if depth--; depth == 2 && inside {
+			depth--
+			if depth == 2 && inside {
 				records[string(language)] = text[start : i+1]
 			}
 			inside = inside && depth >= 2

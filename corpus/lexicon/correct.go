@@ -68,7 +68,16 @@ func (a Analysis) With(column conllu.Column, text string, sc *scheme.Scheme) (An
 	if err := s.Set(conllu.RowID{NodeID: conllu.NodeID{Word: 1}}, column, text); err != nil {
 		return a, err
 	}
-	return AnalysisOf(s.Word(1)), nil
+	// A new tag is taken, though features that do not suit it are yet to be changed.
+	w := s.Word(1)
+	if kept := sc.PermittedFeats(w); column == conllu.Feats && kept != w.Feats {
+		barred := slices.DeleteFunc(strings.Split(w.Feats, "|"), func(item string) bool { return slices.Contains(strings.Split(kept, "|"), item) })
+		return a, fmt.Errorf("this language does not permit %s with %s", strings.Join(barred, " or "), w.UPOS)
+	}
+	if listed := sc.PermittedLemmas(w); column == conllu.Lemma && listed != nil && text != "" && !slices.Contains(listed, text) {
+		return a, fmt.Errorf("%q is not one of this language's auxiliaries", text)
+	}
+	return AnalysisOf(w), nil
 }
 
 // A Correction gives some uses of a word another analysis.

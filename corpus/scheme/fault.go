@@ -62,8 +62,8 @@ func (f Fault) String() string {
 // Level 4 is the language's features and labels, and level 5 its auxiliaries.
 const MaxLevel = 5
 
-// grammarLevel is the highest that needs no language.
-const grammarLevel = 3
+// GrammarLevel is the highest that needs no language.
+const GrammarLevel = 3
 
 type grade struct {
 	level    int
@@ -211,7 +211,7 @@ func (c *checker) add(row conllu.RowID, check string, g grade, message string) {
 		return
 	}
 	if c.terse {
-		if g.severity == Error && g.level == grammarLevel && !needsFeats(check) {
+		if g.severity == Error && g.level == GrammarLevel && !needsFeats(check) {
 			c.breaches = append(c.breaches, row.Word)
 		}
 		return
@@ -264,4 +264,4 @@ func Fitting(labels, tags []string) *Scheme {
 	return nil
 }
 
-var breachCheckers = sync.Pool{New: func() any { return &checker{level: grammarLevel, editing: true, terse: true} }}
+var breachCheckers = sync.Pool{New: func() any { return &checker{level: GrammarLevel, editing: true, terse: true} }}

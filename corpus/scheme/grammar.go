@@ -51,7 +51,7 @@ func (c *checker) grammar(isTree bool) {
 			}
 			if !slices.Contains(reported, id) {
 				reported = append(reported, id)
-				c.add(wordRow(id), r.name, grade{grammarLevel, r.severity}, r.message)
+				c.add(wordRow(id), r.name, grade{GrammarLevel, r.severity}, r.message)
 			}
 		}
 	}

@@ -24,13 +24,14 @@ type lists struct {
 // the folder of UD's inventories. They are read when first needed; see [Scheme.Level].
 func (sc *Scheme) In(language, udData string) *Scheme {
 	next := *sc
-	next.Language, next.UDData = language, udData
+	next.Language, _, _ = strings.Cut(strings.ToLower(strings.ReplaceAll(language, "_", "-")), "-") // UD has no regions
+	next.UDData = udData
 	next.lists = sync.OnceValue(next.readLists)
 	return &next
 }
 
 func (sc *Scheme) readLists() *lists {
-	l := &lists{Inventory: cmp.Or(sc.own, new(inventory.Inventory)), level: grammarLevel}
+	l := &lists{Inventory: cmp.Or(sc.own, new(inventory.Inventory)), level: GrammarLevel}
 	if sc.own != nil {
 		l.level = MaxLevel
 	}
@@ -38,18 +39,21 @@ func (sc *Scheme) readLists() *lists {
 		return l
 	}
 	if sc.Language == "" {
-		l.err = fmt.Errorf("%s: UD's inventories go by language, and none is given", sc.UDData)
+		l.err = fmt.Errorf("%s: UD's inventories go by language, and none is set", sc.UDData)
 		return l
 	}
 	folder, err := inventory.Open(sc.UDData)
-	if l.err = err; err != nil {
+	if err != nil {
+		l.err = err
 		return l
 	}
-	if l.folder = folder; !folder.Has(sc.Language) {
+	l.folder = folder
+	if !folder.Has(sc.Language) {
 		return l
 	}
 	official, err := folder.Language(sc.Language)
-	if l.err = err; err != nil {
+	if err != nil {
+		l.err = err
 		return l
 	}
 	l.Inventory, l.level = inventory.Union(official, l.Inventory), MaxLevel

@@ -61,7 +61,7 @@ func (c *checker) comments() {
 func (c *checker) slashes(id string) {
 	if n := strings.Count(id, "/"); n > 0 && c.strict {
 		g := checks["slash-in-sent-id"]
-		if n == 1 && (c.level <= grammarLevel || c.scheme.Language == "" && c.scheme.own == nil) {
+		if n == 1 && (c.level <= GrammarLevel || c.scheme.Language == "" && c.scheme.own == nil) {
 			g.severity = Warning
 		}
 		c.add(whole, "slash-in-sent-id", g, `in a sent_id, one "/" is kept for parallel treebanks, and no more are allowed`)

@@ -156,7 +156,7 @@ func (c *checker) examine(s *conllu.Sentence) finding {
 		f.orphan = f.orphan || strings.Contains(w.Deps, ":orphan")
 		f.enriched = f.enriched || w.Deps != "" && w.Deps != strconv.Itoa(w.Head)+":"+w.Deprel
 	}
-	if c.level > grammarLevel {
+	if c.level > GrammarLevel {
 		for _, o := range c.scheme.oddities(s) {
 			f.oddities = append(f.oddities, c.fault(o.row, noveltyCheck, checks[noveltyCheck], o.item))
 		}
@@ -180,7 +180,8 @@ func (v *Validator) add(here treebank.Place, f finding) error {
 		f.faults[i].place(here)
 	}
 	for _, o := range f.oddities {
-		if v.uses[o.Message]++; v.uses[o.Message] == 1 {
+		v.uses[o.Message]++
+		if v.uses[o.Message] == 1 {
 			o.place(here)
 			o.SentID = strings.Clone(o.SentID)
 			v.oddities = append(v.oddities, o)

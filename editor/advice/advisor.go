@@ -75,8 +75,7 @@ func (a *Advisor) alone(word int) []parser.Reading {
 		return nil
 	}
 	if a.readings[word-1] == nil {
-		a.readings[word-1] = slices.DeleteFunc(a.oracle.Readings(word, candidates),
-			func(r parser.Reading) bool { return !a.Scheme.Allows(r.Deprel) })
+		a.readings[word-1] = a.permittedReadings(a.oracle.Readings(word, candidates))
 	}
 	return a.readings[word-1]
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/corpus/scheme"
 	"rehang/parser"
 )
 
@@ -47,6 +48,8 @@ func (a *Advisor) BestLabel(word, head int) string {
 		return "root"
 	case w.Head != 0 && w.Deprel != "":
 		return w.Deprel
+	case a.Scheme.Base == scheme.SUD:
+		return "unk"
 	}
 	return "dep"
 }
@@ -64,8 +67,7 @@ func (a *Advisor) likelyLabels(word, head int) []parser.Choice {
 		for i := range labels {
 			labels[i].Prob /= total
 		}
-		slices.SortStableFunc(labels, func(a, b parser.Choice) int { return cmp.Compare(b.Prob, a.Prob) })
-		return slices.DeleteFunc(labels, func(c parser.Choice) bool { return !a.Scheme.Allows(c.Name) })
+		return a.permittedLabels(labels)
 	}
 	probs := make(map[string]float64)
 	for _, r := range a.Ranked(word) {
@@ -83,15 +85,12 @@ func (a *Advisor) Labels(word int) []parser.Choice {
 	for i, c := range likely {
 		likely[i].Prob = a.told(word, c.Prob)
 	}
-	var names []string
-	for _, l := range a.Scheme.Labels() {
-		names = append(names, l.Name)
-	}
+	names := a.Scheme.PermittedLabels()
 	for _, w := range a.Sentence.Words {
 		names = append(names, w.Deprel)
 	}
 	names = append(names, a.Index.labels()...)
-	return withRest(likely, slices.DeleteFunc(names, func(name string) bool { return name == "" || !a.Scheme.Allows(name) }))
+	return withRest(likely, slices.DeleteFunc(names, func(name string) bool { return name == "" || !a.Scheme.PermitsLabel(name) }))
 }
 
 // Tags returns every UPOS tag for a node, the likeliest first.

@@ -68,7 +68,7 @@ func (a *Advisor) complete(free []bool) *conllu.Sentence {
 		return true
 	}, a.Scheme)
 	for word := 1; word <= len(s.Words); word++ {
-		if w := s.Word(word); free[word] && !a.Scheme.Allows(w.Deprel) {
+		if w := s.Word(word); free[word] && !a.Scheme.PermitsLabel(w.Deprel) {
 			s.SetArc(word, w.Head, a.BestLabel(word, w.Head))
 		}
 	}

@@ -16,8 +16,9 @@ import (
 // concurrent use, and answers from what it has so far while it is being filled.
 type Index struct {
 	*cache
-	entries []*entry // by slot; nil for a sentence that is not there
-	tokens  []int32  // how many words each lexeme has, by its symbol
+	entries []*entry       // by slot; nil for a sentence that is not there
+	tokens  []int32        // how many words each lexeme has, by its symbol
+	feats   map[string]int // how many lexemes that are in use have each FEATS
 	shapes  map[shape]*shapeCount
 	byTag   map[symbol][]*shapeCount
 	arcs    int // weighed as in shapes
@@ -32,7 +33,7 @@ func NewIndex(shared *Cache) *Index {
 	shared = cmp.Or(shared, new(Cache))
 	shared.init()
 	return &Index{
-		cache: shared, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{},
+		cache: shared, feats: map[string]int{}, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{},
 		morphology: morphology{bundles: map[string]map[string]int{}, joints: map[string]int{}},
 	}
 }
@@ -105,6 +106,9 @@ func (x *Index) set(at int32, e *entry) {
 func (x *Index) count(e *entry, by int) {
 	for _, w := range e.words {
 		x.tokens[w.lexeme] += int32(by)
+		if x.tokens[w.lexeme] == int32(max(by, 0)) { // its first use has come, or its last gone
+			x.feats[x.lexemes[w.lexeme].feats] += by
+		}
 		x.countLexeme(w.lexeme, int32(by)*e.trust())
 		if w.deprel != 0 {
 			x.arcs += by * e.weight()

@@ -128,6 +128,7 @@ func (a *Advisor) bundles(q question, ev *evidence) (ranked []parser.Tagging) {
 		n = max(n, 0.5) // even an unchecked use says more than an ending
 	}
 	blend(probs, uses, n/(n+0.25))
+	a.trim(q.word, probs)
 
 	fits, before, after := make(map[string]float64), 0.0, 0.0
 	for b, prob := range probs {
@@ -234,7 +235,11 @@ func (a *Advisor) taggings(q question) []parser.Tagging {
 		if i > 0 && t.Prob < 0.001 {
 			break
 		}
-		lemmas := a.lemmas(q, ev, t)
+		lemmas, listed := a.lemmas(q, ev, t), a.listedLemmas(q.word, t.UPOS, q.label)
+		keepListed(lemmas, listed)
+		if q.lemma != "" && listed != nil && !slices.Contains(listed, q.lemma) {
+			continue
+		}
 		if q.lemma != "" {
 			lemmas = map[string]float64{q.lemma: lemmas[q.lemma] + 0.1}
 			before, after = before+t.Prob, after+t.Prob*lemmas[q.lemma]
@@ -312,7 +317,7 @@ func (a *Advisor) Taggings(word int) (present parser.Tagging, others []parser.Ta
 	present = pull(present)
 	if latest, q := a.Lexicon.evidence(w.Form).latest, a.ask(word); latest != nil && a.oracle != nil {
 		t := a.inColumns(word, *latest)
-		if !alike(t, present) && cmp.Or(q.upos, t.UPOS) == t.UPOS && cmp.Or(q.lemma, t.Lemma) == t.Lemma {
+		if !alike(t, present) && a.permits(word, t) && cmp.Or(q.upos, t.UPOS) == t.UPOS && cmp.Or(q.lemma, t.Lemma) == t.Lemma {
 			t = pull(t)
 			others = slices.Insert(others, 0, t)
 		}
@@ -337,7 +342,10 @@ func (a *Advisor) Lemmas(word int) []parser.Choice {
 		tags.Prob = 1
 		blend(probs, a.lemmas(q, ev, tags), 0.5)
 	}
-	return byProb(probs)
+	w := a.Sentence.Word(word)
+	listed := a.listedLemmas(word, w.UPOS, w.Deprel)
+	keepListed(probs, listed)
+	return withRest(byProb(probs), listed)
 }
 
 // Bundles returns the FEATS that a word may have with a UPOS, the likeliest first.
@@ -365,7 +373,8 @@ func Items(feats string) []string {
 }
 
 // Features returns the Name=Value items that go with a UPOS, or with any for "": those
-// of the corpus, the commonest first, and then those of this sentence and of the model.
+// of the corpus, the commonest first, then those of this sentence and of the model, and
+// then the rest that the language lists. None is barred, unless the word has it now.
 func (a *Advisor) Features(word int, upos string) []string {
 	const leastProb = 0.002
 	counts, probs := make(map[string]float64), make(map[string]float64)
@@ -389,9 +398,13 @@ func (a *Advisor) Features(word int, upos string) []string {
 		}
 	}
 	maps.DeleteFunc(probs, func(item string, prob float64) bool { return prob < leastProb || counts[item] > 0 })
+	w := *a.Sentence.Word(word)
+	w.UPOS = cmp.Or(upos, w.UPOS)
 	var items []string
-	for _, c := range append(byProb(counts), byProb(probs)...) {
-		items = append(items, c.Name)
+	for _, c := range withRest(append(byProb(counts), byProb(probs)...), a.Scheme.ListedFeatures(&w)) {
+		if a.permittedFeats(word, w.UPOS, c.Name) != "" || slices.Contains(Items(w.Feats), c.Name) {
+			items = append(items, c.Name)
+		}
 	}
 	return items
 }
@@ -401,7 +414,7 @@ func (a *Advisor) Features(word int, upos string) []string {
 func (a *Advisor) FeatsWith(word int, upos string) string {
 	w, bundles := a.Sentence.Word(word), a.Bundles(word, upos)
 	if len(bundles) == 0 {
-		return w.Feats
+		return a.permittedFeats(word, upos, w.Feats)
 	}
 	next := conllu.Word{Feats: bundles[0].Name}
 	if old := a.Bundles(word, w.UPOS); a.HasModel() && (a.isModels(word) || len(old) > 0 && old[0].Name == w.Feats) && !a.Given(word, conllu.Feats) {
@@ -410,7 +423,8 @@ func (a *Advisor) FeatsWith(word int, upos string) string {
 	fitting := a.Features(word, upos)
 	for name, value := range conllu.Pairs(w.Feats) {
 		goesWithAny := slices.Contains([]string{"Abbr", "ExtPos", "Foreign", "Style", "Typo"}, name)
-		if goesWithAny || slices.ContainsFunc(fitting, func(item string) bool { return strings.HasPrefix(item, name+"=") }) {
+		fits := goesWithAny || slices.ContainsFunc(fitting, func(item string) bool { return strings.HasPrefix(item, name+"=") })
+		if fits && a.permittedFeats(word, upos, name+"="+value) != "" {
 			_ = next.SetFeat(name, value) // one that cannot be written is dropped
 		}
 	}
