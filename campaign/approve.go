@@ -17,7 +17,7 @@ import (
 // some people or, given none, everyone's. It leaves whatever is flagged, or breaks a rule.
 func (p *Project) Approve(ctx context.Context, author string, names []string, sel Selection) (*store.Step, error) {
 	for _, name := range names {
-		if err := p.checkKnown(name, "an annotator"); err != nil {
+		if err := p.CheckAnnotator(name); err != nil {
 			return nil, err
 		}
 	}

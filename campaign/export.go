@@ -27,6 +27,7 @@ type Export struct {
 	Unreviewed int // gold arcs that a change of scheme had to guess
 
 	p         *Project
+	layer     string // "" for someone's assignments
 	corpus    store.Sentences
 	sentences store.Sentences
 	pick      func(*store.Record) *store.Revision
@@ -52,7 +53,7 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 		draft = func(s *store.Sentence) bool { return layers.StateOf(s.Layer(layer)) == treebank.Draft }
 		pick = func(r *store.Record) *store.Revision { return r.Revision(r.Layer(layer).Finished) }
 	}
-	return p.export(ctx, sel, pick, func(e *Export, s *store.Sentence) bool {
+	e, err := p.export(ctx, sel, pick, func(e *Export, s *store.Sentence) bool {
 		if draft(s) {
 			e.Drafts++
 		}
@@ -64,6 +65,10 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 		}
 		return has(s)
 	})
+	if err == nil {
+		e.layer = layer
+	}
+	return e, err
 }
 
 // Assigned prepares name's sentences, as name may see them. It gives each tree to

@@ -51,9 +51,9 @@ func (f fixture) everythingShown(name string) string {
 			show("agree", short(a.Sentence), short(item.Gold))
 		}
 	}
-	events, err := reports.SentenceLog(f.Project, name, "s1")
+	events, err := reports.SentenceLog(f.Project, reports.Reader{Name: name}, "s1")
 	f.must(err)
-	recent, err := reports.Log(f.Project, name, 100)
+	recent, err := reports.Log(f.Project, reports.Reader{Name: name}, 100)
 	f.must(err)
 	show("log", events, recent)
 	for _, kind := range []treebank.NoteKind{treebank.Flag, treebank.Rule} {

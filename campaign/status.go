@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"rehang/campaign/layers"
 	"rehang/store"
@@ -153,6 +154,24 @@ func (s *Status) Waiting(name string) int {
 		return s.Free + s.People[i].Drafts
 	}
 	return s.People[i].Todo + s.People[i].unassignedBack
+}
+
+// DescribeApproval says whose work needs approval, or returns "". It shows up a misspelt name.
+func (s *Status) DescribeApproval(p *Project) string {
+	if p.Settings.Approval.Everyone {
+		return Everyone
+	}
+	known := layers.Approval{Names: slices.Collect(maps.Keys(p.Settings.People))}
+	for _, person := range s.People {
+		known.Names = append(known.Names, person.Name)
+	}
+	names := slices.Clone(p.Settings.Approval.Names)
+	for i, name := range names {
+		if !known.Covers(name) {
+			names[i] += " (not known here)"
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // Version returns a number that grows with every change to the project.

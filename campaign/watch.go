@@ -14,12 +14,16 @@ import (
 // A Job does whatever has become due since it was last called.
 type Job func(context.Context) error
 
-// Watch makes the day's backup once people have changed anything, and calls the
-// jobs every few seconds, until ctx ends. It tells failed of an error, and then
-// leaves that job alone.
-func (p *Project) Watch(ctx context.Context, failed func(error), jobs ...Job) {
-	jobs = append([]Job{p.backUpWhenDue()}, jobs...)
+// Watch makes the day's backup once people have changed anything, and calls a job
+// every few seconds, until ctx ends. It tells failed of an error, and then leaves
+// that job alone. Whenever the settings change, it begins anew under them.
+func (p *Project) Watch(ctx context.Context, failed func(error), newJob func(*Project) Job) {
+	var watched *Project
+	var jobs []Job
 	for ctx.Err() == nil {
+		if now, _ := p.Current(); now != watched { // the screens tell of spoilt settings
+			watched, jobs = now, []Job{now.backUpWhenDue(), newJob(now)}
+		}
 		jobs = slices.DeleteFunc(jobs, func(job Job) bool {
 			err := job(ctx)
 			if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, treebank.ErrBusy) {

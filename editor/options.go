@@ -54,6 +54,8 @@ type Options struct {
 	// which saves all but the first the time and memory of an index.
 	Cache *advice.Cache
 
+	Inbox Inbox // nil for plain files
+
 	// Hits, if there are any, are visited instead of the queue. Title names them.
 	Hits  []treebank.Hit
 	Title string

@@ -102,6 +102,7 @@ func (s *Session) followCorpus() {
 				s.mail.post(func() { s.Fail(errors.New(all[len(all)-1])) })
 			}
 		}
+		s.checkInbox()
 		if first {
 			rescued := s.findRescued()
 			s.mail.post(func() { s.rescued = rescued })

@@ -35,8 +35,9 @@ type Session struct {
 	Saver    *Saver
 	Searcher *Searcher
 	Rulings  Rulebook // the whole project's, shown as guidelines beside their label or word
-	Message  Message  // what the last command, or the background, has to say
-	Asking   bool     // the screen is asking a question about the buffer, which must then stay as it is
+	Letters  Letters
+	Message  Message // what the last command, or the background, has to say
+	Asking   bool    // the screen is asking a question about the buffer, which must then stay as it is
 
 	corpus   Corpus
 	ctx      context.Context

@@ -29,14 +29,3 @@ type Note struct {
 	To      string `json:",omitempty"` // of a SendBack
 	Answers bool   `json:",omitempty"` // an adjudicator wrote it while others had flags open
 }
-
-// A Letter is a note in someone's inbox: an answer to their flag, work that is sent
-// back to them, or a ruling.
-type Letter struct {
-	Note
-	Key    string // tells it from every other
-	ID     ID     // of its sentence; 0 if it has none that can be opened
-	SentID string
-	Asked  string // the text of the flag that it answers
-	Unread bool
-}

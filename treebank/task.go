@@ -49,6 +49,7 @@ type Undone struct {
 type Annotation struct {
 	Name     string
 	Sentence *conllu.Sentence
+	OfFile   bool // it is no person's, but what changed in the sentence's file
 }
 
 // A Dispute is a cell that waits for a decision. Its IDs are those of [Task.Merged].

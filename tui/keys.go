@@ -7,6 +7,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/editor"
+	"rehang/treebank"
 	"rehang/tui/widget"
 )
 
@@ -114,6 +115,8 @@ func editorKeys() widget.Keymap[action] {
 			widget.Bind("flag", "f", "flag", "Flag the word or the sentence with a note, or add to its thread", action{typed, ask((*questions).askFlag)}),
 			widget.Bind("resolve", "r", "", "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", action{typed, ask((*questions).askResolve)}),
 			widget.Bind("rulings", "R", "", "The rulings, each with its sentence and the gold that contradicts it. An adjudicator can change or withdraw them", action{typed, ask((*questions).askRuling)}),
+			widget.Bind("send-back", "b", "send back", "Send the sentence back to an annotator, with a note", action{typed, ask((*questions).askSendBack)}),
+			widget.Bind("inbox", "@", "inbox", "Your inbox: answers to your flags, work sent back to you, and new rulings", action{anywhere | index | typed, ask((*questions).askLetter)}),
 			widget.Bind("reason", "W", "", "Say why you decide as you do", action{typed, ask((*questions).askReason)}),
 			widget.Bind("confusions", "c", "", "Work through one kind of difference at a time", action{typed, ask((*questions).askConfusion)}),
 			widget.Bind("names", "A", "", "Hide or show the annotators' names", action{0, edit(func(b *editor.Buffer) error { b.ToggleNames(); return nil })}),
@@ -160,6 +163,8 @@ func (e *Editor) hints() []key.Binding {
 		{"next-hit", len(walk.Hits) > 0},
 		{"cancel", walk.CanReturn()},
 		{"suggestions", b.Count(editor.Suggested) > b.Count(editor.Broken) || b.Sentence().Root() == 0 && !b.Task.Scratch},
+		{"inbox", e.session.Letters.Unread() > 0},
+		{"send-back", b.Task.Held != treebank.NotHeld && e.session.Role == editor.Adjudicating},
 		{"keep", b.Dispute() != nil},
 		{"play", recorded && e.session.Player != nil},
 		{"quit", b.Finished()},

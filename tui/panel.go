@@ -88,7 +88,7 @@ func stack(blocks [][]line, height int) []line {
 // aboutWord returns the blocks that follow the alternatives, the most pressing first.
 func (p *panel) aboutWord(width int) [][]line {
 	return [][]line{
-		p.warningLines(width), p.noteLines(width), p.precedentLines(width),
+		append(p.warningLines(width), p.heldLines(width)...), p.noteLines(width), p.precedentLines(width),
 		p.labelLines(width, p.session.Buffer.Node().Deprel), p.columnLines(width), p.commentLines(width),
 	}
 }
@@ -127,18 +127,22 @@ func (p *panel) warningLines(width int) []line {
 
 var noteLeads = map[treebank.NoteKind]string{
 	treebank.Flag: "⚑", treebank.Resolve: "Resolved by", treebank.Rule: "Ruled by", treebank.Dismiss: "Dismissed by", treebank.Withdraw: "Withdrawn by",
+	treebank.SendBack: "Sent back by",
 }
 
-// noteLines returns the sentence's thread: while it is open, or on the word's own page.
+// noteLines returns the sentence's thread: what bears on the work in hand, or all of it on the word's own page.
 func (p *panel) noteLines(width int) []line {
 	b := p.session.Buffer
-	notes := treebank.Flags(b.Notes)
+	notes := b.Thread()
 	if p.full {
 		notes = b.Notes
 	}
 	var lines []line
 	for _, n := range notes {
 		lead := noteLeads[n.Kind] + " " + p.session.Buffer.Comparison.Alias(n.Author)
+		if n.To != "" && n.To != p.session.Name {
+			lead += " to " + b.Comparison.Alias(n.To)
+		}
 		if n.Word > 0 && n.Word <= len(b.Marks) {
 			lead += fmt.Sprintf(" on %d %s", n.Word, b.Sentence().Word(n.Word).Form)
 		}

@@ -3,8 +3,10 @@ package tui
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"rehang/campaign"
+	"rehang/campaign/inbox"
 	"rehang/campaign/sitting"
 	"rehang/campaign/training"
 	"rehang/editor"
@@ -14,23 +16,47 @@ import (
 	"rehang/tui/widget"
 )
 
-// Screens opens the screens of a project. Its editors share one copy of the trees, and one model.
+// Screens opens the screens of a project, under its settings as they then are. Its
+// editors share one copy of the trees, and one model.
 type Screens struct {
 	Project *campaign.Project
 	// Player is that of the person at this machine. A server has none.
 	Player func() (sound.Player, error)
-	cache  advice.Cache
+	// Keys, if set, puts that person's bindings over the project's.
+	Keys func(map[string][]string) (map[string][]string, error)
+	// Remote says that people come from elsewhere, and may name no file of this machine.
+	Remote bool
+
+	mu     sync.Mutex
+	cached *campaign.Project // whose trees the cache has
+	cache  *advice.Cache
+}
+
+// current returns the project, as it last was if its settings are spoilt, and the cache of its trees.
+func (s *Screens) current() (*campaign.Project, *advice.Cache) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if p, _ := s.Project.Current(); p != s.cached {
+		s.cached, s.cache = p, new(advice.Cache)
+	}
+	return s.cached, s.cache
 }
 
 // Editor returns the editor. opts says who works, in what role and where; the project says the rest.
-func (s *Screens) Editor(opts editor.Options) (*Editor, error) {
-	p, role := s.Project, campaign.Annotator
+func (s *Screens) Editor(opts editor.Options) (_ *Editor, err error) {
+	p, cache := s.current()
+	role := campaign.Annotator
 	if opts.Role == editor.Adjudicating {
 		role = campaign.Adjudicator
 	}
 	opts.Scheme, opts.Columns, opts.Keys, opts.RescueDir = p.Scheme, p.Settings.Columns, p.Settings.Keys, p.Dir
 	opts.Show, opts.Player, opts.SoundDir = p.Settings.Show, s.Player, p.Dir
-	opts.Cache, opts.Model = &s.cache, training.Follow(p)
+	opts.Cache, opts.Model, opts.Inbox = cache, training.Follow(p), inbox.New(p, opts.Name)
+	if s.Keys != nil {
+		if opts.Keys, err = s.Keys(opts.Keys); err != nil {
+			return nil, err
+		}
+	}
 	sitting := sitting.Begin(p, opts.Name, role)
 	e, err := NewEditor(sitting, opts)
 	if err == nil {

@@ -221,7 +221,12 @@ func (e *Editor) standing() string {
 		}
 		if b.Finished() {
 			parts = append(parts, widget.Good.Render("finished"))
+		} else if b.Task.Held == treebank.SentBack {
+			parts = append(parts, widget.Noted.Render("sent back"))
 		}
+	}
+	if n := e.session.Letters.Unread(); n > 0 {
+		parts = append(parts, widget.Noted.Render(fmt.Sprint("✉ ", n)))
 	}
 	saving := widget.Faint.Render("saved")
 	if unsaved, err := e.session.Saver.Unsaved(); unsaved && err != nil {

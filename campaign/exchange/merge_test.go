@@ -68,7 +68,7 @@ func TestSentenceThatComesBackToItsFileHasItsWork(t *testing.T) {
 func TestOneNewSentenceSavesNoOther(t *testing.T) {
 	f := newFixture(t, owls, bees)
 	f.load("corpus.conllu", Options{}, owls, frogs, bees)
-	events, err := reports.Log(f.Project, "lead", 1)
+	events, err := reports.Log(f.Project, reports.Reader{Name: "lead"}, 1)
 	f.must(err)
 	f.want("one sentence", strings.HasSuffix(events[0].Summary, "(sentences: 1)"), true)
 }
@@ -122,7 +122,7 @@ func TestLogIsFilledWithWhatOneMaySee(t *testing.T) {
 	f.assign(campaign.AssignOptions{Everyone: true}, "ann", "bob")
 	f.sit("ann").finish(owls)
 	f.must(f.sit("bob").try(frogs, treebank.Edit, false))
-	events, err := reports.Log(f.Project, "ann", 1)
+	events, err := reports.Log(f.Project, reports.Reader{Name: "ann"}, 1)
 	f.must(err)
 	f.want("the latest", events[0].Layer, "ann")
 }

@@ -160,7 +160,7 @@ func (rules Rules) LayOut(t *treebank.Task, r *store.Record) {
 	own, votes := r.Layer(Gold), Votes(&r.Sentence)
 	t.Start, t.State, t.Held = r.Tree(Start(r, Gold)), reviewState(&r.Sentence), r.Held
 	for _, l := range votes {
-		t.Annotations = append(t.Annotations, treebank.Annotation{Name: l.Name, Sentence: workOf(r, l.Name)})
+		t.Annotations = append(t.Annotations, treebank.Annotation{Name: l.Name, Sentence: workOf(r, l.Name), OfFile: l.Name == File})
 	}
 	if own.Finished == 0 && len(votes) == 0 {
 		t.Sentence = r.TreeOf(Latest(r))

@@ -46,6 +46,23 @@ func Witness(s *store.Sentence, name string) bool {
 	return news
 }
 
+// Expose records that name has been shown, outside the editor, whatever work others
+// have done on a sentence. It reports whether that is news which could matter: a
+// sentence that is decided is given to nobody again, but for practice.
+func Expose(s *store.Sentence, name string) bool {
+	others := slices.ContainsFunc(s.Layers, func(l store.Layer) bool { return l.Name != Auto && l.Name != name && !Practises(s, l.Name) })
+	own := s.Layer(name)
+	switch {
+	case !others || own.Seen || s.Layer(Gold).Finished != 0 && !Blind(s, name):
+		return false
+	case own.Latest == 0:
+		return Witness(s, name)
+	}
+	own.Seen = true
+	s.SetLayer(own)
+	return true
+}
+
 // A Viewer is someone looking at a project.
 type Viewer struct {
 	Name       string

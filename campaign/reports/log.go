@@ -23,6 +23,7 @@ type Event struct {
 	State    string    `json:"state,omitempty"` // of a revision, draft or finished; of a step, undone
 	Summary  string    `json:"summary"`
 	Changes  []string  `json:"changes,omitempty"` // in one sentence's log, from the revision before
+	Undoable bool      `json:"-"`                 // it is a step that stands
 }
 
 func eventOf(s *store.Sentence, rev *store.Revision) Event {
@@ -38,12 +39,42 @@ func eventOf(s *store.Sentence, rev *store.Revision) Event {
 	return e
 }
 
-// Log returns the latest steps and edits that name may see, newest first.
-func Log(p *campaign.Project, name string, limit int) ([]Event, error) {
-	events, err := latestEdits(p, name, limit)
+// A Reader says who reads the log, and so what they may see, and whose part in it they want.
+type Reader struct {
+	Name      string
+	Annotator string // "" for everyone's
+}
+
+// wants reports whether an event is the annotator's doing, or was done to their work.
+func (r Reader) wants(e Event) bool {
+	return r.Annotator == "" || e.Author == r.Annotator || e.Layer == r.Annotator
+}
+
+// check refuses an annotator who is not known, unless they have done something all the same, as an adjudicator has.
+func (r Reader) check(p *campaign.Project, events []Event) ([]Event, error) {
+	if len(events) == 0 && r.Annotator != "" {
+		return events, p.CheckAnnotator(r.Annotator)
+	}
+	return events, nil
+}
+
+// Log returns the latest steps and edits, newest first.
+func Log(p *campaign.Project, reader Reader, limit int) ([]Event, error) {
+	events, err := latestEdits(p, reader, limit)
 	if err != nil {
 		return nil, err
 	}
+	steps, err := Steps(p)
+	if err != nil {
+		return nil, err
+	}
+	events = append(events, slices.DeleteFunc(steps, func(e Event) bool { return !reader.wants(e) })...)
+	slices.SortStableFunc(events, func(a, b Event) int { return b.Time.Compare(a.Time) })
+	return reader.check(p, events[:min(limit, len(events))])
+}
+
+// Steps returns the project's steps, newest first.
+func Steps(p *campaign.Project) (events []Event, _ error) {
 	steps, err := store.Get(p.Store, (*store.Tx).Steps)
 	undone := campaign.UndoneSteps(steps)
 	for _, step := range slices.Backward(steps) {
@@ -51,18 +82,18 @@ func Log(p *campaign.Project, name string, limit int) ([]Event, error) {
 		if undone[step.Number] {
 			e.State = "undone"
 		}
+		e.Undoable = step.Undoes == 0 && !undone[step.Number]
 		events = append(events, e)
 	}
-	slices.SortStableFunc(events, func(a, b Event) int { return b.Time.Compare(a.Time) })
-	return events[:min(limit, len(events))], err
+	return events, err
 }
 
-// latestEdits returns up to limit edits that name may see, newest first.
-func latestEdits(p *campaign.Project, name string, limit int) ([]Event, error) {
+// latestEdits returns up to limit edits, newest first.
+func latestEdits(p *campaign.Project, reader Reader, limit int) ([]Event, error) {
 	events := []Event{}
 	err := edits(p, func(s *store.Sentence, rev *store.Revision) bool {
-		if rev.Layer == name || !layers.Blind(s, name) {
-			events = append(events, eventOf(s, rev))
+		if e := eventOf(s, rev); reader.wants(e) && (rev.Layer == reader.Name || !layers.Blind(s, reader.Name)) {
+			events = append(events, e)
 		}
 		return len(events) < limit
 	})
@@ -93,17 +124,22 @@ func edits(p *campaign.Project, visit func(*store.Sentence, *store.Revision) boo
 	return nil
 }
 
-// SentenceLog returns all that name may see of the history of the sentences
-// with a sent_id, oldest first.
-func SentenceLog(p *campaign.Project, name, sentID string) ([]Event, error) {
+// SentenceLog returns the history of the sentences with a sent_id, oldest first.
+func SentenceLog(p *campaign.Project, reader Reader, sentID string) ([]Event, error) {
 	ids, err := p.Find(sentID)
 	events := []Event{}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var more []Event
-		more, err = sentenceLog(p, layers.Viewer{Name: name}, ids[i])
-		events = append(events, more...)
+		more, err = sentenceLog(p, layers.Viewer{Name: reader.Name}, ids[i])
+		events = append(events, slices.DeleteFunc(more, func(e Event) bool { return !reader.wants(e) })...)
 	}
-	return events, err
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(events, func(e Event) bool { return e.Layer != reader.Name && e.Layer != layers.Auto }) {
+		_ = p.Witness(reader.Name, ids) // whoever cannot write to the store cannot annotate either
+	}
+	return reader.check(p, events)
 }
 
 func sentenceLog(p *campaign.Project, v layers.Viewer, id treebank.ID) ([]Event, error) {
@@ -138,8 +174,35 @@ func sentenceLog(p *campaign.Project, v layers.Viewer, id treebank.ID) ([]Event,
 	})
 }
 
-// Differences describes, a word a line, how one tree of a sentence differs from another.
+// Differences describes how one tree of a sentence differs from another: a word a line,
+// and then comments, multiword tokens, empty nodes and extra columns.
 func Differences(before, after *conllu.Sentence) []string {
+	lines, sameWords := wordDifferences(before, after), before.SameWords(after)
+	for _, d := range conllu.Diff(before, after) {
+		ofWord := !d.IsComment() && d.Row.IsWord() && d.Column != conllu.Extra
+		if !ofWord && (sameWords || !d.IsComment() || d.Name != "text") {
+			lines = append(lines, Change(d))
+		}
+	}
+	return lines
+}
+
+// Change describes a difference as a change from ours to theirs.
+func Change(d conllu.Conflict) string {
+	place := d.Label()
+	if !d.IsComment() {
+		place = fmt.Sprintf("%v %s: %s", d.Row, d.Form, place)
+	}
+	value := func(text string) string {
+		if _, bare := conllu.SplitComment(text); d.IsComment() && bare != "" {
+			return bare
+		}
+		return cmp.Or(text, "_")
+	}
+	return fmt.Sprintf("%s %s → %s", place, value(d.Ours), value(d.Theirs))
+}
+
+func wordDifferences(before, after *conllu.Sentence) []string {
 	if !before.SameWords(after) {
 		return []string{fmt.Sprintf("words: %d → %d: %s", len(before.Words), len(after.Words), after.Spell())}
 	}

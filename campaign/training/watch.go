@@ -24,7 +24,7 @@ func Retrain(ctx context.Context, p *campaign.Project) error {
 // day's backup, and retrains as the gold grows. Any number of processes may watch
 // a project. It tells failed of each error, one at a time.
 func Watch(ctx context.Context, p *campaign.Project, failed func(error)) {
-	p.Watch(ctx, failed, retrainWhenDue(p))
+	p.Watch(ctx, failed, retrainWhenDue)
 }
 
 // Due returns the sentences of gold at which the project will retrain, or 0 for never.

@@ -31,9 +31,10 @@ func newAdjudicate() *cobra.Command {
 	opts := &editor.Options{Role: editor.Adjudicating}
 	cmd := newEditorCommand(opts, &cobra.Command{
 		Use:   "adjudicate [SENT_ID]",
-		Short: "Decide disputed and flagged sentences",
-		Long: `Walk the disputed and flagged sentences. What the annotators agree on is merged,
-their readings are the numbered alternatives, and Enter records the gold. With a
+		Short: "Decide disputed and flagged sentences, and approve work",
+		Long: `Walk the sentences that are disputed or flagged, break a rule or wait for approval.
+What the annotators agree on is merged, their readings are the numbered
+alternatives, and Enter records the gold; b sends the sentence back. With a
 SENT_ID, open that sentence, whatever its state.`,
 		Example: "  rehang adjudicate --as lead --hide-names",
 	})

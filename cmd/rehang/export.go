@@ -96,6 +96,13 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	if export.Disputed > 0 {
 		console.Say(cmd, "Of these, %s are disputed: later work contradicts their gold.", report.Int(export.Disputed))
 	}
+	blind, _ := export.Witness(login.Name()) // whoever cannot write to the store cannot annotate either
+	if blind > 0 {
+		console.Say(cmd, "This has others' work on %s that you annotate, so what you do there from now on does not count as blind.", sentences(blind))
+	}
+	if args[0] == "gold" {
+		sayHeld(cmd, p)
+	}
 	sayDrafts(cmd, export.Drafts)
 	if export.Unreviewed > 0 {
 		console.Say(cmd, "They have %s guessed in a change of scheme and not yet reviewed.", report.Count(export.Unreviewed, "arc"))

@@ -119,6 +119,9 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) e
 	if r.Disputed > 0 {
 		console.Say(cmd, "Now disputed, having changed both here and in the file: %s. Next: rehang adjudicate", sentences(r.Disputed))
 	}
+	if r.Step != 0 {
+		sayHeld(cmd, p)
+	}
 	if r.Added.Sentences+r.Updated+r.Unchanged+r.Disputed == 0 && len(r.Unmatched)+len(r.LeftAlone) > 0 {
 		return errReported
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/invitation"
 	"rehang/cmd/rehang/internal/console"
 	"rehang/internal/files"
-	"rehang/tui/serve"
 )
 
 func newInvite() *cobra.Command {
@@ -33,7 +33,7 @@ key or a role, edit that file: a running server follows it within seconds.`,
 			if err != nil {
 				return err
 			}
-			person, err := serve.NewPerson(p, name, role, keys)
+			person, err := invitation.NewPerson(p, name, role, keys)
 			if err != nil {
 				return fmt.Errorf("%s: %w", files.Name(args[1]), err)
 			}

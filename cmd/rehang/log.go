@@ -15,7 +15,7 @@ import (
 const minuteLayout = "2006-01-02 15:04"
 
 func newLog() *cobra.Command {
-	var name string
+	var reader reports.Reader
 	var limit int
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -25,14 +25,14 @@ func newLog() *cobra.Command {
 		Long: `Show the project's latest steps and edits, newest first, or the whole history of
 one sentence, oldest first. A sentence with no sent_id goes by the #NUMBER that
 the log gives it.`,
-		Example: "  rehang log\n  rehang log reviews-0412-0003",
+		Example: "  rehang log\n  rehang log --annotator ann\n  rehang log reviews-0412-0003",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) (err error) {
 			var events []reports.Event
 			if len(args) == 0 {
-				events, err = reports.Log(p, name, max(limit, 1))
+				events, err = reports.Log(p, reader, max(limit, 1))
 			} else {
-				events, err = reports.SentenceLog(p, name, args[0])
+				events, err = reports.SentenceLog(p, reader, args[0])
 			}
 			if err != nil {
 				return err
@@ -45,7 +45,8 @@ the log gives it.`,
 			})
 		}),
 	}
-	asFlag(cmd, &name, viewerUsage)
+	asFlag(cmd, &reader.Name, viewerUsage)
+	cmd.Flags().StringVar(&reader.Annotator, "annotator", "", "show only what `NAME` did, and what was done to their work")
 	cmd.Flags().IntVarP(&limit, "number", "n", 50, "show the latest `N` entries of the project's log")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON instead of a table")
 	return cmd

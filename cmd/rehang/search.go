@@ -53,6 +53,7 @@ which may follow head., child., next. or prev.; or just some words.`,
 	outputFlag(cmd, &s.output)
 	s.src.schemeFlag(cmd)
 	s.src.viewFlags(cmd)
+	flags.StringVar(&s.src.annotator, "annotator", "", "in a project, search the finished work of `NAME`; with --gold, the gold of those sentences")
 	for _, other := range []string{"count", "by", "trees", "conllu", "limit", "output"} {
 		cmd.MarkFlagsMutuallyExclusive("edit", other)
 	}
@@ -86,6 +87,8 @@ func (s *searchFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return s.src.visit(cmd, args[0], hits, places)
 		}
 	default:
+		s.Shown = s.src.show
+		defer s.src.witness()
 		s.Gold, s.src.gold = s.src.gold, false
 		err = writeOutput(cmd, s.output, func(w io.Writer) (err error) {
 			total, err = s.WriteMatches(cmd.Context(), &s.src, w)

@@ -18,12 +18,14 @@ func newServe() *cobra.Command {
 		Short:   "Offer the editor over SSH",
 		Long: `Offer the project's screens over SSH to the people that 'rehang invite' has added.
 A person is their public key; unknown keys get nothing, and there is no shell,
-file access or forwarding. Blindness is enforced.
+file access or forwarding. Blindness is enforced. An adjudicator can run the
+project from the dashboard, and fetch a layer with 'export'.
 
 It listens on this machine only, unless --listen names another address.`,
 		Example: `  rehang serve
   rehang serve --listen :2222
-  ssh -p 2222 treebank.example.org`,
+  ssh -p 2222 treebank.example.org
+  ssh -p 2222 treebank.example.org export gold > gold.conllu`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			server, err := serve.New(".", slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))

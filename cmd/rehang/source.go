@@ -24,6 +24,7 @@ import (
 // were given or, with none, the project.
 type source struct {
 	viewer, layer, scheme string
+	annotator             string
 	gold, edit            bool
 	lists                 languageFlags
 	campaign.Selection
@@ -32,6 +33,7 @@ type source struct {
 	files   treebank.Files
 	project *campaign.Project
 	bar     *progress.Bar // nil where results or questions would run into it
+	shown   []treebank.ID // of the project, to the viewer
 }
 
 // viewFlags adds the flags of a command that takes the project as one person sees it.
@@ -54,7 +56,7 @@ func (src *source) schemeFlag(cmd *cobra.Command) {
 
 func (src *source) open(cmd *cobra.Command, args []string) (err error) {
 	if len(args) > 0 {
-		if err := cmp.Or(onlyInProject(cmd, "gold", "as", "layer", "batch", "where"), checkStdin(args)); err != nil {
+		if err := cmp.Or(onlyInProject(cmd, "gold", "as", "annotator", "layer", "batch", "where"), checkStdin(args)); err != nil {
 			return err
 		}
 		src.files, err = files.Expand(args, files.CoNLLU)
@@ -62,6 +64,10 @@ func (src *source) open(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	if src.project, err = campaign.Open("."); err != nil {
+		return err
+	}
+	if src.annotator != "" {
+		src.whole, err = src.project.WorkOf(src.annotator, src.viewer, src.gold)
 		return err
 	}
 	if !cmd.Flags().Changed("layer") && src.layer == "" {
@@ -104,6 +110,20 @@ func (src *source) Walk(ctx context.Context, visit treebank.Visitor) error {
 	})
 }
 
+// show notes that the viewer is shown a sentence, for witness.
+func (src *source) show(at treebank.Place) {
+	if at.ID != 0 && (src.annotator != src.viewer || at.Gold) {
+		src.shown = append(src.shown, at.ID)
+	}
+}
+
+// witness records against the viewer's blindness what they were shown.
+func (src *source) witness() {
+	if src.project != nil {
+		_ = src.project.Witness(src.viewer, src.shown) // whoever cannot write to the store cannot annotate either
+	}
+}
+
 func (src *source) showProgress(done int) {
 	if src.bar != nil && done%4096 == 0 {
 		src.bar.Update(-1, sentences(done))
@@ -128,7 +148,7 @@ func (src *source) loadScheme() (*scheme.Scheme, error) {
 	return src.lists.apply(sc, src.project)
 }
 
-// visit opens the editor on hits. With --gold, what is corrected becomes the gold.
+// visit opens the editor on hits. With --gold, or in another's work, what is corrected becomes the gold.
 func (src *source) visit(cmd *cobra.Command, title string, hits []treebank.Hit, places []treebank.Place) (err error) {
 	opts := editor.Options{Name: src.viewer, Title: title, Hits: hits}
 	if opts.Scheme, err = src.loadScheme(); err != nil {
@@ -140,7 +160,7 @@ func (src *source) visit(cmd *cobra.Command, title string, hits []treebank.Hit, 
 	for i, at := range places {
 		hits[i].ID = at.ID
 	}
-	if src.gold {
+	if src.gold || src.annotator != "" && src.annotator != src.viewer {
 		opts.Role = editor.Adjudicating
 	}
 	return screens.EditProject(cmd, src.project, opts)

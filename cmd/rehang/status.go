@@ -35,6 +35,9 @@ func newStatus() *cobra.Command {
 					}{status, parser})
 				}
 				r := statusReport(status)
+				if asked := status.DescribeApproval(p); asked != "" {
+					r.Say("Single annotation needs approval: %s.", asked)
+				}
 				r.Say("%s", parser.Text(status.Gold))
 				return r.WriteText(w)
 			})
@@ -51,6 +54,14 @@ func statusReport(s *campaign.Status) *report.Report {
 	overall.Add("Gold", s.Gold, s.GoldWords)
 	overall.Add("Disputed", s.Disputed, nil)
 	overall.Add("Flagged", s.Flagged, nil)
+	for _, row := range []struct {
+		title string
+		n     int
+	}{{"Waiting for approval", s.Unapproved}, {"Held for breaking a rule", s.Broken}, {"Sent back", s.SentBack}} {
+		if row.n > 0 {
+			overall.Add(row.title, row.n, nil)
+		}
+	}
 	if s.Guessed > 0 {
 		overall.Add("With guessed arcs", s.Guessed, nil)
 	}

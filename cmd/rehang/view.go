@@ -80,7 +80,8 @@ func writeDrawn(ctx context.Context, w io.Writer, src *source, ids []string, beg
 // are none, and hands the drawings to use in order.
 func drawEach[T any](ctx context.Context, src *source, ids []string, drawing func(*conllu.Sentence) T, use func(T) error) error {
 	missing := slices.Clone(ids)
-	err := src.Walk(ctx, func(_ treebank.Place, s *conllu.Sentence) (func() error, error) {
+	defer src.witness()
+	err := src.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
 		id := s.ID()
 		if len(ids) > 0 && !slices.Contains(ids, id) {
 			return nil, nil
@@ -88,6 +89,7 @@ func drawEach[T any](ctx context.Context, src *source, ids []string, drawing fun
 		drawn := drawing(s)
 		return func() error {
 			missing = slices.DeleteFunc(missing, func(wanted string) bool { return wanted == id })
+			src.show(at)
 			return use(drawn)
 		}, nil
 	})

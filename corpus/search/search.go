@@ -32,6 +32,7 @@ type Search struct {
 	Gold                bool     // write only matches in gold, though the rest still say where documents begin
 	Columns             int      // of the terminal that shows the results, or 0
 	Colour              bool
+	Shown               func(treebank.Place) // if set, is told of each sentence that is written
 }
 
 // maxWaiting is the most words that a sentence's matches may come to, and still
@@ -107,6 +108,9 @@ func (s *Search) WriteMatches(ctx context.Context, src treebank.Source, w io.Wri
 		}
 		return func() error {
 			total.Add(query.Tally{Matches: n, Sentences: 1})
+			if s.Shown != nil {
+				s.Shown(at)
+			}
 			if err := write(); err != nil || total.Sentences != s.Limit {
 				return err
 			}

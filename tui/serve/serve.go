@@ -2,7 +2,7 @@
 //
 // A person is their public key, listed with a role in rehang.toml, which is
 // read afresh for each connection. An unknown key gets nothing. A known one gets
-// a screen, and no shell, files or forwarding.
+// a screen or an export, and no shell, files or forwarding.
 package serve
 
 import (
@@ -22,6 +22,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"rehang/campaign"
+	"rehang/campaign/invitation"
 	"rehang/campaign/training"
 	"rehang/editor"
 	"rehang/internal/report"
@@ -31,9 +32,11 @@ import (
 
 // A Server serves one project.
 type Server struct {
-	log  *slog.Logger
-	ssh  *ssh.Server
-	gate *gate
+	log     *slog.Logger
+	ssh     *ssh.Server
+	gate    *gate
+	screens *tui.Screens
+	seats   seats
 
 	ctx      context.Context // ends when the server is to stop
 	sittings sync.RWMutex    // each holds it to read, so that stopping waits for them and bars more
@@ -49,11 +52,15 @@ func New(dir string, log *slog.Logger) (*Server, error) {
 	if runtime.GOOS == "windows" {
 		return nil, errWindows
 	}
-	s := &Server{log: log, gate: &gate{dir: dir}}
-	p, err := s.gate.project()
+	p, err := campaign.Open(dir)
 	if err != nil {
 		return nil, err
 	}
+	if _, err := invitation.OwnersAmong(p.Settings.People); err != nil {
+		return nil, err
+	}
+	// Everyone has the one Project, so that their saves share commits.
+	s := &Server{log: log, gate: &gate{project: p}, screens: &tui.Screens{Project: p, Remote: true}}
 	if len(p.Settings.People) == 0 {
 		return nil, errors.New("nobody could come in: add people's public keys with 'rehang invite'")
 	}
@@ -88,7 +95,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	context.AfterFunc(ctx, func() { _ = l.Close() }) // Accept reports it
 	var tending sync.WaitGroup
 	defer tending.Wait()
-	tending.Go(func() { s.tend(ctx) })
+	tending.Go(func() { training.Watch(ctx, s.gate.project, func(err error) { s.log.Error(err.Error()) }) })
 	err := s.ssh.Serve(l)
 	if ctx.Err() != nil {
 		err = nil
@@ -99,17 +106,6 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	s.sittings.Lock()
 	hangUp.Reset(0)
 	return err
-}
-
-// tend tends the project, under its settings as they change.
-func (s *Server) tend(ctx context.Context) {
-	for ctx.Err() == nil {
-		p, _ := s.gate.project()
-		current, stop := while(ctx, func() bool { now, _ := s.gate.project(); return now == p })
-		training.Watch(current, p, func(err error) { s.log.Error(err.Error()) })
-		<-current.Done()
-		stop()
-	}
 }
 
 func (s *Server) handle(conn ssh.Session) {
@@ -126,23 +122,37 @@ func (s *Server) handle(conn ssh.Session) {
 	_ = conn.Exit(status) // the line may be gone
 }
 
-// sit shows someone their screen, until they leave, their line drops, their key
+// sit gives someone what they ask for, until they leave, their line drops, their key
 // is withdrawn or the server stops.
 func (s *Server) sit(conn ssh.Session) error {
 	who, err := s.gate.identify(conn.PublicKey())
 	if err != nil {
 		return err
 	}
-	pty, resized, ok := conn.Pty()
-	if !ok {
-		return errors.New("rehang needs a terminal: connect with 'ssh -t'")
+	leave, err := s.seats.take(string(conn.PublicKey().Marshal()), lineOf(conn), who.project.Settings.Serve.Sittings)
+	if err != nil {
+		return err
 	}
+	defer leave()
 	ctx, stop := while(s.ctx, func() bool {
 		now, err := s.gate.identify(conn.PublicKey())
 		return !errors.Is(err, errUnknown) && (err != nil || now.name == who.name && now.role == who.role)
 	})
 	defer stop()
-	screen, err := who.screen(ctx, conn.RawCommand())
+	if words := conn.Command(); len(words) > 0 && words[0] == "export" {
+		s.log.Info("export", "name", who.name, "from", conn.RemoteAddr().String())
+		return who.export(ctx, conn, words[1:])
+	}
+	return s.show(ctx, conn, who)
+}
+
+// show runs the screen that someone asks for.
+func (s *Server) show(ctx context.Context, conn ssh.Session, who visitor) error {
+	pty, resized, ok := conn.Pty()
+	if !ok {
+		return errors.New("rehang needs a terminal: connect with 'ssh -t'")
+	}
+	screen, err := who.screen(ctx, s.screens, conn.RawCommand())
 	if err != nil {
 		return err
 	}
@@ -166,16 +176,20 @@ func (s *Server) sit(conn ssh.Session) error {
 }
 
 // screen returns the screen that a person asked for, if their role allows it.
-func (v visitor) screen(ctx context.Context, command string) (tui.Screen, error) {
+func (v visitor) screen(ctx context.Context, screens *tui.Screens, command string) (tui.Screen, error) {
 	switch {
 	case command == "annotate" || command == "" && v.role == campaign.Annotator:
-		return v.screens.Editor(editor.Options{Name: v.name})
+		return screens.Editor(editor.Options{Name: v.name})
 	case command == "dashboard" || command == "":
-		return dashboard.New(ctx, v.screens, v.name, v.role)
+		return dashboard.New(ctx, screens, v.name, v.role)
 	case command == "adjudicate" && v.role == campaign.Adjudicator:
-		return v.screens.Editor(editor.Options{Name: v.name, Role: editor.Adjudicating})
+		return screens.Editor(editor.Options{Name: v.name, Role: editor.Adjudicating})
 	case command == "adjudicate":
-		return nil, fmt.Errorf("%s is not an adjudicator of this project", v.name)
+		return nil, v.notAdjudicator()
 	}
-	return nil, errors.New("there is no shell here; the screens are annotate, adjudicate and dashboard")
+	return nil, errors.New("there is no shell here; the screens are annotate, adjudicate and dashboard, and adjudicators can export")
+}
+
+func (v visitor) notAdjudicator() error {
+	return fmt.Errorf("%s is not an adjudicator of this project", v.name)
 }

@@ -17,6 +17,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/exchange"
+	"rehang/campaign/invitation"
 	"rehang/conllu"
 	"rehang/internal/testenv/terminal"
 	"rehang/tui/serve"
@@ -89,7 +90,7 @@ func TestInviteRefuses(t *testing.T) {
 		string(ssh.MarshalAuthorizedKey(certificate)): "not a public key", // likewise
 		public(ann):                                   "the same key",
 	} {
-		if _, err := serve.NewPerson(p, "bob", campaign.Adjudicator, text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := invitation.NewPerson(p, "bob", campaign.Adjudicator, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}
 	}

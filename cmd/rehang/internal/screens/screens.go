@@ -23,11 +23,8 @@ import (
 )
 
 // EditProject runs the editor on a project.
-func EditProject(cmd console.Command, p *campaign.Project, opts editor.Options) (err error) {
-	if p.Settings.Keys, err = login.Keys(p.Settings.Keys); err != nil {
-		return err
-	}
-	all := &tui.Screens{Project: p, Player: login.Player()}
+func EditProject(cmd console.Command, p *campaign.Project, opts editor.Options) error {
+	all := &tui.Screens{Project: p, Player: login.Player(), Keys: login.Keys}
 	screen, err := all.Editor(opts)
 	if err != nil {
 		return err
@@ -37,11 +34,8 @@ func EditProject(cmd console.Command, p *campaign.Project, opts editor.Options) 
 }
 
 // Dashboard runs a project's dashboard for the person with that name.
-func Dashboard(cmd console.Command, p *campaign.Project, name string) (err error) {
-	if p.Settings.Keys, err = login.Keys(p.Settings.Keys); err != nil {
-		return err
-	}
-	all := &tui.Screens{Project: p, Player: login.Player()}
+func Dashboard(cmd console.Command, p *campaign.Project, name string) error {
+	all := &tui.Screens{Project: p, Player: login.Player(), Keys: login.Keys}
 	screen, err := dashboard.New(cmd.Context(), all, name, campaign.Adjudicator)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-package serve_test
+package invitation_test
 
 import (
 	"testing"
@@ -6,7 +6,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"rehang/campaign"
-	"rehang/tui/serve"
+	"rehang/campaign/invitation"
 )
 
 // FuzzNewPerson reads files of keys. Only plain public keys may be let in.
@@ -15,7 +15,7 @@ func FuzzNewPerson(f *testing.F) {
 	f.Add("# a comment\n" + key)
 	f.Add(`command="true" ` + key)
 	f.Fuzz(func(t *testing.T, text string) {
-		person, err := serve.NewPerson(new(campaign.Project), "ann", campaign.Annotator, text)
+		person, err := invitation.NewPerson(new(campaign.Project), "ann", campaign.Annotator, text)
 		if err != nil {
 			return
 		}
