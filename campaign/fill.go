@@ -2,9 +2,11 @@ package campaign
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/parser"
 	"rehang/store"
@@ -26,9 +28,17 @@ func (p *Project) Fill(ctx context.Context, opts ProposeOptions) (*Filled, error
 	result, done := &Filled{Version: opts.Version}, 0
 	step := &store.Step{Name: "fill in with " + opts.Version, Author: opts.Author}
 	return result, p.inStep(ctx, step, func(b *stepPlan) error {
+		std, err := p.Standard()
+		if err != nil {
+			return err
+		}
+		parses, err := p.ParsesOf(std, opts.Version)
+		if err != nil {
+			return err
+		}
 		total := len(b.Sentences)
 		return b.changeWith(ctx, b.Sentences, (*store.Record).FillHistory, func(records []*store.Record) ([]*store.Record, error) {
-			changed, err := p.fill(ctx, records, opts, result)
+			changed, err := p.fill(ctx, records, opts, parses, result)
 			done += len(records)
 			if opts.Progress != nil {
 				opts.Progress(done, total)
@@ -38,7 +48,7 @@ func (p *Project) Fill(ctx context.Context, opts ProposeOptions) (*Filled, error
 	})
 }
 
-func (p *Project) fill(ctx context.Context, records []*store.Record, opts ProposeOptions, result *Filled) (changed []*store.Record, _ error) {
+func (p *Project) fill(ctx context.Context, records []*store.Record, opts ProposeOptions, parses standard.Parses, result *Filled) (changed []*store.Record, _ error) {
 	var due []*store.Record
 	var trees, parsed []*conllu.Sentence
 	for _, r := range records {
@@ -57,7 +67,15 @@ func (p *Project) fill(ctx context.Context, records []*store.Record, opts Propos
 	}
 	for i, r := range due {
 		from, tree := layers.Latest(r), trees[i]
-		fillIn(tree, parsed[i], p.gaps(tree))
+		before, gaps := tree.Clone(), p.gaps(tree)
+		fillIn(tree, parsed[i], gaps)
+		err := parses.Revise(tree, func(word int, c conllu.Column) bool {
+			w := before.Word(word)
+			return isTag(c) && slices.Contains(gaps, c) && w.Get(c) == "" || !isTag(c) && w.Deprel == ""
+		})
+		if err != nil {
+			return nil, fmt.Errorf("sentence %s: %w", layers.NameOf(&r.Sentence), err)
+		}
 		rev := layers.NewRevision(tree, opts.Author, treebank.Bulk, "filled in by the "+opts.Version+" parser")
 		if rev.Text == from.Text {
 			continue

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/internal/parallel"
 	"rehang/store"
@@ -20,6 +21,7 @@ type Intake struct {
 	Sentences store.Sentences // as they were when it began, retired ones too, in corpus order
 	Steps     []*store.Step   // those that stand
 	Identity  string          // tells this project from any other
+	Standard  *standard.Standard
 	Layers    layers.Importer
 
 	// BeforeCommit, if set, is called when every edit has run for the last time.
@@ -49,6 +51,9 @@ func (p *Project) TakeIn(ctx context.Context, step *store.Step, plan func(*Intak
 		in := &Intake{plan: b, Layers: layers.Importer{Rules: p.Rules(), Author: step.Author}, edits: map[store.ID][]Edit{}, notes: map[*store.Record][]treebank.Note{}}
 		in.Sentences = withRetired(b.Snapshot)
 		if in.Steps, err = p.Steps(); err != nil {
+			return err
+		}
+		if in.Standard, err = p.Standard(); err != nil {
 			return err
 		}
 		if in.Identity, err = p.Identity(); err != nil {

@@ -3,10 +3,12 @@ package campaign
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"rehang/campaign/internal/stream"
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/internal/parallel"
 	"rehang/parser"
@@ -61,6 +63,9 @@ func (p *Project) Propose(ctx context.Context, opts ProposeOptions) (*Proposed, 
 	}
 	step := &store.Step{Name: "parse with " + opts.Version, Author: opts.Author}
 	err = p.TakeIn(ctx, step, func(in *Intake) error {
+		if pr.parses, err = p.ParsesOf(in.Standard, opts.Version); err != nil {
+			return err
+		}
 		pr.regroup(in)
 		waiting, done := in.plan.Sentences.Where(pr.waits), 0
 		pr.result.Begun = len(in.plan.Sentences.Where(layers.Begun))
@@ -94,6 +99,7 @@ type proposer struct {
 	p      *Project
 	result *Proposed
 	cuts   *retokeniser
+	parses standard.Parses
 	ahead  map[store.Seq]guess // by the proposal that was read
 }
 
@@ -233,22 +239,42 @@ func (pr *proposer) reparse(ctx context.Context, records []*store.Record) (chang
 		return nil, err
 	}
 	for i, r := range changed {
-		pr.take(r, questions[i], guesses[i])
+		if err := pr.take(r, questions[i], guesses[i]); err != nil {
+			return nil, err
+		}
 	}
 	return changed, nil
 }
 
 // take gives a record the answer to its question.
-func (pr *proposer) take(r *store.Record, q *question, g guess) {
+func (pr *proposer) take(r *store.Record, q *question, g guess) error {
 	if pr.p.Settings.Order == UncertainOrder {
 		r.Doubt = g.doubt
 	}
 	if q.parse {
 		pr.p.takeParse(q.tree, g.parsed, q.given)
+		err := pr.parses.Revise(q.tree, func(word int, c conllu.Column) bool {
+			return !isTag(c) || slices.Contains(pr.p.Settings.Columns, c) && !isGiven(q.given, q.tree, word-1, c)
+		})
+		if err != nil {
+			return fmt.Errorf("sentence %s: %w", cmp.Or(q.tree.ID(), layers.NumberOf(r.ID)), err)
+		}
 		rev := layers.NewRevision(q.tree, pr.Author, treebank.Bulk, "parsed")
 		rev.Kind, rev.Source, rev.Version, rev.Penn = treebank.Parsed, layers.ParserSource, pr.Version, q.penn
 		layers.Propose(r, rev, q.tree)
 	}
+	return nil
+}
+
+// ParsesOf returns what brings the parses of a model, by its version, to the present standard.
+func (p *Project) ParsesOf(std *standard.Standard, version string) (standard.Parses, error) {
+	trainings, err := p.Trainings()
+	for _, t := range trainings {
+		if fmt.Sprint("v", t.Number) == version {
+			return std.ParsesOf(t), err
+		}
+	}
+	return std.ParsesOf(nil), err
 }
 
 // words returns the question's words with only the tags that are to stay, which the

@@ -278,7 +278,9 @@ func (pr *proposer) regroup(in *Intake) {
 			for i, tree := range g.trees {
 				part := layers.PartOf(old)
 				part.Order, part.Cut = orders[i], store.Prose
-				pr.take(part, &question{tree: tree, parse: true}, g.guesses[i])
+				if err := pr.take(part, &question{tree: tree, parse: true}, g.guesses[i]); err != nil {
+					return nil, err
+				}
 				if old[0].Imported != 0 { // the file would now be read so
 					part.Imported = part.Layer(layers.Auto).Latest
 				}

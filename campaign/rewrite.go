@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 
 	"rehang/campaign/internal/stream"
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
@@ -28,6 +30,47 @@ type Rewrite struct {
 	// Opinion says that the change is its author's judgement of some words, and no rule. Where
 	// they are blind it is made in their own layer alone, as it would be in the editor.
 	Opinion bool
+
+	// Rules, if Apply is theirs and covers every tree, are kept in the project. They
+	// are then part of its standard, which later trees pass through, unless OneOff is set.
+	Rules  *rewrite.Rules
+	OneOff bool
+}
+
+// ByRules returns the rewrite that applies some rules, and lasts.
+func ByRules(rules *rewrite.Rules) Rewrite {
+	return Rewrite{Name: rules.Name, Apply: rules.Apply, Scheme: rules.To, Rules: rules}
+}
+
+// CheckRewrite refuses a rewrite that does not suit the project's scheme.
+func (p *Project) CheckRewrite(rw Rewrite) error {
+	switch base := p.Scheme.Base; {
+	case rw.Rules != nil && rw.Rules.From != "" && base != rw.Rules.From && base != scheme.Open:
+		return fmt.Errorf("%s is for trees in %s, but the project's scheme is %s", rw.Name, rw.Rules.From, base)
+	case rw.Scheme == p.Settings.Scheme:
+		return fmt.Errorf("the project is in %s already", rw.Scheme)
+	case rw.Scheme != "" && rw.OneOff:
+		return fmt.Errorf("%s changes the scheme, so it cannot be a one-off", rw.Name)
+	}
+	return nil
+}
+
+// Standard returns the project's rewrites as they are now.
+func (p *Project) Standard() (*standard.Standard, error) { return store.Get(p.Store, standard.Read) }
+
+// SetLasting is [standard.SetLasting] for the project.
+func (p *Project) SetLasting(step int, lasts bool, rules *rewrite.Rules) error {
+	return p.Store.Update(func(tx *store.Tx) error { return standard.SetLasting(tx, step, lasts, rules) })
+}
+
+// HouseLabel returns a test for the labels that are the project's own, of which a
+// change of scheme knows nothing.
+func (p *Project) HouseLabel(rw Rewrite) (func(label string) bool, error) {
+	if rw.Scheme == "" || rw.Rules == nil {
+		return func(string) bool { return false }, nil
+	}
+	known, err := scheme.Load(cmp.Or(rw.Rules.From, p.Scheme.Base))
+	return func(label string) bool { return label != "" && !known.Allows(label) }, err
 }
 
 // A Preview is what a rewrite would do to a sentence.
@@ -41,7 +84,7 @@ type Preview struct {
 // change, as its author may see it. It changes nothing.
 func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) error) error {
 	snap, err := p.Store.Snapshot()
-	if err != nil {
+	if err = cmp.Or(p.CheckRewrite(rw), err); err != nil {
 		return err
 	}
 	v := layers.Viewer{Name: rw.Author}
@@ -82,30 +125,32 @@ func (rw Rewrite) apply(r *store.Record, tree *conllu.Sentence) (after *conllu.S
 
 // Rewritten says what a rewrite did.
 type Rewritten struct {
-	Step      int
+	Step      int // 0 if there was nothing to do
 	Sentences int
-	Guessed   int // arcs queued for review
+	Guessed   int  // arcs queued for review
+	Lasts     bool // it is now part of the standard
 }
 
 // Rewrite changes all layers at once, as one step, so that no false disagreement
-// or stale decision appears. With a change of scheme, the project's model goes
-// out of use, and arcs that were guessed in people's work are queued for review.
+// or stale decision appears. With a change of scheme, the project's model goes out
+// of use, and house labels and the arcs that were guessed in people's work are queued for review.
 func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
-	step := &store.Step{Name: "rewrite " + rw.Name, Author: rw.Author}
-	if rw.Scheme == p.Settings.Scheme {
-		return Rewritten{}, fmt.Errorf("the project is in %s already", rw.Scheme)
+	isHouse, err := p.HouseLabel(rw)
+	if err = cmp.Or(p.CheckRewrite(rw), err); err != nil {
+		return Rewritten{}, err
 	}
+	step := &store.Step{Name: standard.StepName(rw.Name), Author: rw.Author}
 	if rw.Scheme != "" {
-		step.Scheme, step.Rules = p.Settings.Scheme, rw.Name
+		step.Scheme = p.Settings.Scheme
 	}
 	var mu sync.Mutex
 	guesses := map[treebank.ID]int{}
-	err := p.inStep(ctx, step, func(b *stepPlan) error {
+	err = p.inStep(ctx, step, func(b *stepPlan) error {
 		if rw.Scheme != "" {
 			maps.Copy(b.marks, schemeMarks(rw.Scheme))
 		}
-		return b.change(ctx, rw.covered(b.Sentences), each(ctx, func(r *store.Record) (bool, error) {
-			changed, queued, err := p.rewriteLayers(r, rw, step.Name)
+		err := b.change(ctx, rw.covered(b.Sentences), each(ctx, func(r *store.Record) (bool, error) {
+			changed, queued, err := p.rewriteLayers(r, rw, isHouse)
 			if changed {
 				mu.Lock()
 				defer mu.Unlock()
@@ -113,23 +158,41 @@ func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 			}
 			return changed, err
 		}))
+		return cmp.Or(err, b.keep(step, rw))
 	})
-	done := Rewritten{Step: step.Number, Sentences: step.Sentences}
+	done := Rewritten{Sentences: step.Sentences}
+	if err != nil || step.Version == 0 {
+		return done, err
+	}
+	done.Step, done.Lasts = step.Number, rw.Rules != nil && !rw.OneOff
 	for _, n := range guesses {
 		done.Guessed += n
-	}
-	if err != nil {
-		return done, err
 	}
 	return done, p.followScheme()
 }
 
+// keep records a rewrite in its step. Rules that last make a step even if they change
+// nothing yet, unless the standard has them already.
+func (b *stepPlan) keep(step *store.Step, rw Rewrite) error {
+	std, err := b.p.Standard()
+	if err != nil || rw.Opinion {
+		return err
+	}
+	if rw.Rules != nil && !rw.OneOff && (b.planned > 0 || std.Having(rw.Rules.Grammar) == nil) {
+		b.marks[standard.EditionMark] = fmt.Sprint("step ", step.Number)
+	}
+	step.Rewrite, err = standard.Record(rw.Rules, rw.OneOff, rw.Scheme, b.Version)
+	return err
+}
+
 // rewriteLayers rewrites one sentence, and returns how many arcs it has queued for review.
-func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (changed bool, queued int, err error) {
+func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, isHouse func(string) bool) (changed bool, queued int, err error) {
+	summary := standard.StepName(rw.Name)
 	type rewritten struct {
 		from    *store.Revision
 		tree    *conllu.Sentence // nil if it is as it was
 		guessed []int
+		house   []int // the words that had a house label
 	}
 	var done []rewritten // most of a sentence's trees are the same
 	own := rw.Opinion && layers.Blind(&r.Sentence, rw.Author)
@@ -140,11 +203,9 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 		}
 		return tree != nil, 0, err
 	}
-	var best store.Seq
-	if len(r.Gold) > 0 {
-		best = r.Gold[0]
-	} else {
-		best = layers.Latest(r).Seq
+	best, review := cmp.Or(layers.GoldOf(r), layers.Latest(r)).Seq, []int(nil)
+	counts := func(rev *store.Revision) bool { // it is the gold, or may yet be
+		return rev.Seq == best || (len(r.Gold) == 0 || r.Unsettled()) && rev.Seq == r.Layer(rev.Layer).Finished && !layers.Practises(&r.Sentence, rev.Layer)
 	}
 	changed, err = p.Rules().Carry(r, rw.Author, summary, func(rev *store.Revision) (*conllu.Sentence, error) {
 		if own && rev.Layer != rw.Author {
@@ -158,36 +219,26 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, summary string) (ch
 			if err != nil {
 				return nil, err
 			}
-			i, done = len(done), append(done, rewritten{rev, tree, guessed})
+			i, done = len(done), append(done, rewritten{from: rev, tree: tree, guessed: guessed})
+			for k := range before.Words {
+				if isHouse(before.Words[k].Deprel) {
+					done[i].house = append(done[i].house, k+1)
+				}
+			}
 		}
-		if guessed := done[i].guessed; rev.Seq == best && rev.Finished && len(guessed) > 0 {
-			r.Guessed, queued = guessed, len(guessed)
+		if tree := done[i].tree; tree != nil && rev.Seq == r.Layer(layers.Auto).Latest { // rules may change its words and comments
+			r.SentID, r.Words = tree.ID(), len(tree.Words)
+		}
+		if counts(rev) && rev.Finished {
+			review = append(review, done[i].guessed...)
+		}
+		if counts(rev) && rev.Source != layers.ParserSource && rev.Source != layers.ConverterSource {
+			review = append(review, done[i].house...)
 		}
 		return done[i].tree, nil
 	})
-	return changed, queued, err
-}
-
-// OldScheme returns the rules of the last change of scheme among some steps, or
-// nil, and a measure of how many more of a tree's labels fit the scheme before it.
-func (p *Project) OldScheme(steps []*store.Step) (_ *rewrite.Rules, lead func(*conllu.Sentence) int, _ error) {
-	steps = slices.DeleteFunc(slices.Clone(steps), func(s *store.Step) bool { return s.Scheme == "" })
-	if len(steps) == 0 {
-		return nil, nil, nil
+	if review = slices.Compact(slices.Sorted(slices.Values(review))); len(review) > 0 {
+		r.Guessed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Guessed, review))))
 	}
-	rules, err := rewrite.Load(steps[len(steps)-1].Rules)
-	if err != nil || rules.From == "" {
-		return nil, nil, err
-	}
-	old, err := scheme.Load(rules.From)
-	return rules, func(tree *conllu.Sentence) (lead int) {
-		for _, w := range tree.Words {
-			if was, is := old.Allows(w.Deprel), p.Scheme.Allows(w.Deprel); was && !is {
-				lead++
-			} else if is && !was {
-				lead--
-			}
-		}
-		return lead
-	}, err
+	return changed || len(review) > 0, len(review), err
 }

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
+	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -19,6 +22,7 @@ type Undone struct {
 	Step      *store.Step
 	Sentences int
 	LeftAlone []string // the sentences that were edited since
+	Passed    string   // of a rewrite that lasted, the later steps whose trees passed through it
 }
 
 // Undo takes back a step, or for 0 the last one that still stands. It leaves
@@ -33,6 +37,11 @@ func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, 
 	if u.priors, err = p.Store.Priors(step.Number); err != nil {
 		return Undone{}, err
 	}
+	std, err := p.Standard()
+	if err != nil {
+		return Undone{}, err
+	}
+	_, u.missed = std.Since(standard.Beginning).Split(step.Version)
 	undo := &store.Step{Name: fmt.Sprintf("undo step %d", step.Number), Author: author, Time: p.now(), Undoes: step.Number}
 	// What was done at once, as in the editor, is undone so: it waits for no other step.
 	if len(step.Staged) == 0 {
@@ -43,7 +52,24 @@ func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, 
 	if err != nil {
 		return Undone{}, err
 	}
-	return Undone{step, undo.Sentences, u.namesLeftAlone()}, p.followScheme()
+	passed, err := p.passedThrough(std, step)
+	return Undone{step, undo.Sentences, u.namesLeftAlone(), passed}, cmp.Or(p.followScheme(), err)
+}
+
+// passedThrough names the steps that have brought in trees since a lasting rewrite.
+func (p *Project) passedThrough(std *standard.Standard, rewrite *store.Step) (string, error) {
+	if !slices.ContainsFunc(std.Rewrites(), func(rw *standard.Rewrite) bool { return rw.Step == rewrite.Number && rw.Lasts }) {
+		return "", nil
+	}
+	steps, err := p.Steps()
+	var names []string
+	for _, step := range steps {
+		kind, _, _ := strings.Cut(step.Name, " ")
+		if step.Version > rewrite.Version && step.Sentences > 0 && slices.Contains([]string{"import", "reconvert", "parse", "fill"}, kind) {
+			names = append(names, fmt.Sprintf("step %d, %s", step.Number, step.Name))
+		}
+	}
+	return strings.Join(names, "; "), err
 }
 
 // An undoing is the state of one Undo.
@@ -51,6 +77,7 @@ type undoing struct {
 	p      *Project
 	step   *store.Step
 	priors store.Sentences      // in order of ID
+	missed standard.Passage     // the lasting rewrites since the step
 	held   map[treebank.ID]bool // to be left alone, whether or not they were edited
 
 	mu        sync.Mutex
@@ -59,10 +86,14 @@ type undoing struct {
 
 // marks returns what the undo sets in the store.
 func (u *undoing) marks() map[string]string {
-	if u.step.Scheme == "" {
-		return nil
+	marks := map[string]string{}
+	if u.step.Scheme != "" {
+		marks = schemeMarks(u.step.Scheme)
 	}
-	return schemeMarks(u.step.Scheme)
+	if u.step.Rewrite != nil {
+		marks[standard.EditionMark] = fmt.Sprint("undo ", u.step.Number)
+	}
+	return marks
 }
 
 func (u *undoing) atOnce(tx *store.Tx) error {
@@ -75,7 +106,9 @@ func (u *undoing) atOnce(tx *store.Tx) error {
 			return err
 		}
 		// The parts of a split cannot stay beside the whole.
-		if restored, _ := u.restore(r); !restored && r.Err() == nil {
+		if restored, err := u.restore(r); err != nil {
+			return err
+		} else if !restored && r.Err() == nil {
 			return fmt.Errorf("%s cannot be undone: %s has been worked on since", u.step.Name, layers.NameOf(&r.Sentence))
 		}
 		if err := u.p.Rules().Save(tx, r); err != nil {
@@ -220,8 +253,20 @@ func (u *undoing) restore(r *store.Record) (bool, error) {
 		prior.Version, prior.History, prior.Flags, prior.Assigned = r.Version, r.History, r.Flags, r.Assigned
 		prior.Witnesses = r.Witnesses
 		r.Sentence = *prior
+		return true, u.catchUp(r)
 	}
 	return true, nil
+}
+
+// catchUp passes the trees that have been brought back through the rewrites that were made meanwhile.
+func (u *undoing) catchUp(r *store.Record) error {
+	if len(u.missed) == 0 {
+		return nil
+	}
+	_, err := u.p.Rules().Carry(r, u.step.Author, "brought to the present standard", func(rev *store.Revision) (*conllu.Sentence, error) {
+		return u.missed.Pass(r.TreeOf(rev))
+	})
+	return err
 }
 
 // editedSince reports whether a sentence stands otherwise than the step left

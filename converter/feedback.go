@@ -21,6 +21,8 @@ type Correction struct {
 	// Rules are those behind the arcs of Auto, if they were kept. If not, an arc
 	// is put down to the rule that makes the same arc now, or to [EarlierRule].
 	Rules []string
+	// Rewrite, if set, does to a new conversion what has been done by rule to Auto and Gold.
+	Rewrite func(*conllu.Sentence) error
 }
 
 // EarlierRule stands for the rule behind an arc that the present rules no longer make.
@@ -77,6 +79,9 @@ func (c *Converter) Feedback(ctx context.Context, corrections iter.Seq2[Correcti
 		if errors.Is(err, ErrNoWords) {
 			return converted{Correction: co}, nil
 		}
+		if err == nil && co.Rewrite != nil {
+			err = co.Rewrite(now.Sentence)
+		}
 		return converted{co, now}, err
 	}
 	f := &review{Feedback: Feedback{Total: Row{Name: "all"}}, byRule: rows{}, byLabel: rows{}}
@@ -102,7 +107,7 @@ type review struct {
 }
 
 func (f *review) add(co Correction, now Result) {
-	if len(co.Auto.Words) != len(now.Rules) || len(co.Gold.Words) != len(now.Rules) {
+	if now.Sentence == nil || len(now.Sentence.Words) != len(now.Rules) || len(co.Auto.Words) != len(now.Rules) || len(co.Gold.Words) != len(now.Rules) {
 		f.Skipped++
 		return
 	}

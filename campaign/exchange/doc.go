@@ -6,7 +6,8 @@
 // sentences the project keeps the text that the file last had, and that is the base
 // of a three-way merge when the file is imported again. A sentence belongs to the
 // source that added it, which also decides its place; any other has a copy of it
-// (sources.go). Work that goes offline names its base in a stamp (stamp.go).
+// (sources.go). Work that goes offline names its base in a stamp (stamp.go). Trees and
+// their bases pass through the rewrites that they have missed (standard.go).
 //
 // An import reads every file whole (read.go), pairs the sentences with the
 // project's (pair.go), gives places to the new ones (place.go), and hands each tree

@@ -28,8 +28,12 @@ func ExportAssigned(ctx context.Context, p *campaign.Project, name string, sel c
 	if err != nil {
 		return nil, err
 	}
+	std, err := p.Standard()
+	if err != nil {
+		return nil, err
+	}
 	return p.Assigned(ctx, name, sel, func(tree *conllu.Sentence, id store.ID, from store.Seq, state treebank.State) {
-		tree.SetMeta(stampKey, stamp{identity, id, from, digest(tree, p.Settings.Columns), name}.String())
+		tree.SetMeta(stampKey, stamp{identity, id, from, digest(tree, p.Settings.Columns), name, std.Now()}.String())
 		treebank.SetState(tree, state)
 		for _, flag := range treebank.Flags(notes[id]) {
 			if flag.Author == name {

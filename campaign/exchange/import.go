@@ -33,6 +33,8 @@ type Options struct {
 	Add   bool // add those that match none
 	Force bool // replace work that may be newer
 
+	Rewrites Rewrites
+
 	// Model, if set, returns the model for a plain text, or nil, and its version.
 	Model    func(sample func(n int) ([]*conllu.Sentence, error)) (*parser.Model, string, error)
 	Progress func(sentences int)
@@ -54,7 +56,7 @@ type Result struct {
 	Replaced  int // of those, the ones where it replaced finished work that came in before
 	Drafts    int // trees of someone's work that came in unfinished
 	Unchanged int
-	Converted string   // the rules that brought work in the old scheme into the new one, if any
+	Passages  []Passage
 	Moved     int      // sentences that were followed from one file to another
 	Removed   int      // untouched sentences that their file no longer has
 	Disputed  int      // sentences whose changes here and in the file clash
@@ -155,9 +157,6 @@ func (im *importer) plan(ctx context.Context, in *campaign.Intake, all []*file) 
 		}
 	}
 	im.renamed = len(im.step.Files)
-	if err := im.checkSchemes(ctx); err != nil {
-		return err
-	}
 	known, err := im.index.knownTo(ctx, im.p, im.files)
 	if err != nil {
 		return err
@@ -177,6 +176,11 @@ func (im *importer) plan(ctx context.Context, in *campaign.Intake, all []*file) 
 	if err := im.pairMoved(ctx); err != nil {
 		return err
 	}
+	for _, f := range im.files {
+		if err := im.date(ctx, f); err != nil {
+			return err
+		}
+	}
 	return im.carryOut(ctx, known)
 }
 
@@ -194,7 +198,7 @@ func (im *importer) isKnown(f *file) bool {
 			continue
 		}
 		if f.Path != "" {
-			im.step.Files = append(im.step.Files, store.File{Path: f.Path, Hash: f.Hash, Layer: was.Layer, Partial: was.Partial})
+			im.step.Files = append(im.step.Files, store.File{Path: f.Path, Hash: f.Hash, Layer: was.Layer, Partial: was.Partial, Standard: was.Standard})
 			im.rename(was, f.Path)
 		}
 		return true
@@ -222,28 +226,6 @@ func (im *importer) rename(was source, path string) {
 	}
 }
 
-// checkSchemes finds the files that are in the scheme which the project has left.
-func (im *importer) checkSchemes(ctx context.Context) error {
-	rules, lead, err := im.p.OldScheme(im.in.Steps)
-	if rules == nil || err != nil {
-		return err
-	}
-	for _, f := range im.files {
-		sum := 0
-		for _, s := range f.sentences {
-			tree, err := s.tree()
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			sum += lead(tree)
-		}
-		if sum > 0 {
-			f.rules = rules
-		}
-	}
-	return nil
-}
-
 // pairKnown pairs a file's sentences by their stamps, or with those that it had.
 // If it is now another text altogether, it leaves no candidates.
 func (im *importer) pairKnown(f *file, known *candidates) error {
@@ -254,9 +236,6 @@ func (im *importer) pairKnown(f *file, known *candidates) error {
 	}
 	if len(known.sentences) == 0 {
 		return nil
-	}
-	if f.rules != nil && f.Layer == layers.Auto {
-		return fmt.Errorf("%s: it is in the project's old scheme; run 'rehang rewrite --in-place %s %[1]s' first", f.name, f.rules.Name)
 	}
 	partner := match.Edited(keysOf(f.sentences), known.keys)
 	im.index.pairUp(f.sentences, *known, partner)
@@ -462,7 +441,7 @@ func (im *importer) recordFiles() {
 		changed := slices.ContainsFunc(f.sentences, func(s *sentence) bool { return s.outcome.Changed || s.outcome.Refusal == "" && s.offline == nil })
 		switch {
 		case !changed && im.sources.primary[f.Path].Hash == "" && f.Layer != layers.Auto:
-		case f.primary && (f.rules == nil || f.Layer == layers.Auto):
+		case f.primary:
 			if im.sources.primary[f.Path].File != f.File {
 				im.step.Files = append(im.step.Files, f.File)
 			}
@@ -484,9 +463,7 @@ func (im *importer) report() {
 			result.Already = append(result.Already, f.name)
 			continue
 		}
-		if f.rules != nil && f.Layer != layers.Auto {
-			result.Converted = f.rules.Name
-		}
+		im.reportPassage(f)
 		for _, first := range f.sentences {
 			if first.pair == nil && first.outcome.Refusal == "" {
 				result.Added = result.Added.Plus(store.Tally{Sentences: 1, Words: first.words})

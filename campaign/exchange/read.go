@@ -20,7 +20,6 @@ import (
 	"rehang/campaign/layers"
 	"rehang/conllu"
 	"rehang/converter"
-	"rehang/corpus/rewrite"
 	"rehang/internal/files"
 	"rehang/internal/match"
 	"rehang/internal/parallel"
@@ -40,8 +39,8 @@ type file struct {
 	template   store.Revision   // what its sentences' revisions have in common
 	texts      *tempFile
 
-	primary bool           // it is going to the layer that it first went to
-	rules   *rewrite.Rules // that bring it into the project's scheme, if it is in the old one
+	primary bool // it is going to the layer that it first went to
+	dated
 }
 
 // A sentence is one of a file. Only what it is paired and placed by stays in memory.
@@ -64,6 +63,10 @@ type sentence struct {
 	order    store.Order // or else its place
 	afterGap bool        // the one before it in the file is not the one before it in the project
 	outcome  layers.Outcome
+
+	moment    store.Seq // whose standard it is in
+	rewritten bool      // the rewrites since then change it,
+	guessed   []int     // and have to guess these arcs
 }
 
 // layer returns the layer that s goes to.

@@ -94,11 +94,19 @@ func (c *recut) load() (unchanged bool, _ error) {
 		if err != nil {
 			return false, err
 		}
-		c.read, c.trees = append(c.read, read), append(c.trees, c.live[0].TreeOf(read))
+		tree := c.live[0].TreeOf(read)
+		if err := c.im.rewrite(s, read, tree); err != nil {
+			return false, err
+		}
+		c.read, c.trees = append(c.read, read), append(c.trees, tree)
 		unchanged = unchanged && s.offline == nil && s.sameAs(c.known[i], c.known[i].Revision(lastRead(&c.known[i].Sentence, s.link(), c.own)), read)
 	}
 	for _, r := range c.known {
-		c.origins = append(c.origins, c.im.originOf(r, c.sentences[0], c.pair, r.TreeOf(layers.Proposal(r))))
+		o, err := c.im.originOf(r, c.sentences[0], c.pair, r.TreeOf(layers.Proposal(r)))
+		if err != nil {
+			return false, err
+		}
+		c.origins = append(c.origins, o)
 	}
 	return unchanged, nil
 }
@@ -140,16 +148,6 @@ func (c *recut) followCut(bases []*conllu.Sentence) ([]*store.Record, error) {
 	return slices.Concat(c.live, parts), err
 }
 
-// originOfPart returns an origin for one of the trees that the bases were cut into.
-func (c *recut) originOfPart(base *conllu.Sentence) origin {
-	o := c.origins[0]
-	rev := *o.rev
-	rev.Seq = 0
-	rev.SetTree(base)
-	o.rev, o.tree = &rev, base
-	return o
-}
-
 // takeParts gives each of the file's sentences to the record that has its text.
 func (c *recut) takeParts(parts []*store.Record, bases, models []*conllu.Sentence) ([]*store.Record, error) {
 	bases, err := layers.Cut(bases, models)
@@ -157,9 +155,11 @@ func (c *recut) takeParts(parts []*store.Record, bases, models []*conllu.Sentenc
 		return c.leave("it has been split or joined", err)
 	}
 	for i, s := range c.sentences {
-		r, from := parts[i], c.originOfPart(bases[i])
+		r, from := parts[i], c.origins[0].unstored(bases[i])
 		if !c.own && lastRead(&r.Sentence, s.link(), false) != 0 { // the same file has come in before
-			from = c.im.originOf(r, s, c.pair, c.trees[i])
+			if from, err = c.im.originOf(r, s, c.pair, c.trees[i]); err != nil {
+				return nil, err
+			}
 		}
 		if err := c.im.take(r, s, *c.read[i], c.trees[i], from, c.own); err != nil {
 			return nil, err
@@ -195,6 +195,7 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 		return c.leave("it has been split or joined here", err)
 	}
 	part := *first
+	part.guessed = nil // its words are numbered otherwise
 	for _, s := range c.sentences[1:] {
 		if part.offline != nil && s.offline != nil {
 			part.offline = part.offline.with(s.offline)
@@ -203,7 +204,7 @@ func (c *recut) takeCut(bases, here []*conllu.Sentence) ([]*store.Record, error)
 	var outcome layers.Outcome
 	for i, r := range c.live {
 		changes -= countSet(conllu.Diff(bases[i], trees[i]))
-		read, from := *c.read[0], c.originOfPart(bases[i])
+		read, from := *c.read[0], c.origins[0].unstored(bases[i])
 		read.SetTree(trees[i])
 		read.Finished = !slices.ContainsFunc(c.read, func(rev *store.Revision) bool { return !rev.Finished })
 		if from.read && trees[i].Equal(bases[i]) {

@@ -15,8 +15,7 @@ const severalLayers = " "
 // A source is a file as it was last read or written.
 type source struct {
 	store.File
-	step      int
-	oldScheme bool // the project's scheme has changed since
+	step int
 }
 
 // sources are the files that a project has imported.
@@ -31,15 +30,13 @@ type link struct{ path, layer string }
 
 func sourcesOf(steps []*store.Step) sources {
 	all := sources{map[string]source{}, map[link]source{}, map[string][]source{}}
-	oldScheme := false
 	for _, step := range slices.Backward(steps) {
-		oldScheme = oldScheme || step.Scheme != ""
 		for _, f := range step.Files {
 			f.Layer = cmp.Or(f.Layer, layers.Auto)
 			if _, seen := all.primary[f.Path]; seen {
 				continue
 			}
-			src := source{f, step.Number, oldScheme}
+			src := source{f, step.Number}
 			all.byHash[f.Hash] = append(all.byHash[f.Hash], src)
 			if f.Path != "" {
 				all.primary[f.Path] = src
@@ -47,7 +44,7 @@ func sourcesOf(steps []*store.Step) sources {
 		}
 		for _, f := range step.Work {
 			if _, seen := all.others[link{f.Path, f.Layer}]; !seen {
-				all.others[link{f.Path, f.Layer}] = source{f, step.Number, oldScheme}
+				all.others[link{f.Path, f.Layer}] = source{f, step.Number}
 			}
 		}
 	}

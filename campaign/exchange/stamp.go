@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
@@ -14,8 +15,9 @@ import (
 // A stamp is the comment that [ExportAssigned] puts on a sentence, so that when it
 // comes back it is known what it is and what it was made from:
 //
-//	# rehang = PROJECT SENTENCE REVISION DIGEST "NAME"
+//	# rehang = PROJECT SENTENCE REVISION DIGEST "NAME" [STANDARD]
 //
+// STANDARD is the moment of the last change of standard, if there had been one.
 // Both parts of a split have the stamp, and a join has those of both sentences.
 // Other comments give the state and the flags; see [treebank.StateOf].
 type stamp struct {
@@ -24,6 +26,7 @@ type stamp struct {
 	revision store.Seq
 	digest   uint32 // of the rows as they were exported
 	name     string // for whom
+	standard store.Seq
 }
 
 const stampKey = "rehang"
@@ -35,7 +38,11 @@ const (
 )
 
 func (st stamp) String() string {
-	return fmt.Sprintf("%s %d %d %08x %q", st.project, st.sentence, st.revision, st.digest, st.name)
+	text := fmt.Sprintf("%s %d %d %08x %q", st.project, st.sentence, st.revision, st.digest, st.name)
+	if st.standard > standard.Beginning {
+		text += fmt.Sprint(" ", st.standard)
+	}
+	return text
 }
 
 // offline is what a sentence's comments say of its time away from the project.
@@ -54,6 +61,14 @@ func (o *offline) whose() string {
 	return o.stamps[0].name
 }
 
+// moment returns the one whose standard a sentence was exported in, or 0 if that was not from this project.
+func (o *offline) moment(project string) store.Seq {
+	if o == nil || o.stamps == nil || o.stamps[0].project != project {
+		return 0
+	}
+	return max(o.stamps[0].standard, o.stamps[0].revision)
+}
+
 // with returns what holds of two sentences together: they have come as far as the one that is behind.
 func (o *offline) with(other *offline) *offline {
 	both := &offline{slices.Concat(o.stamps, other.stamps), o.state, slices.Concat(o.notes, other.notes), o.sameRows && other.sameRows}
@@ -70,7 +85,7 @@ func takeStamps(s *conllu.Sentence, annotated []conllu.Column) (*offline, error)
 	for _, comment := range s.Comments {
 		if key, text := conllu.SplitComment(comment); key == stampKey {
 			var st stamp
-			if _, err := fmt.Sscanf(text, "%s %d %d %x %q", &st.project, &st.sentence, &st.revision, &st.digest, &st.name); err != nil {
+			if _, err := fmt.Sscanf(text+" 0", "%s %d %d %x %q %d", &st.project, &st.sentence, &st.revision, &st.digest, &st.name, &st.standard); err != nil {
 				return nil, fmt.Errorf(`its "# %s" comment is damaged; restore it, or delete it`, stampKey)
 			}
 			stamps = append(stamps, st)

@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,18 +54,23 @@ func (im *importer) newRecord(s *sentence) (*store.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	rev := *read
-	var guessed []int
-	if f.Layer == severalLayers || f.Layer != layers.Auto && f.rules != nil {
-		tree := r.TreeOf(read)
-		unsign(tree, new(conllu.Sentence))
-		if guessed, err = s.convert(tree); err != nil {
+	var tree *conllu.Sentence
+	if f.Layer == severalLayers || len(im.in.Standard.Since(s.moment)) > 0 {
+		tree = r.TreeOf(read)
+		if err := im.rewrite(s, read, tree); err != nil {
 			return nil, err
 		}
+		r.SentID, r.Words, r.Guessed = tree.ID(), len(tree.Words), s.guessed
+	}
+	rev := *read
+	rev.Standard = 0
+	if f.Layer == severalLayers {
+		unsign(tree, new(conllu.Sentence))
+	}
+	if f.Layer == severalLayers || s.rewritten {
 		rev.SetTree(tree)
 	}
 	im.in.Layers.Begin(r, s.layer(), &rev)
-	r.Guessed = guessed
 	s.outcome = layers.Outcome{Changed: true, Draft: s.layer() != layers.Auto && !rev.Finished}
 	read.Finished = rev.Finished
 	setLastRead(&r.Sentence, s.link(), f.owns(), layers.Keep(r, *read))
@@ -107,7 +111,13 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 		return false, nil
 	}
 	tree := r.TreeOf(read)
-	from := im.originOf(r, s, p, tree)
+	if err := im.rewrite(s, read, tree); err != nil {
+		return false, err
+	}
+	from, err := im.originOf(r, s, p, tree)
+	if err != nil {
+		return false, err
+	}
 	if from.stamped && !im.opts.Force && !sameText(s.Tokens, match.Surface(from.tree)) {
 		s.outcome.Refusal = fmt.Sprintf("its text is not that of the sentence that its stamp names, %.60q; --force takes it all the same", from.tree.Text())
 		return false, nil
@@ -115,7 +125,11 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 	if err := im.take(r, s, *read, tree, from, p.own); err != nil || s.outcome.Refusal != "" {
 		return false, err
 	}
-	if s.offline != nil && !s.outcome.Changed || last != nil && last.Text == read.Text || s.file.Path == "" && !p.own {
+	same := last != nil && last.Text == read.Text
+	if same && len(im.in.Standard.Since(last.Moment())) > len(im.in.Standard.Since(s.moment)) {
+		same, read.Standard = false, s.moment // in a later standard the same text may say something else
+	}
+	if s.offline != nil && !s.outcome.Changed || same || s.file.Path == "" && !p.own {
 		return s.outcome.Changed, nil
 	}
 	im.noteRead(r, s, *read, last, p.own)
@@ -151,9 +165,11 @@ type origin struct {
 	tree    *conllu.Sentence
 	stamped bool // it is known from a stamp,
 	read    bool // or from the last import of the file; otherwise it is a guess
+
+	outdated bool // rev has missed rewrites that change it; tree has passed through them
 }
 
-func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu.Sentence) (o origin) {
+func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu.Sentence) (o origin, _ error) {
 	var exported store.Seq
 	for _, part := range p.sentences {
 		for i := 0; part.offline != nil && i < len(part.offline.stamps); i++ {
@@ -175,19 +191,22 @@ func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu
 	default:
 		o.rev, o.tree = im.in.Layers.StartOf(r, s.layer(), layers.Origin(r, s.layer(), tree))
 	}
-	return o
+	err := im.catchUp(s, &o)
+	return o, err
 }
 
-// take hands a tree to its sentence, and notes the outcome.
-func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree *conllu.Sentence, from origin, own bool) (err error) {
-	inc := layers.Incoming{Layer: s.layer(), Revision: read, Tree: tree, From: from.rev, Base: from.tree}
+// take hands a tree, which is in the present standard, to its sentence, and notes the outcome.
+func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree *conllu.Sentence, from origin, own bool) error {
+	inc := layers.Incoming{Layer: s.layer(), Revision: read, Tree: tree, Guessed: s.guessed, From: from.rev, Base: from.tree}
+	if from.outdated && from.read {
+		inc.From = from.unstored(from.tree).rev
+	}
 	if inc.Layer != layers.Auto {
-		if err := im.prepare(r, s, &inc, from); err != nil {
-			return err
-		}
+		im.prepare(r, s, &inc, from)
 	}
 	switch looked := s.offline == nil || s.judgeState(&inc, from); {
 	case !looked:
+	case from.outdated && from.read && inc.Tree.Equal(inc.Base): // the file has only been rewritten as the project has
 	case inc.Layer == layers.Auto && (s.file.format != files.CoNLLU || !own):
 		s.outcome = im.in.Layers.Propose(r, inc)
 	case from.read:
@@ -200,20 +219,21 @@ func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree
 	if s.outcome.Refusal == "" && im.takeFlags(r, s) {
 		s.outcome.Changed = true
 	}
-	return nil
+	return im.restart(r, inc.Layer, from)
 }
 
-// prepare rids someone's work of what is not their doing: the old scheme, what an
-// export or another tool added, and what that tool dropped.
-func (im *importer) prepare(r *store.Record, s *sentence, inc *layers.Incoming, from origin) (err error) {
-	if inc.Guessed, err = s.convert(inc.Tree); err != nil {
-		return err
-	}
-	if from.read || from.stamped {
-		if _, err = s.convert(inc.Base); err != nil {
-			return err
-		}
-	}
+// unstored returns the origin with another tree, in a revision that is not in the store.
+func (o origin) unstored(tree *conllu.Sentence) origin {
+	rev := *o.rev
+	rev.Seq = 0
+	rev.SetTree(tree)
+	o.rev, o.tree, o.outdated = &rev, tree, false
+	return o
+}
+
+// prepare rids someone's work of what is not their doing: what an export or another
+// tool added, and what that tool dropped.
+func (im *importer) prepare(r *store.Record, s *sentence, inc *layers.Incoming, from origin) {
 	here, trees := inc.Base, []*conllu.Sentence{inc.Tree}
 	if proposal := layers.Proposal(r); proposal != from.rev {
 		here, trees = r.TreeOf(proposal), append(trees, inc.Base)
@@ -226,18 +246,6 @@ func (im *importer) prepare(r *store.Record, s *sentence, inc *layers.Incoming, 
 		inc.Tree = s.file.inventory.Restore(inc.Tree, r.TreeOf(layers.GoldOf(r)))
 	}
 	inc.Tree = s.file.inventory.Restore(inc.Tree, inc.Base)
-	return nil
-}
-
-// convert brings a tree into the project's scheme, and returns the arcs that it had to guess.
-func (s *sentence) convert(tree *conllu.Sentence) (guessed []int, err error) {
-	if s.file.rules == nil {
-		return nil, nil
-	}
-	if guessed, err = s.file.rules.Apply(tree); err != nil {
-		return nil, errors.New(s.warning(err.Error()).String())
-	}
-	return guessed, nil
 }
 
 // unsign takes from a tree the comments that say whose it is and when it was

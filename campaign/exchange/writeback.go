@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"rehang/campaign"
 	"rehang/campaign/internal/stream"
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/internal/match"
@@ -23,14 +25,16 @@ import (
 type Written struct {
 	Sentences int
 	Changed   int
+	Rewritten int // of those, the ones that only a rewrite has changed
 	Disputed  int // left as the file had them
 	Apart     int // likewise, as the project has not taken all that they have
 	Drafts    int // sentences with unfinished work, which is not in the file
 }
 
 // WriteBack puts the gold into a file that was imported. The file keeps every
-// sentence, and only those with newer gold change. It refuses a file that has
-// changed since it was last imported or written.
+// sentence, and only those with newer gold change, and those that a lasting rewrite
+// does, so that all of it is in one standard. It refuses a file that has changed
+// since it was last imported or written.
 func WriteBack(ctx context.Context, p *campaign.Project, path, author string) (Written, error) {
 	texts, err := newTempFile(p.PrivateDir())
 	if err != nil {
@@ -74,6 +78,7 @@ type writer struct {
 type writtenText struct {
 	text    extent
 	columns string
+	read    *store.Revision // if it is not the gold: what the file had, less its text
 }
 
 func (w *writer) link() link { return link{w.source.Path, w.source.Layer} }
@@ -85,7 +90,7 @@ func (w *writer) plan(ctx context.Context) error {
 	switch format := files.FormatOf(w.path); {
 	case !seen || format == files.Penn || format == files.Text:
 		return fmt.Errorf("%s: this is not a CoNLL-U file that was imported; use 'rehang export gold -o FILE'", w.path)
-	case w.source.oldScheme:
+	case max(w.source.Standard, standard.Beginning) < w.in.Standard.SchemeMoment():
 		return fmt.Errorf("%s: it is in the project's old scheme; replace it with 'rehang export latest -o %[1]s', and import that", w.path)
 	case w.source.Layer == severalLayers:
 		return fmt.Errorf("%s: it has several people's trees, and the gold would replace them; use 'rehang export gold -o FILE'", w.path)
@@ -179,20 +184,24 @@ type outgoing struct {
 	id      store.ID
 	rev     *store.Revision
 	changed bool
+	notGold bool // it is what the file had, rewritten
 }
 
 // each gives the revisions that the file is to have, and notes the newer ones.
 func (w *writer) each(ctx context.Context, use func(*store.Revision) error) error {
-	w.newer, w.done.Sentences = map[store.ID]writtenText{}, 0
+	w.newer, w.done.Sentences, w.done.Rewritten, w.done.Changed = map[store.ID]writtenText{}, 0, 0, 0
 	next := 0
 	useKept := func() error {
 		for _, s := range w.kept[next] {
 			rev, err := s.revision()
-			if err == nil {
-				err = use(rev)
-			}
 			if err != nil {
 				return err
+			}
+			now, err := updated(w.in.Standard, rev, w.source.Standard)
+			if err = cmp.Or(err, use(cmp.Or(now, rev))); err != nil {
+				return err
+			} else if now != nil {
+				w.done.Changed, w.done.Rewritten = w.done.Changed+1, w.done.Rewritten+1
 			}
 			w.done.Sentences++
 		}
@@ -209,7 +218,13 @@ func (w *writer) each(ctx context.Context, use func(*store.Revision) error) erro
 			if err != nil {
 				return err
 			}
-			w.newer[out.id] = writtenText{text, out.rev.Columns}
+			newer := writtenText{text: text, columns: out.rev.Columns}
+			if out.notGold {
+				newer.read = &store.Revision{Author: out.rev.Author, Kind: out.rev.Kind, Source: out.rev.Source, Finished: out.rev.Finished}
+				w.done.Rewritten++
+			}
+			w.newer[out.id] = newer
+			w.done.Changed++
 		}
 		w.done.Sentences++
 		return use(out.rev)
@@ -224,8 +239,16 @@ func (w *writer) each(ctx context.Context, use func(*store.Revision) error) erro
 func (w *writer) choose(r *store.Record, _ *store.Revision) (outgoing, error) {
 	first, isCopy := w.copies[r.ID]
 	has := r.Revision(lastRead(&r.Sentence, w.link(), !isCopy))
+	var now *store.Revision
+	if has != nil {
+		var err error
+		if now, err = updated(w.in.Standard, has, has.Moment()); err != nil {
+			return outgoing{}, fmt.Errorf("sentence %s: %w", layers.NameOf(&r.Sentence), err)
+		}
+	}
+	stays := outgoing{r.ID, cmp.Or(now, has), now != nil, true}
 	if !layers.Ripe(&r.Sentence) {
-		return outgoing{r.ID, has, false}, nil
+		return stays, nil
 	}
 	gold := *layers.GoldOf(r)
 	if first != nil { // it may be where the file opens a document again
@@ -238,10 +261,10 @@ func (w *writer) choose(r *store.Record, _ *store.Revision) (outgoing, error) {
 			gold.Text = strings.Join(opening, "\n") + "\n" + gold.Text
 		}
 	}
-	if has != nil && (gold.Text == has.Text || onlyRespelled(r, has, &gold)) {
-		return outgoing{r.ID, has, false}, nil
+	if has != nil && (gold.Text == stays.rev.Text || onlyRespelled(r, stays.rev, &gold)) {
+		return stays, nil
 	}
-	return outgoing{r.ID, &gold, true}, nil
+	return outgoing{id: r.ID, rev: &gold, changed: true}, nil
 }
 
 // onlyRespelled reports whether two texts differ in nothing but the order of their comments or attributes.
@@ -255,6 +278,9 @@ func onlyRespelled(r *store.Record, a, b *store.Revision) bool {
 // replace writes the file, and plans to record what it has now.
 func (w *writer) replace(ctx context.Context) (written store.File, _ error) {
 	written = w.source.File
+	if now := w.in.Standard.Now(); now > standard.Beginning {
+		written.Standard = now
+	}
 	err := files.Write(w.path, func(out io.Writer) error {
 		sum := sha256.New()
 		if err := write(io.MultiWriter(out, sum), w.p, func(use func(*store.Revision) error) error { return w.each(ctx, use) }); err != nil {
@@ -273,7 +299,6 @@ func (w *writer) replace(ctx context.Context) (written store.File, _ error) {
 		}
 		return fmt.Errorf("%s: it has changed since it was imported; run 'rehang import %[1]s' to merge those changes first", w.path)
 	})
-	w.done.Changed = len(w.newer)
 	for _, s := range w.sentences.All() {
 		if s.Disputed || len(s.Gold) > 0 && s.Unsettled() {
 			w.done.Disputed++
@@ -287,6 +312,9 @@ func (w *writer) replace(ctx context.Context) (written store.File, _ error) {
 
 func (w *writer) noteWritten(r *store.Record, newer writtenText) (err error) {
 	rev := w.template
+	if read := newer.read; read != nil {
+		rev.Author, rev.Kind, rev.Source, rev.Finished = read.Author, read.Kind, read.Source, read.Finished
+	}
 	rev.Summary, rev.Columns = "written to "+w.source.Path, newer.columns
 	rev.Text, err = w.texts.get(newer.text)
 	_, isCopy := w.copies[r.ID]

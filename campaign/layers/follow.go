@@ -85,7 +85,7 @@ func (in Importer) bare(tree *conllu.Sentence) *conllu.Sentence {
 // revision of no layer's work, unless one of those has the same text.
 func Keep(r *store.Record, rev store.Revision) store.Seq {
 	if n := len(r.History); n > 0 {
-		if last := r.Revision(r.History[n-1]); last.Text == rev.Text && last.Finished == rev.Finished && last.Penn == rev.Penn {
+		if last := r.Revision(r.History[n-1]); last.Text == rev.Text && last.Finished == rev.Finished && last.Penn == rev.Penn && last.Standard == rev.Standard {
 			return last.Seq
 		}
 	}

@@ -1,6 +1,7 @@
 package standard
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -33,15 +34,16 @@ func Record(rules *rewrite.Rules, oneOff bool, scheme string, version store.Seq)
 // SetLasting makes a rewrite last, or makes it a one-off. No tree changes. rules are
 // given only to a rewrite of which none were kept.
 func SetLasting(tx *store.Tx, number int, lasts bool, rules *rewrite.Rules) error {
-	steps, err := tx.Steps()
+	std, err := Read(tx)
 	if err != nil {
 		return err
 	}
-	i := slices.IndexFunc(steps, func(step *store.Step) bool { return step.Number == number && step.Rewrite != nil })
-	if i < 0 || slices.ContainsFunc(steps, func(step *store.Step) bool { return step.Undoes == number }) {
-		return fmt.Errorf("step %d is no rewrite that stands; 'rehang standard' lists them", number)
+	steps, err := tx.Steps()
+	if _, missing := std.Find(number); err != nil || missing != nil {
+		return cmp.Or(err, missing)
 	}
-	step, kept := steps[i], steps[i].Rewrite
+	step := steps[slices.IndexFunc(steps, func(step *store.Step) bool { return step.Number == number })]
+	kept := step.Rewrite
 	switch {
 	case step.Scheme != "" && !lasts:
 		return fmt.Errorf("step %d changed the scheme, so it cannot be a one-off; 'rehang undo %[1]d' takes it back", number)
@@ -73,22 +75,23 @@ func FromFormat1(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
+	converted := false
 	for _, step := range steps {
-		if !strings.HasPrefix(step.Name, stepPrefix) {
-			continue
+		for i := 0; converted && i < len(step.Files); i++ {
+			step.Files[i].Standard = step.Version
 		}
-		before, scheme := step.Version-1, ""
-		if len(step.Staged) > 0 {
-			before = step.Staged[0].First - 1
+		if strings.HasPrefix(step.Name, stepPrefix) {
+			before, scheme := step.Version-1, ""
+			if len(step.Staged) > 0 {
+				before = step.Staged[0].First - 1
+			}
+			rules, _ := rewrite.Grammar{Name: nameOf(step)}.Compile() // nil, unless they are built in
+			if rules != nil && step.Scheme != "" {
+				scheme, converted = rules.To, true
+			}
+			step.Rewrite, err = Record(rules, scheme == "", scheme, before)
 		}
-		rules, _ := rewrite.Grammar{Name: nameOf(step)}.Compile() // nil, unless they are built in
-		if rules != nil && step.Scheme != "" {
-			scheme = rules.To
-		}
-		if step.Rewrite, err = Record(rules, scheme == "", scheme, before); err != nil {
-			return err
-		}
-		if err := tx.AmendStep(step); err != nil {
+		if err := cmp.Or(err, tx.AmendStep(step)); err != nil {
 			return err
 		}
 	}

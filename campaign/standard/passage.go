@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/corpus/rewrite"
 	"rehang/store"
 )
 
@@ -69,8 +70,16 @@ func (p Passage) String() string {
 	return strings.Join(names, ", ")
 }
 
-// Planned returns the passage through rules that are not yet the project's.
-func Planned(step *store.Step) (Passage, error) {
+// Planned returns the passage through rules that a project in some scheme has yet to run.
+func Planned(rules *rewrite.Rules, scheme string) (Passage, error) {
+	kept, err := Record(rules, false, rules.To, 0)
+	if err != nil {
+		return nil, err
+	}
+	step := &store.Step{Name: StepName(rules.Name), Rewrite: kept}
+	if rules.To != "" {
+		step.Scheme = scheme
+	}
 	rw, err := rewriteOf(step, 0)
 	return Passage{rw}, err
 }

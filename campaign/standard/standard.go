@@ -9,7 +9,7 @@
 //	offline work        the one in its stamp
 //	a model             that of the gold which it learned from
 //	converted trees     the [Beginning]
-//	any other file      the one that [Standard.Date] finds
+//	any other file      the one that a [Dating] finds
 //
 // [Standard.Since] gives the rewrites after a moment, as a [Passage].
 package standard
@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -56,6 +57,21 @@ type Rewrite struct {
 }
 
 func (rw *Rewrite) String() string { return fmt.Sprintf("%s (step %d)", rw.Name, rw.Step) }
+
+// Text returns the files of its rules, each under its name if there are several.
+func (rw *Rewrite) Text() string {
+	var text strings.Builder
+	if rw.Grammar.Strategy != "" {
+		fmt.Fprintf(&text, "%% with the strategy %s\n", rw.Grammar.Strategy)
+	}
+	for _, f := range rw.Grammar.Files {
+		if len(rw.Grammar.Files) > 1 {
+			fmt.Fprintf(&text, "%% ==> %s\n", f.Name)
+		}
+		text.WriteString(strings.TrimRight(strings.ReplaceAll(f.Text, "\r\n", "\n"), "\n") + "\n")
+	}
+	return text.String()
+}
 
 // Read returns the standard as it is.
 func Read(tx *store.Tx) (*Standard, error) {
@@ -99,6 +115,16 @@ func rewriteOf(step *store.Step, undone store.Seq) (*Rewrite, error) {
 // Rewrites returns those that have not been undone, oldest first.
 func (s *Standard) Rewrites() []*Rewrite {
 	return slices.DeleteFunc(slices.Clone(s.all), func(rw *Rewrite) bool { return rw.undone != 0 })
+}
+
+// Find returns the rewrite that a step is, unless that was undone.
+func (s *Standard) Find(step int) (*Rewrite, error) {
+	for _, rw := range s.Rewrites() {
+		if rw.Step == step {
+			return rw, nil
+		}
+	}
+	return nil, fmt.Errorf("step %d is no rewrite that stands; 'rehang standard' lists them", step)
 }
 
 // Now returns the moment of the last change of standard: a rewrite by rules or to
@@ -145,14 +171,18 @@ func (s *Standard) Having(g rewrite.Grammar) *Rewrite {
 	return nil
 }
 
-// FirstScheme returns the scheme that the project had before a rewrite first changed it, or "".
-func (s *Standard) FirstScheme() string {
+// FirstScheme returns the built-in scheme that the trees were in before a rewrite first changed that, or "".
+func (s *Standard) FirstScheme() (string, error) {
 	for _, rw := range s.Since(Beginning) {
 		if rw.From != "" {
-			return rw.From
+			rules, err := rw.compile()
+			if err != nil {
+				return "", err
+			}
+			return rules.From, nil
 		}
 	}
-	return ""
+	return "", nil
 }
 
 // SchemeMoment returns the moment from which the project has had its present scheme.
@@ -166,15 +196,15 @@ func (s *Standard) SchemeMoment() store.Seq {
 	return moment
 }
 
-// editionMark changes with the rewrites and the rulings, so that nobody need read them to know.
-const editionMark = "standard"
+// EditionMark names the mark that changes with the rewrites and the rulings, so that nobody need read them to know.
+const EditionMark = "standard"
 
 // Edition returns a value that differs once a rewrite or a ruling has changed.
-func Edition(tx *store.Tx) (string, error) { return tx.Mark(editionMark) }
+func Edition(tx *store.Tx) (string, error) { return tx.Mark(EditionMark) }
 
 // Touch gives the standard a new [Edition].
 func Touch(tx *store.Tx) error {
 	moment, err := tx.Moment()
-	tx.SetMark(editionMark, strconv.FormatUint(uint64(moment), 10))
+	tx.SetMark(EditionMark, strconv.FormatUint(uint64(moment), 10))
 	return err
 }

@@ -111,8 +111,12 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 		return err
 	}
 	console.Say(cmd, "This changes %s as you see them, and the other layers by the same rules.", sentences(b.pass.Changed))
-	if b.dryRun {
-		return nil
+	consequences, err := reports.Foresee(cmd.Context(), b.src.project, rw)
+	for _, line := range consequences {
+		console.Say(cmd, "%s", line)
+	}
+	if b.dryRun || err != nil {
+		return err
 	}
 	if !b.yes {
 		switch answer, err := console.Ask(cmd, b.answers, "Go ahead? [y/N]"); {
@@ -133,11 +137,14 @@ func (b *bulkChange) commit(cmd *cobra.Command, rw campaign.Rewrite) error {
 	switch {
 	case err != nil:
 		return err
-	case done.Sentences == 0 && rw.Scheme == "":
+	case done.Step == 0:
 		console.Say(cmd, "Nothing was changed.")
 		return nil
 	}
 	console.Say(cmd, "Changed %s, as step %d; 'rehang undo' takes it back.", sentences(done.Sentences), done.Step)
+	if done.Lasts && rw.Scheme == "" {
+		console.Say(cmd, "Trees that come in later pass through these rules too; 'rehang standard %d --one-off' stops that.", done.Step)
+	}
 	if rw.Scheme != "" {
 		console.Say(cmd, "The project's scheme is now %s. 'rehang train' makes a model for it.", rw.Scheme)
 	}

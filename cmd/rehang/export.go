@@ -161,6 +161,9 @@ func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 			return err
 		}
 		console.Say(cmd, "%s: changed %s of %s.", path, report.Int(done.Changed), sentences(done.Sentences))
+		if done.Rewritten > 0 {
+			console.Say(cmd, "Changed only by the project's rewrites: %s.", sentences(done.Rewritten))
+		}
 		if done.Disputed > 0 {
 			console.Say(cmd, "Left as they were, being disputed: %s.", sentences(done.Disputed))
 		}

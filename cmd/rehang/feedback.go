@@ -18,7 +18,8 @@ func newFeedback() *cobra.Command {
 		Short:   "Show what annotators corrected in the converter's trees",
 		Long: `Compare the converter's trees with the gold that people made of them, by rule and
 by label, and count how many of those errors the project's present rules would fix
-and how many right arcs they would break. Punctuation does not count.`,
+and how many right arcs they would break. Punctuation does not count, and nor does
+what a rewrite of the project changed.`,
 		Example: "  rehang feedback\n  rehang feedback --rules draft.rules",
 		Args:    cobra.NoArgs,
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
@@ -43,11 +44,18 @@ func newReconvert() *cobra.Command {
 		Example: "  rehang reconvert",
 		Args:    cobra.NoArgs,
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
-			changed, version, err := p.Reconvert(cmd.Context(), login.Name())
-			if err == nil {
-				console.Say(cmd, "Converter %s changed %s.", version, sentences(changed))
+			done, err := p.Reconvert(cmd.Context(), login.Name())
+			if err != nil {
+				return err
 			}
-			return err
+			console.Say(cmd, "Converter %s changed %s.", done.Version, sentences(done.Sentences))
+			if done.Through != "" {
+				console.Say(cmd, "Its trees passed through %s.", done.Through)
+			}
+			if done.OneOffs > 0 {
+				console.Say(cmd, "That took back one-off rewrites in %s; 'rehang undo' restores them.", sentences(done.OneOffs))
+			}
+			return nil
 		}),
 	}
 }
@@ -63,11 +71,15 @@ From then on 'rehang feedback' flatters the converter on the gold that it learne
 		Example: "  rehang relearn && rehang reconvert",
 		Args:    cobra.NoArgs,
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, _ []string) error {
-			learned, err := p.Relearn(cmd.Context())
-			if err == nil {
-				console.Say(cmd, "Learned from %s. Next: rehang reconvert", sentences(learned.Sentences()))
+			learned, leftOut, err := p.Relearn(cmd.Context())
+			if err != nil {
+				return err
 			}
-			return err
+			if leftOut > 0 {
+				console.Say(cmd, "Left out %s, for which no tree was found that the project's rewrites make into the gold.", sentences(leftOut))
+			}
+			console.Say(cmd, "Learned from %s. Next: rehang reconvert", sentences(learned.Sentences()))
+			return nil
 		}),
 	}
 }

@@ -30,7 +30,8 @@ the trees are matched to the project's sentences instead. A file that is in alre
 adds nothing; if it has changed, it is merged into the layer that it went to. A file
 with several people's trees of a sentence (# user_id) gives each their own.
 
-Bad input imports nothing. 'rehang undo' takes an import back.`,
+Trees pass through those of the project's lasting rewrites that they have missed; see
+'rehang standard'. Bad input imports nothing. 'rehang undo' takes an import back.`,
 		Example: `  rehang import parsed.conllu
   rehang import notes.txt
   rehang import --as ann ann-offline.conllu
@@ -68,6 +69,7 @@ Bad input imports nothing. 'rehang undo' takes an import back.`,
 	f.BoolVar(&opts.Add, "add", false, "with --as or --gold: add the sentences that match none in the project")
 	f.BoolVar(&opts.Force, "force", false, "with --as or --gold: replace work in the project that may be newer")
 	f.Var(&opts.From, "from", "read every file as conllu, penn or text, whatever its name")
+	f.Var(&opts.Rewrites, "rewrites", "which of the project's rewrites CoNLL files pass through: missed (the default), all or none")
 	f.BoolVar(&opts.Lines, "lines", false, "plain text has one sentence a line")
 	newFlag(cmd, &isNew)
 	cmd.MarkFlagsMutuallyExclusive("as", "gold")
@@ -85,8 +87,8 @@ func reportImport(cmd *cobra.Command, p *campaign.Project, r *exchange.Result) e
 	for _, name := range r.Already {
 		console.Say(cmd, "%s is in the project already, unchanged.", name)
 	}
-	if r.Converted != "" {
-		console.Say(cmd, "The work was in the project's old scheme, and has been rewritten with %s.", r.Converted)
+	for _, passage := range r.Passages {
+		console.Say(cmd, "%s", passage)
 	}
 	if r.Model != "" {
 		console.Say(cmd, "Parsed with the %s model.", r.Model)

@@ -16,7 +16,6 @@ import (
 	"rehang/conllu"
 	"rehang/corpus/query"
 	"rehang/corpus/rewrite"
-	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/report"
 	"rehang/treebank"
@@ -26,6 +25,7 @@ type rewriting struct {
 	bulkChange
 	rules    *rewrite.Rules
 	oneByOne bool
+	oneOff   bool
 
 	standing byte  // the answer for all further matches: 'a' or 'q', once given
 	failed   error // why no answer could be had
@@ -49,7 +49,8 @@ func newRewrite() *cobra.Command {
   ud1-to-ud2  version 1 of Universal Dependencies to version 2
 
 Files are written to standard output. In a project the changes are shown first,
-and then made in all layers as one step. A match that would not leave a tree is
+and then made in all layers as one step, and the rules last: trees that come in
+later pass through them too. A match that would not leave a tree is
 skipped and reported; rules that never end are refused.`,
 		Example: `  rehang rewrite sd-to-ud old.conllu -o new.conllu
   rehang rewrite --in-place --one-by-one titles.grs corpus/
@@ -58,6 +59,7 @@ skipped and reported; rules that never end are refused.`,
 		RunE: r.run,
 	}
 	cmd.Flags().BoolVarP(&r.oneByOne, "one-by-one", "i", false, "ask about each match")
+	cmd.Flags().BoolVar(&r.oneOff, "one-off", false, "in a project, change the trees that it has now, and not those that come in later")
 	r.flags(cmd)
 	return cmd
 }
@@ -72,6 +74,8 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	switch {
 	case r.oneByOne && !r.rules.Selective():
 		return console.Usagef("%s changes the scheme, so its matches cannot be taken one by one", r.rules.Name)
+	case r.oneOff && len(args) > 1:
+		return console.Usagef("--one-off is for a project; name no files")
 	case r.oneByOne && slices.Contains(args, files.Stdin):
 		return console.Usagef("--one-by-one reads its answers from standard input, so name files")
 	}
@@ -126,17 +130,18 @@ func (r *rewriting) files(cmd *cobra.Command) error {
 }
 
 func (r *rewriting) project(cmd *cobra.Command) error {
-	if base := r.src.project.Scheme.Base; r.rules.From != "" && base != r.rules.From && base != scheme.Open {
-		return fmt.Errorf("%s is for trees in %s, but the project's scheme is %s", r.rules.Name, r.rules.From, base)
+	rw := campaign.ByRules(r.rules)
+	rw.OneOff = r.oneOff
+	if err := r.src.project.CheckRewrite(rw); err != nil {
+		return err
 	}
-	rw := campaign.Rewrite{Name: r.rules.Name, Scheme: r.rules.To}
 	var accept func(query.Change) bool
 	if r.oneByOne {
 		choices, err := r.choose(cmd, &rw)
 		if err != nil {
 			return err
 		}
-		accept = choices.Accepted
+		accept, rw.Rules = choices.Accepted, nil
 	}
 	rw.Apply = func(s *conllu.Sentence) ([]int, error) {
 		outcome, err := r.apply(s, accept)

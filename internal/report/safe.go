@@ -32,6 +32,19 @@ func Safe(s string) string {
 	return b.String()
 }
 
+// SafeLines is [Safe] for text of several lines. It keeps line feeds and tabs.
+func SafeLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		cells := strings.Split(line, "\t")
+		for k, cell := range cells {
+			cells[k] = Safe(cell)
+		}
+		lines[i] = strings.Join(cells, "\t")
+	}
+	return strings.Join(lines, "\n")
+}
+
 // isCommand reports whether r is a control character, a line or paragraph
 // separator, or opens or closes a run of reordered text.
 func isCommand(r rune) bool {
