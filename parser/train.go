@@ -43,6 +43,8 @@ type Options struct {
 	// preset. It keeps Start's tags and labels beside the corpora's, unless those
 	// are of another scheme, and predicts only the columns that the corpora have.
 	Start *Model
+	// KeepWords leaves Start's lexicon, embeddings, lemmas and tokeniser as they are: see [Model.Without].
+	KeepWords bool
 	// Encoder gives the network a pretrained vector for each word. If Start has an
 	// encoder, that is the default, and no other will do.
 	Encoder *Encoder
@@ -94,9 +96,17 @@ func Train(ctx context.Context, corpora []Corpus, opts Options) (*Model, error) 
 	m.seen = slices.Compact(m.seen)
 
 	view := func(string) *network.Form { return &unknownForm }
-	if opts.Starter {
+	switch {
+	case opts.Starter:
 		m.classes.feats.forgetBundles()
-	} else {
+	case opts.KeepWords:
+		m.lexicon, m.lemmas = start.lexicon, start.lemmas
+		view = func(form string) *network.Form {
+			known := m.lexicon.lookUp(form)
+			known.Count = int32(counts[form])
+			return &known
+		}
+	default:
 		var views map[string]*network.Form
 		m.lexicon, views = start.lexicon.extend(counts)
 		view = func(form string) *network.Form { return views[form] }
@@ -130,6 +140,9 @@ func checkTraining(corpora []Corpus, opts Options) ([]*conllu.Sentence, error) {
 	}
 	if opts.Starter && (opts.Encoder == nil || opts.Start != nil) {
 		return nil, errors.New("a starter needs an encoder, and goes on from no other model")
+	}
+	if opts.KeepWords && opts.Start == nil {
+		return nil, errors.New("there are no words to keep without a model to go on from")
 	}
 	var sentences []*conllu.Sentence
 	for _, corpus := range corpora {

@@ -63,6 +63,9 @@ func (t *training) newTrainer(plan schedule, size network.Size) *network.Trainer
 	if t.Start != nil {
 		trainer.Inherit(t.Start.net, t.inheritance())
 	}
+	if t.KeepWords {
+		trainer.KeepEmbeddings(t.Start.net)
+	}
 	return trainer
 }
 

@@ -15,22 +15,36 @@ import (
 type BuiltIn struct {
 	Name    string // for the command line
 	Version string // for a project's records
+	Scheme  string // of its trees
 	Encoder string
 	Load    func() (*parser.Model, error)
 }
 
 // The built-in models.
 var (
-	English      = &BuiltIn{"english", layers.BuiltIn, "", parser.English}
-	EnglishLarge = &BuiltIn{"english-large", "built-in english-large", parser.EnglishEncoder, parser.EnglishLarge}
-	Multilingual = &BuiltIn{"multilingual", "built-in multilingual", parser.MultilingualEncoder, parser.Multilingual}
+	English      = &BuiltIn{"english", layers.BuiltIn, scheme.UD, "", parser.English}
+	EnglishLarge = &BuiltIn{"english-large", "built-in english-large", scheme.UD, parser.EnglishEncoder, parser.EnglishLarge}
+	Multilingual = &BuiltIn{"multilingual", "built-in multilingual", scheme.UD, parser.MultilingualEncoder, parser.Multilingual}
+	EnglishSD = &BuiltIn{"english-sd", "built-in english-sd", scheme.SD, "", parser.EnglishSD}
+	EnglishLargeSD = &BuiltIn{"english-large-sd", "built-in english-large-sd", scheme.SD, parser.EnglishEncoder, parser.EnglishLargeSD}
 
-	BuiltIns = []*BuiltIn{English, EnglishLarge, Multilingual}
+	BuiltIns = []*BuiltIn{English, EnglishLarge, Multilingual, EnglishSD, EnglishLargeSD}
 )
+
+// EnglishIn returns the built-in English model with no encoder that is nearest to a scheme.
+func EnglishIn(s *scheme.Scheme) *BuiltIn {
+	if s.Base == scheme.SD {
+		return EnglishSD
+	}
+	return English
+}
 
 // starterFor returns the built-in model that rests on the project's encoder, or nil.
 func starterFor(p *campaign.Project) *BuiltIn {
 	starters := []*BuiltIn{Multilingual, EnglishLarge}
+	if p.Scheme.Base == scheme.SD {
+		starters[1] = EnglishLargeSD
+	}
 	if i := slices.IndexFunc(starters, func(b *BuiltIn) bool { return b.Encoder == p.Settings.Train.Encoder }); i >= 0 {
 		return starters[i]
 	}
@@ -63,20 +77,28 @@ func IsEnglish(code string) bool {
 // suits reports whether the model's trees are worth showing on a project's text.
 func (b *BuiltIn) suits(p *campaign.Project, sample Sampler) (bool, error) {
 	switch language := p.Settings.Language; {
-	case p.Scheme.Base != scheme.UD:
+	case p.Scheme.Base != b.Scheme:
 		return false, nil
 	case b == Multilingual: // on English, the model that is made for it does better
-		english, err := English.suits(p, sample)
+		english, err := inEnglish(p, sample)
 		if english || err != nil {
 			return false, err
 		}
 		return readable(p, sample)
-	case b == English && language == "":
-		model, err := EnglishFor(sample)
-		return model != nil, err
+	case b.Encoder == "":
+		return inEnglish(p, sample)
 	default:
 		return language == "" || IsEnglish(language), nil
 	}
+}
+
+// inEnglish goes by the project's language or, if it names none, by its text.
+func inEnglish(p *campaign.Project, sample Sampler) (bool, error) {
+	if p.Settings.Language != "" {
+		return IsEnglish(p.Settings.Language), nil
+	}
+	model, err := English.For(sample)
+	return model != nil, err
 }
 
 // readable reports whether the project's encoder knows the script of a text, or may.
@@ -97,15 +119,14 @@ const sampleSize = 200
 // A Sampler returns up to n sentences of a text.
 type Sampler = func(n int) ([]*conllu.Sentence, error)
 
-// EnglishFor returns the built-in English model if it knows most of the words of
-// a text, and otherwise nil.
-func EnglishFor(sample Sampler) (*parser.Model, error) {
+// For returns the model if it knows most of the words of a text, and otherwise nil.
+func (b *BuiltIn) For(sample Sampler) (*parser.Model, error) {
 	const most = 0.6
 	sentences, err := sample(sampleSize)
 	if err != nil {
 		return nil, err
 	}
-	model, err := English.Load()
+	model, err := b.Load()
 	if err != nil || model.Coverage(sentences) < most {
 		return nil, err
 	}

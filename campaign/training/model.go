@@ -78,7 +78,7 @@ func ChooseFor(p *campaign.Project, sample Sampler) (*Choice, error) {
 	if preferred != nil {
 		c.tryStarter()
 	}
-	c.tryBuiltIn(English)
+	c.tryBuiltIn(EnglishIn(p.Scheme))
 	return &c.Choice, c.err
 }
 

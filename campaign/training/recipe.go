@@ -61,10 +61,10 @@ func (s *session) recipeWith(ctx context.Context, encoder *parser.Encoder) (r re
 	var base *BuiltIn
 	if encoder != nil {
 		base = starterFor(s.p)
-	} else if english, err := English.suits(s.p, sampler(ctx, s.p)); err != nil || english && s.Fresh {
+	} else if english, err := inEnglish(s.p, sampler(ctx, s.p)); err != nil || english && s.Fresh {
 		return r, err
 	} else if english {
-		base = English
+		base = EnglishIn(s.p.Scheme) // in any other scheme too, it knows the words and their phrases
 	}
 	r.Afresh = true
 	if base != nil {
@@ -78,7 +78,7 @@ func (s *session) recipeWith(ctx context.Context, encoder *parser.Encoder) (r re
 // tried until it clearly loses, and again whenever the gold has grown fourfold.
 func (s *session) encoderHasProved() bool {
 	setting := s.p.Settings.Train.Encoder
-	if starterFor(s.p) == EnglishLarge && IsEnglish(s.p.Settings.Language) {
+	if b := starterFor(s.p); b != nil && b.Encoder == parser.EnglishEncoder && IsEnglish(s.p.Settings.Language) {
 		return true
 	}
 	for _, t := range slices.Backward(s.earlier) {

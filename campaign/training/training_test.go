@@ -91,14 +91,16 @@ func clauses(from, to int, label string) (trees []*conllu.Sentence) {
 	return trees
 }
 
-func TestBuiltInModelServesOnlyEnglishInUD(t *testing.T) {
+func TestBuiltInModelServesOnlyEnglishInUDOrSD(t *testing.T) {
 	const english, german = "The soup was good and the staff were kind.", "Die Suppe schmeckte gut und das Personal wirkte freundlich."
 	for _, c := range []struct{ scheme, language, text, want string }{
 		{"ud", "en-GB", english, layers.BuiltIn},
 		{"ud", "", english, layers.BuiltIn},
 		{"ud", "", german, ""},
 		{"ud", "sco", english, ""},
-		{"sd", "en", english, ""},
+		{"sd", "en", english, EnglishSD.Version},
+		{"sd", "", english, EnglishSD.Version},
+		{"sd", "", german, ""},
 		{"open", "", english, ""},
 	} {
 		f := newFixture(t, c.scheme, c.language)

@@ -11,8 +11,8 @@ import (
 var choices = map[string]string{
 	"preset":       "quick standard best",
 	"encoder":      "multilingual english none",
-	"model":        "english english-large multilingual",
-	"start":        "english english-large multilingual",
+	"model":        "english english-large english-sd english-large-sd multilingual",
+	"start":        "english english-large english-sd english-large-sd multilingual",
 	"scheme":       "ud sd open",
 	"level":        "1 2 3",
 	"to":           "ud sd",

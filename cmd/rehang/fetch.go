@@ -15,7 +15,7 @@ import (
 // What the flags that name an encoder or a model take.
 const (
 	encoderNames = "multilingual, english, none, an id on the Hugging Face Hub or a folder"
-	modelNames   = "a file, or the built-in english, english-large or multilingual"
+	modelNames   = "a file, or the built-in english, english-large, english-sd, english-large-sd or multilingual"
 )
 
 func newFetch() *cobra.Command {
@@ -39,7 +39,7 @@ servers and their retraining never do.`,
 				return fetchForProject(cmd)
 			}
 			name := args[0]
-			if name == training.EnglishLarge.Name {
+			if name == training.EnglishLarge.Name || name == training.EnglishLargeSD.Name {
 				name = training.EnglishLarge.Encoder
 			}
 			if name == "" || name == campaign.NoEncoder {

@@ -1,5 +1,12 @@
 package network
 
+import (
+	"bytes"
+	"slices"
+
+	"rehang/parser/internal/mat"
+)
+
 // An Inheritance says where a new network's classes were in an old one:
 // an index, or None.
 type Inheritance struct {
@@ -51,4 +58,26 @@ func (t *Trainer) Inherit(old *Network, h Inheritance) {
 		}
 		m.pack(0, m.out)
 	}
+}
+
+// KeepEmbeddings makes the trainer leave the embeddings as they are in old, which it has inherited.
+func (t *Trainer) KeepEmbeddings(old *Network) { t.kept = old.table }
+
+// WithoutWords returns n with only the reserved rows of its embeddings.
+func (n *Network) WithoutWords() *Network {
+	return n.withTable(ReservedRows, n.table[:ReservedRows*mat.VectorSize(n.Shape.Embed)])
+}
+
+// WithWordsOf returns n with the embeddings of base, if those begin with its own.
+func (n *Network) WithWordsOf(base *Network) (*Network, bool) {
+	if n.Shape.Size != base.Shape.Size || !bytes.HasPrefix(base.table, n.table) {
+		return nil, false
+	}
+	return n.withTable(base.Shape.Rows, base.table), true
+}
+
+func (n *Network) withTable(rows int, table []byte) *Network {
+	shape := n.Shape
+	shape.Rows = rows
+	return newNetwork(shape, slices.Concat(n.Data[:len(n.Data)-len(n.table)], table))
 }

@@ -32,6 +32,7 @@ type Trainer struct {
 	maps   []*linear
 	blocks []block
 	table  table
+	kept   []byte // the embeddings, if they are not learned
 	steps  int
 
 	rng       *rand.Rand
@@ -134,8 +135,10 @@ func (t *Trainer) Step(sentences []Sentence, rate float64, boost Boost) float64 
 	}
 	boosted := *adam
 	boosted.Rate *= float32(boost.Tags)
-	t.table.scale *= float64(adam.Keep)
-	parts := len(t.workers)
+	parts := 0 // of the embeddings
+	if t.kept == nil {
+		parts, t.table.scale = len(t.workers), t.table.scale*float64(adam.Keep)
+	}
 	parallel.For(parts+len(t.blocks), len(t.workers), func(id, task int) {
 		w := &t.workers[id]
 		if task < parts {
@@ -256,6 +259,9 @@ func (t *Trainer) Freeze() *Network {
 		weights := t.maps[index].weights.Columns(0, d.out)
 		data = append(data, mat.Quantize(weights.Slice(0, d.in)).Data...)
 		data = appendFloats(data, weights.Row(d.in))
+	}
+	if t.kept != nil {
+		return newNetwork(shape, append(data, t.kept...))
 	}
 	decayed := make([]float32, t.table.width)
 	for row := range slices.Chunk(t.table.values, t.table.width) {

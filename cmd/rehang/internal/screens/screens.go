@@ -12,7 +12,6 @@ import (
 	"rehang/cmd/rehang/internal/console"
 	"rehang/cmd/rehang/internal/login"
 	"rehang/conllu"
-	"rehang/corpus/scheme"
 	"rehang/editor"
 	"rehang/editor/plain"
 	"rehang/internal/files"
@@ -72,9 +71,9 @@ func EditFiles(cmd console.Command, args []string, id string, opts editor.Option
 	if opts.Columns == nil {
 		opts.Columns = editor.ColumnsOf(corpus.Sample(5))
 	}
-	if opts.Model == nil && opts.Scheme.Base == scheme.UD {
-		opts.Model = OneModel("built-in English", func() (*parser.Model, error) {
-			return training.EnglishFor(func(n int) ([]*conllu.Sentence, error) { return corpus.Sample(n), nil })
+	if english := training.EnglishIn(opts.Scheme); opts.Model == nil && english.Scheme == opts.Scheme.Base {
+		opts.Model = OneModel(english.Version, func() (*parser.Model, error) {
+			return english.For(func(n int) ([]*conllu.Sentence, error) { return corpus.Sample(n), nil })
 		})
 	}
 	if len(places) > 0 {
