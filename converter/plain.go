@@ -33,13 +33,14 @@ func (s *sentence) load(source *conllu.Sentence) error {
 	for i := range source.Words {
 		w, given := &s.words[i+1], &source.Words[i]
 		w.id, w.form, w.xpos, w.tag = i+1, given.Form, given.XPOS, plainTag(given.XPOS, lowered(given.Form))
+
 		w.head, w.label, w.rule = &s.words[given.Head], given.Deprel, givenArc
 	}
 	s.link()
 	return nil
 }
 
-// ToUD turns a tree of basic Stanford Dependencies, with Penn tags as XPOS, into
+// ToUD turns a tree of basic Stanford Dependencies, best with Penn tags as XPOS, into
 // Universal Dependencies, in place. It sets HEAD and DEPREL, punctuation
 // included. Where there is an XPOS it sets UPOS, and the lemma and features too
 // unless they are other than the converter gives in SD. It empties DEPS, whose
@@ -55,6 +56,9 @@ func ToUD(s *conllu.Sentence) (guessed []int, err error) {
 	}
 	work.words[0].spelling = noSpelling
 	for w := range work.all() {
+		if w.xpos == "" {
+			w.tag = likelyTag(w, s.Word(w.id).UPOS)
+		}
 		form := w.form
 		for d := range w.deps() {
 			if d.label == "goeswith" && d.id > w.id {

@@ -1,6 +1,9 @@
 package converter
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // universalTag returns the UPOS that the Penn tag of w and its place in the tree, SD or UD, suggest.
 // A function that the tag cannot have wins over it.
@@ -86,4 +89,33 @@ func (w *word) tagByForm() string {
 		return choose(w.label == "root" && w.tag != "NFP", "PUNCT", "SYM")
 	}
 	return "X"
+}
+
+// likelyTag returns the Penn tag that a UPOS suggests for a word of an SD tree.
+func likelyTag(w *word, upos string) string {
+	form := lowered(w.form)
+	wh := strings.HasPrefix(form, "wh") || form == "how"
+	switch upos {
+	case "VERB", "AUX":
+		switch {
+		case strings.HasSuffix(form, "ing"):
+			return "VBG"
+		case w.has("auxpass") || w.label == "vmod" && !w.has("aux"):
+			return "VBN"
+		}
+		return choose(w.has("aux") || w.label == "xcomp", "VB", "VBP")
+	case "PRON":
+		return choose(wh, "WP", "PRP")
+	case "DET":
+		return choose(wh, "WDT", "DT")
+	case "ADV":
+		return choose(wh, "WRB", "RB")
+	case "PART":
+		return choose(w.label == "aux", "TO", choose(w.label == "possessive", "POS", "RB"))
+	}
+	return cmp.Or(usualTags[upos], "XX")
+}
+
+var usualTags = map[string]string{
+	"NOUN": "NN", "PROPN": "NNP", "ADJ": "JJ", "NUM": "CD", "ADP": "IN", "SCONJ": "IN", "CCONJ": "CC", "INTJ": "UH", "SYM": "SYM",
 }

@@ -118,6 +118,14 @@ func TestBuiltInModelServesOnlyEnglishInUDOrSD(t *testing.T) {
 	}
 }
 
+func TestEnglishTrainingStartsFromABuiltInModelInAnyScheme(t *testing.T) {
+	for scheme, want := range map[string]*BuiltIn{"sd": EnglishSD, "open": English} {
+		f := newFixture(t, scheme, "en")
+		f.load("gold.conllu", true, clauses(0, 3, "nsubj"))
+		f.want(scheme, f.train(Options{Preset: parser.Quick, Adopt: true}).Start, want.Version)
+	}
+}
+
 func TestHeldOutGoldIsLearnedOnlyAfterTheTestAndBarredGoldNever(t *testing.T) {
 	f, gold := newFixture(t, "ud", "xx"), sample.Gold()
 	f.load("gold.conllu", true, gold)

@@ -42,9 +42,10 @@ Plain text (.txt, or --from text) is first cut into sentences and words; a blank
 line ends a paragraph.
 
 The model is the project's if there is one, and otherwise the built-in English one.
-Two more are built in, and download their encoder when first named: english-large
+Two others that are built in download their encoder when first named: english-large
 is more accurate and slower, and multilingual parses about a hundred languages in
-Universal Dependencies, roughly.
+Universal Dependencies, roughly. english-sd and english-large-sd give Stanford
+Dependencies.
 
 Given no file, parse the project's untouched sentences that are treeless or its
 own earlier parses. What came as plain text is cut again first.
