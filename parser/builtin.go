@@ -39,7 +39,7 @@ var (
 	englishLarge = builtIn("english/large.model")
 	multilingual = builtIn("multilingual/starter.model")
 
-	englishSD = variantOf(english, "english/ewt-sd.variant")
+	englishSD      = variantOf(english, "english/ewt-sd.variant")
 	englishLargeSD = variantOf(englishLarge, "english/large-sd.variant")
 )
 

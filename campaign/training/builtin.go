@@ -22,10 +22,10 @@ type BuiltIn struct {
 
 // The built-in models.
 var (
-	English      = &BuiltIn{"english", layers.BuiltIn, scheme.UD, "", parser.English}
-	EnglishLarge = &BuiltIn{"english-large", "built-in english-large", scheme.UD, parser.EnglishEncoder, parser.EnglishLarge}
-	Multilingual = &BuiltIn{"multilingual", "built-in multilingual", scheme.UD, parser.MultilingualEncoder, parser.Multilingual}
-	EnglishSD = &BuiltIn{"english-sd", "built-in english-sd", scheme.SD, "", parser.EnglishSD}
+	English        = &BuiltIn{"english", layers.BuiltIn, scheme.UD, "", parser.English}
+	EnglishLarge   = &BuiltIn{"english-large", "built-in english-large", scheme.UD, parser.EnglishEncoder, parser.EnglishLarge}
+	Multilingual   = &BuiltIn{"multilingual", "built-in multilingual", scheme.UD, parser.MultilingualEncoder, parser.Multilingual}
+	EnglishSD      = &BuiltIn{"english-sd", "built-in english-sd", scheme.SD, "", parser.EnglishSD}
 	EnglishLargeSD = &BuiltIn{"english-large-sd", "built-in english-large-sd", scheme.SD, parser.EnglishEncoder, parser.EnglishLargeSD}
 
 	BuiltIns = []*BuiltIn{English, EnglishLarge, Multilingual, EnglishSD, EnglishLargeSD}
