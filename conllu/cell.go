@@ -50,6 +50,7 @@ const (
 	Recut                    // one side split, joined or deleted a word that the other changed
 	NotATree                 // the arcs of the two sides do not make a tree together
 	Resegmented              // the sides differ over where a sentence ends, or over an arc across that place
+	NotWhole                 // the brackets or numbers of the two sides do not make whole spans together
 )
 
 // A Conflict is a cell in which a merge kept our value, and left out theirs.
@@ -77,8 +78,11 @@ func (c Conflict) Place() string {
 // String gives the place and both values, ours first.
 func (c Conflict) String() string {
 	text := fmt.Sprintf("%s: %q or %q", c.Place(), cmp.Or(c.Ours, "_"), cmp.Or(c.Theirs, "_"))
-	if c.Cause == NotATree {
+	switch c.Cause {
+	case NotATree:
 		text += ", which would not leave a tree"
+	case NotWhole:
+		text += ", which would break a span"
 	}
 	return text
 }

@@ -41,7 +41,7 @@ func (inv *Inventory) Add(s *Sentence) {
 // commentKind returns a comment's key. Comments in free text are all of one kind.
 func commentKind(comment string) string {
 	key, value := SplitComment(comment)
-	if value == "" && !isOpening(key) {
+	if value == "" && !strings.HasPrefix(key, "new") {
 		return "#"
 	}
 	return "#" + key

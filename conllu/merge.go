@@ -11,7 +11,8 @@ import "slices"
 // not stop the merge in another. What one side changed in a word that the other
 // split or joined goes to the part that heads the rest; a form, a lemma or a
 // space has no such place, and is a conflict. DEPS and "# text" follow the merged
-// arcs and words. If ours and theirs are trees, so is the result.
+// arcs and words. If ours and theirs are trees, so is the result, and spans
+// such as mentions stay whole.
 //
 // In the checked columns, leaving a value is a judgement too: any difference
 // between ours and theirs is a conflict. Form stands there for the words and
@@ -108,6 +109,7 @@ func (m *merger) merge(from, our, their *Sentence) (*Sentence, []Conflict) {
 	for !m.try() {
 		m.attempt = attempt{}
 	}
+	m.mergeAttached()
 	m.mergeComments()
 	m.keepGraphWhole()
 	slices.SortStableFunc(m.conflicts, func(a, b Conflict) int { return a.Compare(b.Cell) })

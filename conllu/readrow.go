@@ -248,15 +248,36 @@ func (r *Reader) refuseColumns(line string, want int) {
 		r.refuse("invalid-line", "%.40q is not a word line, a comment or a blank line%s", line, spreadsheetHint(line))
 	case have == 1 && max(strings.Count(line, ";"), strings.Count(line, ",")) >= want-1:
 		r.refuse("number-of-columns", "%s; this is CSV, so save it as tab-delimited text", found)
-	case have < want && have+strings.Count(line, " ") >= want:
+	case have < want && (r.lines.ended || have == 1) && isSpaced(line, want):
 		r.refuse("number-of-columns", "%s; columns are separated by tabs, not spaces", found)
 	case have < want && !r.lines.ended:
 		r.refuse("number-of-columns", "%s; the file is cut off in the middle of this line", found)
+	case have == 7 && r.columns == nil && len(r.s.Words) == 0:
+		r.refuse("number-of-columns", `%s; if this is CoreNLP's conll format, begin the file with "# %s = ID FORM LEMMA XPOS CORENLP:NER HEAD DEPREL"`, found, columnsKey)
+	case have < want && len(r.s.Words) == 0:
+		r.refuse("number-of-columns", `%s; write "_" for each unset one, or name the file's columns in a first line "# %s = ID FORM ..."`, found, columnsKey)
 	case have < want:
-		r.refuse("number-of-columns", `%s; separate them with tabs, and write "_" for an unset one`, found)
+		r.refuse("number-of-columns", `%s; write "_" for each unset one`, found)
 	case strings.Count(strings.TrimRight(line, "\t "), "\t") < want:
 		r.refuse("number-of-columns", "%s; remove the tab at the end of the line", found)
 	default:
 		r.refuse("number-of-columns", `%s; declare extra columns in a first line "# %s = ID FORM ..."`, found, columnsKey)
 	}
+}
+
+// isSpaced reports whether a line that lacks columns has spaces in the place of tabs.
+// One that has tabs too may have spaces of its own, in a form or a gloss, so its
+// spaces must make the count exact and stand beside a number, a tag or "_".
+func isSpaced(line string, want int) bool {
+	fields := len(strings.Fields(line))
+	if !strings.Contains(line, "\t") {
+		return fields > 1
+	}
+	isColumn := func(text string) bool {
+		_, isNumber := number(text)
+		return isNumber || text == "_" || text == "" || text == strings.ToUpper(text) && text != strings.ToLower(text)
+	}
+	return fields == want && slices.ContainsFunc(strings.Split(line, "\t"), func(field string) bool {
+		return strings.Contains(field, " ") && slices.ContainsFunc(strings.Split(field, " "), isColumn)
+	})
 }

@@ -3,17 +3,16 @@ package conllu
 import (
 	"slices"
 	"strings"
+
+	"rehang/conllu/attached"
 )
 
 // A renumbering gives a node's new ID, or false if the node is going away.
 // It maps the root to the root.
 type renumbering func(NodeID) (NodeID, bool)
 
-// referringAttributes are those of MISC whose values begin with an ID.
-var referringAttributes = []string{"CopyOf", "CxnElt"}
-
 func refersToNodes(misc string) bool {
-	return slices.ContainsFunc(referringAttributes, func(name string) bool { return strings.Contains(misc, name+"=") })
+	return slices.ContainsFunc(attached.Referring, func(name string) bool { return strings.Contains(misc, name+"=") })
 }
 
 // redirect makes every reference to a node in HEAD, DEPS and MISC use its new
@@ -27,32 +26,34 @@ func (s *Sentence) redirect(to renumbering) {
 				w.Head = NoHead
 			}
 		}
-		w.Deps = redirectList(w.Deps, "|", to)
-		for _, name := range referringAttributes {
+		w.Deps = redirectDeps(w.Deps, to)
+		for _, name := range attached.Referring {
 			if value := w.MiscValue(name); value != "" {
-				w.Misc = withPair(w.Misc, name, redirectList(value, ",", to))
+				w.Misc = withPair(w.Misc, name, attached.Renumber(value, to.text))
 			}
 		}
 	}
 }
 
-// redirectList renumbers a list of items of the form ID or ID:TEXT.
-func redirectList(list, sep string, to renumbering) string {
-	if list == "" {
-		return ""
+// text renumbers an ID as it is written, and leaves what is no ID.
+func (to renumbering) text(old string) (string, bool) {
+	id, ok := ParseNodeID(old)
+	if !ok {
+		return old, true
 	}
+	id, ok = to(id)
+	return id.String(), ok
+}
+
+func redirectDeps(deps string, to renumbering) string {
 	var items []string
-	for item := range strings.SplitSeq(list, sep) {
-		text, _, _ := strings.Cut(item, ":")
-		if id, ok := ParseNodeID(text); ok {
-			if id, ok = to(id); !ok {
-				continue
-			}
-			item = id.String() + item[len(text):]
+	for _, item := range splitItems(deps) {
+		old, _, _ := strings.Cut(item, ":")
+		if id, ok := to.text(old); ok {
+			items = append(items, id+item[len(old):])
 		}
-		items = append(items, item)
 	}
-	return strings.Join(items, sep)
+	return strings.Join(items, "|")
 }
 
 // renumber gives the words the IDs that word returns, in every reference and

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"rehang/conllu/attached"
 )
 
 // Split returns the two sentences that s falls into when it is cut after the
@@ -14,9 +16,8 @@ import (
 // Of its words that lose their head, the likeliest becomes its root and takes
 // the others, so the parts of a tree are trees.
 //
-// The parts' sent_ids are the old one with "a" and "b". The first keeps all
-// the other comments, and the second shares those that are not about the text
-// or the start of a document, such as a speaker's id.
+// The parts' sent_ids are the old one with "a" and "b". The other comments
+// follow as [attached.Comments] says.
 func Split(s *Sentence, after int) (first, second *Sentence, err error) {
 	if after < 1 || after >= len(s.Words) {
 		return nil, nil, errors.New("a sentence can be split only between two of its words")
@@ -25,10 +26,7 @@ func Split(s *Sentence, after int) (first, second *Sentence, err error) {
 		return nil, nil, errInToken(t)
 	}
 	first, second = s.part(1, after), s.part(after+1, len(s.Words))
-	second.Comments = slices.DeleteFunc(second.Comments, func(comment string) bool {
-		key, value := SplitComment(comment)
-		return key != "sent_id" && key != "text" && (value == "" || isTextual(key) || isOpening(key))
-	})
+	s.divideComments(first, second)
 	if opening := second.surfaceOf(1); opening.MiscValue("NewPar") == "Yes" {
 		opening.Misc = withPair(opening.Misc, "NewPar", "")
 		second.Comments = slices.Insert(second.Comments, 0, "# newpar")
@@ -49,18 +47,29 @@ func Split(s *Sentence, after int) (first, second *Sentence, err error) {
 	return first, second, nil
 }
 
-// isTextual reports whether a comment's value renders the whole sentence, as a
-// translation does.
-func isTextual(key string) bool {
-	return strings.HasPrefix(key, "text") || strings.HasPrefix(key, "translit")
-}
-
-// isOpening reports whether a comment can stand only where it stands: at the
-// start of a file, document or paragraph, or on one sentence of a parallel corpus.
-func isOpening(key string) bool {
-	return slices.ContainsFunc([]string{"new", "meta::", "global.", "parallel_id"}, func(prefix string) bool {
-		return strings.HasPrefix(key, prefix)
-	})
+// divideComments gives the parts of s their comments, but for the text and the id.
+func (s *Sentence) divideComments(first, second *Sentence) {
+	parts := [2]attached.Part{first.asPart(), second.asPart()}
+	opening := second.surfaceOf(1)
+	opening.Misc = withPair(opening.Misc, attached.NewSpeaker, "")
+	first.Comments, second.Comments = nil, nil
+	for _, comment := range s.Comments {
+		key, value := SplitComment(comment)
+		left, right, caveat := value, value, ""
+		if key != "text" {
+			left, right, caveat = attached.Divide(key, value, parts)
+		}
+		first.caution(caveat)
+		give := func(part *Sentence, own string, always bool) {
+			if own == value && (always || own != "") {
+				part.Comments = append(part.Comments, comment)
+			} else if own != "" {
+				part.Comments = append(part.Comments, "# "+key+" = "+own)
+			}
+		}
+		give(first, left, true)
+		give(second, right, key == "sent_id" || key == "text")
+	}
 }
 
 // part returns the words from first to last as a sentence of their own.
@@ -93,6 +102,20 @@ func (s *Sentence) part(first, last int) *Sentence {
 	p.Words = p.Words[first-1 : last]
 	if s.connected() {
 		p.connect()
+	}
+	if s.hasAttached() {
+		skipped := slices.IndexFunc(s.Empty, func(e EmptyNode) bool { return holds(e.ID) })
+		p.carry(s.view(), func(id int) (int, int, int) {
+			if !inside(id) {
+				return 0, 0, 0
+			}
+			return shifted(first, 1-first)(id)
+		}, func(k int) int {
+			if !holds(s.Empty[k].ID) {
+				return -1
+			}
+			return k - skipped
+		}, attached.Elsewhere)
 	}
 	return p
 }
@@ -143,7 +166,7 @@ func (s *Sentence) boundaryNear(offset int, cut bool) int {
 				return id.Word
 			}
 			if id.Last > 0 && s.runTogether(id.Word, id.Last) == w.Form {
-				s.dissolve(*s.TokenOf(id.Word))
+				s.rearrange(func() { s.dissolve(*s.TokenOf(id.Word)) })
 				return s.boundaryNear(offset, cut)
 			}
 		}
@@ -176,18 +199,24 @@ func skipLetters(text string, n int) int {
 // Join returns one sentence with the words of first and then second; neither
 // changes. The root of the second becomes a parataxis dependent of the root of
 // the first. The result has the first's sent_id (the original one, for the
-// parts of a [Split]) and the comments of both. Documents are never joined.
+// parts of a [Split]) and the comments of both, as [attached.Comments] says.
+// Documents are never joined, nor words that are timed in different recordings.
 func Join(first, second *Sentence) (*Sentence, error) {
 	if _, ok := second.NewDoc(); ok {
 		return nil, errors.New("the second sentence begins a new document; remove its newdoc comment to join them")
 	}
-	if err := first.checkRoom(len(second.Words)); err != nil {
+	if err := cmp.Or(first.checkRoom(len(second.Words)), checkRecordings(first, second)); err != nil {
 		return nil, err
 	}
 	s, tail := first.Clone(), second.Clone()
 	Unify([]*Sentence{s, tail})
 	n, root := len(s.Words), s.Root()
 	s.joinComments(tail)
+	if tail.hasAttached() {
+		v := tail.view()
+		attached.Continue(&s.view().Sentence, &v.Sentence)
+		v.store(tail)
+	}
 	if s.HasEnhanced() || tail.HasEnhanced() {
 		s.startEnhanced()
 		tail.startEnhanced()
@@ -222,6 +251,17 @@ func Join(first, second *Sentence) (*Sentence, error) {
 	return s, nil
 }
 
+// checkRecordings refuses a join after which the times of the second would be read in the recording of the first.
+func checkRecordings(first, second *Sentence) error {
+	own, _ := first.Meta("sound_url")
+	next, _ := second.Meta("sound_url")
+	timed := slices.ContainsFunc(second.Words, func(w Word) bool { return w.MiscValue("AlignBegin") != "" })
+	if timed && own != "" && next != "" && own != next {
+		return errors.New("the two are timed in different recordings; give them one sound_url to join them")
+	}
+	return nil
+}
+
 // subordinate hangs the roots after word n, basic and enhanced, from root.
 func (s *Sentence) subordinate(n, root int) {
 	for id, w := range s.Nodes() {
@@ -245,26 +285,51 @@ func (s *Sentence) joinComments(tail *Sentence) {
 	if s.surfaceOf(len(s.Words)).SpaceAfter() {
 		text = s.Text() + " " + tail.Text()
 	}
-	for _, comment := range tail.Comments {
+	parts := [2]attached.Part{s.asPart(), tail.asPart()}
+	_, last := attached.Speakers(s.speaker())
+	next, _ := attached.Speakers(tail.speaker())
+	opening := tail.surfaceOf(1)
+	if parts[1].NewTurn = last != next && last != "" && next != ""; parts[1].NewTurn {
+		opening.Misc = withPair(opening.Misc, attached.NewSpeaker, "Yes")
+	}
+	united := map[string]bool{}
+	for _, comment := range slices.Concat(s.Comments, tail.Comments) {
+		key, _ := SplitComment(comment)
+		own, _ := s.Meta(key)
+		value, _ := tail.Meta(key)
+		if _, done := united[key]; done || key == "text" {
+			continue
+		}
+		whole, caveat := attached.Unite(key, own, value, parts)
+		if united[key] = whole != ""; whole != "" && whole != own {
+			s.SetMeta(key, whole)
+		}
+		s.caution(caveat)
+	}
+	for i, comment := range tail.Comments {
 		key, value := SplitComment(comment)
 		own, shared := s.Meta(key)
 		switch {
 		case key == "newpar" || key == "newpar id":
-			opening := tail.surfaceOf(1)
 			opening.Misc = withPair(opening.Misc, "NewPar", "Yes")
+		case united[key] && i == tail.commentIndex(key):
 		case !shared:
 			s.Comments = append(s.Comments, comment)
 		case key == "sent_id":
 			if stem, ok := strings.CutSuffix(own, "a"); ok && stem != "" && value == stem+"b" {
 				s.SetMeta(key, stem)
 			}
-		case isTextual(key):
-			s.SetMeta(key, own+" "+value)
-		case own != value && key != "parallel_id" && key != columnsKey:
+		case own != value && key != "text" && key != columnsKey:
 			s.Comments = append(s.Comments, comment)
 		}
 	}
 	if _, ok := s.Meta("text"); ok {
 		s.SetMeta("text", text)
 	}
+}
+
+func (s *Sentence) speaker() string {
+	id, _ := s.Meta("speaker_id")
+	name, _ := s.Meta("speaker")
+	return cmp.Or(id, name)
 }

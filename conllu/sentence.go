@@ -13,7 +13,8 @@
 // [Problems] with their lines. The edits, such as [Sentence.Attach],
 // [Sentence.Set], [Sentence.SplitWord] and [Join], check first and then change:
 // after an error the sentence is as it was, and a tree stays a tree. A sentence
-// may be read by several goroutines at once, but not while one edits it.
+// may be read by several goroutines at once, but not while one edits it. What is
+// attached to the words, such as mentions and times, follows: see [Sentence.TakeCaveats].
 //
 // Wherever work meets other work, [Merge] combines it, a [Cell] at a time.
 package conllu
@@ -36,6 +37,8 @@ type Sentence struct {
 	Empty    []EmptyNode // in order
 	Columns  *Columns    // nil for the ten standard columns
 	Line     int         // the line of its file on which it begins; 0 if not read
+
+	caveats []string // see [Sentence.TakeCaveats]
 }
 
 // A Word is a syntactic word: the columns of one line, less the ID.

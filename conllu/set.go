@@ -53,7 +53,9 @@ func (s *Sentence) Set(id RowID, column Column, value string) error {
 		err = s.setDeps(id.NodeID, value)
 	case column == Feats:
 		w.Feats = SortFeats(value)
-	case column == Form || column == Misc && (&Word{Misc: value}).SpaceAfter() != w.SpaceAfter():
+	case column == Form && value != w.Form:
+		s.rearrange(func() { w.Form = value })
+	case column == Misc && (&Word{Misc: value}).SpaceAfter() != w.SpaceAfter():
 		s.keepText(func() { *w.text(column) = value })
 	default:
 		*w.text(column) = value

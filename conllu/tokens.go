@@ -70,7 +70,7 @@ func (s *Sentence) MakeToken(first, last int) error {
 	if strings.ContainsFunc(token.Form, unicode.IsSpace) {
 		return fmt.Errorf("%q has a space, which a multiword token cannot hold", token.Form)
 	}
-	s.keepText(func() {
+	s.rearrange(func() {
 		token.takeSpacing(s.Word(last))
 		for id := first; id <= last; id++ {
 			s.Word(id).takeSpacing(&Word{})
@@ -88,11 +88,11 @@ func (s *Sentence) UnmakeToken(id int) error {
 	if t == nil {
 		return fmt.Errorf("word %d is not part of a multiword token", id)
 	}
-	s.keepText(func() { s.dissolve(*t) })
+	s.rearrange(func() { s.dissolve(*t) })
 	return nil
 }
 
-// dissolve removes a token, and hands its spacing and MISC down to its words.
+// dissolve removes a token, and hands its spacing down to its words.
 func (s *Sentence) dissolve(t Multiword) {
 	spelled := s.runTogether(t.First, t.Last) == t.Form
 	for id := t.First; id < t.Last; id++ {
@@ -100,7 +100,11 @@ func (s *Sentence) dissolve(t Multiword) {
 	}
 	last := s.Word(t.Last)
 	last.takeSpacing(&t.Word)
-	last.Misc = withMissing(last.Misc, t.Misc)
+	for name, value := range Pairs(t.Misc) {
+		if value == "" { // an item that is no attribute
+			last.Misc = withMissing(last.Misc, name)
+		}
+	}
 	s.Tokens = slices.DeleteFunc(s.Tokens, func(other Multiword) bool { return other.First == t.First })
 }
 

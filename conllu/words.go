@@ -7,15 +7,17 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"rehang/conllu/attached"
 )
 
 // The edits in this file change which words there are. Each checks first and
-// then changes; keeps IDs, heads, DEPS, SpaceAfter and "# text" in step; and
-// leaves a tree if it found one.
+// then changes; keeps IDs, heads, DEPS, SpaceAfter, "# text" and all that is
+// attached to the words in step; and leaves a tree if it found one.
 
 // SplitWord cuts word id in two at a byte offset in its form, dropping any
-// space there. The second part keeps the annotation, and the first becomes its
-// dependent, labelled "dep". The text does not change.
+// space there. The part that is likelier to be the stem keeps the annotation, and
+// the other becomes its dependent, labelled "dep". The text does not change.
 func (s *Sentence) SplitWord(id, at int) error {
 	if err := cmp.Or(s.checkWord(id), s.checkRoom(1)); err != nil {
 		return err
@@ -28,8 +30,8 @@ func (s *Sentence) SplitWord(id, at int) error {
 	if left == "" || right == "" {
 		return fmt.Errorf("%q has only space on one side of that place", form)
 	}
-	s.restructure(func() {
-		first := Word{Form: left, Head: NoHead}
+	s.restructure(func() fate {
+		first, stem := Word{Form: left, Head: NoHead}, id+1
 		t := s.TokenOf(id)
 		first.setSpaceAfter(t != nil || left+right != form)
 		s.Word(id).Form = right
@@ -37,8 +39,28 @@ func (s *Sentence) SplitWord(id, at int) error {
 		if t != nil {
 			t.First = min(t.First, id)
 		}
+		if attached.FirstIsStem(left, right, s.Word(id+1).Lemma) {
+			s.swapAnnotation(id, id+1)
+			stem = id
+		}
+		return shifted(id, 1).except(id, id, id+1, stem)
 	})
 	return nil
+}
+
+// swapAnnotation makes two words change places in all but their forms and spacing.
+func (s *Sentence) swapAnnotation(a, b int) {
+	x, y := *s.Word(a), *s.Word(b)
+	*s.Word(a), *s.Word(b) = y, x
+	s.Word(a).Form, s.Word(b).Form = x.Form, y.Form
+	s.Word(a).takeSpacing(&x)
+	s.Word(b).takeSpacing(&y)
+	s.redirect(func(id NodeID) (NodeID, bool) {
+		if id.Empty == 0 && (id.Word == a || id.Word == b) {
+			id.Word = a + b - id.Word
+		}
+		return id, true
+	})
 }
 
 // InsertWord adds a word after the given one, or at the start for 0. It depends
@@ -54,7 +76,7 @@ func (s *Sentence) InsertWord(after int, form string) error {
 	if err = cmp.Or(err, s.checkRoom(1)); err != nil {
 		return err
 	}
-	s.restructure(func() {
+	s.restructure(func() fate {
 		w, head := Word{Form: form, Head: NoHead}, after
 		if after == 0 {
 			head = 2
@@ -63,6 +85,7 @@ func (s *Sentence) InsertWord(after int, form string) error {
 			s.makeRoom(after, &w)
 		}
 		s.insert(after+1, w, head)
+		return shifted(after+1, 1)
 	})
 	return nil
 }
@@ -117,7 +140,7 @@ func (s *Sentence) JoinWords(id int) error {
 	if t := cmp.Or(s.TokenOf(id), s.TokenOf(id+1)); t != token {
 		return errInToken(t)
 	}
-	s.restructure(func() {
+	s.restructure(func() fate {
 		first, second := *s.Word(id), *s.Word(id + 1)
 		kept, lost := id, id+1
 		if s.outranks(lost, kept) {
@@ -138,6 +161,7 @@ func (s *Sentence) JoinWords(id int) error {
 		w.Misc = withMissing(w.Misc, other.Misc)
 		w.takeSpacing(&second)
 		s.remove(lost, kept)
+		return shifted(id+1, -1)
 	})
 	return nil
 }
@@ -167,7 +191,7 @@ func (s *Sentence) DeleteWord(id int) error {
 	if len(s.Words) == 1 {
 		return errors.New("the only word of a sentence cannot be deleted")
 	}
-	s.restructure(func() {
+	s.restructure(func() fate {
 		w := s.Word(id)
 		heir := w.Head
 		if below := s.dependents(id); len(below) > 0 && (heir <= 0 || heir == id) {
@@ -186,6 +210,7 @@ func (s *Sentence) DeleteWord(id int) error {
 			t.Form = s.runTogether(t.First, id-1) + s.runTogether(id+1, t.Last)
 		}
 		s.remove(id, heir)
+		return shifted(id, -1).except(id, 0, 0, 0)
 	})
 	return nil
 }
@@ -250,7 +275,7 @@ func (s *Sentence) Goeswith(id int) error {
 	if w := s.Word(first); w.Deprel == labelGoeswith && 0 < w.Head && w.Head < first {
 		first = w.Head
 	}
-	s.restructure(func() {
+	s.restructure(func() fate {
 		whole, part := s.Word(first), s.Word(id)
 		carries := s.outranks(id, first)
 		if slices.ContainsFunc(s.Words, func(w Word) bool { return w.UPOS != "" }) {
@@ -274,6 +299,7 @@ func (s *Sentence) Goeswith(id int) error {
 			s.addBasicArc(id)
 			s.SortDeps()
 		}
+		return unmoved
 	})
 	return nil
 }
@@ -313,9 +339,11 @@ func (s *Sentence) InsertEmpty(after NodeID, form string) (NodeID, error) {
 	if arc.Head.Word == 0 {
 		arc.Label = labelRoot
 	}
-	// Until it is numbered, the node has an ID that nothing refers to.
-	s.Empty = slices.Insert(s.Empty, at, EmptyNode{NodeID{after.Word, -1}, Word{Form: form, Head: NoHead, Deps: arc.String()}})
-	s.shift(1, 0)
+	s.replacingEmpty(at, 0, 1, func() {
+		// Until it is numbered, the node has an ID that nothing refers to.
+		s.Empty = slices.Insert(s.Empty, at, EmptyNode{NodeID{after.Word, -1}, Word{Form: form, Head: NoHead, Deps: arc.String()}})
+		s.shift(1, 0)
+	})
 	return id, nil
 }
 
@@ -326,13 +354,36 @@ func (s *Sentence) DeleteEmpty(id NodeID) error {
 	if i < 0 {
 		return errNoNode(id)
 	}
-	s.keepConnected(func() {
-		s.Empty = slices.Delete(s.Empty, i, i+1)
-		s.shift(1, 0)
+	s.replacingEmpty(i, 1, 0, func() {
+		s.keepConnected(func() {
+			s.Empty = slices.Delete(s.Empty, i, i+1)
+			s.shift(1, 0)
+		})
 	})
 	return nil
 }
 
-func (s *Sentence) restructure(edit func()) {
-	s.keepText(func() { s.keepConnected(edit) })
+// DropEnhanced removes the enhanced graph: all DEPS, and the empty nodes.
+func (s *Sentence) DropEnhanced() {
+	for i := range s.Words {
+		s.Words[i].Deps = ""
+	}
+	if len(s.Empty) > 0 {
+		s.replacingEmpty(0, len(s.Empty), 0, func() { s.Empty = nil })
+	}
+}
+
+func (s *Sentence) restructure(edit func() fate) {
+	s.carrying(func() (words fate) {
+		s.keepText(func() { s.keepConnected(func() { words = edit() }) })
+		return words
+	})
+}
+
+// rearrange is restructure for an edit that leaves the words and their arcs where they are.
+func (s *Sentence) rearrange(edit func()) {
+	s.carrying(func() fate {
+		s.keepText(edit)
+		return unmoved
+	})
 }

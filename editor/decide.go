@@ -118,6 +118,9 @@ func (b *Buffer) withUncomparedCells(annotation *conllu.Sentence) *conllu.Senten
 // decideWords records that the text is divided at a word as it is in next.
 func (b *Buffer) decideWords(word int, what string, next *conllu.Sentence) error {
 	b.alternatives = nil
+	if caveats := next.TakeCaveats(); len(caveats) > 0 {
+		defer b.host.say("%s", withCaveats("Done.", caveats))
+	}
 	b.push(step{sentence: next, kind: treebank.Divided, word: word, summary: "divided " + summarize(word, next.Word(word).Form, what)})
 	return nil
 }

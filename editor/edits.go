@@ -36,9 +36,11 @@ func summarize(word int, form, what string) string {
 // edit completes a step with the changed sentence, and takes it. A decision is a step even if it changes nothing.
 func (b *Buffer) edit(st step, change func(*conllu.Sentence) error) error {
 	before, after := b.Sentence(), b.Sentence().Clone()
+	after.TakeCaveats() // they were not of this edit
 	if err := change(after); err != nil {
 		return err
 	}
+	caveats := after.TakeCaveats()
 	switch {
 	case b.opts.Files && after.Layout() != before.Layout():
 		return errors.New("this file has no such column; add it to its global.columns first")
@@ -49,7 +51,22 @@ func (b *Buffer) edit(st step, change func(*conllu.Sentence) error) error {
 	}
 	st.sentence = after
 	b.push(st)
+	if len(caveats) > 0 {
+		b.host.say("%s", withCaveats("Done.", caveats))
+	}
 	return nil
+}
+
+// withCaveats adds to a message what could not follow an edit.
+func withCaveats(message string, caveats []string) string {
+	const most = 4 // or they would push the tree off the screen
+	if len(caveats) > most {
+		caveats = append(caveats[:most:most], fmt.Sprintf("and %d more", len(caveats)-most))
+	}
+	if len(caveats) > 0 {
+		message += " To check: " + strings.Join(caveats, "; ") + "."
+	}
+	return message
 }
 
 // notTree reports whether the heads of s fail to make a tree.

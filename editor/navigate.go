@@ -190,14 +190,23 @@ func (s *Session) SplitSentence() error {
 	if before == 1 {
 		return errors.New("put the cursor on the word that is to begin the new sentence")
 	}
-	s.segment(func() (treebank.ID, error) { return s.corpus.Split(id, before) }, func() { s.Say("Split. The rest is now the next sentence.") })
+	message := "Split. The rest is now the next sentence."
+	if first, second, err := conllu.Split(s.Buffer.Sentence(), before-1); err == nil {
+		message = withCaveats(message, append(first.TakeCaveats(), second.TakeCaveats()...))
+	}
+	s.segment(func() (treebank.ID, error) { return s.corpus.Split(id, before) }, func() { s.Say("%s", message) })
 	return nil
 }
 
 // JoinSentence joins the sentence with the one after it.
 func (s *Session) JoinSentence() error {
-	id := s.Buffer.Task.ID
-	s.segment(func() (treebank.ID, error) { return s.corpus.Join(id) }, func() { s.Say("Joined with the next sentence.") })
+	id, message := s.Buffer.Task.ID, "Joined with the next sentence."
+	if next := s.Buffer.After; next != nil {
+		if whole, err := conllu.Join(s.Buffer.Sentence(), next); err == nil {
+			message = withCaveats(message, whole.TakeCaveats())
+		}
+	}
+	s.segment(func() (treebank.ID, error) { return s.corpus.Join(id) }, func() { s.Say("%s", message) })
 	return nil
 }
 

@@ -239,13 +239,13 @@ func keptTags(s *conllu.Sentence) Settled {
 
 // replace gives one of the sentences just read a new analysis.
 func (w *worker) replace(s *conllu.Sentence, sentence int, keepTags bool) {
-	s.Empty = nil
+	s.DropEnhanced()
 	w.heads = w.decoder.Decode(w.heads[:0], w.favourClearLabels(w.pass.Heads(sentence), sentence))
 	w.arcs = arcsOf(w.arcs[:0], w.heads)
 	labels := w.labelScores(&w.labeller, w.pass, sentence, w.arcs...)
 	for i, arc := range w.arcs {
 		word := &s.Words[i]
-		word.Head, word.Deprel, word.Deps = arc.Head, w.classes.deprels.names[best(labels.Row(i))], ""
+		word.Head, word.Deprel = arc.Head, w.classes.deprels.names[best(labels.Row(i))]
 		if !keepTags {
 			word.Lemma, word.UPOS, word.XPOS, word.Feats = "", "", "", ""
 		}

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"os"
 	"runtime/debug"
+	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -126,6 +128,10 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 			}
 			if err := w.Write(s); err != nil {
 				return err
+			}
+			if caveats := s.TakeCaveats(); len(caveats) > 0 {
+				bar.Clear()
+				console.Say(cmd, "sentence %s, without its empty nodes: %s", cmp.Or(s.ID(), strconv.Itoa(sentences+1)), strings.Join(caveats, "; "))
 			}
 			// A bar would garble output that goes to the same terminal.
 			sentences++
