@@ -14,7 +14,7 @@ import (
 	"rehang/campaign"
 	"rehang/cmd/rehang/internal/console"
 	"rehang/conllu"
-	"rehang/corpus/query"
+	"rehang/corpus/grew"
 	"rehang/corpus/rewrite"
 	"rehang/internal/files"
 	"rehang/internal/report"
@@ -23,6 +23,7 @@ import (
 
 type rewriting struct {
 	bulkChange
+	strategy string
 	rules    *rewrite.Rules
 	oneByOne bool
 	oneOff   bool
@@ -61,6 +62,7 @@ skipped and reported; rules that never end are refused.`,
 	cmd.Flags().BoolVarP(&r.oneByOne, "one-by-one", "i", false, "ask about each match")
 	cmd.Flags().BoolVar(&r.oneOff, "one-off", false, "in a project, change the trees that it has now, and not those that come in later")
 	r.flags(cmd)
+	r.grammarFlags(cmd)
 	return cmd
 }
 
@@ -68,7 +70,7 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	if err := checkStdin(args); err != nil {
 		return err
 	}
-	if r.rules, err = rewrite.Load(args[0]); err != nil {
+	if r.rules, err = r.loadRules(cmd, args[0]); err != nil {
 		return err
 	}
 	switch {
@@ -80,6 +82,9 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 		return console.Usagef("--one-by-one reads its answers from standard input, so name files")
 	}
 	if err := r.open(cmd, args[1:]); err != nil {
+		return err
+	}
+	if err := r.placeFeatures(cmd); err != nil {
 		return err
 	}
 	if r.oneByOne {
@@ -102,7 +107,7 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	return r.reportLosses(cmd)
 }
 
-func (r *rewriting) apply(s *conllu.Sentence, accept func(query.Change) bool) (query.Outcome, error) {
+func (r *rewriting) apply(s *conllu.Sentence, accept func(grew.Change) bool) (grew.Outcome, error) {
 	enhanced := s.HasEnhanced()
 	outcome, err := r.rules.Rewrite(s, accept)
 	if enhanced && !s.HasEnhanced() {
@@ -135,7 +140,7 @@ func (r *rewriting) project(cmd *cobra.Command) error {
 	if err := r.src.project.CheckRewrite(rw); err != nil {
 		return err
 	}
-	var accept func(query.Change) bool
+	var accept func(grew.Change) bool
 	if r.oneByOne {
 		choices, err := r.choose(cmd, &rw)
 		if err != nil {
@@ -158,7 +163,7 @@ func (r *rewriting) choose(cmd *cobra.Command, rw *campaign.Rewrite) (*rewrite.C
 	rw.Only = map[treebank.ID]bool{}
 	return choices, treebank.Each(cmd.Context(), &r.src, func(at treebank.Place, s *conllu.Sentence) error {
 		ask := r.offer(cmd, at)
-		_, err := r.rules.Rewrite(s, func(change query.Change) bool {
+		_, err := r.rules.Rewrite(s, func(change grew.Change) bool {
 			if !ask(change) {
 				return false
 			}
@@ -174,8 +179,8 @@ func (r *rewriting) choose(cmd *cobra.Command, rw *campaign.Rewrite) (*rewrite.C
 }
 
 // offer returns a function that shows a change and asks whether to make it.
-func (r *rewriting) offer(cmd *cobra.Command, at treebank.Place) func(query.Change) bool {
-	return func(change query.Change) bool {
+func (r *rewriting) offer(cmd *cobra.Command, at treebank.Place) func(grew.Change) bool {
+	return func(change grew.Change) bool {
 		if r.standing == 0 {
 			fmt.Fprint(cmd.ErrOrStderr(), describeChange(fmt.Sprintf("%v, rule %s", at, change.Rule), change.Before, change.After))
 		}
@@ -195,7 +200,7 @@ func (r *rewriting) offer(cmd *cobra.Command, at treebank.Place) func(query.Chan
 	}
 }
 
-func (r *rewriting) note(at treebank.Place, outcome query.Outcome) {
+func (r *rewriting) note(at treebank.Place, outcome grew.Outcome) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.guessed += len(outcome.Guessed)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/corpus/grew"
 	"rehang/corpus/query"
 	"rehang/corpus/rewrite"
 	"rehang/corpus/scheme"
@@ -93,7 +94,7 @@ type Correction struct {
 func Correct(w Word, to Analysis, uses []Use) Correction {
 	c := Correction{w, to, uses, new(rewrite.Choices)}
 	for _, u := range uses {
-		c.chosen.Accept(query.Change{Before: u.Sentence, Match: query.Match{u.ID}})
+		c.chosen.Accept(grew.Change{Before: u.Sentence, Match: query.Match{u.ID}})
 	}
 	return c
 }
@@ -117,7 +118,7 @@ func Places(uses []Use) []treebank.Place {
 // same analysis of the same word. It is safe for concurrent use.
 func (c Correction) Apply(s *conllu.Sentence) {
 	for i := range s.Words {
-		if w := &s.Words[i]; wordOf(w) == c.Word && c.chosen.Accepted(query.Change{Before: s, Match: query.Match{i + 1}}) {
+		if w := &s.Words[i]; wordOf(w) == c.Word && c.chosen.Accepted(grew.Change{Before: s, Match: query.Match{i + 1}}) {
 			w.Lemma, w.UPOS, w.Feats = c.To.Lemma, c.To.UPOS, c.To.Feats
 		}
 	}

@@ -7,37 +7,60 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/corpus/internal/graph"
 )
 
-// maxNodes bounds the nodes of a pattern and one of its filters together.
+// maxNodes bounds the nodes of a pattern and one of its filters together, and the edges too.
 const maxNodes = 64
 
-// A scope gives numbers to the names of a pattern, or of a filter and its pattern.
+// A scope gives numbers to the nodes and edges of a pattern, or of a filter and its pattern.
 type scope struct {
 	nodes []string
-	edges []namedEdge
+	edges []patternEdge
+	uses  []lexiconUse
 }
 
-type namedEdge struct {
-	name      string
+type patternEdge struct {
+	name      string // "" for most
 	head, dep int
 }
 
-func (sc *scope) edgeIndex(name string) int {
-	return slices.IndexFunc(sc.edges, func(e namedEdge) bool { return e.name == name })
+func (sc scope) clone() scope {
+	return scope{slices.Clone(sc.nodes), slices.Clone(sc.edges), slices.Clone(sc.uses)}
 }
+
+func (sc *scope) edgeIndex(name string) int {
+	return slices.IndexFunc(sc.edges, func(e patternEdge) bool { return e.name == name && name != "" })
+}
+
+// A slots is a set of nodes and edges, by their numbers in a scope.
+type slots struct{ nodes, edges uint64 }
+
+func nodeSlots(nodes ...int) (s slots) {
+	for _, n := range nodes {
+		s.nodes |= 1 << n
+	}
+	return s
+}
+
+func edgeSlot(e int) slots { return slots{edges: 1 << e} }
+
+func (s slots) and(t slots) slots { return slots{s.nodes | t.nodes, s.edges | t.edges} }
+
+func (s slots) has(t slots) bool { return s.and(t) == s }
 
 // A constraint is a clause, or a part of one, ready to test.
 type constraint struct {
-	nodes  []int // those that must be bound first
-	holds  func(*state) bool
+	needs  slots // what must be bound first
+	holds  func(*Matcher) bool
 	weight int // the higher, the fewer words it is expected to let through
 }
 
-// A link is a way from one node to the few words that can be another.
+// A link is a way from one node to the few that can be another.
 type link struct {
 	from, to int
 	way      way
+	edge     int // that it goes along, if it does
 }
 
 // A compiler turns the clauses of one item into a plan.
@@ -46,46 +69,54 @@ type compiler struct {
 	scope
 	constraints []constraint
 	links       []link
-	screens     [maxNodes]screen // by node
+	screens     [maxNodes][]Screen // by node
+	weights     [maxNodes]int      // of what is asked of each node alone
 }
 
 func (p *parser) compile(r request) *Pattern {
 	c := &compiler{parser: p}
-	pattern := &Pattern{plan: c.item(r.pattern), scope: c.scope}
+	pattern := &Pattern{plan: c.item(r.pattern), labels: p.labels}
+	pattern.scope, pattern.screens = c.scope, slices.Concat(c.screens[:]...)
 	for _, f := range r.filters {
 		pattern.filters = append(pattern.filters, p.filterPlan(pattern.scope, f))
 	}
-	pattern.metaKeys = p.metaKeys
+	pattern.metaKeys, pattern.enhanced = p.metaKeys, p.enhanced
 	return pattern
 }
 
 func (p *parser) filterPlan(outer scope, f filter) plan {
-	c := &compiler{parser: p, scope: scope{slices.Clone(outer.nodes), slices.Clone(outer.edges)}}
+	c := &compiler{parser: p, scope: outer.clone()}
 	compiled := c.item(f.clauses)
 	compiled.wanted = f.wanted
 	return compiled
 }
 
 func (c *compiler) item(clauses []clause) plan {
-	bound := len(c.nodes)
+	bound, uses := slots{1<<len(c.nodes) - 1, 1<<len(c.edges) - 1}, len(c.uses)
+	edge := len(c.edges)
 	c.declare(clauses)
 	for _, cl := range clauses {
 		switch cl := cl.(type) {
 		case nodeClause:
 			c.nodeConstraint(cl)
 		case edgeClause:
-			c.edgeConstraint(cl)
+			if cl.head.Text == "*" || cl.dep.Text == "*" {
+				c.looseEdgeConstraint(cl)
+			} else {
+				c.edgeConstraint(cl, edge)
+				edge++
+			}
 		case relationClause:
 			c.relationConstraint(cl)
 		case testClause:
-			value := c.value(cl.term)
-			c.add(2, value.nodes, func(st *state) bool { return cl.test.accepts(value.get(st)) })
+			c.testConstraint(cl)
 		case comparisonClause:
 			c.comparisonConstraint(cl)
 		case shapeClause:
-			c.add(0, nil, func(st *state) bool { return cl.holds(st.s) == cl.wanted })
+			c.add(0, slots{}, func(m *Matcher) bool { return cl.holds(m.Graph) == cl.wanted })
 		}
 	}
+	c.entryConstraints(uses)
 	return c.schedule(bound)
 }
 
@@ -94,7 +125,7 @@ func (c *compiler) declare(clauses []clause) {
 	isEdge := map[string]bool{}
 	for _, cl := range clauses {
 		if cl, ok := cl.(edgeClause); ok {
-			isEdge[cl.edge.text] = true
+			isEdge[cl.edge.Text] = true
 		}
 	}
 	for _, cl := range clauses {
@@ -102,13 +133,12 @@ func (c *compiler) declare(clauses []clause) {
 		case nodeClause:
 			c.declareNode(cl.node)
 		case edgeClause:
-			head, dep := c.declareNode(cl.head), c.declareNode(cl.dep)
-			if cl.edge.text != "" {
-				c.declareEdge(cl.edge, head, dep)
+			if head, dep := c.declareNode(cl.head), c.declareNode(cl.dep); head >= 0 && dep >= 0 {
+				c.declareEdge(name{Text: cl.edge.Text, Pos: cl.head.Pos}, head, dep)
 			}
 		case relationClause:
 			for _, n := range []name{cl.left, cl.right} {
-				if !isEdge[n.text] && c.edgeIndex(n.text) < 0 {
+				if !isEdge[n.Text] && c.edgeIndex(n.Text) < 0 {
 					c.declareNode(n)
 				}
 			}
@@ -117,49 +147,54 @@ func (c *compiler) declare(clauses []clause) {
 }
 
 func (c *compiler) declareNode(n name) int {
-	if i := slices.Index(c.nodes, n.text); i >= 0 || n.text == "*" {
+	if i := slices.Index(c.nodes, n.Text); i >= 0 || n.Text == "*" {
 		return i
 	}
-	if c.edgeIndex(n.text) >= 0 || n.text == metaOwner {
-		c.failAt(n.pos, "the name %s is taken", n.text)
-	}
-	if len(c.nodes) == maxNodes {
-		c.failAt(n.pos, "a request may have at most %d nodes", maxNodes)
-	}
-	c.nodes = append(c.nodes, n.text)
+	c.claim(n, len(c.nodes), "nodes")
+	c.nodes = append(c.nodes, n.Text)
 	return len(c.nodes) - 1
 }
 
-func (c *compiler) declareEdge(n name, head, dep int) {
-	if c.edgeIndex(n.text) >= 0 || slices.Contains(c.nodes, n.text) || n.text == metaOwner {
-		c.failAt(n.pos, "the name %s is taken", n.text)
+func (c *compiler) declareEdge(n name, head, dep int) int {
+	c.claim(n, len(c.edges), "edges")
+	c.edges = append(c.edges, patternEdge{n.Text, head, dep})
+	return len(c.edges) - 1
+}
+
+// claim refuses a name that is in use, or one too many of its kind.
+func (c *compiler) claim(n name, count int, kind string) {
+	if c.edgeIndex(n.Text) >= 0 || slices.Contains(c.nodes, n.Text) || n.Text == metaOwner {
+		c.FailAt(n.Pos, "the name %s is taken", n.Text)
 	}
-	c.edges = append(c.edges, namedEdge{n.text, head, dep})
+	if count == maxNodes {
+		c.FailAt(n.Pos, "a request may have at most %d %s", maxNodes, kind)
+	}
 }
 
 func (c *compiler) node(n name) int {
-	i := slices.Index(c.nodes, n.text)
+	i := slices.Index(c.nodes, n.Text)
 	if i < 0 {
-		c.failAt(n.pos, "%s is not a node of the pattern (and Grew's lexicons are not supported); put a plain value in quotes", n.text)
+		c.FailAt(n.Pos, "%s is not a node of the pattern", n.Text)
 	}
 	return i
 }
 
-func (c *compiler) add(weight int, nodes []int, holds func(*state) bool) {
-	c.constraints = append(c.constraints, constraint{nodes, holds, weight})
+func (c *compiler) add(weight int, needs slots, holds func(*Matcher) bool) {
+	c.constraints = append(c.constraints, constraint{needs, holds, weight})
 }
 
-func (c *compiler) screen(node int, s screen) {
-	if c.screens[node] == nil {
-		c.screens[node] = s
+func (c *compiler) screen(node, weight int, s Screen) {
+	c.weights[node] += weight
+	if s != nil {
+		c.screens[node] = append(c.screens[node], s)
 	}
 }
 
 // weightOf guesses how selective a test of a feature is.
 func weightOf(feature string, t test) int {
-	column, ok := columns[feature]
+	column, ok := graph.Columns[feature]
 	values := t.literals()
-	if !ok || values == nil || slices.Contains(values, anchorForm) || slices.Contains(values, "_") {
+	if !ok || values == nil || slices.Contains(values, graph.AnchorForm) || slices.Contains(values, "_") {
 		return 1
 	}
 	if column == conllu.Form || column == conllu.Lemma {
@@ -168,23 +203,55 @@ func weightOf(feature string, t test) int {
 	return 3
 }
 
+// A nodeTest is a featureTest of a node, compiled.
+type nodeTest struct {
+	get graph.Getter
+	test
+	otherwise *nodeTest
+}
+
+func (c *compiler) compileTest(t featureTest) nodeTest {
+	c.noteEnhanced(t.feature.Text, t.test)
+	compiled := nodeTest{get: c.testedFeature(t), test: t.test}
+	if t.otherwise != nil {
+		other := c.compileTest(*t.otherwise)
+		compiled.otherwise = &other
+	}
+	return compiled
+}
+
+func (t *nodeTest) holds(g *graph.Graph, n int) bool {
+	value := t.get(g, n)
+	if value == "" && t.otherwise != nil {
+		return t.otherwise.holds(g, n)
+	}
+	return t.accepts(value)
+}
+
 func (c *compiler) nodeConstraint(cl nodeClause) {
 	node, weight := c.node(cl.node), 1
-	getters := make([][]getter, len(cl.alternatives))
+	alternatives := make([][]nodeTest, len(cl.alternatives))
 	for i, tests := range cl.alternatives {
 		for _, t := range tests {
-			getters[i] = append(getters[i], c.testedFeature(t))
-			if len(cl.alternatives) == 1 {
-				weight += weightOf(t.feature.text, t.test)
-				c.screen(node, screenFeature(t.feature.text, t.test))
+			switch {
+			case t.against != nil && len(alternatives) > 1:
+				c.Unsupported(t.feature.Pos, "lexicons and comparisons within [...]|[...]; write a rule for each")
+			case t.against != nil:
+				c.comparisonConstraint(t.of(cl.node).(comparisonClause))
+				continue
+			case len(alternatives) == 1 && t.otherwise == nil:
+				weight += weightOf(t.feature.Text, t.test)
+				c.screen(node, 0, screenFeature(t.feature.Text, t.test))
 			}
+			alternatives[i] = append(alternatives[i], c.compileTest(t))
 		}
 	}
-	c.add(weight, []int{node}, func(st *state) bool {
+	c.screen(node, weight, nil)
+	c.add(weight, nodeSlots(node), func(m *Matcher) bool {
 	alternatives:
-		for i, tests := range cl.alternatives {
+		for _, tests := range alternatives {
 			for j := range tests {
-				if !tests[j].accepts(getters[i][j](st.s, st.ids[node])) {
+				if !tests[j].holds(m.Graph, m.Nodes[node]) {
 					continue alternatives
 				}
 			}
@@ -194,203 +261,164 @@ func (c *compiler) nodeConstraint(cl nodeClause) {
 	})
 }
 
-func (c *compiler) edgeConstraint(cl edgeClause) {
-	weight := 2 * len(cl.label)
-	if len(cl.label) == 1 && cl.label[0].part == wholeLabel {
-		weight = weightOf("deprel", cl.label[0].test)
+// labelTest compiles tests of a label, which have values of their own.
+func (c *compiler) labelTest(tests []featureTest) func(label string) bool {
+	getters := make([]func(string) string, len(tests))
+	for i, t := range tests {
+		if t.against != nil || isDistance(t.feature.Text) {
+			c.FailAt(t.feature.Pos, "name the edge, as in e: X -> Y, and test e.%s in a clause of its own", t.feature.Text)
+		}
+		getters[i] = c.labels.Getter(t.feature.Text)
 	}
-	if cl.dep.text == "*" {
-		head := c.node(cl.head)
-		c.add(0, []int{head}, func(st *state) bool {
-			for id := st.firstDependent(st.ids[head]); id > 0; id = int(st.next[id]) {
-				st.effort++
-				if cl.label.accepts(st.s.Word(id).Deprel) {
-					return true
-				}
+	if len(tests) == 1 && tests[0].feature.Text == graph.Whole {
+		return tests[0].accepts
+	}
+	return func(label string) bool {
+		for i := range tests {
+			if !tests[i].accepts(getters[i](label)) {
+				return false
 			}
-			return false
-		})
+		}
+		return true
+	}
+}
+
+func labelWeight(tests []featureTest) int {
+	if len(tests) == 1 && tests[0].feature.Text == graph.Whole {
+		return 1 + weightOf("deprel", tests[0].test)
+	}
+	return 1 + 2*len(tests)
+}
+
+func (c *compiler) edgeConstraint(cl edgeClause, e int) {
+	var tests []featureTest
+	for _, t := range cl.label {
+		if t.against == nil {
+			tests = append(tests, t)
+			continue
+		}
+		get := c.edgeValue(e, t.feature)
+		c.compare(get, *t.against, t.op)
+	}
+	head, dep := c.edges[e].head, c.edges[e].dep
+	c.links = append(c.links, link{dep, head, toHeads, e}, link{head, dep, toDependents, e})
+	c.screen(dep, labelWeight(tests), nil)
+	if accepts := c.labelTest(tests); tests != nil {
+		c.screen(dep, 0, screenLabel(tests, accepts))
+		c.add(9, edgeSlot(e), func(m *Matcher) bool { return accepts(m.Graph.Edge(m.Edges[e]).Label) })
+	}
+}
+
+// looseEdgeConstraint is for an edge with "*" at one end, which is not bound.
+func (c *compiler) looseEdgeConstraint(cl edgeClause) {
+	accepts := c.labelTest(cl.label)
+	if cl.head.Text == "*" {
+		dep, has := c.node(cl.dep), screenLabel(cl.label, accepts)
+		c.screen(dep, labelWeight(cl.label), has)
+		c.add(labelWeight(cl.label), nodeSlots(dep), func(m *Matcher) bool { return has(m.Graph, m.Nodes[dep]) })
 		return
 	}
-	// A word has one edge coming in, so the label is a test of the dependent alone.
-	dep := c.node(cl.dep)
-	c.screen(dep, screenLabel(cl.label))
-	c.add(1+weight, []int{dep}, func(st *state) bool {
-		id := st.ids[dep]
-		return st.head(id) != conllu.NoHead && cl.label.accepts(st.s.Word(id).Deprel)
+	head := c.node(cl.head)
+	c.add(0, nodeSlots(head), func(m *Matcher) bool {
+		g := m.Graph
+		for e := g.FirstOut(m.Nodes[head]); e > 0; e = g.NextOut(e) {
+			g.Effort++
+			if accepts(g.Edge(e).Label) {
+				return true
+			}
+		}
+		return false
 	})
-	if cl.head.text != "*" {
-		head := c.node(cl.head)
-		c.add(9, []int{head, dep}, func(st *state) bool { return st.head(st.ids[dep]) == st.ids[head] })
-		c.links = append(c.links, link{dep, head, toHead}, link{head, dep, toDependents})
-	}
 }
 
 func (c *compiler) relationConstraint(cl relationClause) {
 	if cl.op == ">" || cl.op == ">>" {
 		cl = relationClause{cl.right, cl.left, strings.ReplaceAll(cl.op, ">", "<")}
 	}
-	if c.edgeIndex(cl.left.text) >= 0 || c.edgeIndex(cl.right.text) >= 0 {
+	if c.edgeIndex(cl.left.Text) >= 0 || c.edgeIndex(cl.right.Text) >= 0 {
 		c.spanConstraint(cl)
 		return
 	}
 	a, b := c.node(cl.left), c.node(cl.right)
-	switch nodes := []int{a, b}; cl.op {
+	switch nodes := nodeSlots(a, b); cl.op {
 	case "<":
-		c.add(9, nodes, func(st *state) bool { return st.ids[a]+1 == st.ids[b] })
-		c.links = append(c.links, link{a, b, toNext}, link{b, a, toPrevious})
+		c.add(9, nodes, func(m *Matcher) bool { return m.Graph.Beside(m.Nodes[a], 1) == m.Nodes[b] })
+		c.links = append(c.links, link{from: a, to: b, way: toNext}, link{from: b, to: a, way: toPrevious})
 	case "<<":
-		c.add(9, nodes, func(st *state) bool { return st.ids[a] < st.ids[b] })
+		c.add(9, nodes, func(m *Matcher) bool { return 0 <= m.place(a) && m.place(a) < m.place(b) })
 	case "->>":
-		c.add(0, nodes, func(st *state) bool { return st.dominates(st.ids[a], st.ids[b]) })
+		c.add(0, nodes, func(m *Matcher) bool { return m.Graph.Effort <= m.limit && m.Graph.Dominates(m.Nodes[a], m.Nodes[b]) })
 	default:
-		c.failAt(cl.left.pos, "%s compares two edges, but %s and %s are nodes", cl.op, cl.left.text, cl.right.text)
+		c.FailAt(cl.left.Pos, "%s compares two edges, but %s and %s are nodes", cl.op, cl.left.Text, cl.right.Text)
 	}
 }
 
 // spanConstraint places an edge, or a node, with respect to an edge.
 func (c *compiler) spanConstraint(cl relationClause) {
-	left, right := c.edgeIndex(cl.left.text), c.edgeIndex(cl.right.text)
-	var holds func(a, b span) bool
-	var inner namedEdge
+	left, right := c.edgeIndex(cl.left.Text), c.edgeIndex(cl.right.Text)
+	var holds func(a, b graph.Span) bool
+	var inner patternEdge
 	switch {
 	case right < 0:
 	case left < 0 && cl.op == "<<":
 		inner.head, inner.dep = c.node(cl.left), c.node(cl.left)
-		holds = func(a, b span) bool { return b.from < a.from && a.to < b.to }
+		holds = func(a, b graph.Span) bool { return b.From < a.From && a.To < b.To }
 	case left >= 0:
 		inner = c.edges[left]
-		holds = map[string]func(a, b span) bool{
-			"><": span.crosses,
-			"<<": func(a, b span) bool { return b.from <= a.from && a.to <= b.to },
-			"<>": func(a, b span) bool { return a.to <= b.from || b.to <= a.from },
+		holds = map[string]func(a, b graph.Span) bool{
+			"><": graph.Span.Crosses,
+			"<<": func(a, b graph.Span) bool { return b.From <= a.From && a.To <= b.To },
+			"<>": func(a, b graph.Span) bool { return a.To <= b.From || b.To <= a.From },
 		}[cl.op]
 	}
 	if holds == nil {
-		c.failAt(cl.left.pos, "with edges, write e1 >< e2, e1 << e2, e1 <> e2 or X << e")
+		c.FailAt(cl.left.Pos, "with edges, write e1 >< e2, e1 << e2, e1 <> e2 or X << e")
 	}
 	outer := c.edges[right]
-	c.add(0, []int{inner.head, inner.dep, outer.head, outer.dep}, func(st *state) bool {
-		return holds(spanOf(st.ids[inner.head], st.ids[inner.dep]), spanOf(st.ids[outer.head], st.ids[outer.dep]))
+	c.add(0, nodeSlots(inner.head, inner.dep, outer.head, outer.dep), func(m *Matcher) bool {
+		a, b := m.Graph.Span(m.Nodes[inner.head], m.Nodes[inner.dep]), m.Graph.Span(m.Nodes[outer.head], m.Nodes[outer.dep])
+		return a.From >= 0 && b.From >= 0 && holds(a, b)
 	})
 }
 
+func (c *compiler) testConstraint(cl testClause) {
+	if c.isLexicon(cl.term) {
+		c.uses = append(c.uses, lexiconUse{field: c.field(cl.term), test: &cl.test})
+		return
+	}
+	c.noteEnhanced(cl.term.Feature.Text, cl.test)
+	value := c.value(cl.term)
+	c.add(2, value.needs, func(m *Matcher) bool { return cl.test.accepts(value.get(m)) })
+}
+
 func (c *compiler) comparisonConstraint(cl comparisonClause) {
-	left, right := c.value(cl.left), c.value(cl.right)
-	c.add(0, slices.Concat(left.nodes, right.nodes), func(st *state) bool {
-		a, b := left.get(st), right.get(st)
-		if cl.op == "=" || cl.op == "<>" {
-			return a != "" && b != "" && (a == b) == (cl.op == "=")
+	if c.isLexicon(cl.left) && (cl.op == "=" || cl.op == "<>") {
+		cl.left, cl.right = cl.right, cl.left
+	}
+	c.compare(c.value(cl.left), cl.right, cl.op)
+}
+
+func (c *compiler) compare(left value, with Term, op string) {
+	if c.isLexicon(with) {
+		c.lexiconConstraint(left, with, op)
+		return
+	}
+	right := c.value(with)
+	c.add(0, left.needs.and(right.needs), func(m *Matcher) bool {
+		a, b := left.get(m), right.get(m)
+		if op == "=" || op == "<>" {
+			return a != "" && b != "" && (a == b) == (op == "=")
 		}
 		if !isNumber(a) || !isNumber(b) {
 			return false
 		}
 		x, _ := strconv.ParseFloat(a, 64)
 		y, _ := strconv.ParseFloat(b, 64)
-		return strings.Contains(cl.op, []string{"<", "=", ">"}[1+cmp.Compare(x, y)])
+		return strings.Contains(op, []string{"<", "=", ">"}[1+cmp.Compare(x, y)])
 	})
 }
 
 func isNumber(text string) bool {
 	digits := strings.Replace(strings.TrimPrefix(text, "-"), ".", "", 1)
 	return digits != "" && strings.Trim(digits, "0123456789") == ""
-}
-
-// A value is a compiled term. Get returns "" where it has none.
-type value struct {
-	nodes []int
-	get   func(*state) string
-}
-
-func (c *compiler) value(t term) value {
-	switch i := c.edgeIndex(t.owner.text); {
-	case t.owner.text == "":
-		return value{get: func(*state) string { return t.feature.text }}
-	case t.second.text != "":
-		return distance(t.feature.text, c.node(t.owner), c.node(t.second))
-	case t.owner.text == metaOwner:
-		c.metaKeys = append(c.metaKeys, t.feature.text)
-		return value{get: func(st *state) string { return metaValue(st.s, t.feature.text) }}
-	case i < 0:
-		node, get := c.node(t.owner), c.nodeFeature(t.feature)
-		return value{[]int{node}, func(st *state) string { return get(st.s, st.ids[node]) }}
-	case t.feature.text == "length" || t.feature.text == "delta":
-		return distance(t.feature.text, c.edges[i].head, c.edges[i].dep)
-	default:
-		dep, part := c.edges[i].dep, c.labelPart(t.feature)
-		return value{[]int{dep}, func(st *state) string {
-			if st.ids[dep] == 0 {
-				return ""
-			}
-			return partOf(st.s.Word(st.ids[dep]).Deprel, part)
-		}}
-	}
-}
-
-// distance is the "delta" from one node to another, or its size, the "length".
-func distance(kind string, from, to int) value {
-	return value{[]int{from, to}, func(st *state) string {
-		delta := st.ids[to] - st.ids[from]
-		if kind == "length" {
-			delta = max(delta, -delta)
-		}
-		return strconv.Itoa(delta)
-	}}
-}
-
-// schedule orders the nodes from bound on: first one that a link leads to, and
-// among equals the one that fewest words can be. Each constraint is tested as
-// soon as its nodes are bound, the most selective first.
-func (c *compiler) schedule(bound int) plan {
-	var order []int
-	for node := range bound {
-		order = append(order, node)
-	}
-	waiting := slices.Clone(c.constraints)
-	slices.SortStableFunc(waiting, func(a, b constraint) int { return b.weight - a.weight })
-	ready := func() (tests []func(*state) bool) {
-		waiting = slices.DeleteFunc(waiting, func(k constraint) bool {
-			if slices.ContainsFunc(k.nodes, func(node int) bool { return !slices.Contains(order, node) }) {
-				return false
-			}
-			tests = append(tests, k.holds)
-			return true
-		})
-		return tests
-	}
-	p := plan{tests: ready()}
-	for len(order) < len(c.nodes) {
-		next := step{link: c.nextLink(order)}
-		for _, node := range order {
-			if !strings.HasSuffix(c.nodes[node], "$") && !strings.HasSuffix(c.nodes[next.to], "$") {
-				next.distinct = append(next.distinct, node)
-			}
-		}
-		order = append(order, next.to)
-		next.screen, next.tests = c.screens[next.to], ready()
-		p.steps = append(p.steps, next)
-	}
-	return p
-}
-
-func (c *compiler) nextLink(bound []int) link {
-	var candidates []link
-	for node := range c.nodes {
-		candidates = append(candidates, link{to: node, way: toAny})
-	}
-	for _, l := range c.links {
-		if slices.Contains(bound, l.from) {
-			candidates = append(candidates, l)
-		}
-	}
-	candidates = slices.DeleteFunc(candidates, func(l link) bool { return slices.Contains(bound, l.to) })
-	weight := make([]int, len(c.nodes))
-	for _, k := range c.constraints {
-		if len(k.nodes) == 1 {
-			weight[k.nodes[0]] += k.weight
-		}
-	}
-	return slices.MaxFunc(candidates, func(a, b link) int {
-		return cmp.Or(cmp.Compare(a.way, b.way), cmp.Compare(weight[a.to], weight[b.to]))
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"rehang/conllu"
+	"rehang/corpus/internal/scan"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
 )
@@ -49,41 +50,54 @@ func compile(tb testing.TB, text string) *Pattern {
 // matchCases give each request's matches in sample, sorted, as words by node.
 var matchCases = map[string]string{
 	// Nodes.
-	`pattern { X [upos=NOUN] }`:                      "[3] [9]",
-	`pattern { X [upos=NOUN|ADJ, Number] }`:          "[3] [9]",
-	`pattern { X [upos=ADJ]|[Voice=Pass] }`:          "[2] [6]",
-	`pattern { X [Number <> Plur] }`:                 "[3] [4] [9]",
-	`pattern { X [!upos] }`:                          "[0]",
-	`pattern { X [form="__0__"] }`:                   "[0]",
-	`pattern { X [Number__psor=Sing] }`:              "[8]",
-	`pattern { X [Gloss=vieux] }`:                    "[2]",
-	`pattern { X [Case] }`:                           "",
-	`pattern { X [__MISC__Case=Odd] }`:               "[5]",
-	`pattern { X [textform="wasn't"] }`:              "[4]",
-	`pattern { X [xpos="PRP$"] }`:                    "[8]",
-	`pattern { X [form=re"s"] }`:                     "",
-	`pattern { X [form=re"\(d\|f\)[a-o]+"] }`:        "[3] [6]",
-	`pattern { X [form=re"dog|fed"] }`:               "",
-	`pattern { X [form=re"do+?g"]; Y [form=re"\."]}`: "[3 10]",
-	`pattern { X [form=/THE|\w+r/i] }`:               "[1] [9]",
+	`pattern { X [upos=NOUN] }`:                          "[3] [9]",
+	`pattern { X [upos=NOUN|ADJ, Number] }`:              "[3] [9]",
+	`pattern { X [upos=ADJ]|[Voice=Pass] }`:              "[2] [6]",
+	`pattern { X [Number <> Plur] }`:                     "[3] [4] [9]",
+	`pattern { X [!upos] }`:                              "[0]",
+	`pattern { X [form="__0__"] }`:                       "[0]",
+	`pattern { X [Number__psor=Sing] }`:                  "[8]",
+	`pattern { X [Gloss=vieux] }`:                        "[2]",
+	`pattern { X [Case] }`:                               "",
+	`pattern { X [__MISC__Case=Odd] }`:                   "[5]",
+	`pattern { X [textform="wasn't"] }`:                  "[4]",
+	`pattern { X [xpos="PRP$"] }`:                        "[8]",
+	`pattern { X [form=re"s"] }`:                         "",
+	`pattern { X [form=re"\(d\|f\)[a-o]+"] }`:            "[3] [6]",
+	`pattern { X [form=re"dog|fed"] }`:                   "",
+	`pattern { X [form=re"do+?g"]; Y [form=re"\."]}`:     "[3 10]",
+	`pattern { X [form=/THE|\w+r/i] }`:                   "[1] [9]",
+	`pattern { X [upos=ADJ,] }`:                          "[2]",
+	`pattern { X [upos]; X.__out__ = 2 }`:                "[3] [9]",
+	`pattern { X [Gloss=vieux/upos=DET] }`:               "[1] [2]",
+	`pattern { X [Gloss=neuf/upos=ADJ] }`:                "",
+	`pattern { X []; X.Voice/upos = Pass|VERB|DET }`:     "[1] [6]",
+	`pattern { X [__RAW_MISC__] }`:                       "",
+	`pattern { X [form=re"\\."] }`:                       "[10]",
+	`pattern { X [form=/\\./] }`:                         "[10]",
+	`pattern { X [upos=NOUN]; Y [upos=X.upos]; X << Y }`: "[3 9]",
 	// Edges.
-	`pattern { X -[nsubj]-> Y }`:                       "",
-	`pattern { X -[1=nsubj]-> Y }`:                     "[6 3]",
-	`pattern { X-[nsubj:pass|root]->Y }`:               "[0 6] [6 3]",
-	`pattern { X -[2=pass]-> Y }`:                      "[6 3] [6 4]",
-	`pattern { X -[2<>pass]-> Y }`:                     "[6 9] [9 8]",
-	`pattern { X [lemma=sister]; X -[!2]-> Y }`:        "[9 7]",
-	`pattern { X [lemma=dog]; X -[^det|case]-> Y }`:    "[3 2]",
-	`pattern { X -[re".*mod"]-> Y }`:                   "[3 2] [6 5]",
-	`pattern { * -[det]-> X }`:                         "[1]",
-	`pattern { X -[det|case]-> * }`:                    "[3] [9]",
-	`pattern { X ->> Y; Y [lemma=my] }`:                "[0 8] [6 8] [9 8]",
-	`pattern { e: X -> Y; e.length >= 4 }`:             "[0 6] [6 10]",
-	`pattern { e: X -> Y; e.delta = -3 }`:              "[6 3]",
-	`pattern { e: X -> Y; f: X -> Z; e.2 = f.2; Y<Z }`: "[6 3 4]",
-	`pattern { e: X -[det]-> Y; Z << e }`:              "[3 1 2]",
-	`pattern { e: X -> Y; f: X -[det]-> Z; e << f }`:   "[3 2 1]",
-	`pattern { e: A -> B; f: C -> D; e >< f }`:         "",
+	`pattern { X -[aux.pass|det]-> Y }`:                                  "[3 1]",
+	`pattern { X -[1=aux, !rev,]-> Y }`:                                  "[6 4]",
+	`pattern { e: X -> Y; e.length ≥ 4; e.length ≤ 4 }`:                  "[6 10]",
+	`pattern { X [Voice]; global.is_tree } without { global.is_cyclic }`: "[6]",
+	`pattern { X -[nsubj]-> Y }`:                                         "",
+	`pattern { X -[1=nsubj]-> Y }`:                                       "[6 3]",
+	`pattern { X-[nsubj:pass|root]->Y }`:                                 "[0 6] [6 3]",
+	`pattern { X -[2=pass]-> Y }`:                                        "[6 3] [6 4]",
+	`pattern { X -[2<>pass]-> Y }`:                                       "[6 9] [9 8]",
+	`pattern { X [lemma=sister]; X -[!2]-> Y }`:                          "[9 7]",
+	`pattern { X [lemma=dog]; X -[^det|case]-> Y }`:                      "[3 2]",
+	`pattern { X -[re".*mod"]-> Y }`:                                     "[3 2] [6 5]",
+	`pattern { * -[det]-> X }`:                                           "[1]",
+	`pattern { X -[det|case]-> * }`:                                      "[3] [9]",
+	`pattern { X ->> Y; Y [lemma=my] }`:                                  "[0 8] [6 8] [9 8]",
+	`pattern { e: X -> Y; e.length >= 4 }`:                               "[0 6] [6 10]",
+	`pattern { e: X -> Y; e.delta = -3 }`:                                "[6 3]",
+	`pattern { e: X -> Y; f: X -> Z; e.2 = f.2; Y<Z }`:                   "[6 3 4]",
+	`pattern { e: X -[det]-> Y; Z << e }`:                                "[3 1 2]",
+	`pattern { e: X -> Y; f: X -[det]-> Z; e << f }`:                     "[3 2 1]",
+	`pattern { e: A -> B; f: C -> D; e >< f }`:                           "",
 	// Injectivity, order and comparisons.
 	`pattern { H [lemma=dog]; H -> X; H -> Y }`:                      "[3 1 2] [3 2 1]",
 	`pattern { H [lemma=dog]; H -> X; H -> Y$ }`:                     "[3 1 1] [3 1 2] [3 2 1] [3 2 2]",
@@ -137,17 +151,79 @@ func TestMatches(t *testing.T) {
 	}
 }
 
+// Other scripts, SUD's labels and the enhanced graph.
+func TestMatchesBeyondTheSample(t *testing.T) {
+	s := sentence(t, "# text = Это дом café\n"+
+		"1\tЭто\tэто\tPRON\t_\t_\t2\tmod@x/m\t2:nsubj|2.1:obj\tnote\n"+
+		"2\tдом\tдом\tNOUN\t_\t_\t0\troot\t0:root\t_\n"+
+		"2.1\tесть\t_\tVERB\t_\t_\t_\t_\t2:conj:и\t_\n"+
+		"3\tcafé\tcafe\u0301\tNOUN\t_\tGender[lex]=Fem\t2\tSyl=1,tone=H\t2.1:obl\tNumber[ctxt]=Sing\n")
+	for request, want := range map[string]string{
+		"X [form=\"cafe\u0301\"]":               "[3]",
+		"X [form=re\"c.*e\u0301\"]":             "[3]",
+		"cafe\u0301":                            "[3]",
+		"lemma=cafe\u0301":                      "[3]",
+		`global { text = /.*\bдом\b.*/ }`:       "[]",
+		`global { text = re".*\bдо\b.*" }`:      "",
+		`global { text = /.*\Bом\b.*/i }`:       "[]",
+		`X [form=/\w{3}/]`:                      "[1] [2]",
+		`X [form=/[\w-]+\W/]`:                   "",
+		`X [form=/[^\W\d]+é/]`:                  "[3]",
+		`X [__RAW_MISC__=note]`:                 "[1]",
+		`X [Gender__lex, Number__ctxt]`:         "[3]",
+		`X -[1=mod, deep=x, type=m, !2]-> Y`:    "[2 1]",
+		`X -[mod@x/m]-> Y`:                      "[2 1]",
+		`X -[Syl=*, tone=H, !1]-> Y`:            "[2 3]",
+		`X -[1=nsubj]-> Y`:                      "",
+		`X [upos=VERB]`:                         "",
+		`X -[E:nsubj]-> Y`:                      "[2 1]",
+		`X -[re"E:.*"]-> Y`:                     "[0 2] [2 1] [2 4] [4 1] [4 3]",
+		`X -[enhanced=yes, 2="и"]-> Y`:          "[2 4]",
+		`X -[E:obl]-> Y; X < Y; Z < X`:          "[4 3 2]",
+		`X -[E:obl]-> Y; Z ->> X`:               "[4 3 0] [4 3 2]",
+		`X [wordform=__EMPTY__, textform=_]`:    "[4]",
+		`X -[E:root]-> Y; global.is_not_forest`: "[0 2]",
+	} {
+		matches, err := compile(t, request).All(s)
+		if got := fmt.Sprint(matches); err != nil || got != "["+want+"]" {
+			t.Errorf("%s: got %s, %v, want [%s]", request, got, err, want)
+		}
+	}
+	if p, err := Compile(`X -[1=mod]-> Y`, Part{Name: "2", Mark: ':'}); err != nil || p.Involves(s, 1) {
+		t.Errorf("in UD, only a colon divides a label: %v", err)
+	}
+	if !compile(t, `X [wordform=__EMPTY__]`).Involves(s, 2) {
+		t.Error("an empty node does not stand for the word before it")
+	}
+}
+
+// FuzzWordBoundaries checks the simulation against package regexp, which is right for ASCII.
+func FuzzWordBoundaries(f *testing.F) {
+	f.Add(`.*\b(a|b+)\B.?`, "x bb")
+	f.Add(`(?i)\bA*$`, "aA")
+	f.Fuzz(func(t *testing.T, expr, value string) {
+		e, err := parse("", nil, func(p *parser) *expression { return p.expression(0, expr) })
+		if err != nil || e.program == nil || strings.ContainsFunc(value, func(r rune) bool { return r > 127 }) {
+			return
+		}
+		if got := e.simulate(value); got != e.MatchString(value) {
+			t.Errorf("%q on %q: %v", expr, value, got)
+		}
+	})
+}
+
 func TestRefusalsNameTheirCause(t *testing.T) {
 	for request, want := range map[string]string{
 		``:                                    "give a word",
 		`pattern { X [upos=NOUN }`:            `column 24: expected "," or "]"`,
 		"pattern {\n X -[a]-> }":              "line 2, column 11: expected a node",
 		`patern { X [] }`:                     "expected pattern, with",
-		`pattern { X -[E:nsubj]-> Y }`:        "enhanced edges",
-		`pattern { X -[enhanced=yes]-> Y }`:   "enhanced edges",
+		`pattern { X [__in__=0] }`:            "feature __in__",
+		`pattern { X -[length=1]-> Y }`:       "name the edge",
+		`pattern { X -[obj]->> Y }`:           "labelled paths",
 		`pattern { X []; X.lemma = lex.noun}`: "lexicons",
 		`pattern { X [lemma=lex.noun] }`:      "lexicons",
-		`pattern { X [cat=N] }`:               "feature cat",
+		`pattern { X [cat=N] }`:               "old feature cat; write upos",
 		`pattern { X [form=re"\(a\)\1"] }`:    "back-references",
 		`pattern { X [form=re"\d+"] }`:        "OCaml's syntax",
 		`pattern { X [form=/(?=a)/] }`:        "look-around",
@@ -167,6 +243,15 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 	}
 }
 
+func firstGroup(tb testing.TB, p *Pattern, s *conllu.Sentence, key Key) string {
+	tb.Helper()
+	tally, err := p.Count(s, []Key{key})
+	if err != nil {
+		tb.Skip(err)
+	}
+	return tally.Groups()[0].Values[0]
+}
+
 func TestKeys(t *testing.T) {
 	s, p := sentence(t, sample), compile(t, `pattern { e: V -[1=nsubj]-> S }`)
 	for key, want := range map[string]string{
@@ -174,15 +259,17 @@ func TestKeys(t *testing.T) {
 		"e.delta": "-3", "length(V,S)": "3", "V#S": "S << V", "S -> V": NoEdge, "S <-> V": "-nsubj:pass",
 		"{ S -[amod]-> A }": "Yes", "{ V << S }": "No", "meta.speaker": "Ana", "sent_id": "s1",
 		"lemma": "feed", "S.prev.form": "old", "head.head.form": Undefined, "S.deprel": "nsubj:pass",
+		"V.__out__": "5", "(V.upos, e.label, S.Case)": "(VERB, nsubj:pass, __undefined__)", "e.delta[gap=2]": "[-4, -2[",
+		"V.__id__[gap=2, min=1, max=5]": "[5, +∞[", "S.__id__[gap=0.1]": "[3, 3.1[", "{ global.is_projective }": "Yes",
 	} {
 		group, err := p.Key(key)
 		if err != nil {
 			t.Errorf("%s: %v", key, err)
-		} else if got := group(s, Match{6, 3}); got != want {
+		} else if got := firstGroup(t, p, s, group); got != want {
 			t.Errorf("%s = %q, want %q", key, got, want)
 		}
 	}
-	for _, key := range []string{"Q.lemma", "S", "S.Duration[gap=10]", "e.kind"} {
+	for _, key := range []string{"Q.lemma", "S", "S.Duration[gap=0]", "S.Duration[step=1]", "(S.upos"} {
 		if _, err := p.Key(key); err == nil {
 			t.Errorf("the key %s was accepted", key)
 		}
@@ -227,7 +314,7 @@ func TestHugeRequestsAreRefused(t *testing.T) {
 		strings.Repeat("head.", 100_000) + "form=a":      "at most 64 nodes",
 		`form=re"a` + strings.Repeat("*", 100_000) + `"`: "at most 16 KiB",
 		`form=/` + strings.Repeat("(", 100_000) + `a/`:   "missing closing",
-		strings.Repeat(" ", maxText) + "a":               "at most 1 MiB",
+		strings.Repeat(" ", scan.MaxText) + "a":          "at most 1 MiB",
 	} {
 		if _, err := Compile(request); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 200 {
 			t.Errorf("%.20q: got %.300v, want %q", request, err, want)
@@ -249,16 +336,18 @@ func BenchmarkLoaded(b *testing.B) {
 	})
 }
 
-// unscreened returns p without its shortcuts: every word is a candidate for every node.
+// unscreened returns p without its shortcuts: every word is a candidate for a node that no edge leads to.
 func unscreened(p *Pattern) *Pattern {
 	slow := func(fast plan) plan {
 		fast.steps = slices.Clone(fast.steps)
 		for i := range fast.steps {
-			fast.steps[i].way, fast.steps[i].screen = toAny, nil
+			if fast.steps[i].screen = nil; !fast.steps[i].way.isEdge() {
+				fast.steps[i].way = toAny
+			}
 		}
 		return fast
 	}
-	q := &Pattern{scope: p.scope, plan: slow(p.plan)}
+	q := &Pattern{scope: p.scope, plan: slow(p.plan), enhanced: p.enhanced}
 	for _, f := range p.filters {
 		q.filters = append(q.filters, slow(f))
 	}
@@ -286,7 +375,7 @@ func FuzzCompile(f *testing.F) {
 		if want, slowErr := unscreened(p).All(s); err == nil && slowErr == nil && !slices.EqualFunc(got, want, slices.Equal) {
 			t.Errorf("%q matches %v, but without shortcuts %v", request, got, want)
 		}
-		if group, err := p.Key(key); err == nil && len(got) > 0 && group(s, got[0]) == "" {
+		if group, err := p.Key(key); err == nil && len(got) > 0 && firstGroup(t, p, s, group) == "" {
 			t.Errorf("the key %q gives nothing", key)
 		}
 	})

@@ -30,6 +30,7 @@ func (p *Pattern) All(s *conllu.Sentence) ([]Match, error) {
 // word, that word, and those after it. The match's other words stand between
 // open and shut. If the match has no word, the whole sentence is after it.
 func (m Match) Concordance(s *conllu.Sentence, open, shut string) (before, word, after string) {
+	m = m.OnWords(s)
 	centre := cmp.Or(m...)
 	line := make([]byte, 0, 256)
 	start, end := 0, 0
@@ -57,10 +58,10 @@ type Tally struct {
 func (p *Pattern) Count(s *conllu.Sentence, keys []Key) (Tally, error) {
 	var t Tally
 	values := make([]string, len(keys))
-	err := p.Each(s, func(m Match) bool {
+	err := p.each(s, func(m *Matcher) bool {
 		t.Matches, t.Sentences = t.Matches+1, 1
 		for i, key := range keys {
-			values[i] = strings.ReplaceAll(key(s, m), "\t", " ") // but a comment may
+			values[i] = strings.ReplaceAll(key(m), "\t", " ") // but a comment may
 		}
 		if len(keys) > 0 {
 			t.count(strings.Join(values, "\t"), 1)

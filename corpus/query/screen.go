@@ -5,67 +5,65 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/corpus/internal/graph"
 )
 
-// A screen is a quick test that every word which can be a node passes. Most
-// words fail it, at a fraction of the cost of the node's full tests. A node
-// that can be the anchor has none.
-type screen func(*conllu.Word) bool
+// A Screen is a quick test that every node of a graph which can be some node of a
+// pattern passes. Most fail it, at a fraction of the cost of the full tests. It looks
+// only at the node's features and the labels of its incoming edges.
+type Screen func(g *graph.Graph, n int) bool
 
 // screenFeature returns a screen for a test of a feature, or nil.
-func screenFeature(feature string, t test) screen {
+func screenFeature(feature string, t test) Screen {
 	values := t.literals()
-	if slices.Contains(values, "_") || slices.Contains(values, anchorForm) {
+	if t.op != "=" || slices.Contains(values, "_") || slices.Contains(values, graph.AnchorForm) {
 		return nil
 	}
-	if column, ok := columns[feature]; ok {
-		if values == nil {
-			return nil
+	if a, ok := graph.AttributeOf(feature); ok {
+		item := a.Name
+		if len(values) == 1 {
+			item += "=" + values[0]
 		}
-		starts := startsOf(values)
-		return func(w *conllu.Word) bool { return starts.begins(w.Get(column), values) }
+		return func(g *graph.Graph, n int) bool {
+			if n == 0 {
+				return false
+			}
+			w := g.Word(n)
+			return len(w.Feats) >= len(item) && strings.Contains(w.Feats, item) || len(w.Misc) >= len(item) && strings.Contains(w.Misc, item)
+		}
 	}
-	if t.op != "=" || slices.Contains([]string{"__id__", "textform", "wordform"}, feature) {
+	column, ok := graph.Columns[feature]
+	if !ok || values == nil {
 		return nil
 	}
-	name := attributeOf(feature).name
-	if len(values) == 1 {
-		name += "=" + values[0]
-	}
-	return func(w *conllu.Word) bool {
-		return len(w.Feats) >= len(name) && strings.Contains(w.Feats, name) || len(w.Misc) >= len(name) && strings.Contains(w.Misc, name)
+	starts := startsOf(values)
+	return func(g *graph.Graph, n int) bool {
+		if n == 0 {
+			return false
+		}
+		value := g.Word(n).Get(column)
+		return starts.mayHave(value) && slices.Contains(values, value) || column == conllu.Deprel && !g.Plain()
 	}
 }
 
-// screenLabel returns a screen for the dependent of an edge, or nil.
-func screenLabel(label labelTest) screen {
-	for _, t := range label {
-		if values := t.literals(); values != nil && (t.part == wholeLabel || t.part == 0) {
-			starts := startsOf(values)
-			return func(w *conllu.Word) bool { return starts.begins(w.Deprel, values) }
+// screenLabel returns the test that a node has an incoming edge which is accepted.
+func screenLabel(tests []featureTest, accepts func(label string) bool) Screen {
+	starts := ^startSet(0)
+	for _, t := range tests {
+		if values := t.literals(); values != nil && t.feature.Text == graph.Whole {
+			starts = startsOf(values)
+		} else if values != nil && t.feature.Text == "1" {
+			starts = startsOf(graph.MayBegin(values))
 		}
 	}
-	return nil
-}
-
-// screens returns those of the pattern's own nodes.
-func (p *Pattern) screens() []screen {
-	var all []screen
-	for _, step := range p.plan.steps {
-		if step.screen != nil {
-			all = append(all, step.screen)
+	return func(g *graph.Graph, n int) bool {
+		for e := g.FirstIn(n); e > 0; e = g.NextIn(e) {
+			if label := g.Edge(e).Label; starts.mayHave(label) && accepts(label) {
+				return true
+			}
 		}
+		return false
 	}
-	return all
-}
-
-func (s screen) passesAny(words []conllu.Word) bool {
-	for i := range words {
-		if s(&words[i]) {
-			return true
-		}
-	}
-	return false
 }
 
 // A startSet has a bit for the first two bytes of each of some values. Other
@@ -89,7 +87,5 @@ func startOf(text string) startSet {
 	return 1 << ((text[0]*11 + text[1]) % 64)
 }
 
-// begins reports whether text begins with one of the values that the set was made of.
-func (set startSet) begins(text string, values []string) bool {
-	return set&startOf(text) != 0 && slices.ContainsFunc(values, func(value string) bool { return strings.HasPrefix(text, value) })
-}
+// mayHave is false only if text begins with none of the values that the set was made of.
+func (set startSet) mayHave(text string) bool { return set&startOf(text) != 0 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"rehang/corpus/internal/graph"
 )
 
 // subject is the name of the node that a shorthand describes. Its neighbours
@@ -30,21 +32,21 @@ var bareClause = sync.OnceValue(func() *regexp.Regexp {
 
 // anyRequest reads a Grew request, the clauses of one without "pattern { }", or a shorthand.
 func (p *parser) anyRequest() request {
-	if strings.TrimSpace(p.text) == "" {
-		p.failAt(0, "give a word, a condition such as deprel=nsubj, or a Grew request")
+	if strings.TrimSpace(p.Text) == "" {
+		p.FailAt(0, "give a word, a condition such as deprel=nsubj, or a Grew request")
 	}
-	first := p.scanWord("$'")
-	opensItem := first.text != "" && p.sees("{")
-	p.pos = first.pos
+	first := p.AnyWord("$'")
+	opensItem := first.Text != "" && p.Sees("{")
+	p.Pos = first.Pos
 	switch {
-	case opensItem && !slices.Contains(itemKeywords, first.text):
-		p.expected("pattern, with, without or global")
+	case opensItem && !slices.Contains(itemKeywords, first.Text):
+		p.Expected("pattern, with, without or global")
 	case opensItem:
 		return p.request()
-	case bareClause().MatchString(p.rest()):
+	case bareClause().MatchString(p.Rest()):
 		return request{pattern: p.clauses(p.clause)}
 	}
-	p.pos = 0
+	p.Pos = 0
 	return p.shorthand()
 }
 
@@ -52,12 +54,12 @@ func (p *parser) shorthand() request {
 	s := shorthand{parser: p}
 	s.pattern = []clause{isWord(subject)}
 	for {
-		rest := strings.TrimLeftFunc(p.rest(), unicode.IsSpace) // not skip: here "%" is a word
-		p.pos = len(p.text) - len(rest)
+		rest := strings.TrimLeftFunc(p.Rest(), unicode.IsSpace) // not skip: here "%" is a word
+		p.Pos = len(p.Text) - len(rest)
 		if rest == "" {
 			break
 		}
-		s.condition(p.field())
+		s.condition(p.Field())
 	}
 	if s.children != nil {
 		s.filters = append(s.filters, filter{true, s.children})
@@ -67,30 +69,30 @@ func (p *parser) shorthand() request {
 
 // isWord declares a node that is not the anchor.
 func isWord(node string) clause {
-	return nodeClause{name{text: node}, [][]featureTest{{{name{text: "__id__"}, test{"<>", valueSet{literals: []string{"0"}}}}}}}
+	return nodeClause{name{Text: node}, [][]featureTest{{{feature: name{Text: "__id__"}, test: test{"<>", valueSet{literals: []string{"0"}}}}}}}
 }
 
 // condition reads the next condition, which begins with field.
 func (s *shorthand) condition(field string) {
-	start := s.pos
+	start := s.Pos
 	end := strings.IndexAny(strings.TrimPrefix(field, "!"), "=<")
 	switch {
 	case len(field) > 1 && field[0] == '"':
-		s.pos++
-		for word := range strings.FieldsSeq(s.quoted()) {
+		s.Pos++
+		for word := range strings.FieldsSeq(s.Quoted()) {
 			s.bareWord(word)
 		}
 		return
 	case end <= 0 || !strings.Contains(field, "=") && !strings.Contains(field, "<>"):
-		s.pos += len(field)
+		s.Pos += len(field)
 		s.bareWord(field)
 		return
 	}
-	negated := s.eatHere("!")
-	path := strings.Split(s.word("a feature", ".:[]").text, ".")
-	op := s.eatAny("=", "!=", "<>")
+	negated := s.EatHere("!")
+	path := strings.Split(s.Word("a feature", ".:[]").Text, ".")
+	op := s.EatAny("=", "!=", "<>")
 	if op == "" {
-		s.expected(`"=" or "!="`)
+		s.Expected(`"=" or "!="`)
 	}
 	t := test{op, s.shorthandValues()}
 	clauses, throughChild := s.reach(path, t, start)
@@ -106,23 +108,23 @@ func (s *shorthand) condition(field string) {
 
 func (s *shorthand) shorthandValues() valueSet {
 	bare := func() string {
-		value := s.rest()
+		value := s.Rest()
 		if end := strings.IndexFunc(value, func(r rune) bool { return r == '|' || unicode.IsSpace(r) }); end >= 0 {
 			value = value[:end]
 		}
 		if value == "" {
-			s.expected("a value")
+			s.Expected("a value")
 		}
-		s.pos += len(value)
+		s.Pos += len(value)
 		return value
 	}
-	switch field := s.field(); {
+	switch field := s.Field(); {
 	case field == "":
-		s.failAt(s.pos, "expected a value straight after the sign")
+		s.FailAt(s.Pos, "expected a value straight after the sign")
 	case len(field) > len("“”") && strings.HasPrefix(field, "“"):
-		s.expected("a value")
+		s.Expected("a value")
 	case field == "/" || field[0] == '%':
-		return valueSet{literals: []string{bare()}}
+		return valueSet{literals: spellings(bare())}
 	}
 	return s.values(bare)
 }
@@ -130,7 +132,7 @@ func (s *shorthand) shorthandValues() valueSet {
 // reach returns the clauses that put a test on the feature at the end of path.
 func (s *shorthand) reach(path []string, t test, pos int) (clauses []clause, throughChild bool) {
 	if key, ok := metaPath(path); ok {
-		return []clause{testClause{term{owner: name{metaOwner, pos}, feature: name{key, pos}}, t}}, false
+		return []clause{testClause{Term{Owner: name{Text: metaOwner, Pos: pos}, Feature: name{Text: key, Pos: pos}}, t}}, false
 	}
 	node := subject
 	for len(path) > 0 && slices.Contains(moves, path[0]) {
@@ -140,7 +142,7 @@ func (s *shorthand) reach(path []string, t test, pos int) (clauses []clause, thr
 		clauses, path = append(clauses, step...), path[1:]
 	}
 	feature := s.shorthandFeature(path, pos)
-	return append(clauses, nodeClause{name{node, pos}, [][]featureTest{{{feature, t}}}}), throughChild
+	return append(clauses, nodeClause{name{Text: node, Pos: pos}, [][]featureTest{{{feature: feature, test: t}}}}), throughChild
 }
 
 // metaPath returns the key of the comment that a path names, if it names one.
@@ -154,10 +156,10 @@ func metaPath(path []string) (string, bool) {
 // stepFrom returns the node that one move leads to, and the clauses that place it.
 func (s *shorthand) stepFrom(node, move string) (string, []clause) {
 	if strings.Count(node, ".") == maxNodes {
-		s.failAt(s.pos, "a request may have at most %d nodes", maxNodes)
+		s.FailAt(s.Pos, "a request may have at most %d nodes", maxNodes)
 	}
 	target := strings.TrimPrefix(strings.TrimSuffix(node, "$")+"."+move, subject+".") + "$"
-	from, to := name{text: node}, name{text: target}
+	from, to := name{Text: node}, name{Text: target}
 	switch move {
 	case "head":
 		return target, []clause{edgeClause{head: to, dep: from}}
@@ -172,20 +174,20 @@ func (s *shorthand) stepFrom(node, move string) (string, []clause) {
 // shorthandFeature returns Grew's name for what is left of a path after its moves.
 func (p *parser) shorthandFeature(path []string, pos int) name {
 	text := strings.Join(path, ".")
-	_, isColumn := columns[strings.ToLower(text)]
+	_, isColumn := graph.Columns[strings.ToLower(text)]
 	switch {
 	case text == "" || text == "id" || text == "ID": // as in head=0
-		return name{"__id__", pos}
+		return name{Text: "__id__", Pos: pos}
 	case isColumn && text != "Form": // which is a feature of Irish
-		return name{strings.ToLower(text), pos}
+		return name{Text: strings.ToLower(text), Pos: pos}
 	case len(path) == 2 && path[0] == "misc":
-		return name{miscPrefix + path[1], pos}
+		return name{Text: graph.MiscPrefix + path[1], Pos: pos}
 	case len(path) == 2 && path[0] == "feats":
-		return name{path[1], pos}
-	case len(path) == 1 && (!unicode.IsLower([]rune(text)[0]) || text == "textform" || text == "wordform"):
-		return name{text, pos}
+		return name{Text: path[1], Pos: pos}
+	case len(path) == 1 && (!unicode.IsLower([]rune(text)[0]) || slices.Contains([]string{"textform", "wordform"}, text)):
+		return name{Text: text, Pos: pos}
 	}
-	p.failAt(pos, "%q is not form, lemma, upos, xpos, deprel, a feature such as Case, misc.NAME or meta.KEY", text)
+	p.FailAt(pos, "%q is not form, lemma, upos, xpos, deprel, a feature such as Case, misc.NAME or meta.KEY", text)
 	return name{}
 }
 
@@ -198,6 +200,9 @@ func (s *shorthand) bareWord(word string) {
 		s.pattern = append(s.pattern, step...)
 	}
 	s.last = node
-	t := test{"=", valueSet{folded: word}}
-	s.pattern = append(s.pattern, nodeClause{name{text: node}, [][]featureTest{{{name{text: "form"}, t}}, {{name{text: "lemma"}, t}}}})
+	t := test{"=", valueSet{folded: spellings(word)}}
+	s.pattern = append(s.pattern, nodeClause{name{Text: node}, [][]featureTest{
+		{{feature: name{Text: "form"}, test: t}},
+		{{feature: name{Text: "lemma"}, test: t}},
+	}})
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"rehang/internal/files"
@@ -33,6 +34,13 @@ func Load(name string) (*Rules, error) { return Grammar{Name: name}.Load() }
 func (g Grammar) Load() (*Rules, error) {
 	g.Files = nil
 	r, err := g.compile(func(name string) (string, error) {
+		if text, err := g.text(name); err == nil {
+			return text, nil
+		}
+		// Standard input, or a pipe or device that rules name, might never end.
+		if info, err := os.Stat(name); name != g.Name && (name == files.Stdin || err == nil && !info.Mode().IsRegular()) {
+			return "", fmt.Errorf("%s is not a plain file", name)
+		}
 		text, err := files.ReadText(name)
 		if errors.Is(err, fs.ErrNotExist) && name == g.Name {
 			return "", fmt.Errorf("%s: no such file of rules; the built-in ones are sd-2014, sd-to-ud and ud1-to-ud2", name)

@@ -118,6 +118,9 @@ func Same(a, b *conllu.Sentence) bool {
 		return x.Head == y.Head && x.Deprel == y.Deprel && x.Deps == y.Deps && x.Form == y.Form && x.Lemma == y.Lemma &&
 			x.UPOS == y.UPOS && x.XPOS == y.XPOS && x.Feats == y.Feats && x.Misc == y.Misc
 	}
+	if len(a.Words) != len(b.Words) {
+		return false
+	}
 	for i := range a.Words {
 		if !same(&a.Words[i], &b.Words[i]) {
 			return false

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"rehang/conllu"
-	"rehang/corpus/query"
+	"rehang/corpus/grew"
 	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/testenv"
@@ -120,9 +120,9 @@ func TestSDToUDTakesOnlySDTrees(t *testing.T) {
 }
 
 func TestChoicesCarryOverToOtherWords(t *testing.T) {
-	rules := &Rules{grew: must(query.ParseRules("f", `pattern { e: H -[x]-> D } commands { e.label = y }`))}
+	rules := &Rules{grew: must(grew.Parse("f", `pattern { e: H -[x]-> D } commands { e.label = y }`, grew.Options{}))}
 	var choices Choices
-	must(rules.Rewrite(tree("ab/_/0/root c/_/1/x d/_/1/x"), func(c query.Change) bool {
+	must(rules.Rewrite(tree("ab/_/0/root c/_/1/x d/_/1/x"), func(c grew.Change) bool {
 		if c.Match[1] == 3 {
 			choices.Accept(c)
 		}

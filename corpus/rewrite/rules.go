@@ -11,7 +11,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/converter"
-	"rehang/corpus/query"
+	"rehang/corpus/grew"
 	"rehang/corpus/scheme"
 )
 
@@ -29,7 +29,7 @@ type Rules struct {
 	From string // the built-in scheme that the trees must be in; "" for any
 	To   string // the scheme that they are in afterwards, if that is another
 
-	grew   *query.Rules
+	grew   *grew.Rules
 	finish func(*conllu.Sentence) (guessed []int, err error) // runs on trees, after the Grew rules
 }
 
@@ -54,10 +54,24 @@ func (g Grammar) compile(read func(name string) (string, error)) (*Rules, error)
 			return nil, err
 		}
 	}
+	opts := grew.Options{Read: read, Strategy: g.Strategy, Feats: g.Feats}
+	if g.Scheme != "" {
+		if !scheme.IsBuiltIn(g.Scheme) {
+			return nil, fmt.Errorf("%s is not a built-in scheme", g.Scheme)
+		}
+		sc, err := scheme.Load(g.Scheme)
+		if err != nil {
+			return nil, err
+		}
+		opts.Parts = sc.GrewParts()
+	}
 	var err error
-	r.grew, err = query.ParseRules(g.Name, text)
+	r.grew, err = grew.Parse(g.Name, text, opts)
 	return r, err
 }
+
+// Notes returns remarks on what the rules were allowed, but may not mean what was meant.
+func (r *Rules) Notes() []string { return r.grew.Notes }
 
 // Selective reports whether matches can be accepted one by one. A conversion
 // cannot be, since it would leave two schemes in one tree.
@@ -65,7 +79,7 @@ func (r *Rules) Selective() bool { return r.finish == nil }
 
 // Rewrite changes s in place, and leaves a tree a tree. If accept is not nil, it
 // decides on each match. After an error s may be half rewritten.
-func (r *Rules) Rewrite(s *conllu.Sentence, accept func(query.Change) bool) (outcome query.Outcome, err error) {
+func (r *Rules) Rewrite(s *conllu.Sentence, accept func(grew.Change) bool) (outcome grew.Outcome, err error) {
 	if outcome, err = r.grew.Apply(s, accept); err != nil || r.finish == nil {
 		return outcome, err
 	}
@@ -119,17 +133,17 @@ func (r *Rules) Apply(s *conllu.Sentence) (guessed []int, err error) {
 type Choices struct{ accepted sync.Map }
 
 // Accept notes a match as accepted.
-func (c *Choices) Accept(change query.Change) { c.accepted.Store(choiceKey(change), true) }
+func (c *Choices) Accept(change grew.Change) { c.accepted.Store(choiceKey(change), true) }
 
 // Accepted reports whether the same rule was accepted on the same words.
-func (c *Choices) Accepted(change query.Change) bool {
+func (c *Choices) Accepted(change grew.Change) bool {
 	_, ok := c.accepted.Load(choiceKey(change))
 	return ok
 }
 
 // choiceKey places words by the characters before them, since annotators may
 // have divided the rest of a sentence differently.
-func choiceKey(change query.Change) string {
+func choiceKey(change grew.Change) string {
 	s := change.Before
 	var letters strings.Builder
 	starts := []int{-1}

@@ -38,7 +38,7 @@ func (s *Search) WriteCounts(ctx context.Context, src treebank.Source, w io.Writ
 		keys := slices.Clone(keys)
 		for i := range keys {
 			if keys[i] == nil {
-				keys[i] = func(*conllu.Sentence, query.Match) string { return cmp.Or(at.File, query.Undefined) }
+				keys[i] = func(*query.Matcher) string { return cmp.Or(at.File, query.Undefined) }
 			}
 		}
 		t, err := s.Pattern.Count(sentence, keys)

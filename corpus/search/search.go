@@ -46,8 +46,9 @@ type matchRecord struct {
 }
 
 type nodeRecord struct {
-	Word int    `json:"word"`
-	Form string `json:"form,omitempty"`
+	Word  int    `json:"word"`
+	Empty int    `json:"empty,omitempty"` // of an empty node, what follows the dot in its ID
+	Form  string `json:"form,omitempty"`
 }
 
 var errEnough = errors.New("the limit is reached")
@@ -58,7 +59,7 @@ func (s *Search) Hits(ctx context.Context, src treebank.Source) (hits []treebank
 		matches, err := s.Pattern.All(sentence)
 		var found []treebank.Hit
 		for _, m := range matches {
-			found = append(found, treebank.Hit{Word: cmp.Or(m...), Reason: s.describe(sentence, m)})
+			found = append(found, treebank.Hit{Word: cmp.Or(m.OnWords(sentence)...), Reason: s.describe(sentence, m)})
 		}
 		return func() error {
 			hits, places = append(hits, found...), append(places, slices.Repeat([]treebank.Place{at}, len(found))...)
@@ -183,10 +184,8 @@ func (l *jsonList) Close() error {
 func (s *Search) nodes(sentence *conllu.Sentence, m query.Match) map[string]nodeRecord {
 	nodes := map[string]nodeRecord{}
 	for i, name := range s.Pattern.Nodes() {
-		nodes[name] = (nodeRecord{})
-		if m[i] > 0 {
-			nodes[name] = nodeRecord{m[i], sentence.Word(m[i]).Form}
-		}
+		id, form := m.Node(sentence, i)
+		nodes[name] = nodeRecord{id.Word, id.Empty, form}
 	}
 	return nodes
 }
@@ -194,11 +193,9 @@ func (s *Search) nodes(sentence *conllu.Sentence, m query.Match) map[string]node
 // describe says which word each node stands for.
 func (s *Search) describe(sentence *conllu.Sentence, m query.Match) string {
 	parts := s.Pattern.Nodes()
-	for i, id := range m {
-		parts[i] += fmt.Sprintf(" = %d", id)
-		if id > 0 {
-			parts[i] += " " + sentence.Word(id).Form
-		}
+	for i := range m {
+		id, form := m.Node(sentence, i)
+		parts[i] = strings.TrimSpace(fmt.Sprintf("%s = %v %s", parts[i], id, form))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "the sentence matches")
 }
