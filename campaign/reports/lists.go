@@ -58,7 +58,7 @@ func Missed(ctx context.Context, p *campaign.Project, name string) ([]treebank.H
 	return slices.DeleteFunc(hits, func(h treebank.Hit) bool { return h.ID == 0 }), err
 }
 
-// Held returns the sentences that are held for one reason, as name may see them.
-func Held(p *campaign.Project, name string, why treebank.Hold) ([]treebank.Hit, error) {
-	return hitsAt(p, name, func(s *store.Sentence) bool { return s.Held == why })
+// Unapproved returns the sentences that wait only for approval, as name may see them.
+func Unapproved(p *campaign.Project, name string) ([]treebank.Hit, error) {
+	return hitsAt(p, name, layers.Approvable)
 }

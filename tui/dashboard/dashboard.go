@@ -2,16 +2,19 @@
 package dashboard
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"charm.land/bubbles/v2/viewport"
 	tea "charm.land/bubbletea/v2"
 
 	"rehang/campaign"
+	"rehang/campaign/inbox"
 	"rehang/campaign/reports"
 	"rehang/campaign/training"
 	"rehang/editor"
@@ -21,16 +24,20 @@ import (
 )
 
 // A Dashboard shows where a project stands, and opens the editor on what any of
-// its rows is about.
+// its rows is about. An adjudicator also has forms that run the project.
 type Dashboard struct {
 	screens *tui.Screens
-	project *campaign.Project
+	project *campaign.Project // under the settings as they last were
+	inbox   *inbox.Inbox
 	name    string
 	role    campaign.Role // an annotator is offered only their own work
 	ctx     context.Context
 	stop    context.CancelFunc
 
 	status      *campaign.Status
+	letters     []treebank.Letter
+	steps       []reports.Event // those that can be undone, newest first
+	trouble     error           // why the last poll failed
 	insight     *insight
 	stopInsight func() // ends the working out of an insight; nil if none is under way
 	training    bool
@@ -39,12 +46,18 @@ type Dashboard struct {
 	unsaved     []error                // what editors said on closing, to be said again at the end
 
 	window   widget.Window
-	keys     widget.Keymap[func(*Dashboard) tea.Cmd]
+	keys     widget.Keymap[action]
 	help     *widget.Pager
 	activity widget.Activity
 	port     viewport.Model
 	rows     []entry // as last drawn, for the mouse
-	cursor   string  // the title of the selected row, so that it stays as rows come and go
+	cursor   string  // the key of the selected row, so that it stays as rows come and go
+
+	reading  []treebank.Letter // the inbox, while it is open
+	form     *form
+	proposal *proposal
+	stopJob  func() // nil if none is under way
+	jobs     sync.WaitGroup
 
 	editor  *tui.Editor
 	playing editor.Role // the editor's
@@ -54,6 +67,7 @@ type Dashboard struct {
 
 // An insight is the figures that take more than a moment to work out.
 type insight struct {
+	project *campaign.Project
 	version treebank.Version
 	due     time.Time // when they may be worked out again
 	agreed  *reports.Agreed
@@ -63,6 +77,10 @@ type insight struct {
 
 type (
 	statusMsg struct {
+		project *campaign.Project
+		inbox   *inbox.Inbox
+		letters []treebank.Letter
+		steps   []reports.Event
 		status  *campaign.Status
 		version treebank.Version
 		again   bool // it is one of the regular polls
@@ -83,34 +101,54 @@ const pollInterval = 2 * time.Second
 
 // New returns the dashboard for one person.
 func New(ctx context.Context, s *tui.Screens, name string, role campaign.Role) (*Dashboard, error) {
-	status, err := s.Project.Status()
+	p, _ := s.Project.Current() // the first poll tells of spoilt settings
+	status, err := p.Status()
 	if err != nil {
 		return nil, err
 	}
-	d := &Dashboard{screens: s, project: s.Project, name: name, role: role, status: status, farewells: map[editor.Role]string{}}
+	d := &Dashboard{screens: s, project: p, inbox: inbox.New(p, name), name: name, role: role, status: status, farewells: map[editor.Role]string{}}
 	d.window, d.keys, d.activity, d.port = widget.NewWindow(), dashboardKeys(role), widget.NewActivity(), viewport.New()
 	d.ctx, d.stop = context.WithCancel(ctx)
 	return d, nil
 }
 
 // Init implements tea.Model.
-func (d *Dashboard) Init() tea.Cmd { return func() tea.Msg { return d.poll(true) } }
+func (d *Dashboard) Init() tea.Cmd { return d.poll(true) }
 
-func (d *Dashboard) poll(again bool) tea.Msg {
-	version, versionErr := d.project.Version()
-	status, err := d.project.Status()
-	return statusMsg{status, version, again, errors.Join(err, versionErr)}
+// poll returns a command that reads where the project stands, under its settings as they then are.
+func (d *Dashboard) poll(again bool) tea.Cmd {
+	was, box := d.project, d.inbox
+	return func() tea.Msg {
+		p, spoilt := was.Current()
+		msg := statusMsg{project: p, inbox: box, again: again}
+		if p != was {
+			msg.inbox = inbox.New(p, d.name)
+		}
+		var errs [4]error
+		msg.version, errs[0] = p.Version()
+		msg.status, errs[1] = p.Status()
+		msg.letters, errs[2] = msg.inbox.Letters()
+		if d.role == campaign.Adjudicator {
+			msg.steps, errs[3] = reports.Steps(p)
+			msg.steps = slices.DeleteFunc(msg.steps, func(e reports.Event) bool { return !e.Undoable })
+		}
+		if err := cmp.Or(errs[:]...); err != nil {
+			return statusMsg{again: again, err: err}
+		}
+		msg.err = spoilt
+		return msg
+	}
 }
 
 // workOut returns an insight. It takes at most a tenth of a core, however busy the project.
-func (d *Dashboard) workOut(ctx context.Context, version treebank.Version) tea.Msg {
+func (d *Dashboard) workOut(ctx context.Context, p *campaign.Project, version treebank.Version) tea.Msg {
 	began := time.Now()
-	in := &insight{version: version}
+	in := &insight{project: p, version: version}
 	var errs [3]error
-	in.missed, errs[0] = reports.Missed(ctx, d.project, d.name)
+	in.missed, errs[0] = reports.Missed(ctx, p, d.name)
 	if d.role != campaign.Annotator && ctx.Err() == nil {
-		in.paces, errs[1] = reports.MeasurePaces(d.project)
-		in.agreed, errs[2] = reports.Agreement(ctx, d.project, reports.AgreeOptions{Viewer: d.name})
+		in.paces, errs[1] = reports.MeasurePaces(p)
+		in.agreed, errs[2] = reports.Agreement(ctx, p, reports.AgreeOptions{Viewer: d.name})
 	}
 	in.due = began.Add(10 * time.Since(began))
 	return insightMsg{in, errors.Join(errs[:]...)}
@@ -123,7 +161,7 @@ func (d *Dashboard) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	d.window.Update(msg)
 	cmd := d.update(msg)
-	return d, tea.Batch(cmd, d.activity.Update(msg, d.editor == nil && (d.training || d.opening || d.insight == nil && d.stopInsight != nil)))
+	return d, tea.Batch(cmd, d.activity.Update(msg, d.editor == nil && (d.training || d.opening || d.stopJob != nil || d.insight == nil && d.stopInsight != nil)))
 }
 
 func (d *Dashboard) update(msg tea.Msg) tea.Cmd {
@@ -142,14 +180,14 @@ func (d *Dashboard) update(msg tea.Msg) tea.Cmd {
 	case trainedMsg:
 		d.training = false
 		d.fail(msg.err)
-		return d.refresh
+		return d.poll(false)
+	case outcomeMsg:
+		return d.takeOutcome(msg)
 	case openMsg:
 		return d.open(msg)
 	}
 	return d.input(msg)
 }
-
-func (d *Dashboard) refresh() tea.Msg { return d.poll(false) }
 
 func (d *Dashboard) fail(err error) {
 	if err != nil {
@@ -159,19 +197,22 @@ func (d *Dashboard) fail(err error) {
 
 func (d *Dashboard) takeStatus(msg statusMsg) tea.Cmd {
 	var cmds []tea.Cmd
-	if msg.again {
-		cmds = append(cmds, tea.Tick(pollInterval, func(time.Time) tea.Msg { return d.poll(true) }))
+	d.trouble = msg.err
+	if msg.status != nil {
+		d.project, d.inbox, d.status, d.letters, d.steps = msg.project, msg.inbox, msg.status, msg.letters, msg.steps
 	}
-	if msg.err != nil {
-		d.fail(msg.err)
+	if msg.again {
+		poll := d.poll(true)
+		cmds = append(cmds, tea.Tick(pollInterval, func(time.Time) tea.Msg { return poll() }))
+	}
+	if msg.status == nil {
 		return tea.Batch(cmds...)
 	}
-	d.status = msg.status
-	stale := d.insight == nil || d.insight.version != msg.version && time.Now().After(d.insight.due)
+	stale := d.insight == nil || d.insight.project != d.project || d.insight.version != msg.version && time.Now().After(d.insight.due)
 	if stale && d.stopInsight == nil && d.editor == nil {
 		ctx, stop := context.WithCancel(d.ctx)
 		d.stopInsight = stop
-		cmds = append(cmds, func() tea.Msg { return d.workOut(ctx, msg.version) })
+		cmds = append(cmds, func() tea.Msg { return d.workOut(ctx, msg.project, msg.version) })
 	}
 	return tea.Batch(cmds...)
 }
@@ -189,85 +230,32 @@ func (d *Dashboard) input(msg tea.Msg) tea.Cmd {
 			return nil
 		}
 		return d.press(msg)
+	case tea.PasteMsg:
+		if d.form != nil && d.proposal == nil && d.stopJob == nil {
+			d.form.paste(msg.Content)
+		}
 	case tea.MouseWheelMsg:
 		return d.press(widget.WheelKey(msg.Mouse()))
 	case tea.MouseClickMsg:
 		y := msg.Y - dashboardTop
-		if at := d.port.YOffset() + y; !d.opening && d.help == nil && y >= 0 && y < d.port.Height() && at < len(d.rows) && d.rows[at].open != nil {
-			d.cursor = d.rows[at].title
+		if at := d.port.YOffset() + y; !d.opening && d.help == nil && d.form == nil && d.proposal == nil && y >= 0 && y < d.port.Height() && at < len(d.rows) && d.rows[at].open != nil {
+			d.cursor = d.rows[at].key()
 			return d.rows[at].open()
 		}
 	}
 	return nil
 }
 
-// Keys returns an adjudicator's keys, as the manual lists them.
-func Keys() []widget.KeyList { return dashboardKeys(campaign.Adjudicator).Lists() }
-
-func dashboardKeys(role campaign.Role) widget.Keymap[func(*Dashboard) tea.Cmd] {
-	type action = func(*Dashboard) tea.Cmd
-	move := func(by int) action { return func(d *Dashboard) tea.Cmd { d.move(by); return nil } }
-	row := func(name, key, brief, help string) *widget.Command[action] {
-		return widget.Bind(name, key, brief, help, func(d *Dashboard) tea.Cmd { return d.openRow(name) })
-	}
-	rows := []*widget.Command[action]{
-		row("annotate", "a", "annotate", "Correct the sentences that wait for you"),
-		row("review", "r", "review your differences", "See where your finished work differs from the gold"),
-	}
-	if role == campaign.Adjudicator {
-		rows = append(rows,
-			row("adjudicate", "d", "decide disputes", "Decide the disputed and flagged sentences"),
-			row("flags", "f", "answer flags", "Go through the open threads"),
-			row("train", "t", "train the parser", "Train the parser on the gold, in the background"))
-	}
-	return widget.Keymap[action]{{Title: "The dashboard", Commands: slices.Concat([]*widget.Command[action]{
-		widget.Bind("down", "down j tab", "", "Next row", move(1)),
-		widget.Bind("up", "up k shift+tab", "", "Previous row", move(-1)),
-		widget.Bind("open", "enter ctrl+j", "open", "Open the editor on the sentences behind the row", func(d *Dashboard) tea.Cmd { return d.move(0).open() }),
-	}, rows, []*widget.Command[action]{
-		widget.Bind("help", "?", "help", "Help", func(d *Dashboard) tea.Cmd { d.help = d.help.WithHelp(d.newHelp()); return nil }),
-		widget.Bind("quit", "q ctrl+c", "quit", "Quit", func(*Dashboard) tea.Cmd { return func() tea.Msg { return tui.DoneMsg{} } }),
-	})}}
-}
-
-func (d *Dashboard) press(pressed tea.KeyPressMsg) tea.Cmd {
-	if d.help != nil && !widget.OvertakesPage(pressed) {
-		d.help = d.help.Press(d.window, pressed)
-		return nil
-	}
-	d.message = editor.Message{}
-	if c := d.keys.Lookup(pressed); c != nil {
-		return c.Action(d)
-	}
-	return nil
-}
-
-// move moves the cursor among the rows that open something, and returns the one that it is then on.
-func (d *Dashboard) move(by int) entry {
-	entries := slices.DeleteFunc(d.entries(), func(e entry) bool { return e.open == nil })
-	at := max(0, slices.IndexFunc(entries, func(e entry) bool { return e.title == d.cursor }))
-	to := entries[min(max(at+by, 0), len(entries)-1)]
-	d.cursor = to.title
-	return to
-}
-
-// openRow opens the row that has a command of its own.
-func (d *Dashboard) openRow(command string) tea.Cmd {
-	entries := d.entries()
-	row := entries[slices.IndexFunc(entries, func(e entry) bool { return e.command == command })]
-	d.cursor = row.title
-	return row.open()
-}
-
 // opener returns what opens the editor in a role: on the person's queue or, if
 // find is not nil, on the sentences that it finds.
-func (d *Dashboard) opener(role editor.Role, title string, find func() ([]treebank.Hit, error)) func() tea.Cmd {
+func (d *Dashboard) opener(role editor.Role, title string, find func(*campaign.Project) ([]treebank.Hit, error)) func() tea.Cmd {
 	return func() tea.Cmd {
 		d.opening = true
+		p := d.project
 		return func() tea.Msg {
-			msg := openMsg{editor.Options{Name: d.name, Role: role, Title: title}, d.project.Admit(d.name, true)}
+			msg := openMsg{editor.Options{Name: d.name, Role: role, Title: title}, p.Admit(d.name, true)}
 			if msg.err == nil && find != nil {
-				msg.opts.Hits, msg.err = find()
+				msg.opts.Hits, msg.err = find(p)
 				if msg.err == nil && len(msg.opts.Hits) == 0 {
 					msg.err = errors.New("there are no such sentences that you may see")
 				}
@@ -312,7 +300,7 @@ func (d *Dashboard) closeEditor() tea.Cmd {
 	if d.insight != nil {
 		d.insight.due = time.Time{}
 	}
-	return d.refresh
+	return d.poll(false)
 }
 
 func (d *Dashboard) train() tea.Cmd {
@@ -320,7 +308,8 @@ func (d *Dashboard) train() tea.Cmd {
 		return nil
 	}
 	d.training = true
-	return func() tea.Msg { return trainedMsg{training.RetrainInChild(d.ctx, d.project)} }
+	p := d.project
+	return func() tea.Msg { return trainedMsg{training.RetrainInChild(d.ctx, p)} }
 }
 
 // Pending implements [tui.Screen].
@@ -330,6 +319,7 @@ func (d *Dashboard) Pending() bool { return d.editor != nil && d.editor.Pending(
 func (d *Dashboard) Close() error {
 	d.stop()
 	d.closeEditor()
+	d.jobs.Wait()
 	return errors.Join(d.unsaved...)
 }
 

@@ -73,6 +73,11 @@ func (p *Pager) layOut(w Window) {
 
 // View returns the page under its screen's header.
 func (p *Pager) View(w Window, header string) tea.View {
+	return p.ViewWith(w, header, append([]key.Binding{PagerKeys.Hint("scroll", "up", "down")}, PagerKeys.Hints("page-down", "close")...))
+}
+
+// ViewWith is View with other keys in the footer.
+func (p *Pager) ViewWith(w Window, header string, keys []key.Binding) tea.View {
 	p.layOut(w)
 	var more string
 	if rest := p.port.TotalLineCount() - p.port.YOffset() - p.port.Height(); rest > 0 {
@@ -81,7 +86,6 @@ func (p *Pager) View(w Window, header string) tea.View {
 	if p.unknown != nil {
 		more = Alarm.Render(w.Face.Method.Truncate(draw.Visible(Capitalize(p.unknown.Error())), w.Width-12, "…"))
 	}
-	keys := append([]key.Binding{PagerKeys.Hint("scroll", "up", "down")}, PagerKeys.Hints("page-down", "close")...)
 	return w.View(header, w.Rule("─", Bold.Render(draw.Visible(p.title)), more, "─"), p.port.View(), w.Footer(keys))
 }
 
