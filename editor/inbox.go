@@ -25,7 +25,7 @@ func (l *Letters) Unread() int { return treebank.Unread(l.All) }
 
 // checkInbox, in the background, hands the letters to the screen's goroutine.
 func (s *Session) checkInbox() {
-	if s.Inbox == nil {
+	if s.Inbox == nil || s.ctx.Err() != nil {
 		return
 	}
 	if letters, err := s.Inbox.Letters(); err == nil { // a store that fails is reported by the index, which reads it too

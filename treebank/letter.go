@@ -17,6 +17,7 @@ type Letter struct {
 	ID       ID // of the sentence that it is about, or 0
 	Word     int
 	SentBack bool
+	Ruling   bool // it is for everyone
 	Unread   bool
 }
 

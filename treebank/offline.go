@@ -15,10 +15,14 @@ import (
 //	# rehang_flag = 3 is this an object?
 //
 // A flag begins with the number of its word, or 0. One that says "withdrawn" takes
-// back those that the sentence had when it was exported.
+// back those that the sentence had when it was exported. Answers, and why work was
+// sent back, go out in comments that are only to be read:
+//
+//	# rehang_note = lead sent back s12: 3 is no object
 const (
 	StateKey = "rehang_state"
 	FlagKey  = "rehang_flag"
+	NoteKey  = "rehang_note"
 
 	Withdrawn = "withdrawn"
 )

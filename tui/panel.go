@@ -245,7 +245,7 @@ func (p *panel) commentLines(width int) []line {
 	var lines []line
 	for _, comment := range p.session.Buffer.Sentence().Comments {
 		key, _ := conllu.SplitComment(comment)
-		routine := key == "sent_id" || key == "text" || strings.HasPrefix(key, "newpar") || strings.HasPrefix(key, "rehang_")
+		routine := key == "sent_id" || key == "text" || strings.HasPrefix(key, "newpar") || strings.HasPrefix(key, "rehang_") && key != treebank.NoteKey
 		if !routine && comment != translation(p.session.Buffer.Sentence()) || p.full {
 			lines = append(lines, wrap(p.window, width, span{}, comment, widget.FaintCell)...)
 		}

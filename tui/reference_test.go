@@ -38,7 +38,7 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 		}
 	}
 	describe(slices.Concat(tui.EditorKeys().Lists(), lexicon.Keys()), true)
-	describe(slices.Concat(tui.QuestionKeys(), widget.PagerKeys.Lists(), dashboard.Keys(), tui.NamesKeys().Lists()), false)
+	describe(slices.Concat(tui.QuestionKeys(), widget.PagerKeys.Lists(), slices.Concat(dashboard.Keys()...), tui.NamesKeys().Lists()), false)
 	if *update {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
@@ -49,10 +49,10 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 }
 
 func TestNoKeyHasTwoCommands(t *testing.T) {
-	for _, table := range [][]widget.KeyList{
+	for _, table := range append([][]widget.KeyList{
 		tui.EditorKeys().Lists(), slices.Concat(tui.PickerKeys.Lists(), widget.InputKeys.Lists()), tui.PointerKeys.Lists(),
-		widget.PagerKeys.Lists(), dashboard.Keys(), tui.NamesKeys().Lists(), lexicon.Keys(),
-	} {
+		widget.PagerKeys.Lists(), tui.NamesKeys().Lists(), lexicon.Keys(),
+	}, dashboard.Keys()...) {
 		seen := make(map[string]bool)
 		for _, list := range table {
 			for _, r := range list.Rows {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"strings"
 
 	"rehang/campaign"
+	"rehang/campaign/inbox"
 	"rehang/conllu"
 	"rehang/store"
 	"rehang/treebank"
@@ -17,8 +19,8 @@ func Export(ctx context.Context, w io.Writer, layer *campaign.Export) error {
 }
 
 // ExportAssigned prepares name's sentences, as name may see them, to be worked on
-// elsewhere. Each is stamped, so that [Import] knows it again, and has its state
-// and name's open flags.
+// elsewhere. Each is stamped, so that [Import] knows it again, and has its state,
+// name's open flags, and their letters about it.
 func ExportAssigned(ctx context.Context, p *campaign.Project, name string, sel campaign.Selection) (*campaign.Export, error) {
 	identity, err := p.Identity()
 	if err != nil {
@@ -32,9 +34,20 @@ func ExportAssigned(ctx context.Context, p *campaign.Project, name string, sel c
 	if err != nil {
 		return nil, err
 	}
+	letters, err := inbox.New(p, name).Letters()
+	if err != nil {
+		return nil, err
+	}
+	told := map[store.ID][]string{}
+	for _, l := range letters {
+		if !l.Ruling {
+			told[l.ID] = append(told[l.ID], strings.Join(strings.Fields("# "+treebank.NoteKey+" = "+l.String()), " "))
+		}
+	}
 	return p.Assigned(ctx, name, sel, func(tree *conllu.Sentence, id store.ID, from store.Seq, state treebank.State) {
 		tree.SetMeta(stampKey, stamp{identity, id, from, digest(tree, p.Settings.Columns), name, std.Now()}.String())
 		treebank.SetState(tree, state)
+		tree.Comments = append(tree.Comments, told[id]...)
 		for _, flag := range treebank.Flags(notes[id]) {
 			if flag.Author == name {
 				treebank.AddNote(tree, flag)

@@ -98,6 +98,7 @@ func takeStamps(s *conllu.Sentence, annotated []conllu.Column) (*offline, error)
 	s.DeleteMeta(stampKey)
 	s.DeleteMeta(treebank.StateKey)
 	s.DeleteMeta(treebank.FlagKey)
+	s.DeleteMeta(treebank.NoteKey)
 	return o, nil
 }
 

@@ -172,7 +172,7 @@ func (in *Inbox) withRulings(tx *store.Tx, letters []treebank.Letter) ([]treeban
 		}
 		letters = append(letters, treebank.Letter{
 			Key: keyOf(r.Changed, r.Text), Time: r.Changed, Heading: fmt.Sprintf("%s %s %s", r.Editor, did, r.Subject()),
-			Text: r.Text, ID: r.Sentence, Word: r.Word,
+			Text: r.Text, ID: r.Sentence, Word: r.Word, Ruling: true,
 		})
 	}
 	return letters, err

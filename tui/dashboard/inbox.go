@@ -34,7 +34,7 @@ func (d *Dashboard) letterEntry(l treebank.Letter) entry {
 		e.detail += fmt.Sprintf(" (You had asked: %s)", l.Asked)
 	}
 	role := editor.Annotating
-	if d.role == campaign.Adjudicator && !l.SentBack && l.Asked == "" { // a ruling's sentence is not theirs to annotate
+	if d.role == campaign.Adjudicator && l.Ruling { // a ruling's sentence is not theirs to annotate
 		role = editor.Adjudicating
 	}
 	open := d.opener(role, "inbox", func(*campaign.Project) ([]treebank.Hit, error) {

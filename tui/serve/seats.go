@@ -35,7 +35,7 @@ func lineOf(session ssh.Session) line {
 }
 
 // answerWithin is how long a line may take to show that it is alive.
-var answerWithin = 5 * time.Second
+const answerWithin = 5 * time.Second
 
 // take seats a key, unless it has the most that it may. Lines that have died unnoticed,
 // as when a laptop is shut, are first hung up on, so that they lock nobody out.
