@@ -21,6 +21,7 @@ type span struct{ start, end int }
 // A node is a word in its passage.
 type node struct {
 	*conllu.Word
+	in       *conllu.Sentence
 	span          // of its token
 	multi    bool // its token has several words
 	sentence int  // index in the passage
@@ -56,7 +57,7 @@ func (d *side) lay(sentences []*conllu.Sentence, byWord bool) {
 			d.tokens, at = append(d.tokens, place), place.end
 			for i := range words {
 				w := &words[i]
-				d.nodes = append(d.nodes, node{w, place, id.Last > 0, n, first, index(first, w.Head), none})
+				d.nodes = append(d.nodes, node{w, s, place, id.Last > 0, n, first, index(first, w.Head), none})
 			}
 		}
 		d.sentences = append(d.sentences, span{start, at})
@@ -211,7 +212,7 @@ func (l *alignment) pairs() iter.Seq2[*node, *node] {
 func (l *alignment) tally() (t Tally) {
 	t.expect(len(l.a.nodes), len(l.b.nodes))
 	for a, b := range l.pairs() {
-		t.judge(a.Word, b.Word, l.same(a.head, b.head))
+		t.judge(a, b, l.same(a.head, b.head))
 	}
 	return t
 }

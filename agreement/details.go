@@ -123,7 +123,7 @@ func (m *measurement) addWord(item *Item, a, b *version, x, y *node) {
 		m.anchored++
 		if a.changed[i] || b.changed[j] {
 			m.onChanged.expect(1, 1)
-			m.onChanged.judge(x.Word, y.Word, sameHead)
+			m.onChanged.judge(x, y, sameHead)
 		}
 	}
 	if labels[0] == labels[1] {

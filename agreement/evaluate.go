@@ -17,7 +17,7 @@ type Options struct {
 	// NoPunct leaves out the words that gold labels punct, and those of the
 	// system's own punct words that gold does not have.
 	NoPunct bool
-	// NoSubtypes cuts the labels of Evaluation.Relations at the first colon.
+	// NoSubtypes leaves the subtypes out of the labels of Evaluation.Relations.
 	NoSubtypes bool
 }
 
@@ -112,7 +112,7 @@ func (e *evaluator) relationsOf(nodes []node, relations []*relation) []*relation
 			r = &relation{universal: base, content: isContent(base), function: isFunction(base), ignored: e.NoPunct && base == "punct"}
 			e.relations[label] = r
 			if e.NoSubtypes {
-				label = base
+				label = relationOf(label, false)
 			}
 			r.attached, r.labelled = entry(e.Relations, label), entry(e.Labels, label)
 		}
@@ -140,7 +140,7 @@ func (e *evaluator) score(sentences []Tally) {
 			sentences[g.sentence].expect(0, 1)
 			e.enhB = enhanced(e.enhB[:0], s)
 			e.expect(s, j, e.relB[j], len(e.enhB), Count{System: 1})
-			sentences[g.sentence].judge(g.Word, s.Word, e.same(g.head, s.head))
+			sentences[g.sentence].judge(g, s, e.same(g.head, s.head))
 			e.judgeWord(i, j)
 			e.judgeEnhanced()
 		}
@@ -178,7 +178,7 @@ func (e *evaluator) judgeWord(i, j int) {
 	sameTag, sameFeats := g.UPOS == s.UPOS, sameFeatures(g.Feats, s.Feats)
 	sameLemma := g.Lemma == s.Lemma || g.Lemma == ""
 	sameHead, sameLabel := e.same(g.head, s.head), r.labelled == e.relB[j].labelled
-	sameArc := sameHead && r.universal == e.relB[j].universal
+	sameArc := sameHead && sameRelation(g.Deprel, s.Deprel, g.in, s.in)
 	e.Segments.Correct++
 	e.XPOS.judge(g.XPOS == s.XPOS)
 	e.Feats.judge(sameFeats)
@@ -254,7 +254,8 @@ func isContent(deprel string) bool {
 	switch deprel {
 	case "acl", "advcl", "advmod", "amod", "appos", "ccomp", "compound", "conj", "csubj", "dep",
 		"discourse", "dislocated", "expl", "fixed", "flat", "goeswith", "iobj", "list", "nmod", "nsubj",
-		"nummod", "obj", "obl", "orphan", "parataxis", "reparandum", "root", "vocative", "xcomp":
+		"nummod", "obj", "obl", "orphan", "parataxis", "reparandum", "root", "vocative", "xcomp",
+		"comp", "mod", "subj", "udep", "unk": // SUD's
 		return true
 	}
 	return false

@@ -68,7 +68,7 @@ func percent[N int | float64](part, whole N) float64 {
 type Tally struct {
 	UPOS    Count
 	UAS     Count // the head
-	LAS     Count // the head, and the label up to its first colon
+	LAS     Count // the head, and the label less its subtypes
 	LASFull Count // the head and the whole label
 	LA      Count // the whole label
 }
@@ -82,7 +82,7 @@ func (t *Tally) Add(gold, system *conllu.Sentence) {
 	t.expect(len(gold.Words), len(system.Words))
 	for i := range gold.Words {
 		g, s := &gold.Words[i], &system.Words[i]
-		t.judge(g, s, g.Head == s.Head && g.Head != conllu.NoHead)
+		t.judge(&node{Word: g, in: gold}, &node{Word: s, in: system}, g.Head == s.Head && g.Head != conllu.NoHead)
 	}
 }
 
@@ -123,11 +123,11 @@ func (t *Tally) expect(gold, system int) {
 	}
 }
 
-func (t *Tally) judge(gold, system *conllu.Word, sameHead bool) {
+func (t *Tally) judge(gold, system *node, sameHead bool) {
 	sameLabel := gold.Deprel == system.Deprel
 	t.UPOS.judge(gold.UPOS == system.UPOS)
 	t.UAS.judge(sameHead)
-	t.LAS.judge(sameHead && (sameLabel || conllu.Universal(gold.Deprel) == conllu.Universal(system.Deprel)))
+	t.LAS.judge(sameHead && sameRelation(gold.Deprel, system.Deprel, gold.in, system.in))
 	t.LASFull.judge(sameHead && sameLabel)
 	t.LA.judge(sameLabel)
 }

@@ -110,8 +110,16 @@ func number(text string) (n int, ok bool) {
 	return n, true
 }
 
-// Universal returns a label without its subtypes: "obl" for "obl:agent".
+// Universal returns a label without its subtypes: "obl" for "obl:agent". After
+// a relation in small letters SUD's additions are cut too, as in "mod@relcl", "mod$cond" and "mod/m".
 func Universal(deprel string) string {
+	i := 0
+	for i < len(deprel) && 'a' <= deprel[i] && deprel[i] <= 'z' {
+		i++
+	}
+	if rest := deprel[i:]; rest == "" || i > 0 && (rest[0] == '@' || rest[0] == '$' || rest == "/m") {
+		return deprel[:i]
+	}
 	universal, _, _ := strings.Cut(deprel, ":")
 	return universal
 }

@@ -4,7 +4,7 @@
 //
 // # Buckets
 //
-//	meta       name             the format number, each Ruling, and the caller's own marks
+//	meta       name             the format number, each Ruling and Release, and the caller's own marks
 //	log        seq              a Revision, whole or as a patch on an earlier one; immutable
 //	sentences  id               a Sentence: which revisions its layers point to
 //	notes      id, seq          a Note; immutable

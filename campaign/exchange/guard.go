@@ -60,6 +60,16 @@ func Protects(p *campaign.Project, path string) (bool, error) {
 // unless all that it has now is in the replacement, or has been superseded in the
 // project by what is there. It is given the sentences of both.
 func CheckReplacement(ctx context.Context, p *campaign.Project, path string, old, replacement []*conllu.Sentence) error {
+	return checkReplacement(ctx, p, path, old, replacement, false)
+}
+
+// CheckCorrections is [CheckReplacement] for a file that people correct by hand. There, a
+// value or comment that has been deleted is work too, and is not simply filled in again.
+func CheckCorrections(ctx context.Context, p *campaign.Project, path string, old, replacement []*conllu.Sentence) error {
+	return checkReplacement(ctx, p, path, old, replacement, true)
+}
+
+func checkReplacement(ctx context.Context, p *campaign.Project, path string, old, replacement []*conllu.Sentence, byHand bool) error {
 	name, err := imported(p, path)
 	if err != nil {
 		return err
@@ -80,6 +90,8 @@ func CheckReplacement(ctx context.Context, p *campaign.Project, path string, old
 		offline, _ := takeStamps(s, p.Settings.Columns) // a damaged one stays, and so is not in the replacement
 		status, taken := c.texts[s.String()]
 		switch {
+		case byHand && !taken && !slices.ContainsFunc(c.rows[rowsOf(s)], s.Equal):
+			return fmt.Errorf("%s:%d: the project does not have this sentence as it is here, so it would be lost; take it in with 'rehang import --gold %[1]s'", path, s.Line)
 		case c.has(s), status == superseded, offline != nil && (taken || offline.sameRows && c.isCopy(s, offline)):
 		case j >= 0 && keeps(s, replacement[j], status == proposed):
 		case !taken:

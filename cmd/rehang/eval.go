@@ -37,7 +37,7 @@ by side, and each is tested against the first by a paired bootstrap.`,
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVar(&f.NoPunct, "no-punct", false, "leave out the words that gold labels punct")
-	cmd.Flags().BoolVar(&f.NoSubtypes, "no-subtypes", false, "cut labels at the colon in the tables by relation and label")
+	cmd.Flags().BoolVar(&f.NoSubtypes, "no-subtypes", false, "leave out subtypes in the tables by relation and label")
 	cmd.Flags().StringSliceVar(&f.By, "by", nil, "break down by `KEY`: relation, label (whatever the head), upos, length (of the sentence), arc (its length), or any metadata")
 	cmd.Flags().StringVar(&f.normalize, "normalize", "", "first rewrite both sides by `RULES`: a file of Grew rules, or a built-in name")
 	cmd.Flags().Uint64Var(&f.Seed, "seed", 1, "seed `N` for the bootstrap")

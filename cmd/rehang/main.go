@@ -46,7 +46,7 @@ const (
 // commands lists the commands in the order of the work, which help keeps.
 func commands() []func() *cobra.Command {
 	return append([]func() *cobra.Command{
-		newDemo, newInit, newImport, newAssign, newAnnotate, newAdjudicate, newApprove, newReview, newStatus, newLog, newExport,
+		newDemo, newInit, newImport, newAssign, newAnnotate, newAdjudicate, newApprove, newReview, newStatus, newLog, newExport, newRelease,
 		newUndo, newStandard, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newFetch, newRetrain,
 
 		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newInventory, newRepair,

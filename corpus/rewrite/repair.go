@@ -135,7 +135,7 @@ func (r Repair) mend(kind Kind, base string, s *conllu.Sentence) {
 	switch {
 	case kind == Format:
 		mendFormat(s)
-	case kind == Features && base == scheme.UD:
+	case kind == Features && (base == scheme.UD || base == scheme.SUD):
 		for _, w := range s.Nodes() {
 			// The order of values that have no names may have a meaning.
 			if strings.ContainsAny(w.Feats, "|,") && strings.Count(w.Feats, "=") > strings.Count(w.Feats, "|") {

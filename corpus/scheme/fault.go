@@ -155,8 +155,8 @@ type checker struct {
 	tree   tree
 }
 
-// check adds the faults of s. Like the UD validator it stops at a broken tree
-// or graph, and reports whether it went on.
+// check adds the faults of s. Like the UD validator it stops at a broken tree,
+// graph or feature, and reports whether it went on.
 func (c *checker) check(s *conllu.Sentence) bool {
 	c.begin(s)
 	c.characters()
@@ -168,12 +168,16 @@ func (c *checker) check(s *conllu.Sentence) bool {
 		return false
 	}
 	c.columns()
-	c.comments()
-	c.text()
+	if c.counts["invalid-feature"] > 0 && !c.editing {
+		return false
+	}
+	if c.comments() {
+		c.text()
+	}
 	if c.level >= 3 {
 		c.grammar(isTree)
 	}
-	if c.level >= 4 && (c.editing || c.counts["invalid-feature"] == 0) {
+	if c.level >= 4 {
 		c.listed()
 	}
 	return true

@@ -205,8 +205,8 @@ func (c *checker) fixed(id int, w *conllu.Word) {
 	if parts == nil {
 		return
 	}
-	for between := min(id, parts[0]); between < max(id, parts[len(parts)-1]); between++ {
-		if between != id && !slices.Contains(parts, between) && c.tree.relation[between] != "punct" {
+	for between := id + 1; between < parts[len(parts)-1]; between++ {
+		if !slices.Contains(parts, between) && c.tree.relation[between] != "punct" {
 			c.at(id, "fixed-gap", "%s stands in the middle of this fixed expression", c.name(between))
 			break
 		}

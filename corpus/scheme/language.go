@@ -30,6 +30,13 @@ func (sc *Scheme) In(language, udData string) *Scheme {
 	return &next
 }
 
+// WithListsOf returns the scheme with the [inventory] of another's file, if that has one, in place of its own.
+func (sc *Scheme) WithListsOf(other *Scheme) *Scheme {
+	next := *sc
+	next.own = other.own
+	return next.In(sc.Language, sc.UDData)
+}
+
 func (sc *Scheme) readLists() *lists {
 	l := &lists{Inventory: cmp.Or(sc.own, new(inventory.Inventory)), level: GrammarLevel}
 	if sc.own != nil {

@@ -12,8 +12,8 @@ import (
 	"rehang/conllu"
 )
 
-// comments checks the comments that UD gives a meaning to.
-func (c *checker) comments() {
+// comments checks the comments that UD gives a meaning to, and reports whether there is no doubt which is the text.
+func (c *checker) comments() bool {
 	var ids, texts, docs, pars, parallels int
 	for _, comment := range c.s.Comments {
 		switch key, value := conllu.SplitComment(comment); {
@@ -54,6 +54,7 @@ func (c *checker) comments() {
 	if c.strict && texts == 0 {
 		c.report(whole, "missing-text", `there is no "# text" comment`)
 	}
+	return texts <= 1
 }
 
 // slashes checks a sent_id. UD keeps the slash for parallel treebanks, which may use

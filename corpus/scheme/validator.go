@@ -84,6 +84,7 @@ func (v *Validator) File(ctx context.Context, path string) error {
 // Check checks the sentences of a source, on all cores, but for the number that it
 // returns, which have no tree yet. Only [Validator.File] finds faults of layout.
 func (v *Validator) Check(ctx context.Context, src treebank.Source) (treeless int, err error) {
+	v.joined = false
 	blank := checker{scheme: v.c.scheme, level: v.c.level}
 	err = src.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
 		if !s.HasHeads() {
@@ -266,7 +267,7 @@ func (v *Validator) compare(here treebank.Place, f *finding) {
 	if f.parallel != "" {
 		v.compareParallel(here, f.parallel, fault)
 	}
-	// A corpus has one of each pair, or the other. Only the first breach is reported.
+	// A corpus has DEPS throughout, or nowhere. Only the first breach is reported.
 	exclusive := func(is bool, first, other **treebank.Place, check, message string) {
 		if is && *first == nil {
 			*first = new(here)
@@ -277,8 +278,17 @@ func (v *Validator) compare(here treebank.Place, f *finding) {
 	}
 	exclusive(f.enhanced, &v.enhanced, &v.plain, "edeps-only-sometimes", "this sentence has DEPS, but %v has none")
 	exclusive(!f.enhanced, &v.plain, &v.enhanced, "edeps-only-sometimes", "this sentence has no DEPS, but %v has")
-	exclusive(f.emptyNode, &v.emptyNode, &v.orphan, "empty-node-after-eorphan", "this sentence has an empty node, but %v has orphan in DEPS instead")
-	exclusive(f.orphan, &v.orphan, &v.emptyNode, "eorphan-after-empty-node", "this sentence has orphan in DEPS, but %v has an empty node instead")
+	if f.emptyNode && v.orphan != nil {
+		fault("empty-node-after-eorphan", "this sentence has an empty node, but %v has orphan in DEPS instead", *v.orphan)
+	}
+	if f.emptyNode && v.emptyNode == nil {
+		v.emptyNode = new(here)
+	}
+	if f.orphan && v.emptyNode != nil {
+		fault("eorphan-after-empty-node", "this sentence has orphan in DEPS, but %v has an empty node instead", *v.emptyNode)
+	} else if f.orphan && v.orphan == nil {
+		v.orphan = new(here)
+	}
 }
 
 // compareParallel checks that the alternative translations of a sentence, and
@@ -290,18 +300,16 @@ func (v *Validator) compareParallel(here treebank.Place, text string, fault func
 	}
 	if first, taken := v.parallels[id]; taken {
 		fault("non-unique-parallel-id", "this parallel_id was used before (%v)", first)
+		return
 	}
 	v.parallels[id] = here
 	last, seen := v.sequences[id.sentence]
 	v.sequences[id.sentence] = id
-	sameAlt := seen && id.alt == last.alt
-	if seen && (id.alt == 0) != (last.alt == 0) || id.alt > 0 && id.alt != last.alt+1 {
-		fault("parallel-id-alt", "the translations of %s must all be numbered, as alt1, alt2 and so on in order", id.sentence)
+	follows := func(n, last int) bool { return (n == 0 || n == last+1) && (!seen || (n == 0) == (last == 0)) }
+	if !follows(id.alt, last.alt) {
+		fault("parallel-id-alt", "the translations of %s must all be numbered, as alt1, alt2 and so on, one more in each sentence", id.sentence)
 	}
-	if !sameAlt {
-		last.part = 0
-	}
-	if sameAlt && (id.part == 0) != (last.part == 0) || id.part > 0 && id.part != last.part+1 {
-		fault("parallel-id-part", "the parts of %s must all be numbered, as part1, part2 and so on in order", id.sentence)
+	if !follows(id.part, last.part) {
+		fault("parallel-id-part", "the parts of %s must all be numbered, as part1, part2 and so on, one more in each sentence", id.sentence)
 	}
 }
