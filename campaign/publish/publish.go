@@ -42,7 +42,7 @@ type Release struct {
 	repo    *release.Repository
 	all     []*sentence // in corpus order, retired ones too
 	live    []release.Sentence
-	ids     []store.ID // of live
+	ids     []store.ID      // of live
 	written map[uint64]bool // the digests of all that releases have written
 	resplit bool
 }

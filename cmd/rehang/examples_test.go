@@ -39,7 +39,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 
 // TestExamplesRun runs every example of the help and the manual, each in its own
 // copy of a project, with stand-ins for the files that it names. One that opens a
-// screen must get as far as asking for a terminal. Those that would serve, or that
+// screen must get as far as asking for a terminal. Those that would serve, download UD's lists, or
 // measure on real treebanks, are only checked against the command's flags.
 func TestExamplesRun(t *testing.T) {
 	t.Parallel()
@@ -66,7 +66,7 @@ func TestExamplesRun(t *testing.T) {
 			for i, arg := range args {
 				args[i] = strings.Trim(arg, `'"`)
 			}
-			if command := checkFlags(t, args); runs[line] && command != "serve" {
+			if command := checkFlags(t, args); runs[line] && command != "serve" && !strings.Contains(line, "inventory fetch") {
 				scene.run(t, command, args)
 			}
 		})
