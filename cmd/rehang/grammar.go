@@ -9,6 +9,7 @@ import (
 
 	"rehang/cmd/rehang/internal/console"
 	"rehang/corpus/rewrite"
+	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/report"
 )
@@ -17,6 +18,7 @@ import (
 func (r *rewriting) grammarFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&r.strategy, "strategy", "", "the strategy to run: its `NAME`, or an expression such as 'Onf(title)' (default: main)")
 	cmd.Flags().StringVar(&r.src.scheme, "scheme", "", "the `SCHEME` that says how labels divide into parts, such as sud (default: at all of : $ @ /)")
+	cmd.Flags().StringVar(&r.to, "to", "", "in a project, the built-in `SCHEME` that the rules convert it to")
 	r.src.lists.add(cmd)
 }
 
@@ -38,6 +40,22 @@ func (r *rewriting) loadRules(cmd *cobra.Command, name string) (*rewrite.Rules, 
 		console.Say(cmd, "%s", report.Safe(note))
 	}
 	return rules, nil
+}
+
+// fitRules suits the rules to the source, once that is open.
+func (r *rewriting) fitRules(cmd *cobra.Command) error {
+	switch {
+	case r.to == "":
+		return r.placeFeatures(cmd)
+	case r.src.project == nil:
+		return console.Usagef("--to is for a project, not for files")
+	case !scheme.IsBuiltIn(r.to) || r.rules.Files == nil:
+		return console.Usagef("--to takes ud, sud, sd or open, and a file of rules")
+	case r.oneByOne:
+		return console.Usagef("--to changes the scheme, so the matches cannot be taken one by one")
+	}
+	r.rules.From, r.rules.To = r.src.project.Scheme.Base, r.to
+	return r.placeFeatures(cmd)
 }
 
 // placeFeatures settles whether the features that the rules add go to FEATS or MISC.

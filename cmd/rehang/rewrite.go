@@ -23,10 +23,10 @@ import (
 
 type rewriting struct {
 	bulkChange
-	strategy string
-	rules    *rewrite.Rules
-	oneByOne bool
-	oneOff   bool
+	strategy, to string
+	rules        *rewrite.Rules
+	oneByOne     bool
+	oneOff       bool
 
 	standing byte  // the answer for all further matches: 'a' or 'q', once given
 	failed   error // why no answer could be had
@@ -35,6 +35,8 @@ type rewriting struct {
 	guessed, skipped int
 	lostDeps         atomic.Int64 // sentences
 	reasons          []string     // for the first few skipped matches
+	caveats          []string     // the first few
+	cautioned        int          // sentences
 }
 
 func newRewrite() *cobra.Command {
@@ -51,10 +53,12 @@ func newRewrite() *cobra.Command {
 
 Files are written to standard output. In a project the changes are shown first,
 and then made in all layers as one step, and the rules last: trees that come in
-later pass through them too. A match that would not leave a tree is
-skipped and reported; rules that never end are refused.`,
+later pass through them too. Rules may add, delete and move words, and
+use other files. What would not leave a tree at the end is skipped and reported;
+rules that never end are refused.`,
 		Example: `  rehang rewrite sd-to-ud old.conllu -o new.conllu
   rehang rewrite --in-place --one-by-one titles.grs corpus/
+  rehang rewrite --scheme sud --strategy 'Onf(title)' titles.grs dev.conllu
   rehang rewrite titles.grs`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: r.run,
@@ -84,7 +88,7 @@ func (r *rewriting) run(cmd *cobra.Command, args []string) (err error) {
 	if err := r.open(cmd, args[1:]); err != nil {
 		return err
 	}
-	if err := r.placeFeatures(cmd); err != nil {
+	if err := r.fitRules(cmd); err != nil {
 		return err
 	}
 	if r.oneByOne {
@@ -204,6 +208,12 @@ func (r *rewriting) note(at treebank.Place, outcome grew.Outcome) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.guessed += len(outcome.Guessed)
+	if len(outcome.Caveats) > 0 {
+		r.cautioned++
+		if len(r.caveats) < 10 {
+			r.caveats = append(r.caveats, report.Safe(fmt.Sprintf("%v: warning: %s", at, strings.Join(outcome.Caveats, "; "))))
+		}
+	}
 	for _, reason := range outcome.Skipped {
 		r.skipped++
 		if len(r.reasons) < 10 {
@@ -215,7 +225,10 @@ func (r *rewriting) note(at treebank.Place, outcome grew.Outcome) {
 // reportLosses fails the command if the rules matched and could never be applied.
 func (r *rewriting) reportLosses(cmd *cobra.Command) error {
 	if n := r.lostDeps.Load(); n > 0 {
-		console.Say(cmd, "The enhanced arcs (DEPS) of %s cannot be converted, and are left out.", sentences(int(n)))
+		console.Say(cmd, "The enhanced arcs (DEPS) of %s are left out.", sentences(int(n)))
+	}
+	if r.cautioned > 0 {
+		console.Say(cmd, "%s\nIn %s, something could not follow the words.", strings.Join(r.caveats, "\n"), sentences(r.cautioned))
 	}
 	if r.skipped == 0 {
 		return nil

@@ -29,7 +29,8 @@ func newSearch() *cobra.Command {
 		GroupID: groupFiles,
 		Short:   "Find words and structures, with Grew requests or a shorthand",
 		Long: `Find the matches of a Grew request, or of a shorthand for one word, in files or
-in the project. Both match whole labels in the basic tree. The result is a
+in the project. Both match whole labels in the basic tree; a request that names
+an enhanced edge, as in -[E:nsubj]->, sees those too. The result is a
 concordance, with a line for each match, unless a flag asks for another form.
 
 The shorthand is conditions on form, lemma, upos, xpos, deprel or a feature,
@@ -61,7 +62,15 @@ which may follow head., child., next. or prev.; or just some words.`,
 }
 
 func (s *searchFlags) run(cmd *cobra.Command, args []string) (err error) {
-	if s.Pattern, err = query.Compile(args[0]); err != nil {
+	var parts []query.Part
+	if s.src.scheme != "" {
+		sc, err := s.src.loadScheme()
+		if err != nil {
+			return err
+		}
+		parts = sc.GrewParts()
+	}
+	if s.Pattern, err = query.Compile(args[0], parts...); err != nil {
 		return fmt.Errorf("pattern: %w", err)
 	}
 	if err := s.src.open(cmd, args[1:]); err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rehang/conllu"
+	"rehang/conllu/attached"
 	"rehang/corpus/internal/graph"
 	"rehang/corpus/internal/scan"
 	"rehang/corpus/query"
@@ -259,7 +260,7 @@ func (c commandReader) copyFeatures(after bool) command {
 	to := c.node()
 	wanted := func(name string) bool {
 		if accepts == nil {
-			return name != "wordform" && name != "textform" && !graph.IsPositional(name)
+			return name != "wordform" && name != "textform" && !isPositional(name)
 		}
 		return accepts(strings.TrimSuffix(strings.Replace(name, "[", "__", 1), "]"))
 	}
@@ -293,6 +294,13 @@ func (c commandReader) copyFeatures(after bool) command {
 	}
 }
 
+// isPositional reports whether an attribute is about a word's place, and not about the word.
+func isPositional(name string) bool {
+	return conllu.FollowsEdits(name) && !slices.ContainsFunc(attached.Table, func(b attached.Behaviour) bool {
+		return (b.Kind == attached.Text || b.Kind == attached.Plain) && slices.Contains(b.Names, name)
+	})
+}
+
 // setter returns the function that sets a feature, or removes it given "".
 func (c commandReader) setter(t query.Term) func(*firing, string) error {
 	feature, e := t.Feature.Text, c.rule.Edge(t.Owner)
@@ -316,7 +324,7 @@ func (c commandReader) setter(t query.Term) func(*firing, string) error {
 	} else if set == nil {
 		c.FailAt(t.Feature.Pos, "%s cannot be set", feature)
 	}
-	if a, ok := graph.AttributeOf(feature); ok && c.Sees("=") && a.Feats && !a.InFeats && !slices.Contains(c.grammar.Feats, a.Name) && !graph.IsPositional(a.Name) {
+	if a, ok := graph.AttributeOf(feature); ok && c.Sees("=") && a.Feats && !a.InFeats && !slices.Contains(c.grammar.Feats, a.Name) && !conllu.FollowsEdits(a.Name) {
 		c.grammar.Unplaced = append(c.grammar.Unplaced, a.Name)
 	}
 	return func(f *firing, value string) error {

@@ -24,9 +24,10 @@ const stepWork = 30
 
 // An Outcome is what rules did to a sentence.
 type Outcome struct {
-	Applied int     // the matches that changed something
-	Guessed []int   // the words whose arcs a guess_ rule set, or no rule did, in order
-	Skipped []error // why each other match could not be applied; mostly, that it would leave no tree
+	Applied int      // the matches that changed something
+	Guessed []int    // the words whose arcs a guess_ rule set, or no rule did, in order
+	Skipped []error  // why each other match could not be applied; mostly, that it would leave no tree
+	Caveats []string // what could not follow a change to the words
 }
 
 // A Change is offered before it is made.
@@ -158,6 +159,7 @@ func (w *rewriting) finish(s *conllu.Sentence) Outcome {
 		slices.Sort(guessed)
 		outcome.Guessed = slices.Compact(guessed)
 	}
+	outcome.Caveats = w.graph.Caveats(&w.stored)
 	graph.Copy(s, &w.stored.Sentence)
 	return outcome
 }

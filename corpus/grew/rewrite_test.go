@@ -193,7 +193,7 @@ func TestMatchesAreOfferedOnceEach(t *testing.T) {
 		return len(offered) == 2
 	})
 	got := fmt.Sprint(offered, outcome, differences(sentence(t, sample), s), err)
-	if want := "[3.XPOS=P 3.DEPREL=nsubj:p 4.XPOS=P 4.DEPREL=aux:p] {1 [4] []}4.XPOS=P 4.DEPREL=aux:p<nil>"; got != want {
+	if want := "[3.XPOS=P 3.DEPREL=nsubj:p 4.XPOS=P 4.DEPREL=aux:p] {1 [4] [] []}4.XPOS=P 4.DEPREL=aux:p<nil>"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -30,6 +30,10 @@ var wordCases = []struct{ name, rules, before, after, guessed string }{
 		`pattern { X [form="l'eau"] } commands { add_node Y :< X; Y.form = "l'"; X.form = eau }`,
 		"# text = l'eau; 1 l'eau 0 root _ Note=water",
 		"# text = l'eau; 1 l' 2 dep _ SpaceAfter=No; 2 eau 0 root _ Note=water", "[1]"},
+	{"a mention and times follow a split",
+		`pattern { X [form=abcd] } commands { add_node Y :> X; X.form = ab; Y.form = cd; add_edge X -[x]-> Y }`,
+		"# text = abcd; 1 abcd 0 root _ AlignBegin=0|AlignEnd=100|Entity=(e1)",
+		"# text = abcd; 1 ab 0 root _ AlignBegin=0|AlignEnd=50|Entity=(e1|SpaceAfter=No; 2 cd 1 x _ AlignBegin=50|AlignEnd=100|Entity=e1)", "[]"},
 	{"textforms make a token",
 		`pattern { X [form=du]; N -> X } commands { add_node D :> X; X.form = de; D.form = le; X.textform = du; D.textform = _; add_edge N -[det]-> D }`,
 		"# text = du pain; 1 du 2 case; 2 pain 0 root",
@@ -76,6 +80,17 @@ func TestRulesChangeTheWords(t *testing.T) {
 		if err != nil || outcome.Skipped != nil || s.String() != expand(c.after) || fmt.Sprint(outcome.Guessed) != c.guessed {
 			t.Errorf("%s: %+v, %v, and\n%vwant\n%s", c.name, outcome, err, s, expand(c.after))
 		}
+	}
+}
+
+func TestCaveatsAreOfWhatTheRulesLeft(t *testing.T) {
+	rules, err := Parse("f", `pattern { X [form=a]; X < Y } commands { X.form = ab; append_feats Y =[Tone]=> X; del_node Y }`, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcome, err := rules.Apply(sentence(t, expand("1 a 0 root _ Note=x|SpaceAfter=No|Tone=1; 2 b 1 x _ Note=y|Tone=2")), nil)
+	if err != nil || len(outcome.Caveats) != 1 || !strings.Contains(outcome.Caveats[0], "Note=y") {
+		t.Errorf("%q, %v", outcome.Caveats, err)
 	}
 }
 

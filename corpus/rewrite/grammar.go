@@ -18,6 +18,8 @@ type Grammar struct {
 	Strategy string   `json:"strategy,omitempty"` // a name, or an expression such as Onf(title); "" for the grammar's own
 	Scheme   string   `json:"scheme,omitempty"`   // the built-in scheme that divides labels into parts; "" for the usual way
 	Feats    []string `json:"feats,omitempty"`    // the features beyond UD's that belong in FEATS rather than MISC
+	From     string   `json:"from,omitempty"`     // the built-in scheme that the trees must be in; "" for any
+	To       string   `json:"to,omitempty"`       // the one that they are in afterwards, if that is another
 }
 
 // A File is one file of a grammar, under the name by which the others find it.
@@ -51,7 +53,7 @@ func (g Grammar) Load() (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Grammar = g
+	r.Files = g.Files
 	return r, nil
 }
 

@@ -26,9 +26,6 @@ var (
 type Rules struct {
 	Grammar // what they were made from
 
-	From string // the built-in scheme that the trees must be in; "" for any
-	To   string // the scheme that they are in afterwards, if that is another
-
 	grew   *grew.Rules
 	finish func(*conllu.Sentence) (guessed []int, err error) // runs on trees, after the Grew rules
 }
@@ -75,7 +72,7 @@ func (r *Rules) Notes() []string { return r.grew.Notes }
 
 // Selective reports whether matches can be accepted one by one. A conversion
 // cannot be, since it would leave two schemes in one tree.
-func (r *Rules) Selective() bool { return r.finish == nil }
+func (r *Rules) Selective() bool { return r.finish == nil && r.To == "" }
 
 // Rewrite changes s in place, and leaves a tree a tree. If accept is not nil, it
 // decides on each match. After an error s may be half rewritten.

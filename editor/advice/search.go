@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"rehang/conllu"
 	"rehang/corpus/query"
 	"rehang/treebank"
@@ -23,7 +25,7 @@ const reportEvery = 10 * time.Millisecond
 func (x *Index) Search(ctx context.Context, text string, report func([]treebank.Hit)) ([]treebank.Hit, error) {
 	return x.scan(ctx, report, func(t *snapshot) (finder, error) {
 		if !strings.ContainsAny(text, "={<") {
-			return t.findWords(strings.Fields(strings.ToLower(text))), nil
+			return t.findWords(strings.Fields(strings.ToLower(norm.NFC.String(text)))), nil
 		}
 		pattern, err := query.Compile(text)
 		return func(e *entry, scratch *conllu.Sentence) (words []int) {
@@ -80,7 +82,7 @@ func (x *Index) List(ctx context.Context, text string, queue []treebank.Entry, r
 		t.entries = append([]*entry{named}, slices.DeleteFunc(x.entriesOf(queue), func(e *entry) bool { return e == named })...)
 		finders := make([]finder, len(words))
 		for i, word := range words {
-			finders[i] = t.findWords([]string{strings.ToLower(word)})
+			finders[i] = t.findWords([]string{strings.ToLower(norm.NFC.String(word))})
 		}
 		return func(e *entry, _ *conllu.Sentence) []int {
 			for i, word := range words {

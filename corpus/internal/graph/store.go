@@ -38,6 +38,7 @@ func (g *Graph) Store(to *Stored) error {
 		return fmt.Errorf("%s would %s", g.Describe(f.node), f.what)
 	}
 	Copy(&to.Sentence, g.s)
+	to.TakeCaveats() // of another sentence
 	to.Guessed, to.ids = to.Guessed[:0], resize(to.ids, len(g.nodes))
 	for n := range len(g.s.Words) + 1 {
 		to.ids[n].Word = n
@@ -267,7 +268,7 @@ func (g *Graph) storeColumns(to *Stored, n int) error {
 	if row.Misc != loaded {
 		for name := range conllu.Pairs(loaded + "|" + row.Misc) {
 			was, _ := conllu.Lookup(loaded, name)
-			if edited := row.MiscValue(name); IsPositional(name) && edited != was && w.MiscValue(name) == was {
+			if edited := row.MiscValue(name); conllu.FollowsEdits(name) && edited != was && w.MiscValue(name) == was {
 				_ = w.SetMisc(name, edited) // it comes from a row
 			}
 		}
@@ -291,10 +292,20 @@ func (g *Graph) storeColumns(to *Stored, n int) error {
 	return nil
 }
 
-// IsPositional reports whether an attribute of MISC is about a word's place, so that
-// the edits look after it.
-func IsPositional(name string) bool {
-	return slices.Contains([]string{"SpaceAfter", "SpacesAfter", "CopyOf", "CxnElt"}, name)
+// Caveats returns what could not follow the edits that stored the graph, but for
+// what they say of attributes that the rules have looked after themselves.
+func (g *Graph) Caveats(st *Stored) []string {
+	caveats := st.TakeCaveats()
+	for i := 0; i < len(g.journal) && len(caveats) > 0; i++ {
+		if c := &g.journal[i]; c.kind == nodeChanged {
+			for name, value := range conllu.Pairs(g.Word(c.index).Misc) {
+				if value != c.word.MiscValue(name) {
+					caveats = slices.DeleteFunc(caveats, func(caveat string) bool { return strings.Contains(caveat, name+"=") })
+				}
+			}
+		}
+	}
+	return caveats
 }
 
 func unlessSame(value, form string) string {
