@@ -28,8 +28,9 @@ type Buffer struct {
 	settled   []settlement
 	arcMarks  []Mark // Marks, but for doubts about tags
 	tagDoubts []*advice.Doubt
-	tagsDue   bool // the tagDoubts have yet to be worked out
-	warned    bool // finishing has asked about the present faults
+	tagsDue   bool         // the tagDoubts have yet to be worked out
+	passed    map[int]bool // the words that the cursor has left
+	warned    bool         // finishing has asked about the present faults
 
 	alternatives []Alternative // of the word under the cursor; nil until asked for
 	analyses     []Analysis    // likewise
@@ -50,7 +51,7 @@ func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *c
 	if opts.Role == Adjudicating && len(task.Annotations) > 0 {
 		start = cmp.Or(task.Merged, task.Annotations[0].Sentence)
 	}
-	b := &Buffer{Task: task, Notes: slices.Clone(task.Notes), opts: opts, host: host, history: replayed(task, start)}
+	b := &Buffer{Task: task, Notes: slices.Clone(task.Notes), opts: opts, host: host, history: replayed(task, start), passed: make(map[int]bool)}
 	if task.Overtaken {
 		b.history.reset(step{sentence: b.Sentence()}) // what the draft settled is asked again
 	} else if opts.Role == Adjudicating && task.State != treebank.Finished && (b.Finished() || len(task.Disputes) > 0) {
@@ -105,6 +106,7 @@ func (b *Buffer) Go(to conllu.NodeID) {
 		to = conllu.NodeID{Word: min(max(to.Word, 1), len(s.Words))}
 	}
 	if to != b.Cursor {
+		b.passed[b.Word()] = true
 		b.Cursor, b.alternatives, b.analyses = to, nil, nil
 	}
 }

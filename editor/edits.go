@@ -94,6 +94,9 @@ func (b *Buffer) changed(c treebank.Change, before *conllu.Sentence) {
 		b.alternatives = nil
 	}
 	b.Go(b.Cursor)
+	if !before.SameWords(c.Sentence) {
+		clear(b.passed)
+	}
 	b.mark()
 }
 

@@ -38,6 +38,7 @@ type Session struct {
 	Letters  Letters
 	Message  Message // what the last command, or the background, has to say
 	Asking   bool    // the screen is asking a question about the buffer, which must then stay as it is
+	Stay     bool    // the cursor stays on a word after a pick
 
 	corpus   Corpus
 	ctx      context.Context

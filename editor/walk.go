@@ -95,6 +95,7 @@ func (s *Session) visit(at int, then ...func()) {
 // Take gives the word under the cursor its nth alternative, or its disputed cell its nth
 // value, counting from 1. If that settles a difference, the cursor goes on to the next:
 // along the list being worked through, unless the sentence can now be decided.
+// Otherwise it may go on to the likeliest error.
 func (s *Session) Take(n int) error {
 	b := s.Buffer
 	differed, steps := b.Marks[b.Word()-1].Kind == Differs, len(b.history.done)
@@ -104,6 +105,9 @@ func (s *Session) Take(n int) error {
 	if len(b.history.done) > steps && b.history.present().kind == treebank.Divided {
 		b.GoWord(len(b.Marks)) // what waited for the words begins at the top
 	} else if !differed || b.Marks[b.Word()-1].Kind == Differs {
+		if len(b.history.done) > steps && s.goesOn() {
+			s.goOn()
+		}
 		return nil
 	}
 	switch {

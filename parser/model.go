@@ -85,6 +85,9 @@ func (m *Model) Saw(s *conllu.Sentence) bool {
 	return found
 }
 
+// Sentences returns how many different ones the model, and any that it was started from, were trained on.
+func (m *Model) Sentences() int { return len(m.seen) }
+
 func fingerprint(s *conllu.Sentence) hash.Key {
 	var key hash.Key
 	for i := range s.Words {

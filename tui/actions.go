@@ -76,3 +76,13 @@ func toggle(b *bool) error {
 	*b = !*b
 	return nil
 }
+
+func toggleStay(s *editor.Session) error {
+	s.Stay = !s.Stay
+	if s.Stay {
+		s.Say("The cursor now stays after a pick.")
+	} else {
+		s.Say("A pick now goes on to the likeliest error.")
+	}
+	return nil
+}

@@ -115,6 +115,7 @@ func (q *questions) askLemma() error {
 		shown = index.Compounds(typed)
 		if p.digits = len(shown) > 0; !p.digits {
 			shown = slices.DeleteFunc(slices.Clone(likely), func(lemma string) bool { return lemma == typed || !strings.HasPrefix(lemma, typed) })
+			shown = append(shown, slices.DeleteFunc(index.LemmasFrom(typed), func(lemma string) bool { return slices.Contains(shown, lemma) })...)
 		}
 	}
 	p.row = func(i int) line { return newLine(span{shown[i], widget.PlainCell}) }
@@ -136,36 +137,54 @@ type featureTable struct {
 func (q *questions) askFeatures() error {
 	b := q.session.Buffer
 	t := &featureTable{buffer: b, items: b.Hints.Features(b.Word(), b.Node().UPOS), likely: b.Hints.Bundles(b.Word(), b.Node().UPOS)}
-	t.letters = lettersFor(t.items, advice.Items(b.Node().Feats))
+	t.letters = lettersFor(b.Hints.Features(b.Word(), ""), t.items, advice.Items(b.Node().Feats))
 	t.items = slices.SortedFunc(maps.Keys(t.letters), conllu.CompareFeats)
 	q.mode = t
 	return nil
 }
 
-// lettersFor gives each item a letter: its value's first if that is free, the commonest items first.
-// If the letters run out, the rarest go without, but not those that the word has.
-func lettersFor(items, present []string) map[string]string {
-	free := strings.Split(hintLetters+"JKQ", "")
-	for i := len(items) - 1; len(items) > len(free) && i >= 0; i-- {
+// featureLetters are those that the table of features has to give.
+const featureLetters = hintLetters + "JKQ"
+
+// lettersFor gives letters to one tag's items. The commonest of all the corpus's have the
+// same letter with every tag, so that the hand can learn it. If the letters run out, the
+// rarest go without, but not those that the word has.
+func lettersFor(all, items, present []string) map[string]string {
+	const mostFixed = 32 // and the rest are left for each tag's own initials
+	for i := len(items) - 1; len(items) > len(featureLetters) && i >= 0; i-- {
 		if !slices.Contains(present, items[i]) {
 			items = slices.Delete(items, i, i+1)
 		}
 	}
 	letters := make(map[string]string)
-	give := func(item, letter string) {
-		if at := slices.Index(free, letter); at >= 0 && letters[item] == "" {
-			letters[item], free = letter, slices.Delete(free, at, at+1)
+	giveLetters(letters, all[:min(len(all), mostFixed)])
+	maps.DeleteFunc(letters, func(item, _ string) bool { return !slices.Contains(items, item) })
+	giveLetters(letters, items)
+	return letters
+}
+
+// giveLetters gives a free letter to each item that has none: its value's first, or else another of its value's, or else any.
+func giveLetters(letters map[string]string, items []string) {
+	free := featureLetters
+	for _, letter := range letters {
+		free = strings.Replace(free, letter, "", 1)
+	}
+	for _, wanted := range []func(item string) string{
+		func(item string) string {
+			initial := widget.FirstLetter(brief(item))
+			return strings.ToLower(initial) + strings.ToUpper(initial)
+		},
+		func(item string) string { return strings.ToLower(brief(item)) + strings.ToUpper(brief(item)) },
+		func(string) string { return free },
+	} {
+		for _, item := range items {
+			choices := wanted(item)
+			if at := strings.IndexAny(choices, free); at >= 0 && letters[item] == "" {
+				letters[item] = choices[at : at+1]
+				free = strings.Replace(free, letters[item], "", 1)
+			}
 		}
 	}
-	for _, item := range items {
-		initial := widget.FirstLetter(brief(item))
-		give(item, strings.ToLower(initial))
-		give(item, strings.ToUpper(initial))
-	}
-	for i := 0; i < len(items) && len(free) > 0; i++ {
-		give(items[i], free[0])
-	}
-	return letters
 }
 
 // bundles returns the other FEATS that the digits take: the likeliest with all that has been set here.

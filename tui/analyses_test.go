@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -225,5 +226,61 @@ func TestTheReadingJustLeftIsListedFirst(t *testing.T) {
 		d := editText(t, soup+cats+dogs, opts)
 		d.keys("jlvocative<enter>1")
 		d.fileIs(soup + cats + dogs)
+	}
+}
+
+func TestAFeatureHasOneLetterWithEveryTag(t *testing.T) {
+	all := []string{"Number=Sing", "Tense=Pres", "Number=Plur", "Case=Par", "Tense=Past"}
+	noun := lettersFor(all, []string{"Number=Plur", "Case=Par", "Derivation=Ton"}, nil)
+	verb := lettersFor(all, []string{"Tense=Pres", "Tense=Past", "Number=Plur"}, nil)
+	if got := fmt.Sprint(noun, verb); got != "map[Case=Par:a Derivation=Ton:t Number=Plur:P] map[Number=Plur:P Tense=Past:t Tense=Pres:p]" {
+		t.Error(got)
+	}
+}
+
+func TestALemmaIsCompletedFromTheGold(t *testing.T) {
+	d := editMorphology(t, "hevostalleissa/x/NOUN")
+	d.keys("<right><enter><left>e<ctrl+u>hevos#tall<tab><enter>")
+	d.word("hevostalleissa/hevos#talli/NOUN/")
+}
+
+func TestUpReachesTheLastWayToSplitAWord(t *testing.T) {
+	d := editMorphology(t, "perustettaisiinko")
+	d.keys("s<up><up><enter>")
+	d.arcs("perustettaisiin/2/dep ko/")
+}
+
+func TestAPickGoesOnToTheLikeliestError(t *testing.T) {
+	s := sample.Gold()[1] // We booked a table by the window on Friday.
+	s.SetArc(1, 2, "obj")
+	s.SetArc(7, 9, "compound")
+	d := editText(t, s.String(), withModel())
+	d.keys("1")
+	d.sees(`"We" is now nsubj of booked`, "▸ 7")
+	d.keys("u")
+	d.sees("▸ 1")
+	d.keys("g7<enter><home>1")
+	if d.Buffer.Word() == 7 {
+		t.Error("it went back to a word that was passed")
+	}
+
+	d = editText(t, s.String(), withModel())
+	d.keys(">1")
+	d.sees("▸ 1")
+	d.arcs("We/2/nsubj")
+}
+
+func TestAModelFromAFewSentencesIsModest(t *testing.T) {
+	all := sample.Gold()
+	model := must(parser.Train(t.Context(), []parser.Corpus{{Sentences: all[:9]}}, parser.Options{}))
+	for _, s := range all[9:15] {
+		d := editText(t, s.String(), editor.Options{Columns: udColumns, Model: func() (*parser.Model, string, error) { return model, "v1", nil }})
+		for range s.Words {
+			for _, keys := range []string{"l", "<esc>h", "<esc>p", "<esc>j"} {
+				d.keys(keys)
+				d.sees("%")
+				d.lacks("99%")
+			}
+		}
 	}
 }

@@ -21,6 +21,7 @@ type annotator struct {
 	gold    *conllu.Sentence
 
 	keys     map[purpose]int // pressed
+	patience int             // the keys that it will yet press in this sentence
 	hinted   bool
 	declined *conllu.Sentence // the last in which a had nothing to take
 
@@ -70,14 +71,15 @@ func (a *annotator) look() {
 }
 
 func (a *annotator) press(count purpose, keys string) {
-	const hopeless = 1_000_000
 	if table, open := a.d.asking.mode.(*featureTable); open && count != onFeatures && keys != "" && (keys == "<enter>" || !table.yields(decodeKeys(keys)[0])) {
 		a.press(onFeatures, "<esc>")
 	}
 	for _, key := range decodeKeys(keys) {
 		a.d.Update(key)
 		a.d.until(func() bool { return len(a.d.held) == 0 && !a.d.Saver.Waiting() && a.d.Buffer.Hints.Awaits == 0 })
-		if a.keys[count]++; a.keys[count] > hopeless {
+		a.keys[count]++
+		a.patience--
+		if a.patience == 0 {
 			a.d.Fatalf("it gets nowhere with\n%s\n%s", a.gold, a.d.screen())
 		}
 	}
@@ -95,7 +97,7 @@ func (a *annotator) wrongArc(id int) bool { return a.differs(id, conllu.Head, co
 
 // correct works through the open sentence and finishes it.
 func (a *annotator) correct(gold *conllu.Sentence) {
-	a.gold, a.signs = gold, make(map[int]string)
+	a.gold, a.signs, a.patience = gold, make(map[int]string), 200*len(gold.Words)
 	a.look()
 	a.fixTokens()
 	for tries := 0; ; tries++ {

@@ -45,7 +45,7 @@ func (a *annotator) fixTokens() {
 				a.dissolve(have)
 			case a.takeSplit(want):
 			case len(have.text) > len(want.text):
-				a.split(len(letters(want.text)))
+				a.split(lettersUpTo(a.d.Buffer.Node().Form, want.text))
 			case len(have.text) < len(want.text) && len(tokens[i+1].forms) > 1:
 				a.goTo(tokens[i+1].first)
 				a.dissolve(tokens[i+1])
@@ -61,7 +61,7 @@ func (a *annotator) fixTokens() {
 }
 
 func (a *annotator) goTo(id int) {
-	if a.cursor != id {
+	for a.cursor != id { // Tab stops short at a sign that has come since it looked
 		a.approach([]int{id})
 	}
 }
@@ -110,6 +110,14 @@ func letters(text string) (list []string) {
 		list = append(list, widget.FirstLetter(text))
 	}
 	return list
+}
+
+// lettersUpTo returns how many letters of a form, with any spaces among them, spell a text that has none.
+func lettersUpTo(form, text string) (n int) {
+	for all := letters(form); text != "" && n < len(all); n++ {
+		text = strings.TrimPrefix(text, all[n])
+	}
+	return n
 }
 
 func times(n int, key string) []string { return slices.Repeat([]string{key}, n) }

@@ -94,7 +94,7 @@ func TestAttachingBelowADependentSwapsThem(t *testing.T) {
 
 func TestAlternativesKeepTheirNumbers(t *testing.T) {
 	d := editText(t, soup+cats+dogs, withModel())
-	d.keys("j")
+	d.keys(">j")
 	before := d.Buffer.Alternatives()
 	if len(before) != 9 {
 		t.Fatalf("%d alternatives", len(before))

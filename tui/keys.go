@@ -66,6 +66,7 @@ func editorKeys() widget.Keymap[action] {
 		}},
 		{Title: "Correcting the tree", Commands: []*widget.Command[action]{
 			widget.Bind(pickCommand, "1 2 3 4 5 6 7 8 9", "pick", "Take that alternative: head and label in one key", action{word | hinted, nil}),
+			widget.Bind("stay", ">", "", "Stay on the word after a pick, or go on to the likeliest error again", action{anywhere, do(toggleStay)}),
 			widget.Bind("head", "h", "head", "Choose a head: a hint letter, or its number and Enter, or arrows and Enter", action{word, ask((*questions).askHead)}),
 			widget.Bind("label", "l", "label", "Choose a label: type part of it and Enter, or a digit", action{word | typed, ask((*questions).askLabel)}),
 			widget.Bind("root", "0", "", "Make the word the root", action{word, edit(func(b *editor.Buffer) error { return b.Attach(0) })}),

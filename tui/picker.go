@@ -132,6 +132,9 @@ func (p *picker) move(by int) {
 	if p.rows() == 0 {
 		return
 	}
+	if by == -1 && p.at == 0 && p.numbered { // a suffix is at the far end of the ways to split a word
+		by = p.rows()
+	}
 	p.at = min(max(p.at+by, 0), p.rows()-1)
 	if p.complete != nil {
 		p.input, p.digits = widget.Input{Before: p.complete(p.at)}, false

@@ -95,14 +95,11 @@ func (a *Advisor) Ranked(word int) []parser.Reading {
 	return ranked
 }
 
-// fit weighs a reading against the settled arcs. For a model it only rules out what no tree with them has.
+// fit weighs a reading against the settled arcs.
 func (a *Advisor) fit(word, head int, label string) float64 {
 	const ruledOut = 1e-3 // and not 0, as a settled arc may be a slip
-	switch {
-	case !a.possible(word, head):
+	if !a.possible(word, head) {
 		return ruledOut
-	case a.HasModel():
-		return 1
 	}
 	return a.fitByHand(word, head, label)
 }
@@ -146,7 +143,16 @@ func (a *Advisor) told(word int, prob float64) float64 {
 	if !a.HasModel() {
 		prob *= a.Index.reliance()
 	}
-	return max(prob, math.SmallestNonzeroFloat64)
+	return max(a.modest(prob), math.SmallestNonzeroFloat64)
+}
+
+// modest holds a model's probability to what its sentences could show, by Laplace's rule of succession: 0.91 for nine.
+func (a *Advisor) modest(prob float64) float64 {
+	if !a.HasModel() || a.analysis.starter {
+		return prob
+	}
+	n := float64(a.analysis.model.Sentences())
+	return min(prob, (n+1)/(n+2))
 }
 
 // Alternatives returns the given readings of a word with their probabilities,

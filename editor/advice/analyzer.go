@@ -15,6 +15,7 @@ type Model interface {
 	Analyze(*conllu.Sentence) (*parser.Analysis, error)
 	Lemmas(*conllu.Word) []parser.Choice
 	IsStarter() bool
+	Sentences() int
 }
 
 // An Analysis is a model's, with its parse and every word's likeliest readings and taggings worked out beforehand.

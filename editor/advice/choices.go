@@ -102,7 +102,11 @@ func (a *Advisor) Tags(node conllu.NodeID) []parser.Choice {
 	if node.Empty > 0 {
 		return withRest(nil, tags)
 	}
-	return withRest(a.likelyTags(node.Word), tags)
+	likely := a.likelyTags(node.Word)
+	for i, c := range likely {
+		likely[i].Prob = a.modest(c.Prob)
+	}
+	return withRest(likely, tags)
 }
 
 func (a *Advisor) likelyTags(word int) []parser.Choice {

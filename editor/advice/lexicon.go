@@ -310,6 +310,26 @@ func (x *Index) isLemma(text string) bool {
 	return sym != 0 && int(sym) < len(x.parts) && x.parts[sym] > 0
 }
 
+// LemmasFrom returns the commonest trusted lemmas, and parts of compounds, that complete what was typed.
+func (x *Index) LemmasFrom(typed string) (lemmas []string) {
+	const most = 9
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	cut, counts := 0, make(map[string]float64)
+	if joint := x.joint(); joint != "" && strings.Contains(typed, joint) {
+		cut = strings.LastIndex(typed, joint) + len(joint)
+	}
+	for sym, n := range x.parts {
+		if part := x.strings[sym]; n > 0 && cut < len(typed) && part != typed[cut:] && strings.HasPrefix(part, typed[cut:]) {
+			counts[typed[:cut]+part] = float64(n)
+		}
+	}
+	for _, c := range byProb(counts)[:min(len(counts), most)] {
+		lemmas = append(lemmas, c.Name)
+	}
+	return lemmas
+}
+
 // joint returns the mark that the corpus puts between the parts of a compound's lemma, or "". The caller holds the lock.
 func (x *Index) joint() (joint string) {
 	most := 0

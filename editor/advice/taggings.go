@@ -306,6 +306,9 @@ func (s Subject) broken(word int) bool {
 func (a *Advisor) Taggings(word int) (present parser.Tagging, others []parser.Tagging) {
 	w := a.Sentence.Word(word)
 	present, others = taggingOf(w), a.likelyTaggings(word)
+	for i, t := range others {
+		others[i].Prob = a.modest(t.Prob)
+	}
 	pull := func(t parser.Tagging) parser.Tagging {
 		t.Prob = 0
 		if at := slices.IndexFunc(others, func(other parser.Tagging) bool { return alike(t, other) }); at >= 0 {

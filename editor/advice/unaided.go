@@ -8,10 +8,10 @@ import (
 	"rehang/parser"
 )
 
-// This file makes trees of counts, where there is no model.
+// This file has the weights that were set by hand, and makes trees of counts where there is no model.
 
-// The weights of a reading that goes against a settled arc. Counts judge each
-// word by itself and have no decoder, so these are how a correction informs the others.
+// The weights of a reading that goes against a settled arc. Counts and models judge each
+// word by itself, so these are how a correction reorders the alternatives of the others.
 const (
 	fitCrossing = 0.1
 	fitTwice    = 0.1 // it gives a head a second subject or object
