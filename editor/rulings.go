@@ -3,7 +3,6 @@ package editor
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"rehang/conllu"
 	"rehang/corpus/ruling"
@@ -54,10 +53,14 @@ func (k *Rulebook) Refresh(then func()) error {
 func (k *Rulebook) Amend(r treebank.Ruling, done string, change func(*treebank.Ruling)) error {
 	changed := r
 	change(&changed)
-	if err := ruling.Revise(r, &changed); err != nil { // at once, so that what was typed can be mended
+	if err := ruling.Revise(r, &changed, k.session.Scheme); err != nil { // at once, so that what was typed can be mended
 		return err
 	}
-	return k.after(func(ruler Ruler) error { return ruler.Amend(r.Number, change) }, func() { k.session.Say("Ruling %d %s.", r.Number, done) })
+	return k.after(func(ruler Ruler) error { return ruler.Amend(r.Number, change) }, func() {
+		if k.session.Say("Ruling %d %s.", r.Number, done); !changed.Withdrawn && ruling.MissesExample(changed) {
+			k.session.Say("Ruling %d %s, but does not cover the word that prompted it.", r.Number, done)
+		}
+	})
 }
 
 func (k *Rulebook) after(do func(Ruler) error, then func()) error {
@@ -79,7 +82,7 @@ func (k *Rulebook) after(do func(Ruler) error, then func()) error {
 func (k *Rulebook) Contradictions(m *ruling.Matcher) *Search {
 	f := k.session.Searcher
 	return f.start(func(ctx context.Context, report func([]treebank.Hit)) ([]treebank.Hit, error) {
-		return f.Index.SearchGold(ctx, m.Contradictions, fmt.Sprintf("against ruling %d: %s", m.Number, m.Text), report)
+		return f.Index.SearchGold(ctx, m.Contradictions, ruling.Objection(m.Ruling), report)
 	})
 }
 

@@ -36,7 +36,7 @@ type Ruling struct {
 // Subject says in a few words what the ruling is about.
 func (r Ruling) Subject() string {
 	words := r.Form
-	if r.Pattern != "" && words == "" {
+	if words == "" && (r.Pattern != "" || r.Against != "" && r.Label == "") {
 		words = "a pattern"
 	}
 	switch {

@@ -20,7 +20,7 @@ func (q *questions) rulingVariants() (variants []string, notes []treebank.Note) 
 	for _, c := range q.session.Buffer.Cases() {
 		label, both := c.Deprel, c.Deprel
 		if c.Open {
-			label, both = "the label that you decide for "+c.Form, "you decide"
+			label, both = "the label decided here", "decided"
 		}
 		variants = append(variants, "with a ruling on "+label, "with a ruling on "+c.Form, "with a ruling on "+c.Form+" as "+both)
 		on := func(label, form string) treebank.Note {
@@ -77,7 +77,7 @@ func (q *questions) askRuling() error {
 // askAboutRuling offers what can be done with one ruling.
 func (q *questions) askAboutRuling(m *ruling.Matcher) error {
 	var options []option
-	if m.Checkable() {
+	if ruling.Checkable(m.Ruling) {
 		options = append(options, option{"Find the gold that contradicts it", func() error { return q.askContradiction(m) }})
 	}
 	if m.Sentence != 0 {

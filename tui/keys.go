@@ -115,7 +115,7 @@ func editorKeys() widget.Keymap[action] {
 		{Title: "Hard cases and adjudication", Commands: []*widget.Command[action]{
 			widget.Bind("flag", "f", "flag", "Flag the word or the sentence with a note, or add to its thread", action{typed, ask((*questions).askFlag)}),
 			widget.Bind("resolve", "r", "", "Withdraw your flag. An adjudicator resolves the thread, and can keep the ruling as a guideline", action{typed, ask((*questions).askResolve)}),
-			widget.Bind("rulings", "R", "", "The rulings, each with its sentence and the gold that contradicts it. An adjudicator can change or withdraw them", action{typed, ask((*questions).askRuling)}),
+			widget.Bind("rulings", "!", "", "The rulings, each with its sentence and the gold that contradicts it. An adjudicator can change or withdraw them", action{typed, ask((*questions).askRuling)}),
 			widget.Bind("send-back", "b", "send back", "Send the sentence back to an annotator, with a note", action{typed, ask((*questions).askSendBack)}),
 			widget.Bind("inbox", "@", "inbox", "Your inbox: answers to your flags, work sent back to you, and new rulings", action{anywhere | index | typed, ask((*questions).askLetter)}),
 			widget.Bind("reason", "W", "", "Say why you decide as you do", action{typed, ask((*questions).askReason)}),

@@ -246,21 +246,9 @@ func (p *panel) commentLines(width int) []line {
 	for _, comment := range p.session.Buffer.Sentence().Comments {
 		key, _ := conllu.SplitComment(comment)
 		routine := key == "sent_id" || key == "text" || strings.HasPrefix(key, "newpar") || strings.HasPrefix(key, "rehang_") && key != treebank.NoteKey
-		if !routine && comment != translation(p.session.Buffer.Sentence()) || p.full {
+		if !routine && comment != treebank.Translation(p.session.Buffer.Sentence()) || p.full {
 			lines = append(lines, wrap(p.window, width, span{}, comment, widget.FaintCell)...)
 		}
 	}
 	return lines
-}
-
-// translation returns the first comment that translates a sentence, such as "# text_en = …", or "".
-func translation(s *conllu.Sentence) string {
-	for _, comment := range s.Comments {
-		key, _ := conllu.SplitComment(comment)
-		language, found := strings.CutPrefix(strings.Replace(strings.TrimSuffix(key, "]"), "[", "_", 1), "text_")
-		if found && len(language) <= 3 || strings.HasPrefix(key, "translation") {
-			return comment
-		}
-	}
-	return ""
 }

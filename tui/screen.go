@@ -95,7 +95,7 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	words, lines := e.tree.drawSentence(body.sub(1, y, body.W-2, max(e.window.Height/8, 1)), v)
 	defer e.tree.drawLetters(body.sub(0, y, body.W, lines), v, words) // once it is known what the tree shows
 	y += lines
-	if _, text := conllu.SplitComment(translation(v.sentence)); text != "" {
+	if _, text := conllu.SplitComment(treebank.Translation(v.sentence)); text != "" {
 		high := max(e.window.Height/16, 1)
 		lines := wrap(e.window, body.W-2, span{}, text, widget.FaintCell.With(draw.Italic))
 		if len(lines) > high { // the last is cut off, and shows it

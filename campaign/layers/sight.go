@@ -1,6 +1,7 @@
 package layers
 
 import (
+	"cmp"
 	"slices"
 
 	"rehang/conllu"
@@ -226,10 +227,23 @@ func (v Viewer) Notes(tx *store.Tx, r *store.Record) ([]treebank.Note, error) {
 	}
 	for _, word := range r.Guessed {
 		if !hidden {
-			seen = append(seen, treebank.Note{Kind: treebank.Flag, Word: word, Author: "rewrite", Text: "the change of scheme had to guess this arc"})
+			seen = append(seen, treebank.Note{Kind: treebank.Flag, Word: word, Author: "rewrite", Text: guessedFrom(r, word)})
 		}
 	}
 	return seen, err
+}
+
+// guessedFrom says why a word is queued for review.
+func guessedFrom(r *store.Record, word int) string {
+	const text = "the change of scheme had to guess this arc"
+	rev := cmp.Or(GoldOf(r), Latest(r))
+	if rev.Kind != treebank.Rewritten || rev.Parent == 0 {
+		return text
+	}
+	if was := r.Tree(rev.Parent); word <= len(was.Words) && was.SameWords(r.TreeOf(rev)) {
+		return text + ", which was " + was.Word(word).Deprel
+	}
+	return text
 }
 
 // Edition returns the [treebank.Tree.Edition] of what is visible to v. That is

@@ -54,8 +54,8 @@ func Follow(r treebank.Ruling, through standard.Passage) treebank.Ruling {
 		r.Review = fmt.Sprintf("the scheme has changed from %s to %s", change.From, change.To)
 	case r.Label != was.Label:
 		r.Review = fmt.Sprintf("its label was %s before %v", was.Label, through)
-	case fits(was) && !fits(r):
-		r.Review = fmt.Sprintf("its pattern no longer matches its sentence after %v", through)
+	case !ruling.MissesExample(was) && ruling.MissesExample(r):
+		r.Review = fmt.Sprintf("it no longer covers the word that prompted it, after %v", through)
 	}
 	return r
 }
@@ -70,11 +70,6 @@ func labelAt(tree *conllu.Sentence, word int) string {
 		return ""
 	}
 	return tree.Word(word).Deprel
-}
-
-func fits(r treebank.Ruling) bool {
-	m, err := ruling.Compile(r)
-	return err == nil && r.Pattern != "" && r.Example != nil && len(m.Covered(r.Example)) > 0
 }
 
 // carry passes a tree, which may be nil, through some rewrites, and finds a word of

@@ -15,6 +15,7 @@ import (
 	"rehang/campaign/layers"
 	"rehang/campaign/standard"
 	"rehang/corpus/ruling"
+	"rehang/corpus/scheme"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -134,8 +135,9 @@ func descends(tx *store.Tx, s *store.Sentence, from treebank.ID) (bool, error) {
 }
 
 // Make keeps a new ruling, and returns it. It has its Author and Time, and prompt,
-// unless that is nil, is the sentence that its Word is in.
-func Make(tx *store.Tx, r treebank.Ruling, prompt *store.Record) (treebank.Ruling, error) {
+// unless that is nil, is the sentence that its Word is in. If that is undecided, a ruling
+// that follows it will be refiled with the decision.
+func Make(tx *store.Tx, r treebank.Ruling, prompt *store.Record, follows bool) (treebank.Ruling, error) {
 	all, err := tx.Rulings()
 	if err != nil {
 		return r, err
@@ -143,9 +145,9 @@ func Make(tx *store.Tx, r treebank.Ruling, prompt *store.Record) (treebank.Rulin
 	r.Number, r.Editor, r.Changed = len(all)+1, r.Author, r.Time
 	made := &store.Ruling{Ruling: r}
 	if prompt != nil {
-		rev := standing(prompt)
+		rev := Standing(prompt)
 		made.Sentence, made.Revision, made.Example = prompt.ID, rev.Seq, prompt.TreeOf(rev)
-		made.Pending = !rev.Finished || len(prompt.Gold) == 0 || prompt.Disputed || len(prompt.Guessed) > 0
+		made.Pending = follows && (!rev.Finished || len(prompt.Gold) == 0 || prompt.Unsettled() || len(prompt.Guessed) > 0)
 		if err := prompt.Err(); err != nil {
 			return r, err
 		}
@@ -156,8 +158,8 @@ func Make(tx *store.Tx, r treebank.Ruling, prompt *store.Record) (treebank.Rulin
 	return made.Ruling, put(tx, made)
 }
 
-// standing returns the revision of a sentence that an adjudicator has before them.
-func standing(r *store.Record) *store.Revision {
+// Standing returns the revision of a sentence that an adjudicator has before them.
+func Standing(r *store.Record) *store.Revision {
 	if own := r.Layer(layers.Gold); layers.StateOf(own) == treebank.Draft {
 		return r.Revision(own.Latest)
 	}
@@ -175,14 +177,14 @@ func put(tx *store.Tx, r *store.Ruling) (err error) {
 
 // Amend changes a ruling that name may see, and returns it. Whatever the change, even
 // none, that is its review. Its former wording is kept.
-func Amend(tx *store.Tx, name string, number int, change func(*treebank.Ruling)) (treebank.Ruling, error) {
+func Amend(tx *store.Tx, name string, number int, sc *scheme.Scheme, change func(*treebank.Ruling)) (treebank.Ruling, error) {
 	stored, r, err := find(tx, name, number)
 	if err != nil {
 		return r, err
 	}
 	before := r
 	change(&r)
-	if err := ruling.Revise(before, &r); err != nil || r == before && r.Review == "" {
+	if err := ruling.Revise(before, &r, sc); err != nil || r == before && r.Review == "" {
 		return r, err
 	}
 	r.Editor, r.Changed, r.Review = name, time.Now(), ""
@@ -229,7 +231,7 @@ func FromFormat1(tx *store.Tx) error {
 		if err != nil {
 			return err
 		}
-		r := &store.Ruling{Ruling: OfNote(n.Note), Revision: standing(prompt).Seq, Standard: standard.Beginning}
+		r := &store.Ruling{Ruling: OfNote(n.Note), Revision: Standing(prompt).Seq, Standard: standard.Beginning}
 		r.Number, r.Sentence, r.Editor, r.Changed = i+1, n.Sentence, n.Author, n.Time
 		for _, seq := range prompt.History {
 			if !prompt.Revision(seq).Time.After(n.Time) {

@@ -23,14 +23,14 @@ func (s *Sitting) Amend(number int, change func(*treebank.Ruling)) error {
 		return errors.New("rulings are changed in adjudication")
 	}
 	return s.p.Store.Update(func(tx *store.Tx) error {
-		_, err := rulings.Amend(tx, s.viewer.Name, number, change)
+		_, err := rulings.Amend(tx, s.viewer.Name, number, s.p.Scheme, change)
 		return err
 	})
 }
 
 // rule makes the ruling of a note on a sentence that has just been saved.
 func (s *Sitting) rule(tx *store.Tx, r *store.Record, n treebank.Note) error {
-	made, err := rulings.Make(tx, rulings.OfNote(n), r)
+	made, err := rulings.Make(tx, rulings.OfNote(n), r, true)
 	if err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()

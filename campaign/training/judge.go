@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rehang/agreement"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/parser"
 )
@@ -17,14 +18,20 @@ type marks struct {
 	errors []int // in each sentence: what an annotator would have to correct
 }
 
-// examine tests a model on everything that it predicts and the gold has.
-func examine(ctx context.Context, model *parser.Model, rules parser.Rules, gold []*conllu.Sentence) (*marks, error) {
+// examine tests a model on everything that it predicts and the gold has. Its parses
+// are taken as they would be proposed, in the present standard.
+func examine(ctx context.Context, model *parser.Model, rules parser.Rules, parses standard.Parses, gold []*conllu.Sentence) (*marks, error) {
 	parsed := make([]*conllu.Sentence, len(gold))
 	for i, s := range gold {
 		parsed[i] = s.Clone()
 	}
 	if err := model.Parse(ctx, parsed, parser.ParseOptions{Rules: rules}); err != nil {
 		return nil, err
+	}
+	for _, s := range parsed {
+		if err := parses.Revise(s, func(int, conllu.Column) bool { return true }); err != nil {
+			return nil, err
+		}
 	}
 	m := mark(gold, parsed)
 	for i, s := range gold {
@@ -102,4 +109,10 @@ func (m *marks) beats(ctx context.Context, old *marks, expected bool) (bool, err
 	gain := m.gainOver(old)
 	trees, err := agreement.Compare(ctx, old.Evaluation, m.Evaluation, 1)
 	return (convincing(gain) || expected && gain.Points > 0) && trees.LAS.High >= 0, err
+}
+
+// matches reports whether a model's trees are not clearly worse than an old one's.
+func (m *marks) matches(ctx context.Context, old *marks) (bool, error) {
+	trees, err := agreement.Compare(ctx, old.Evaluation, m.Evaluation, 1)
+	return trees.LAS.High >= 0, err
 }

@@ -33,6 +33,8 @@ func StatusOf(ctx context.Context, p *campaign.Project, status *campaign.Status)
 		s.Why = fmt.Sprintf("The %s model cannot be used, as %v.", c.PassedOver, c.Lack)
 	case lack != nil:
 		s.Why = fmt.Sprintf("Training has to do without an encoder, as %v.", lack)
+	case c.Version != "" && behind(p, status.Models):
+		s.Why = "The standard has changed since it was trained. Its parses pass through the lasting rewrites, but its hints in the editor do not."
 	case t == nil && c.Version == "":
 		s.Why = "No built-in model suits this project, and it has not trained one."
 	case t == nil:

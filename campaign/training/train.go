@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rehang/campaign"
+	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/internal/files"
 	"rehang/parser"
@@ -55,6 +56,9 @@ type session struct {
 	corpora []parser.Corpus // the gold first
 	barred  []*conllu.Sentence
 	gold    campaign.Tally
+
+	standard *standard.Standard // that the gold is in
+	labels   []string           // see [campaign.Training]
 }
 
 // Train learns a model from the gold and the treebanks that the settings mix in.
@@ -75,6 +79,7 @@ func Train(ctx context.Context, p *campaign.Project, opts Options) (*Result, err
 	if err := s.read(ctx); err != nil {
 		return nil, err
 	}
+	r.Standard, r.Labels = s.standard.Now(), s.labels
 	r.Gold, r.Standby = s.gold, r.Lack != nil && s.inUse.PassedOver != ""
 	err = s.run(ctx, r)
 	switch {
@@ -92,11 +97,14 @@ var errNoGold = errors.New("there is no gold to learn from yet: finish some sent
 
 // read gathers the sentences, and the model to beat.
 func (s *session) read(ctx context.Context) error {
-	gold, err := s.p.Gold(ctx)
+	gold, err := s.readGold(ctx)
 	if err != nil {
 		return err
 	}
 	if s.corpora, s.barred, err = readOthers(s.p); err != nil {
+		return err
+	}
+	if err := s.rewriteMixed(ctx); err != nil {
 		return err
 	}
 	if len(gold)+len(s.corpora) == 0 {
@@ -231,7 +239,7 @@ func (s *session) try(ctx context.Context, r recipe, corpora []parser.Corpus, te
 		stage = "trying with no encoder"
 	}
 	if t.model, err = s.learn(ctx, stage, r, corpora, test); err == nil {
-		t.marks, err = examine(ctx, t.model, s.p.Scheme, test)
+		t.marks, err = examine(ctx, t.model, s.p.Scheme, s.standard.ParsesOf(&campaign.Training{Standard: s.standard.Now(), Labels: s.labels}), test)
 	}
 	return t, err
 }
@@ -277,11 +285,14 @@ func (s *session) judge(ctx context.Context, best trial, test []*conllu.Sentence
 	if s.rival == nil || len(test) == 0 {
 		return false, nil
 	}
-	old, err := examine(ctx, s.rival, s.p.Scheme, test)
+	old, err := examine(ctx, s.rival, s.p.Scheme, s.standard.ParsesOf(s.inUse.Training), test)
 	if err != nil {
 		return false, err
 	}
 	t.Against, t.ErrorsAgainst = old.LAS.F1(), old.errorRate()
+	if last := s.inUse.Training; last != nil && outdated(last, s.standard) { // its hints in the editor pass through no rewrite
+		return best.marks.matches(ctx, old)
+	}
 	// The recipe that won before is expected to do better with a quarter more gold.
 	last := s.inUse.Training
 	expected := last != nil && last.Afresh && last.Recipe == best.Recipe && 4*s.gold.Words >= 5*last.Gold.Words

@@ -7,6 +7,8 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/layers"
+	"rehang/campaign/standard"
+	"rehang/store"
 )
 
 // Retrain trains as the settings say, and if the new model is adopted refreshes
@@ -28,8 +30,11 @@ func Watch(ctx context.Context, p *campaign.Project, failed func(error)) {
 }
 
 // Due returns the sentences of gold at which the project will retrain, or 0 for never.
-// Trainings count only under the present scheme and encoder.
+// Trainings count only under the present scheme, standard and encoder.
 func Due(p *campaign.Project, trainings []*campaign.Training) int {
+	if behind(p, trainings) {
+		trainings = nil
+	}
 	tried := ""
 	if encoder, _ := Encoder(p); encoder != nil {
 		tried = p.Settings.Train.Encoder
@@ -51,16 +56,22 @@ func dueAfter(gold, every int) int {
 	return min(max(2*leastTest, gold+(gold+1)/2), gold+every)
 }
 
-// retrainWhenDue returns a job that retrains when it is due, if the gold has grown since it last looked.
+// retrainWhenDue returns a job that retrains when it is due, if the gold has grown
+// since it last looked, or the standard has changed since the last training.
 func retrainWhenDue(p *campaign.Project) campaign.Job {
 	seen, untested := -1, 0 // sentences of gold
+	edition := ""           // of the standard
 	return func(ctx context.Context) error {
 		status, err := p.Status()
 		if err != nil {
 			return err
 		}
-		grown, every := seen >= 0 && status.Gold > seen, p.Settings.Train.Every
-		seen = status.Gold
+		now, err := store.Get(p.Store, standard.Edition)
+		if err != nil {
+			return err
+		}
+		grown, every := seen >= 0 && status.Gold > seen || now != edition && behind(p, status.Models), p.Settings.Train.Every
+		seen, edition = status.Gold, now
 		if !grown || every == 0 || status.Gold < max(Due(p, status.Models), dueAfter(untested, every)) {
 			return nil
 		}
@@ -69,6 +80,8 @@ func retrainWhenDue(p *campaign.Project) campaign.Job {
 			untested = status.Gold
 		} else if !errors.Is(err, ErrRunning) {
 			return err
+		} else {
+			edition = "" // that training may have begun before the change
 		}
 		return nil
 	}

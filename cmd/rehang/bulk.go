@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/guidelines"
 	"rehang/campaign/reports"
 	"rehang/cmd/rehang/internal/console"
 	"rehang/cmd/rehang/internal/progress"
@@ -151,5 +152,9 @@ func (b *bulkChange) commit(cmd *cobra.Command, rw campaign.Rewrite) error {
 	if done.Guessed > 0 {
 		console.Say(cmd, "%s had to be guessed; 'rehang adjudicate' goes through them.", report.Count(done.Guessed, "arc"))
 	}
-	return nil
+	stale, err := guidelines.Book{Project: b.src.project, Name: rw.Author}.ToReview()
+	if len(stale) > 0 && done.Lasts {
+		console.Say(cmd, "To review: %s. Next: rehang rulings --review", report.Count(len(stale), "ruling"))
+	}
+	return err
 }

@@ -47,7 +47,7 @@ const (
 func commands() []func() *cobra.Command {
 	return append([]func() *cobra.Command{
 		newDemo, newInit, newImport, newAssign, newAnnotate, newAdjudicate, newApprove, newReview, newStatus, newLog, newExport, newRelease,
-		newUndo, newStandard, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newFetch, newRetrain,
+		newUndo, newStandard, newRulings, newGuidelines, newFeedback, newReconvert, newRelearn, newServe, newInvite, newBackup, newRestore, newCheck, newFetch, newRetrain,
 
 		newEdit, newView, newConvert, newTregex, newTrain, newParse, newEval, newAgree, newValidate, newInventory, newRepair,
 		newSearch, newRewrite, newLexicon, newSuspects, newProfile, newAuthors, newStudy,

@@ -63,7 +63,10 @@ make one of its rewrites last, name their file too.`,
 func setLasting(cmd *cobra.Command, p *campaign.Project, step int, lasts bool, file []string) (err error) {
 	var rules *rewrite.Rules
 	if len(file) > 0 {
-		if rules, err = rewrite.Load(file[0]); err != nil {
+		if rules, err = rewrite.Load(file[0]); err == nil {
+			rules, err = rules.For(cmd.Context(), p.Source(""), p.Scheme.FeatureNames())
+		}
+		if err != nil {
 			return err
 		}
 	}

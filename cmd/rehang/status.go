@@ -6,7 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
+	"rehang/campaign/guidelines"
 	"rehang/campaign/training"
+	"rehang/cmd/rehang/internal/login"
 	"rehang/internal/report"
 )
 
@@ -27,6 +29,10 @@ func newStatus() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			stale, err := guidelines.Book{Project: p, Name: login.Name()}.ToReview()
+			if err != nil {
+				return err
+			}
 			return writeOutput(cmd, "", func(w io.Writer) error {
 				if asJSON {
 					return report.JSON(w, struct {
@@ -37,6 +43,9 @@ func newStatus() *cobra.Command {
 				r := statusReport(status)
 				if asked := status.DescribeApproval(p); asked != "" {
 					r.Say("Single annotation needs approval: %s.", asked)
+				}
+				if len(stale) > 0 {
+					r.Say("To review after a change of standard: %s. Next: rehang rulings --review", report.Count(len(stale), "ruling"))
 				}
 				r.Say("%s", parser.Text(status.Gold))
 				return r.WriteText(w)

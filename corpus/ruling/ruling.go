@@ -10,6 +10,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/corpus/query"
+	"rehang/corpus/scheme"
 	"rehang/treebank"
 )
 
@@ -72,8 +73,22 @@ func Settle(r *treebank.Ruling) error {
 	return nil
 }
 
+// CheckLabel refuses to have a ruling filed under a label that a scheme lacks.
+func CheckLabel(label string, sc *scheme.Scheme) error {
+	if label != "" && !sc.Allows(label) {
+		return fmt.Errorf("%.60q is not a label of the project's scheme", label)
+	}
+	return nil
+}
+
 // Revise is [Settle] for a ruling that has been changed. A new pattern has its own word.
-func Revise(before treebank.Ruling, r *treebank.Ruling) error {
+func Revise(before treebank.Ruling, r *treebank.Ruling, sc *scheme.Scheme) error {
+	if r.Withdrawn && !before.Withdrawn {
+		return nil
+	}
+	if err := CheckLabel(r.Label, sc); err != nil && (r.Label != before.Label || r.Review != "") {
+		return err
+	}
 	if r.Pattern == before.Pattern || r.Node != before.Node {
 		return Settle(r)
 	}
@@ -117,16 +132,31 @@ func (m *Matcher) Bears(s *conllu.Sentence, word int, label string) bool {
 	return slices.Contains(m.Covered(s), word)
 }
 
-// Checkable reports whether anything could contradict the ruling.
-func (m *Matcher) Checkable() bool {
-	return m.against != nil || m.Label != "" && (m.Form != "" || m.pattern != nil)
+// MissesExample reports whether a ruling is about some words, and the one that prompted it is not among them.
+func MissesExample(r treebank.Ruling) bool {
+	m, err := Compile(r)
+	if err != nil || r.Example == nil || r.Form+r.Pattern == "" {
+		return false
+	}
+	covered := m.Covered(r.Example)
+	return len(covered) == 0 || r.Word > 0 && !slices.Contains(covered, r.Word)
+}
+
+// Checkable reports whether anything could contradict a ruling.
+func Checkable(r treebank.Ruling) bool {
+	return r.Against != "" || r.Label != "" && r.Form+r.Pattern != ""
+}
+
+// Objection is what is said of a word that contradicts a ruling.
+func Objection(r treebank.Ruling) string {
+	return fmt.Sprintf("against ruling %d: %s", r.Number, r.Text)
 }
 
 // Contradictions returns the words of s that it covers and that have another
 // label, and those at which its Against matches, in order.
 func (m *Matcher) Contradictions(s *conllu.Sentence) []int {
 	words := m.forbidden(s)
-	if m.Label != "" {
+	if m.Label != "" && m.Form+m.Pattern != "" {
 		words = append(words, slices.DeleteFunc(m.Covered(s), func(word int) bool { return m.Names(s.Word(word).Deprel) })...)
 	}
 	slices.Sort(words)

@@ -11,8 +11,9 @@ import (
 // under them the enhanced arcs that say something more.
 type figure struct {
 	caption     string
-	nodes       []Node   // words and empty nodes
-	shown       []string // the attributes that have a line under the tags
+	nodes       []Node        // words and empty nodes
+	shown       []string      // the attributes that have a line under the tags
+	lit         conllu.NodeID // the word whose arc stands out, if any
 	roots       []int
 	over, under []span
 	lanesOver   int

@@ -40,6 +40,26 @@ func SVG(s *conllu.Sentence, show ...string) Picture {
 	return Picture{body.Bytes(), max(width, 2*svgMargin+svgLabelCol*Typeface{}.Width(f.caption)), height}
 }
 
+// InlineSVG draws a tree as an element for a page, with no caption, and with the arc to
+// one word, unless that is 0, in colour.
+func InlineSVG(s *conllu.Sentence, word int, show ...string) string {
+	var body bytes.Buffer
+	f := newFigure(s, show)
+	f.caption, f.lit = "", conllu.NodeID{Word: word}
+	x, width := f.centres(RightToLeft(s.Text()))
+	const top = 12 // the room for a caption
+	height := f.svg(&body, x) - top
+	return fmt.Sprintf(`<svg role="img" width="%d" height="%d" viewBox="0 %d %[1]d %[2]d" font-size="11" text-anchor="middle">`+"\n%[4]s</svg>", width, height, top, body.Bytes())
+}
+
+// colour returns that of the basic arc into a node.
+func (f figure) colour(node int) string {
+	if f.nodes[node].ID.NodeID == f.lit {
+		return "#c2410c"
+	}
+	return "#444"
+}
+
 // An Image is an SVG file of pictures, each under the last. Its size comes first
 // in the file, so they wait until it is known, compressed to about a tenth.
 type Image struct {
@@ -122,11 +142,11 @@ func (f figure) svg(b *bytes.Buffer, x []int) int {
 	}
 	for _, i := range f.roots {
 		y := over - (f.lanesOver+1)*svgLane
-		svgArrow(b, fmt.Sprintf("M%d %dV%d", x[i], y, over), x[i], over, -1, "#444")
-		svgText(b, x[i], y-4, ` fill="#444"`, f.nodes[i].Word.Deprel)
+		svgArrow(b, fmt.Sprintf("M%d %dV%d", x[i], y, over), x[i], over, -1, f.colour(i))
+		svgText(b, x[i], y-4, ` fill="`+f.colour(i)+`"`, f.nodes[i].Word.Deprel)
 	}
 	for _, s := range f.over {
-		svgArc(b, s, x, over, -1, "#444")
+		svgArc(b, s, x, over, -1, f.colour(s.dep))
 	}
 	for _, s := range f.under {
 		svgArc(b, s, x, under, 1, "#1c64b4")

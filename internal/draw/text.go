@@ -23,16 +23,24 @@ type PrintOptions struct {
 
 // Print returns a tree as text, under its sent_id and its sentence, and over a blank line.
 func Print(s *conllu.Sentence, opts PrintOptions) []byte {
-	layout := textRows
-	if opts.Arcs {
-		layout = textArcs
-	}
 	var out []byte
 	if id := s.ID(); id != "" {
 		out = fmt.Appendf(out, "# sent_id = %s\n", Visible(id))
 	}
 	out = fmt.Appendf(out, "# text = %s\n", Visible(s.Text()))
-	return append(layout(s, opts.Typeface, opts.Show).render(out, opts.Colour), "\n\n"...)
+	return append(opts.grid(s).render(out, opts.Colour), "\n\n"...)
+}
+
+// Lines is [Print] for the tree alone.
+func Lines(s *conllu.Sentence, opts PrintOptions) string {
+	return string(opts.grid(s).render(nil, opts.Colour))
+}
+
+func (opts PrintOptions) grid(s *conllu.Sentence) Grid {
+	if opts.Arcs {
+		return textArcs(s, opts.Typeface, opts.Show)
+	}
+	return textRows(s, opts.Typeface, opts.Show)
 }
 
 // textRows draws s with one word a row, on a grid just large enough.

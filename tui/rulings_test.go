@@ -1,0 +1,45 @@
+package tui
+
+import (
+	"testing"
+
+	"rehang/editor"
+)
+
+func TestARulingIsFiledUnderTheLabelThatWasDecided(t *testing.T) {
+	for name, keys := range map[string]string{
+		"before the decision": "r<tab>Prey is oblique.<enter>2<enter>",
+		"after it":            "2r<tab>Prey is oblique.<enter><enter>",
+	} {
+		t.Run(name, func(t *testing.T) {
+			d, p := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
+			d.keys(keys)
+			d.sit(p, editor.Options{Name: "ann"})
+			d.keys("!")
+			d.sees("1 obl  Prey is oblique.")
+		})
+	}
+}
+
+func TestARulingIsOnTheWordThatWasJustDecided(t *testing.T) {
+	d, _ := adjudicate(t, editor.Options{}, cats, replace(replace(cats, "\tobj", "\tobl"), "nsubj", "vocative"))
+	d.keys("2r<tab>")
+	d.sees("with a ruling on vocative")
+	d.keys("<tab><tab><tab>")
+	d.sees("with a ruling on the label decided here")
+}
+
+func TestRulingsAreEditedCheckedAndWithdrawn(t *testing.T) {
+	d, _ := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
+	d.keys("1r<tab>Prey is an object.<enter><enter>2<enter>")
+	d.keys("!<enter>Attach<enter>pattern {<enter>")
+	d.sees("its pattern: column")
+	d.keys(" H -> D; H << D; H [upos=VERB]; D [upos=NOUN] }<enter>")
+	d.sees("!uling 1 is changed.")
+	d.keys("!<enter>Find<enter>")
+	d.sees("1 found")
+	d.keys("<enter>")
+	d.sees("dogs", "against ruling 1: Prey is an object.")
+	d.keys("!<enter>Withdraw<enter>!")
+	d.sees("There are no rulings yet")
+}
