@@ -16,7 +16,7 @@ func TestARulingIsFiledUnderTheLabelThatWasDecided(t *testing.T) {
 			d.keys(keys)
 			d.sit(p, editor.Options{Name: "ann"})
 			d.keys("!")
-			d.sees("1 obl  Prey is oblique.")
+			d.sees("1 obl Prey is oblique.")
 		})
 	}
 }
@@ -33,7 +33,7 @@ func TestRulingsAreEditedCheckedAndWithdrawn(t *testing.T) {
 	d, _ := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
 	d.keys("1r<tab>Prey is an object.<enter><enter>2<enter>")
 	d.keys("!<enter>Attach<enter>pattern {<enter>")
-	d.sees("its pattern: column")
+	d.sees("Its pattern: column")
 	d.keys(" H -> D; H << D; H [upos=VERB]; D [upos=NOUN] }<enter>")
 	d.sees("!uling 1 is changed.")
 	d.keys("!<enter>Find<enter>")
