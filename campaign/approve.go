@@ -13,6 +13,9 @@ import (
 	"rehang/treebank"
 )
 
+// ErrNothingToApprove means that Approve has found none.
+var ErrNothingToApprove = errors.New("no such work waits only for approval; what is flagged or breaks a rule is decided in adjudication")
+
 // Approve makes gold, as one step, of the work that waits only for approval: that of
 // some people or, given none, everyone's. It leaves whatever is flagged, or breaks a rule.
 func (p *Project) Approve(ctx context.Context, author string, names []string, sel Selection) (*store.Step, error) {
@@ -32,7 +35,7 @@ func (p *Project) Approve(ctx context.Context, author string, names []string, se
 			return err
 		}
 		if picked = picked.Where(chosen); len(picked) == 0 {
-			return errors.New("no such work waits only for approval; what is flagged or breaks a rule is decided in adjudication")
+			return ErrNothingToApprove
 		}
 		return b.change(ctx, picked, each(ctx, func(r *store.Record) (bool, error) {
 			return r.Version <= b.Version && p.Rules().Approve(r), nil // work that comes in meanwhile was not meant

@@ -78,6 +78,7 @@ type Preview struct {
 	ID            treebank.ID
 	Name          string
 	Before, After *conllu.Sentence
+	Breaks        string // of gold, the first rule of the scheme that it would break anew
 }
 
 // Preview calls visit, in corpus order, with each sentence that a rewrite would
@@ -95,7 +96,13 @@ func (p *Project) Preview(ctx context.Context, rw Rewrite, visit func(Preview) e
 		if after == nil {
 			return nil, err
 		}
-		return &Preview{r.ID, layers.NameOf(&r.Sentence), before.Clone(), after}, nil
+		change := &Preview{ID: r.ID, Name: layers.NameOf(&r.Sentence), Before: before.Clone(), After: after}
+		if rw.Scheme == "" && v.SeesGold(&r.Sentence) {
+			if faults := p.Rules().NewFaults(r, after, rev); len(faults) > 0 {
+				change.Breaks = faults[0].Message
+			}
+		}
+		return change, nil
 	}, func(change *Preview) error {
 		if change == nil {
 			return nil

@@ -62,6 +62,8 @@ func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *c
 	b.markArcs()
 	if first := slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == Differs }); word == 0 && first >= 0 {
 		b.GoWord(first + 1)
+	} else if held := b.heldAt(); word == 0 && held > 0 {
+		b.GoWord(held)
 	} else if word == 0 && opts.Role == Adjudicating {
 		flags := slices.DeleteFunc(treebank.Flags(b.Notes), func(n treebank.Note) bool { return n.Word == 0 })
 		b.GoWord(append(flags, treebank.Note{})[0].Word)

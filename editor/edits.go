@@ -277,7 +277,11 @@ func (b *Buffer) finish() error {
 	if i := slices.IndexFunc(b.Faults, func(f scheme.Fault) bool { return f.Severity == scheme.Error }); i >= 0 && !b.warned {
 		b.warned = true
 		b.GoWord(b.Faults[i].Word)
-		return fmt.Errorf("this breaks a rule: %s. Finish anyway? Then press the same key again", b.Faults[i].Message)
+		var then string
+		if !b.opts.Files && b.opts.Role != Adjudicating {
+			then = ", and it goes to an adjudicator"
+		}
+		return fmt.Errorf("this breaks a rule: %s. Finish anyway? Then press the same key again%s", b.Faults[i].Message, then)
 	}
 	summary := "finished"
 	if b.opts.Role == Adjudicating {

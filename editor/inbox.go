@@ -43,7 +43,7 @@ func (s *Session) takeLetters(letters []treebank.Letter) {
 		}
 	}
 	s.Letters.All = letters
-	if len(fresh) > 0 && s.Message.Text == "" {
+	if len(fresh) > 0 && (s.Message.Text == "" || strings.HasPrefix(s.Message.Text, "✉")) {
 		s.Say("✉ %s", fresh[0])
 	}
 	if !s.Searcher.Indexed() {
@@ -88,6 +88,8 @@ func (s *Session) OpenLetter(l treebank.Letter) error {
 		return errors.New("that is your work as an annotator; it waits for you in 'annotate'")
 	case l.ID == 0:
 		say()
+	case l.SentBack:
+		s.open(l.ID, l.Word)
 	default:
 		s.startWalk("inbox", []treebank.Hit{{ID: l.ID, Word: l.Word}}, 0, say)
 	}
@@ -128,6 +130,19 @@ func (s *Session) SendBack(names []string, word int, text string) error {
 		}
 	})
 	return nil
+}
+
+// heldAt returns the word at which a sentence that is held wants looking at, or 0.
+func (b *Buffer) heldAt() int {
+	if b.Task.Held == treebank.BreaksRule {
+		return 1 + slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == Broken })
+	}
+	for _, n := range slices.Backward(b.Thread()) {
+		if n.Kind == treebank.SendBack {
+			return n.Word
+		}
+	}
+	return 0
 }
 
 // Thread returns the notes that bear on the work in hand: the open flags, the answers to

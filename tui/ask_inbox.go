@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"rehang/campaign/reports"
 	"rehang/conllu"
@@ -68,24 +69,36 @@ func (q *questions) askSendBack() error {
 	return q.ask(p)
 }
 
-// heldLines tells an adjudicator why a sentence that nobody disputes has come to them,
-// and what deciding it would change in the gold.
-func (p *panel) heldLines(width int) []line {
+// reminder returns what stays under the tree until the sentence is finished: for an adjudicator,
+// why it has come to them, and for an annotator, what they were last told about it.
+func (e *Editor) reminder() string {
+	b := e.session.Buffer
+	switch {
+	case b.Finished():
+		return ""
+	case e.session.Role == editor.Adjudicating && b.Task.Held != treebank.NotHeld:
+		return fmt.Sprintf([...]string{
+			treebank.NeedsApproval: "It waits for approval: %s gives it, and %s sends it back.",
+			treebank.BreaksRule:    "It breaks a rule. Mend it or accept it with %s, or send it back with %s.",
+			treebank.SentBack:      "It has been sent back. %s decides it instead, and %s adds a note.",
+		}[b.Task.Held], e.keys.Key("finish"), e.keys.Key("send-back"))
+	}
+	for _, n := range slices.Backward(b.Thread()) {
+		if e.session.Role == editor.Annotating && n.Text != "" && (n.Answers || n.Kind == treebank.SendBack) {
+			return n.Author + ": " + n.Text
+		}
+	}
+	return ""
+}
+
+// heldLines tells an adjudicator what held work would change in the gold.
+func (p *panel) heldLines(width int) (lines []line) {
 	b := p.session.Buffer
-	if p.session.Role != editor.Adjudicating || b.Task.Held == treebank.NotHeld || b.Finished() {
+	if p.session.Role != editor.Adjudicating || b.Task.Held == treebank.NotHeld || b.Finished() || b.Task.Gold == nil {
 		return nil
 	}
-	text := [...]string{
-		treebank.NeedsApproval: "It waits for approval: %s gives it, and %s sends it back.",
-		treebank.BreaksRule:    "It breaks a rule: mend it or accept it with %s, or send it back with %s.",
-		treebank.SentBack:      "It has been sent back. Deciding it with %s ends that, and %s sends another note.",
-	}[b.Task.Held]
-	lines := wrap(p.window, width, span{}, fmt.Sprintf(text, p.keys.Key("finish"), p.keys.Key("send-back")), widget.NotedCell)
-	if b.Task.Gold == nil {
-		return lines
-	}
 	for _, d := range conllu.Diff(b.Task.Gold, b.Sentence()) {
-		lines = append(lines, wrap(p.window, width, span{"Unlike the gold:", widget.FaintCell}, reports.Change(d), widget.PlainCell)...)
+		lines = append(lines, wrap(p.window, width, span{"From the gold:", widget.FaintCell}, reports.Change(d), widget.PlainCell)...)
 	}
 	return lines
 }

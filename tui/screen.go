@@ -167,6 +167,8 @@ func (e *Editor) status(width int) []line {
 		text = fmt.Sprintf("Still trying to save (%s puts the edits aside): %v", yield, stuck)
 	case s.Message.Error:
 		text = widget.Capitalize(text)
+	case text == "" && s.Buffer != nil && e.asking.mode == nil:
+		text, style = e.reminder(), widget.NotedCell
 	default:
 		style = widget.PlainCell
 	}

@@ -51,11 +51,14 @@ func (rules Rules) hold(r *store.Record, rev *store.Revision, votes []store.Laye
 	return treebank.NotHeld
 }
 
-// addsFault reports whether a tree breaks a rule of the scheme otherwise than an
-// accepted revision, if there is one, does.
 func (rules Rules) addsFault(r *store.Record, tree *conllu.Sentence, accepted *store.Revision) bool {
+	return len(rules.NewFaults(r, tree, accepted)) > 0
+}
+
+// NewFaults returns the errors of a tree that an accepted revision, if there is one, does not have.
+func (rules Rules) NewFaults(r *store.Record, tree *conllu.Sentence, accepted *store.Revision) []scheme.Fault {
 	if rules.Scheme == nil {
-		return false
+		return nil
 	}
 	found := slices.DeleteFunc(rules.Scheme.Check(tree), func(f scheme.Fault) bool { return f.Severity != scheme.Error })
 	if len(found) > 0 && accepted != nil {
@@ -63,7 +66,7 @@ func (rules Rules) addsFault(r *store.Record, tree *conllu.Sentence, accepted *s
 			found = slices.DeleteFunc(found, func(f scheme.Fault) bool { return f.Node == known.Node && f.Message == known.Message })
 		}
 	}
-	return len(found) > 0
+	return found
 }
 
 // Approve lets the work that waits only for approval become the gold, and reports

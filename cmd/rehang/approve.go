@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"rehang/campaign"
@@ -20,7 +22,10 @@ for 'rehang adjudicate', which also goes through the rest one sentence at a time
 		Example: "  rehang approve ann\n  rehang approve --batch pilot",
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, names []string) error {
 			step, err := p.Approve(cmd.Context(), name, names, sel)
-			if err != nil {
+			if errors.Is(err, campaign.ErrNothingToApprove) {
+				console.Say(cmd, "No such work waits only for approval.")
+				return nil
+			} else if err != nil {
 				return err
 			}
 			console.Say(cmd, "Approved %s, as step %d; 'rehang undo' takes it back.", sentences(step.Sentences), step.Number)

@@ -88,15 +88,21 @@ const previewInTerminal = 40
 // changeProject shows what a rewrite would do, asks, and does it.
 func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afterPreview func() error) error {
 	rw.Author = b.src.viewer
-	brief, lines, hidden := !b.dryRun && console.IsTerminal(os.Stdout), 0, 0
+	brief, lines, hidden, broken := !b.dryRun && console.IsTerminal(os.Stdout), 0, 0, 0
 	err := writeOutput(cmd, "", func(w io.Writer) error {
 		return b.src.project.Preview(cmd.Context(), rw, func(p campaign.Preview) error {
 			b.pass.Changed++
+			if p.Breaks != "" {
+				broken++
+			}
 			if brief && lines > previewInTerminal {
 				hidden++
 				return nil
 			}
 			diff := describeChange(p.Name, p.Before, p.After)
+			if p.Breaks != "" {
+				diff += "  ! " + report.Safe(p.Breaks) + "\n"
+			}
 			lines += strings.Count(diff, "\n")
 			_, err := io.WriteString(w, diff)
 			return err
@@ -107,6 +113,9 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 	}
 	if hidden > 0 {
 		console.Say(cmd, "... and %s more, which --dry-run lists.", report.Int(hidden))
+	}
+	if broken > 0 {
+		console.Say(cmd, "Gold that would then break a rule: %s, marked with !.", sentences(broken))
 	}
 	if err := afterPreview(); err != nil {
 		return err

@@ -32,3 +32,24 @@ func TestTheDashboardHasHelpAndKeepsNamesText(t *testing.T) {
 		t.Errorf("an annotator's help is\n%s", screen)
 	}
 }
+
+func TestEveryFormFitsAnyWindow(t *testing.T) {
+	p := must(campaign.Init(filepath.Join(t.TempDir(), "p"), "ud", "xx"))
+	d := must(New(t.Context(), &tui.Screens{Project: p}, "lead", campaign.Adjudicator))
+	for _, key := range "sown" {
+		d.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+		for range len(d.form.fields) + 1 {
+			d.Update(tea.PasteMsg{Content: "\x1b]0;猫\u202e\n" + strings.Repeat("long ", 30)})
+			for _, size := range []tea.WindowSizeMsg{{Width: 30, Height: 8}, {Width: 45, Height: 11}, {Width: 80, Height: 24}} {
+				d.Update(size)
+				raw := d.View().Content
+				rows := strings.Split(ansi.Strip(raw), "\n")
+				if len(rows) != size.Height || !strings.Contains(raw, "▸") || strings.Contains(raw, "\x1b]") || strings.Contains(raw, "\u202e") {
+					t.Fatalf("at %v the screen is\n%s", size, strings.Join(rows, "\n"))
+				}
+			}
+			d.Update(tea.KeyPressMsg{Code: tea.KeyDown})
+		}
+		d.Update(tea.KeyPressMsg{Code: tea.KeyEscape})
+	}
+}

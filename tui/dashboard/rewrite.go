@@ -25,11 +25,15 @@ func (d *Dashboard) rewriteForm() *form {
 	lasts := &field{label: "Applies to", choices: []string{"all trees, and those that come in later", "the present trees only"}}
 	return &form{
 		title: "Rewrite", fields: []*field{text, name, lasts}, button: "Preview",
-		about: `Change every layer by the same rules, as one step. You see the changes first. For example: rule r { pattern { e: V -[iobj]-> N } commands { e.label = obl } }`,
+		about: `Change every layer by the same rules, as one step. You see the changes first.`,
+		notes: []string{"For example:", "rule r { pattern { e: V -[iobj]-> N } commands { e.label = obl } }"},
 		job: func() (job, error) {
 			typed, called, oneOff := text.text(), name.text(), lasts.choice == 1
 			return func(ctx context.Context, p *campaign.Project) (outcome, error) {
 				rules, err := rulesOf(typed, called, d.screens.Remote)
+				if err == nil {
+					rules, err = rules.For(ctx, p.Source(d.name), p.Scheme.FeatureNames())
+				}
 				if err != nil {
 					return outcome{}, err
 				}
@@ -77,12 +81,19 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 		return result.Guessed, err
 	}
 	var changes []string
-	changed := 0
+	changed, broken := 0, 0
 	err := p.Preview(ctx, trial, func(c campaign.Preview) error {
-		if changed++; changed <= mostShown {
+		changed++
+		if c.Breaks != "" {
+			broken++
+		}
+		if changed <= mostShown {
 			changes = append(changes, c.Name+": "+c.Before.Text())
 			for _, line := range reports.Differences(c.Before, c.After) {
 				changes = append(changes, "  "+line)
+			}
+			if c.Breaks != "" {
+				changes = append(changes, "  ! "+c.Breaks)
 			}
 		}
 		return nil
@@ -94,6 +105,9 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 		changes = append(changes, "… and "+report.Int(changed-mostShown)+" more")
 	}
 	lines, err := reports.Foresee(ctx, p, rw)
+	if broken > 0 {
+		lines = append(lines, "Gold that would then break a rule: "+report.Count(broken, "sentence")+", marked with !.")
+	}
 	if skips > 0 {
 		lines = append(append(lines, "Matches that are skipped: "+report.Int(skips)+"."), skipped...)
 	}

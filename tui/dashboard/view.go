@@ -85,8 +85,8 @@ func (d *Dashboard) waiting() []entry {
 	if d.role == campaign.Annotator {
 		return entries
 	}
-	reasons := []string{report.Count(s.Review, "sentence"), report.Int(s.Disputed) + " disputed"}
-	reasons = slices.Concat(reasons, fact(s.Flagged, "flagged"), fact(s.Broken, "against a rule"), fact(s.Unapproved, "to approve"), fact(s.Guessed, "with guessed arcs"))
+	reasons := []string{report.Count(s.Review, "sentence")}
+	reasons = slices.Concat(reasons, fact(s.Disputed, "disputed"), fact(s.Flagged, "flagged"), fact(s.Broken, "against a rule"), fact(s.Unapproved, "to approve"), fact(s.Guessed, "with guessed arcs"))
 	return append(entries,
 		work("adjudicate", "Adjudicate", d.opener(editor.Adjudicating, "", nil), reasons...),
 		work("flags", "Flags", d.opener(editor.Adjudicating, "flags", func(p *campaign.Project) ([]treebank.Hit, error) { return reports.Flagged(p, d.name) }), report.Count(s.Flagged, "open thread")),
@@ -103,7 +103,7 @@ func fact(n int, words string) []string {
 }
 
 func heldFacts(p campaign.Progress) []string {
-	return slices.Concat(fact(p.SentBack, "sent back"), fact(p.Unapproved, "waiting for approval"))
+	return slices.Concat(fact(p.SentBack, "sent back"), fact(p.Unapproved, "unapproved"))
 }
 
 // running returns the rows that open forms.
@@ -248,7 +248,7 @@ func (d *Dashboard) View() tea.View {
 		said := d.said("")
 		g := draw.NewGrid(w.Width, w.Height-3-len(said), w.Face)
 		caret := d.form.draw(g, w.Face)
-		view := w.View(header, w.Rule("─", widget.Bold.Render(d.form.title), "", "─"), strings.TrimSuffix(g.Styled(), "\n"), strings.Join(said, "\n"), w.Footer(d.hints()))
+		view := w.View(header, w.Rule("─", widget.Bold.Render(d.form.title), "", "─"), g.Styled(), strings.Join(said, "\n"), w.Footer(d.hints()))
 		if caret != nil {
 			view.Cursor = tea.NewCursor(caret.X, caret.Y+2)
 		}

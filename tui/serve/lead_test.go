@@ -145,7 +145,7 @@ func TestWorkIsSentBackIntoAnOpenEditor(t *testing.T) {
 	lead.Sees("Sent back to ann")
 	ann.Sees("✉ 1", "lead sent back s1: who hoots?")
 	ann.Type("@" + enter)
-	ann.Sees("Sent back by lead: who hoots?", "s1 ·")
+	ann.Sees("lead: who hoots?", "s1 ·", "sent back ·")
 	ann.Type("lnsubj" + enter + enter)
 	ann.Await(func(screen string) bool { return strings.Contains(screen, "s2 ·") && !strings.Contains(screen, "✉") })
 	for _, screen := range []*terminal.Terminal{ann, lead} {
@@ -213,6 +213,8 @@ func TestAnOpenDashboardFollowsTheSettings(t *testing.T) {
 	})
 	lead.Type("a")
 	lead.Sees("f2 head")
+	lead.Type("@") // which waits until the editor has read the project
+	lead.Sees("inbox is empty")
 	lead.Type("q")
 	lead.Sees("Waiting for lead")
 }
