@@ -56,6 +56,7 @@ type hinter struct {
 // forTask returns the source of one buffer's hints. A model that replaces another serves from the next sentence on.
 func (h *hinter) forTask(task *treebank.Task) func(advice.Subject) Hints {
 	var analysis *advice.Analysis
+	var former []*advice.Analysis
 	var source string
 	lexicon := advice.NewLexicon(h.search.Index, &h.memory, task.ID)
 	return func(subject advice.Subject) Hints {
@@ -67,9 +68,13 @@ func (h *hinter) forTask(task *treebank.Task) func(advice.Subject) Hints {
 		if task.Scratch {
 			return Hints{Advisor: hints.Advisor, Source: "no hints"}
 		}
-		if !analysis.Of(subject.Sentence) {
+		if analysis != nil && !analysis.Of(subject.Sentence) {
+			if analysis.Err == nil && !slices.Contains(former, analysis) {
+				former = append(former, analysis)
+			}
 			analysis = nil
 		}
+		subject.Former = former
 		usable := h.usableOn(task, subject.Sentence)
 		if analysis == nil && usable {
 			analysis, source = h.analyzer.Get(subject.Sentence), h.name

@@ -38,6 +38,7 @@ type Subject struct {
 	Renewed  []int           // the words that an edit has made or respelled
 	Loose    []int           // those, their dependents, and the words that an edit moved to keep a tree
 	Judged   bool            // people have finished it, so only its loose words are for a model to move
+	Former   []*Analysis     // the model's, of the words as they were before edits
 	Columns  []conllu.Column // those annotated
 	Scheme   *scheme.Scheme
 	Index    *Index

@@ -74,12 +74,11 @@ func (a *Advisor) DoubtTags(word int) *Doubt {
 		return &Doubt{Suggested: true, Columns: differing(present, t)}
 	}
 	uses := a.Lexicon.evidence(w.Form).uses
-	attested := slices.ContainsFunc(uses, func(t parser.Tagging) bool { return alike(a.inColumns(word, t), present) })
 	at := slices.IndexFunc(ranked, func(t parser.Tagging) bool { return alike(t, present) })
 	switch {
 	case len(ranked) == 0 || at >= 0 && ranked[at].Prob >= sureTagging || a.tagged(word):
 		return nil
-	case !a.HasModel() && (attested || len(uses) == 0): // counts give too many right taggings a low probability
+	case !a.HasModel() && (a.attested(word, present) || len(uses) == 0): // counts give too many right taggings a low probability
 		return nil
 	case at != 0:
 		return &Doubt{Columns: differing(present, ranked[0])}
@@ -97,12 +96,19 @@ func (a *Advisor) DoubtWord(word int) *Doubt {
 	return nil
 }
 
+// attested reports whether the corpus has a word's form with a tagging.
+func (a *Advisor) attested(word int, tagging parser.Tagging) bool {
+	uses := a.Lexicon.evidence(a.Sentence.Word(word).Form).uses
+	return slices.ContainsFunc(uses, func(t parser.Tagging) bool { return alike(a.inColumns(word, t), tagging) })
+}
+
 func (s Subject) tagged(word int) bool {
 	return s.Given(word, conllu.Lemma) || s.Given(word, conllu.UPOS) || s.Given(word, conllu.Feats)
 }
 
 // suggestedTagging returns a better tagging for a word, if it lacks one, or has the
-// model's own and more is known now, or has one that an edit of the words left over.
+// model's own and more is known now, or has one that an edit of the words left over,
+// or one that the corpus never gives a form that it knows.
 func (a *Advisor) suggestedTagging(word int) (parser.Tagging, bool) {
 	w := a.Sentence.Word(word)
 	present, ranked := taggingOf(w), a.likelyTaggings(word)
@@ -124,6 +130,7 @@ func (a *Advisor) suggestedTagging(word int) (parser.Tagging, bool) {
 		}
 	case a.tagged(word) || best.Prob < 1.5*prob:
 		return present, false
+	case a.HasModel() && best.Prob > 0.5 && a.attested(word, best) && !a.attested(word, present):
 	case !a.isModels(word) && !slices.Contains(a.Renewed, word) && (latest == nil || !alike(a.inColumns(word, *latest), best)):
 		return present, false
 	}

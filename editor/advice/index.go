@@ -34,7 +34,7 @@ func NewIndex(shared *Cache) *Index {
 	shared.init()
 	return &Index{
 		cache: shared, feats: map[string]int{}, shapes: map[shape]*shapeCount{}, byTag: map[symbol][]*shapeCount{},
-		morphology: morphology{bundles: map[string]map[string]int{}, joints: map[string]int{}},
+		morphology: morphology{bundles: map[string]map[string]int{}, joints: map[string]int{}, closed: map[[2]string]int{}},
 	}
 }
 

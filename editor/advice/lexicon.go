@@ -32,6 +32,7 @@ type morphology struct {
 	parts   []int32                   // by symbol: the lexemes that have it as their lemma, or as a part of that
 	bundles map[string]map[string]int // the lexemes by UPOS and FEATS
 	joints  map[string]int            // the compounds by the mark between their parts
+	closed  map[[2]string]int         // the lexemes of closed classes, by UPOS and lemma
 }
 
 func (x *Index) countLexeme(sym symbol, by int32) {
@@ -45,11 +46,32 @@ func (x *Index) countLexeme(sym symbol, by int32) {
 		x.bundles[l.upos] = make(map[string]int)
 	}
 	x.bundles[l.upos][l.feats] += types
+	if isClosed(l.upos) && l.lemma != "" {
+		x.closed[[2]string{l.upos, l.lemma}] += types
+	}
 	joint, parts := l.parts()
 	x.joints[joint] += types
 	for _, part := range parts {
 		x.parts[x.symbols[part]] += int32(types)
 	}
+}
+
+// isClosed reports whether a UPOS has few lemmas, each of which may have many forms.
+func isClosed(upos string) bool { return upos == "PRON" || upos == "DET" || upos == "AUX" }
+
+// inClass returns the lemmas of a closed class, weighed by their forms and by the letters that each begins with as a form does. The caller holds the lock.
+func (x *Index) inClass(upos, form string) map[string]float64 {
+	if !isClosed(upos) {
+		return nil
+	}
+	weights, folded := make(map[string]float64), strings.ToLower(form)
+	for key, forms := range x.closed {
+		if key[0] == upos && forms > 0 {
+			shared := utf8.RuneCountInString(sharedBeginning(folded, key[1]))
+			weights[key[1]] = float64(forms) * math.Pow(5, float64(min(shared, 4)))
+		}
+	}
+	return weights
 }
 
 // parts divides a compound's lemma at the mark that its form lacks, such as the # of talous#arvio.

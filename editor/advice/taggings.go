@@ -17,6 +17,7 @@ import (
 const (
 	endingShare = 0.3 // of the tags and lemmas, beside a model
 	stemShare   = 0.5 // of the lemmas, for a stem that matches well
+	classShare  = 0.5 // of the lemmas, for those that a closed class has
 	knownLemma  = 4   // how much likelier a guess is if the corpus has that lemma
 	mostBundles = 16
 )
@@ -214,6 +215,7 @@ func (a *Advisor) lemmas(q question, ev *evidence, tags parser.Tagging) map[stri
 			}
 		}
 	}
+	blend(probs, x.inClass(tags.UPOS, q.form), classShare)
 	blend(probs, stems, stemShare*stem)
 	blend(probs, uses, n/(n+0.05))
 	return probs
@@ -434,7 +436,12 @@ func (a *Advisor) FeatsWith(word int, upos string) string {
 	return next.Feats
 }
 
-// isModels reports whether a word has the tagging that the model gives it.
+// isModels reports whether a word has the tagging that the model gives it, or gave it before the words were edited.
 func (a *Advisor) isModels(word int) bool {
-	return a.HasModel() && alike(a.inColumns(word, taggingOf(a.analysis.parsed.Word(word))), taggingOf(a.Sentence.Word(word)))
+	w := a.Sentence.Word(word)
+	same := func(guess conllu.Word) bool {
+		return guess.Form == w.Form && alike(a.inColumns(word, taggingOf(&guess)), taggingOf(w))
+	}
+	return a.HasModel() && (alike(a.inColumns(word, taggingOf(a.analysis.parsed.Word(word))), taggingOf(w)) ||
+		slices.ContainsFunc(a.Former, func(f *Analysis) bool { return slices.ContainsFunc(f.parsed.Words, same) }))
 }
