@@ -64,8 +64,9 @@ func (p *Project) followHolds() error {
 			held = append(held, s.ID)
 		}
 	}
-	if err := p.settleAgain(held, holdsMark, want); len(held) > 0 {
-		return err
+	err = p.settleAgain(held, holdsMark, want)
+	if len(held) == 0 {
+		return nil // with nothing to release, a project that may only be read still opens
 	}
-	return nil // with nothing to release, a project that may only be read still opens
+	return err
 }

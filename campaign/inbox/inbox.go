@@ -65,7 +65,8 @@ func (in *Inbox) Letters() ([]treebank.Letter, error) {
 		slices.SortStableFunc(letters, func(a, b treebank.Letter) int { return b.Time.Compare(a.Time) })
 		var unread, rest []treebank.Letter
 		for _, l := range letters {
-			if l.Unread = !read[l.Key]; l.Unread {
+			l.Unread = !read[l.Key]
+			if l.Unread {
 				unread = append(unread, l)
 			} else {
 				rest = append(rest, l)

@@ -36,7 +36,8 @@ func (rules Rules) Settle(r *store.Record) {
 		}
 		if !r.Disputed {
 			rev := revisionOf(r, v, standing)
-			if r.Held = rules.hold(r, rev, votes, standing, held); r.Held == treebank.NotHeld {
+			r.Held = rules.hold(r, rev, votes, standing, held)
+			if r.Held == treebank.NotHeld {
 				standing = []store.Seq{keep(r, rev)}
 			}
 		}

@@ -13,8 +13,8 @@ import (
 
 // Approval says whose work needs an adjudicator's approval where nobody else has annotated the sentence.
 type Approval struct {
-	Everyone bool     `json:"everyone"`
-	Names    []string `json:"names"`
+	Everyone bool
+	Names    []string
 }
 
 // Covers reports whether name's does.
