@@ -46,6 +46,7 @@ type Reader struct {
 	columns *Columns
 	err     error // what stopped the reading
 	sawCR   bool
+	sawPad  bool
 	ends    []int         // where each field of the row in hand ends
 	raw     *bufio.Reader // the undecoded input, until its start has been seen
 	marked  bool          // it has a byte-order mark, not yet reported
@@ -208,7 +209,10 @@ func (r *Reader) start() {
 	r.raw = nil
 }
 
-// clean removes what editors and joined files leave around a line.
+// padding is the empty cells that a spreadsheet writes after a comment.
+const padding = "\t\t\t\t\t\t\t\t\t"
+
+// clean removes what editors, spreadsheets and joined files leave around a line.
 func (r *Reader) clean(line string) string {
 	if line == "" {
 		return line
@@ -222,6 +226,12 @@ func (r *Reader) clean(line string) string {
 	if !r.inRows && strings.HasPrefix(line, "\ufeff") {
 		r.tidy("invalid-line", "this line begins with a byte-order mark")
 		line = line[len("\ufeff"):]
+	}
+	if comment, padded := strings.CutSuffix(line, padding); padded && strings.HasPrefix(comment, "#") {
+		if !r.sawPad {
+			r.tidy("invalid-line", "a spreadsheet has filled out the comments with tabs")
+		}
+		line, r.sawPad = strings.TrimRight(comment, "\t\r"), true
 	}
 	if line != "" && (line[0] <= ' ' || line[0] >= utf8.RuneSelf) && strings.TrimSpace(line) == "" {
 		r.tidy("pseudo-empty-line", "this blank line holds spaces or tabs")

@@ -85,6 +85,7 @@ func TestTidied(t *testing.T) {
 		"surplus blanks":     {"\n\n" + owls + " \t\n\n" + owls, owls + owls},
 		"empty last column":  {strings.ReplaceAll(owls, "\t_\n", "\t\n"), owls},
 		"preamble set apart": {"# newdoc\n\n" + owls, "# newdoc\n" + owls},
+		"padded comments":    {strings.Replace(owls, "s1", "s1"+strings.Repeat("\t", 9), 1), owls},
 		"nothing":            {"", ""},
 	} {
 		if got, err := roundTrip(strings.NewReader(c.in)); err != nil || got != c.want {
