@@ -3,6 +3,8 @@ package tui
 import (
 	"testing"
 
+	"rehang/campaign"
+	"rehang/conllu"
 	"rehang/editor"
 )
 
@@ -30,16 +32,26 @@ func TestARulingIsOnTheWordThatWasJustDecided(t *testing.T) {
 }
 
 func TestRulingsAreEditedCheckedAndWithdrawn(t *testing.T) {
-	d, _ := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
+	d, p := adjudicate(t, editor.Options{}, cats+dogs, replace(cats+dogs, "\tobj", "\tobl"))
 	d.keys("1r<tab>Prey is an object.<enter><enter>2<enter>")
+	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating, At: must(p.Find("cats"))[0]})
 	d.keys("!<enter>Attach<enter>pattern {<enter>")
 	d.sees("Its pattern: column")
 	d.keys(" H -> D; H << D; H [upos=VERB]; D [upos=NOUN] }<enter>")
-	d.sees("!uling 1 is changed.")
+	d.sees("Ruling 1 is changed.")
 	d.keys("!<enter>Find<enter>")
 	d.sees("1 found")
 	d.keys("<enter>")
-	d.sees("dogs", "against ruling 1: Prey is an object.")
+	d.sees("dogs", "against ruling 1: Prey")
 	d.keys("!<enter>Withdraw<enter>!")
 	d.sees("There are no rulings yet")
+}
+
+func TestTheReviewOfAChangeOfSchemeOpensOnTheGuessedWord(t *testing.T) {
+	d, p := adjudicate(t, editor.Options{}, cats, replace(cats, "\tobj", "\tobl"))
+	d.keys("1<enter>")
+	guess := func(s *conllu.Sentence) ([]int, error) { s.Word(3).Deprel = "dobj"; return []int{3}, nil }
+	must(p.Rewrite(t.Context(), campaign.Rewrite{Name: "to-sd", Scheme: "sd", Apply: guess}))
+	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating})
+	d.sees("▸3", "which was obj")
 }

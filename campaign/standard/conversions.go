@@ -127,7 +127,7 @@ func (s *search) try(tree *conllu.Sentence) bool {
 func (s *search) mend(id int, labels []scheme.Label) {
 	now, want := s.best.Word(id), s.gold.Word(id)
 	move := func(word, head int, label string) bool {
-		if word == 0 || word == head || s.best.Word(word).Head == head && s.best.Word(word).Deprel == label {
+		if word == 0 || word == head || (head == 0) != (label == "root") || s.best.Word(word).Head == head && s.best.Word(word).Deprel == label {
 			return false
 		}
 		tree := s.best.Clone()
