@@ -141,7 +141,7 @@ func (w *word) isGerund() bool {
 	case "vmod":
 		return !w.head.isClause()
 	case "pcomp":
-		return w.head.head.isNoun()
+		return w.head.head != nil && w.head.head.isNoun()
 	}
 	return !hasAuxiliary(w) && !strings.HasSuffix(w.label, "relcl")
 }

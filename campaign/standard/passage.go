@@ -33,7 +33,11 @@ func (rw *Rewrite) apply(tree *conllu.Sentence) (guessed []int, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	return rules.Apply(tree)
+	wasTree := tree.CheckTree() == nil
+	if guessed, err = rules.Apply(tree); err == nil && wasTree {
+		err = tree.CheckTree()
+	}
+	return guessed, err
 }
 
 // Pass returns a copy of a tree that has passed through the rewrites.

@@ -59,6 +59,8 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 					t.Errorf("the upgrade has lost %s", missing)
 				}
 			}
+			s.prints("standard", `sd-to-ud +2  pass through it`)
+			s.prints("rulings", `On owl as dep: a sample answer`)
 			// Other processors may round otherwise.
 			s.run("parse -o again.conllu latest.conllu")
 			s.prints("eval --json parsed.conllu again.conllu", `"las_full": (100|9\d)`)
