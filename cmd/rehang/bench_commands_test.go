@@ -66,6 +66,9 @@ var jobs = []job{
 	{name: "agree-project", line: "agree", stage: "worked"},
 	{name: "search-project", line: "search --count deprel=nsubj", stage: "worked"},
 	{name: "rewrite-project", line: "rewrite --yes ../titles.grs", stage: "worked", traits: writes},
+	{name: "standard", line: "standard", stage: "worked"},
+	{name: "rulings", line: "rulings add --form of --label case Always.", stage: "worked", traits: writes}, // it checks the gold
+	{name: "guidelines", line: "guidelines --to html", stage: "worked"},
 	{name: "train-project", line: "train --preset quick --fresh", stage: "worked", traits: writes | trains},
 	{name: "check", line: "check", stage: "worked"},
 	{name: "backup", line: "backup ../copy.db", stage: "worked"},

@@ -113,7 +113,8 @@ func newScene(t *testing.T) scene {
 	prop := func(name string) string { return " " + filepath.Join(s.props, name) }
 	copyFile(t, filepath.Join(s.props, "a.conllu"), filepath.Join(s.project, "en_web-ud-dev.conllu"))
 	for _, line := range []string{
-		"init --language en", "import en_web-ud-dev.conllu", "assign ann bob --everyone --batch pilot",
+		"init --language en", "import en_web-ud-dev.conllu", "rewrite --yes" + prop("a.grs"), "rulings add First.", "rulings add Second.",
+		"assign ann bob --everyone --batch pilot",
 		"import --as ann" + prop("a.conllu"), "import --as bob" + prop("second.conllu"),
 		"import" + prop("a.ptb"), "convert -o" + prop("converted.conllu") + prop("a.ptb"), "import --as ann" + prop("converted.conllu"),
 		"import" + prop("bobs.txt"), "assign bob", "import" + prop("later.txt"),

@@ -29,7 +29,7 @@ rewrites, or prints the rules that the project has kept of one.
 --one-off stops later trees from passing through a rewrite, and --lasting reverses
 that. Neither changes a tree; 'rehang undo' does. Version 0.1.0 kept no rules, so to
 make one of its rewrites last, name their file too.`,
-		Example: "  rehang standard\n  rehang standard 7\n  rehang standard 7 --one-off",
+		Example: "  rehang standard\n  rehang standard 2\n  rehang standard 2 --one-off",
 		Args:    cobra.MaximumNArgs(2),
 		RunE: onProject(func(cmd *cobra.Command, p *campaign.Project, args []string) error {
 			std, err := p.Standard()
