@@ -59,8 +59,12 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 					t.Errorf("the upgrade has lost %s", missing)
 				}
 			}
-			s.prints("standard", `sd-to-ud +2  pass through it`)
+			s.prints("standard", `sd-to-ud +\d+  pass through it`)
 			s.prints("rulings", `On owl as dep: a sample answer`)
+			if folder.Name() != "1" {
+				s.prints("rulings 2", `(?s)Reworded\..*First\..*Waiting`)
+				s.prints("status --json", `(?s)"unapproved": 1,.*"sent_back": 1,`)
+			}
 			// Other processors may round otherwise.
 			s.run("parse -o again.conllu latest.conllu")
 			s.prints("eval --json parsed.conllu again.conllu", `"las_full": (100|9\d)`)
@@ -89,6 +93,12 @@ func lostRecord(t *testing.T, old, now string) string {
 			s.Copies = nil
 			if s.File == "" || isOldWork[s.File] {
 				s.File, s.Imported = "", 0
+			}
+		}
+		if step := line.Step; step != nil {
+			step.Rewrite = nil
+			for i := range step.Files {
+				step.Files[i].Standard = 0
 			}
 		}
 		if step := line.Step; step != nil && step.Work != nil {
@@ -128,12 +138,15 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	used := map[string]bool{"Step.Staging": true} // a dump has no unfinished step
+	used := map[string]bool{"Step.Staging": true, "Step.Rules": true} // a dump has no unfinished step, and only format 1 had the other
 	for action := treebank.Edit; action <= treebank.Bulk; action++ {
 		used[fmt.Sprint("action ", action)] = false
 	}
-	for kind := treebank.Flag; kind <= treebank.Withdraw; kind++ {
+	for kind := treebank.Flag; kind <= treebank.SendBack; kind++ {
 		used[fmt.Sprint("note ", kind)] = false
+	}
+	for hold := treebank.NeedsApproval; hold <= treebank.SentBack; hold++ {
+		used[fmt.Sprint("hold ", hold)] = false
 	}
 	for text := range strings.Lines(dump) {
 		var line dumpLine
@@ -145,6 +158,8 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 			used[fmt.Sprint("action ", line.Revision.Action)] = true
 		} else if line.Note != nil {
 			used[fmt.Sprint("note ", line.Note.Kind)] = true
+		} else if line.Sentence != nil {
+			used[fmt.Sprint("hold ", line.Sentence.Held)] = true
 		}
 	}
 	maps.DeleteFunc(used, func(_ string, used bool) bool { return used })
@@ -193,15 +208,29 @@ func writeFixture(t *testing.T, dir string) {
 	stranger := &conllu.Sentence{Words: []conllu.Word{{Form: "Elsewhere", Deprel: "root"}}} // in no file of the project's
 	write("b.conllu", append(sample.Second()[:6:6], stranger))
 	write("gold.conllu", gold[6:])
+	for _, name := range []string{"Owl", "Frog"} { // for the rewrite to change
+		write(name+".conllu", []*conllu.Sentence{{Words: []conllu.Word{{Form: name, Head: 2, Deprel: "vocative"}, {Form: "wait", Deprel: "root"}}}})
+	}
+	for name, label := range map[string]string{"Waiting": "nsubj", "Breaking": "subject", "Returning": "obj"} { // to be held
+		write(name+".conllu", []*conllu.Sentence{{Comments: []string{"# sent_id = " + name}, Words: []conllu.Word{
+			{Form: name, UPOS: "NOUN", Head: 2, Deprel: label}, {Form: "helps", UPOS: "VERB", Deprel: "root"},
+		}}})
+	}
 	run("init --scheme sd --language xx", "import ptb-traces-gapping.ptb", "rewrite --yes sd-to-ud",
 		"import a.conllu", "import --gold gold.conllu", "assign ann bob --everyone --scratch 30", "assign cyd --practice --words 20",
 		"import --as ann a.conllu", "import --as bob b.conllu", "import conllu-plus.conllu heads-unset.conllu", "import text.txt")
 	s.annotate(gold[0].ID())
 	write("a.conllu", gold[:len(gold)-1])
-	s.must(os.WriteFile(s.path("rehang.toml"), []byte(strings.Replace(s.read("rehang.toml"), `order = "corpus"`, `order = "uncertain"`, 1)), 0o666))
-	run("import a.conllu", "rewrite --yes guess.grs", "train --preset quick", "train --preset quick", "parse", "assign dee", "undo",
-		"backup rehang.db.gz", "backup --text dump.jsonl.gz",
-		"export gold -o gold.out", "export latest -o latest.conllu", "parse -o parsed.conllu latest.conllu")
+	settings := strings.NewReplacer(`order = "corpus"`, `order = "uncertain"`, "\napproval = []", "\napproval = [\"eve\"]")
+	s.must(os.WriteFile(s.path("rehang.toml"), []byte(settings.Replace(s.read("rehang.toml"))), 0o666))
+	run("import --as eve --add Waiting.conllu Breaking.conllu Returning.conllu",
+		"rulings add --pattern pattern{H-[nsubj]->D} --node D --label nsubj --against deprel=aux:pass --sentence Waiting --word 1 First.",
+		"rulings edit 2 Reworded.", "rulings add Second.", "rulings withdraw 3")
+	s.sendBack("Returning", "eve")
+	run("import a.conllu", "rewrite --yes guess.grs", "import Owl.conllu", "import --rewrites none Frog.conllu", "rewrite --yes --one-off guess.grs",
+		"train --preset quick", "train --preset quick", "parse", "assign dee", "undo",
+		"export gold -o gold.out", "export latest -o latest.conllu", "parse -o parsed.conllu latest.conllu",
+		"backup rehang.db.gz", "backup --text dump.jsonl.gz")
 
 	models, err := filepath.Glob(s.path("models/*.model"))
 	s.must(err)
@@ -218,16 +247,28 @@ func writeFixture(t *testing.T, dir string) {
 	}
 }
 
-// annotate does at one sentence, and the next, all that people do in the editor.
-func (s site) annotate(sentID string) {
+func (s site) find(sentID string) (*campaign.Project, treebank.ID) {
 	p, err := campaign.Open(s.dir)
 	s.must(err)
 	ids, err := p.Find(sentID)
 	s.must(err)
+	return p, ids[0]
+}
+
+func (s site) sendBack(sentID, to string) {
+	p, id := s.find(sentID)
+	lead := sitting.Begin(p, "lead", campaign.Adjudicator)
+	defer lead.Close()
+	s.must(lead.Note(id, treebank.Note{Kind: treebank.SendBack, To: to, Word: 1, Text: "a sample note"}))
+}
+
+// annotate does at one sentence, and the next, all that people do in the editor.
+func (s site) annotate(sentID string) {
+	p, id := s.find(sentID)
 	ann, lead := sitting.Begin(p, "ann", campaign.Annotator), sitting.Begin(p, "lead", campaign.Adjudicator)
 	defer ann.Close()
 	defer lead.Close()
-	task, err := ann.Open(ids[0])
+	task, err := ann.Open(id)
 	s.must(err)
 	s.must(act(ann, task.ID, task.Sentence, []treebank.Action{treebank.Edit, treebank.Undo, treebank.Redo, treebank.Edit, treebank.Finish}))
 	for kind := treebank.Withdraw; kind > treebank.Flag; kind-- {
