@@ -4,11 +4,15 @@ package converter
 func (s *sentence) adjustSD(lex lexicon) {
 	s.joinMultiwords(lex, SD)
 	for w := range s.all() {
+		if w.isUnderLeaf() {
+			w.moveTo(w.head.head)
+		}
 		switch w.label {
 		case "auxpass":
 			markPassiveSubject(w.head)
 		case "advmod", "discourse", "neg", "prep", "advcl", "mark", "tmod":
 			s.moveToConjunct(w)
+			s.raiseFromDirection(w)
 		case "ccomp", "parataxis":
 			s.demoteFiller(w)
 		case "dep": // a citation such as [3] supports a statement
@@ -34,6 +38,14 @@ func (s *sentence) adjustSD(lex lexicon) {
 			}
 		}
 	}
+}
+
+// isUnderLeaf reports whether the head of w is a word that takes no such dependent: "gave up [on it]", "oh [well]".
+func (w *word) isUnderLeaf() bool {
+	if w.head.label == "prt" {
+		return w.id > w.head.id && w.label != "conj" && w.label != "cc" && w.label != "punct"
+	}
+	return w.head.label == "discourse" && w.label == "discourse"
 }
 
 // markPassiveSubject relabels the subject of a passive verb, unless it goes with a copula further out.
@@ -63,6 +75,10 @@ func (s *sentence) moveToConjunct(w *word) {
 	for next.label == "advmod" || next.label == "discourse" || next.label == "prep" {
 		next = next.nextWord()
 	}
+	if s.opens(w, next) {
+		w.moveTo(next)
+		return
+	}
 	if next.label != "conj" && next.label != "parataxis" || w.nextWord().label == "cc" {
 		return
 	}
@@ -76,11 +92,35 @@ func (s *sentence) moveToConjunct(w *word) {
 	}
 }
 
+// opens reports whether w is the start of its later sister, with no conjunction: "birds, [especially] owls", "[not] because".
+func (s *sentence) opens(w, next *word) bool {
+	adjacent := w.nextWord() == next && next != nobody
+	switch {
+	case next.label == "appos" && (w.label == "advmod" || w.label == "discourse") && s.at(w.leftmost(), -1).label == "punct":
+		return true
+	case w.lower == "so" || w.lower == "then":
+		return adjacent && w.label == "advmod" && (next.label == "parataxis" || next.label == "advcl")
+	case w.lower == "not":
+		return w.next == next && next.label == "advcl" && !s.at(w, -1).isVerb()
+	}
+	return adjacent && w.label == "discourse" && (w.isFiller() || w.lower == "like")
+}
+
+// raiseFromDirection attaches both parts of "went back to work" to the verb.
+func (s *sentence) raiseFromDirection(w *word) {
+	if h := w.head; w.label == "prep" && w.id > h.id && h.label == "advmod" && h.head.isVerb() && w.lower != "of" && w.lower != "from" {
+		switch h.lower {
+		case "back", "up", "down", "out", "over":
+			w.moveTo(h.head)
+		}
+	}
+}
+
 // demoteFiller makes "I mean" or "you know," depend on the clause that follows it.
 func (s *sentence) demoteFiller(clause *word) {
 	verb := clause.head
 	subject := s.at(verb, -1)
-	isFiller := subject.lower == "i" && verb.lower == "mean" || subject.lower == "you" && verb.lower == "know" && s.at(verb, 1).tag == ","
+	isFiller := subject.lower == "i" && verb.lower == "mean" || subject.lower == "you" && verb.lower == "know" && (s.at(verb, 1).tag == "," || verb.head.id == 0)
 	if isFiller && verb.id < clause.id && !verb.has("aux") && !clause.has("mark") {
 		clause.promote(verb, "parataxis", fillerRule, func(d *word) bool { return d == subject })
 	}

@@ -38,6 +38,8 @@ func mayModifyAuxiliary(w *word) bool {
 
 func conformingSDLabel(w *word) string {
 	switch {
+	case w.label == "conj" && w.id < w.head.id:
+		return "parataxis"
 	case (w.label == "dobj" || w.label == "nn") && (w.tag == "IN" || w.tag == "TO") && w.has("pobj"):
 		return "prep"
 	case w.label == "nn" && w.has("possessive"):
@@ -101,6 +103,8 @@ func conformingUDLabel(w *word) string {
 		return choose(w.label == "flat", "compound", "parataxis")
 	case w.label == "aux" && w.tag == "TO":
 		return "mark"
+	case (isAuxiliaryLabel(w.label) || w.label == "aux:pass") && w.moved && !fits(w.label, w):
+		return "dep"
 	case w.label == "fixed" && w.isName():
 		return "flat"
 	case w.label == "advmod" && nominal && !w.has("fixed"):

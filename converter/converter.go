@@ -92,7 +92,7 @@ func (c *Converter) newJob() *job {
 }
 
 // revision counts the changes to the steps written in Go that alter their output.
-const revision = 3
+const revision = 4
 
 // Version identifies what c does, as in "ud-3fa1c09e". It changes with the
 // rules, the word lists and the learned data, but not with comments or layout.

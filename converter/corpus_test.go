@@ -59,11 +59,12 @@ func TestAccuracyOnGUM(t *testing.T) {
 			system = append(system, convert(t, builtin(t, c.options), tree).Sentence)
 		}
 		words, all := agreement.Evaluate(gold, system, agreement.Options{NoPunct: true}), agreement.Evaluate(gold, system, agreement.Options{})
-		dep := 100 * float64(all.Labels["dep"].System) / float64(all.Words())
-		t.Logf("%s, rules only %v: LAS %.2f, with punctuation %.2f, dep %.2f%%, UPOS %.2f",
-			c.options.Scheme, c.options.RulesOnly, words.LASFull.F1(), all.LASFull.F1(), dep, all.UPOS.F1())
-		if words.LASFull.F1() < c.las || all.LASFull.F1() < c.withPunct || dep >= 0.7 {
-			t.Errorf("want LAS %v, with punctuation %v, and dep under 0.7%%", c.las, c.withPunct)
+		deps := all.Labels["dep"] // the gold has it too, for citations and repairs
+		dep, wrongDep := 100*float64(deps.System)/float64(all.Words()), 100*float64(deps.System-deps.Correct)/float64(all.Words())
+		t.Logf("%s, rules only %v: LAS %.2f, with punctuation %.2f, dep %.2f%% (wrong %.2f%%), UPOS %.2f",
+			c.options.Scheme, c.options.RulesOnly, words.LASFull.F1(), all.LASFull.F1(), dep, wrongDep, all.UPOS.F1())
+		if words.LASFull.F1() < c.las || all.LASFull.F1() < c.withPunct || wrongDep >= 0.7 {
+			t.Errorf("want LAS %v, with punctuation %v, and wrong dep under 0.7%%", c.las, c.withPunct)
 		}
 	}
 }

@@ -91,7 +91,7 @@ const minDoubt = -3.3
 
 func (s *sentence) margin(p pass, w *word) float32 {
 	switch {
-	case p == labelPass && !fitsDirection(w.label, w):
+	case p == labelPass && !fits(w.label, w):
 		return -1000
 	case p == labelPass && w.moved:
 		return 0
@@ -187,12 +187,23 @@ func (c *corrector) list(p pass, s *sentence, w *word) {
 		c.features = conjoin(conjoin(c.features, c.arc, w.labelKey), c.arc[:coreFeatures], keepKey+1)
 		add(option{label: w.label})
 		for _, label := range c.header.Confusions[w.label] {
-			if fitsDirection(label, w) && !isTaken(label, w) {
+			if fits(label, w) && !isTaken(label, w) {
 				c.features = conjoin(c.features, c.arc, hash(label))
 				add(option{label: label})
 			}
 		}
 	}
+}
+
+// fits reports whether the corrector may leave w with a label.
+func fits(label string, w *word) bool {
+	switch label {
+	case "aux", "auxpass", "aux:pass":
+		return w.in(auxiliaries) || w.tag == "MD" || w.tag == "TO"
+	case "cop":
+		return w.in(beForms)
+	}
+	return fitsDirection(label, w)
 }
 
 // fitsDirection reports whether w is on the side of its head that the label asks for.

@@ -58,7 +58,7 @@ func number(f []uint32, from int, first uint32) []uint32 {
 // describe works out the keys of all words.
 func (s *sentence) describe() {
 	for w := range s.all() {
-		lexical := w.lists &^ (xcompVerbs | xcompObjectVerbs)
+		lexical := w.lists &^ (xcompVerbs | xcompObjectVerbs | askingVerbs)
 		w.formKey, w.tagKey, w.labelKey = w.key, hash(w.tag), hash(w.label)
 		w.classKey = mix4(hash(w.tag[:min(2, len(w.tag))]), w.shape, uint32(lexical), uint32(lexical>>32))
 		w.suffixKey = mix(w.endingKey, w.tagKey)

@@ -39,6 +39,9 @@ func (j *job) restoreTraces() {
 			j.addGhost(t.site, gap{filler: moved})
 		case t.kind == "*T*" && (wh || isArgument(moved)), t.kind == "*ICH*", t.kind == "*RNR*":
 			if wh {
+				if t.site.Next != nil && tagged(t.site, "-SBJ") && category(t.site.Parent) == "SQ" && t.site.Prev == nil && child(t.site.Parent, "VP") == nil {
+					j.wrap("VP", t.site.Next, t.site.Parent.Last)
+				}
 				moved.Parent.Label += "-WH"
 				moved.Label = category(moved)[2:] + t.site.Label[len(category(t.site)):] + "-WH"
 			} else if t.kind == "*T*" {
@@ -180,6 +183,7 @@ func (j *job) lower(wh, body *penn.Node) {
 			at = gap
 		}
 	case "NP":
+		j.restoreVerbPhrase(body)
 		found := j.nominalGap(body)
 		if vp := body.First; category(clause) == "SBARQ" && category(vp) == "VP" && j.wordOf(vp.First).in(beForms) && category(vp.First.Next) == "NP" {
 			vp.First.Next.Label += "-SBJ" // what is your name
@@ -195,6 +199,18 @@ func (j *job) lower(wh, body *penn.Node) {
 	wh.Label = cat + at.function + "-WH"
 	wh.Detach()
 	at.parent.Insert(wh, at.before)
+}
+
+// restoreVerbPhrase brackets the verb and its complements in a question that asks for the
+// subject, which some trees leave flat: "who [is hungry]", "which engine [needs oil]".
+func (j *job) restoreVerbPhrase(body *penn.Node) {
+	verb := j.wordOf(body.First)
+	if category(body) != "SQ" || !verb.isVerb() || child(body, "VP") != nil {
+		return
+	}
+	if noun := child(body, "NP"); noun == nil || !verb.in(beForms) && (!verb.in(auxiliaries) && verb.tag != "MD" || verb.tag != "MD" && j.firstWord(noun).tag != "PRP") {
+		j.wrap("VP", body.First, body.Last)
+	}
 }
 
 // A place is where a gap is: among the children of parent, before a child or at the end.

@@ -82,6 +82,9 @@ func (j *job) toSD() error {
 	if j.hasTraces || j.hasSplits || j.counts.Markup > 0 {
 		j.prune(root)
 	}
+	if !j.handmade && !j.hasRepairs && !j.hasSplits {
+		j.bracketRepairs()
+	}
 	if j.hasRepairs {
 		j.setRepairsAside(root.First)
 	}

@@ -224,7 +224,7 @@ func (t *trainer) right(p pass, ls lesson, w *word) int {
 	}
 	best, bestGain := 0, 0
 	for i, o := range t.options {
-		if gain := ls.swapGain(w, o); i > 0 && gain > bestGain {
+		if gain := ls.swapGain(w, o); i > 0 && gain > 0 && gain >= bestGain { // of equals, the later takes all dependents along
 			best, bestGain = i, gain
 		}
 	}

@@ -52,6 +52,7 @@ const (
 	quantifiers
 	connectiveStarts // the first words of multiword expressions
 	adverbStarts
+	askingVerbs
 )
 
 // listNames are their names in words.rules.
@@ -97,6 +98,7 @@ var listNames = map[lists]string{
 	quantifiers:         "quantifiers",
 	connectiveStarts:    "multiword-connectives",
 	adverbStarts:        "multiword-adverbs",
+	askingVerbs:         "asking-verbs",
 }
 
 // A lexicon says which lists a word in lower case is in.

@@ -47,8 +47,10 @@ func (s *sentence) analyse(w *word, upos string) (lemma, feats string) {
 		return s.analyseModifier(w, upos)
 	case "NUM":
 		return analyseNumber(w)
+	case "PRON", "DET": // UD wants a PronType of each
+		return w.lower, choose(w.isWh(), "PronType=Int", choose(strings.HasPrefix(w.tag, "PRP"), "PronType=Prs", "PronType=Ind"))
 	case "PUNCT", "SYM", "X":
-		return choose(w.lower == "'", "'", w.whole), ""
+		return w.whole, ""
 	}
 	return w.lower, ""
 }

@@ -23,6 +23,9 @@ func (s *sentence) joinMultiword(first *word, expressions []multiword, scheme Sc
 		if !slices.EqualFunc(words[1:], m.rest, func(w word, text string) bool { return w.lower == text }) {
 			continue
 		}
+		if first.lower == "that" && !isPunctuation(s.at(first, 2).tag) {
+			continue
+		}
 		if top := m.top(words); top != nil {
 			label := m.label(top, &words[len(words)-1])
 			if top != first {
@@ -45,7 +48,7 @@ func (s *sentence) joinMultiword(first *word, expressions []multiword, scheme Sc
 // top returns the word whose arc the expression takes over, or nil if the words are not the expression here.
 func (m multiword) top(words []word) (top *word) {
 	first, last := &words[0], &words[len(words)-1]
-	if first.tag == "RP" || first.lower == "that" && last.label == "cop" || last.label == "aux" && !m.adverb || first.lower == "so" && last.label != "mark" {
+	if first.tag == "RP" || last.label == "aux" && !m.adverb || first.lower == "so" && last.label != "mark" {
 		return nil
 	}
 	inside := func(w *word) bool { return first.id <= w.id && w.id <= last.id }

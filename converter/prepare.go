@@ -1,6 +1,7 @@
 package converter
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,6 +29,9 @@ func (j *job) prepare(n *penn.Node) {
 		return
 	}
 	j.retagChildren(n)
+	j.openConjunctions(n)
+	openRuns(n)
+	j.groupCitations(n)
 	switch cat := category(n); cat {
 	case "VP", "S":
 		separatePrepositions(n)
@@ -37,16 +41,23 @@ func (j *job) prepare(n *penn.Node) {
 		separatePrepositions(n)
 		j.groupHyphenated(n)
 		j.groupGreeting(n)
-		j.groupInNominal(n)
-		j.groupConjuncts(n, "NP")
-		j.groupNames(n)
+		j.groupNominal(n)
 	case "QP", "ADJP", "ADVP":
 		j.groupHyphenated(n)
 		j.groupInModifier(n)
 		j.groupConjuncts(n, cat)
 	default:
 		j.groupHyphenated(n)
+		j.groupLooseNominals(n)
+		j.groupLoosePrepositions(n)
 	}
+}
+
+func (j *job) groupNominal(n *penn.Node) {
+	j.groupInNominal(n)
+	j.groupAbbreviated(n)
+	j.groupConjuncts(n, "NP")
+	j.groupNames(n)
 }
 
 // recategorise gives a phrase the label that its contents call for.
@@ -55,10 +66,14 @@ func (j *job) recategorise(n *penn.Node) {
 	switch cat := category(n); {
 	case cat == "S":
 		j.markNonFinite(n)
+	case cat == "NP" && first == last && first.Label == "NP" && first.First == first.Last && j.wordOf(first.First).lower == "it":
+		n.Label += "-EXP" // the bracket is left from the trace of an extraposed clause
 	case cat == "ADVP" && first == last && first.Label == "UH":
 		n.Label = "INTJ"
-	case cat == "ADVP" && first.Label == "IN" && first.Next == last && (last.Label == "DT" || last.Label == "NN" || last.Label == "NP"):
+	case cat == "ADVP" && first.Label == "IN" && first.Next == last && (j.wordOf(last).lower == "once" || last.Label == "DT" || last.Label == "NN" || last.Label == "NP"):
 		n.Label = "PP" + n.Label[len(cat):] // at all
+	case cat == "ADVP" && first != last && j.wordOf(last).isNoun() && (first.Label == "DT" || j.wordOf(last).in(timeNouns) && !j.wordOf(first).isAdverb()):
+		n.Label = "NP" + cmp.Or(n.Label[len(cat):], choose(j.wordOf(last).in(timeNouns), "-TMP", "-ADV")) // every week
 	case cat == "SBAR" && first.Next == last && j.takesClause(first, last):
 		n.Label = "PP" + n.Label[len(cat):]
 	case cat == "PP" && first.Label == "VBN" && first != last && n.Parent.First.Next != n:
@@ -68,6 +83,10 @@ func (j *job) recategorise(n *penn.Node) {
 		n.Label = category(last) // like, a lot
 	case cat == "ADJP" && first != last && last.Prev.Label == "HYPH" && j.wordOf(last).isNoun() && category(n.Parent) == "NP":
 		n.Label = "NML" // long-term
+	case cat == "ADJP" && first != last && j.wordOf(last).isCommonNoun() && (j.wordOf(last.Prev).isAdjective() || j.wordOf(last.Prev).isNoun()):
+		n.Label = choose(category(n.Parent) == "NP", "NML", "NP") // high quality
+	case cat == "INTJ" && j.wordOf(last).isCommonNoun() && j.wordOf(first).isAdjective():
+		n.Label = "NP" // good morning
 	}
 }
 
@@ -226,7 +245,7 @@ func (j *job) markNonFinite(clause *penn.Node) {
 		case w.tag == "VB":
 			clause.Label += "-BARE"
 		case w.isVerb():
-		case category(c) == "VP" || category(c) == "S" && c.Parent == clause && child(clause, "VP") == nil:
+		case category(c) == "VP" || category(c) == "S" && (c.Parent == clause && child(clause, "VP") == nil || c.Prev == nil && c.Parent != clause):
 			c = c.First
 			continue
 		default:

@@ -1,6 +1,10 @@
 package converter
 
-import "rehang/converter/penn"
+import (
+	"strings"
+
+	"rehang/converter/penn"
+)
 
 // What a speaker breaks off and says again is under EDITED in Switchboard and
 // OntoNotes. It is converted apart from the rest, whose rules then see a fluent
@@ -43,12 +47,6 @@ func (j *job) setAside(edited, next *penn.Node) {
 	} else if next != nil && (category(next) == category(first) || j.firstWord(next).lower == j.firstWord(first).lower) {
 		r.place = next
 	}
-	// One word that is said again depends on its repetition, whatever that is part of.
-	for again := r.place; first == last && first.IsTag() && again != nil; again = again.First {
-		if j.wordOf(again).lower == j.wordOf(first).lower {
-			r.place = again
-		}
-	}
 	edited.Detach()
 	j.tree.Root.Append(edited)
 	j.repairs = append(j.repairs, r)
@@ -58,8 +56,35 @@ func (j *job) setAside(edited, next *penn.Node) {
 func (j *job) attachRepairs() {
 	for _, r := range j.repairs {
 		w, head := j.wordOf(r.edited), j.wordOf(r.place)
-		if w.id > 0 && head.id > 0 && !w.dominates(head) {
+		if w.id <= 0 {
+			continue
+		}
+		if again := j.repetition(w, j.firstWord(r.edited), w.rightmost()); again != nil {
+			head = again
+		}
+		if head.id > 0 && !w.dominates(head) {
 			w.moveTo(head)
 		}
 	}
+}
+
+// repetition returns the word that replaces w, the head of a false start from first to last, or nil.
+func (s *sentence) repetition(w, first, last *word) *word {
+	var start *word
+	for i := 1; i <= longestRepair; i++ {
+		again := s.at(last, i)
+		if again.lower == w.lower && !w.cut || w.cut && !again.cut && strings.HasPrefix(again.lower, w.lower[:len(w.lower)-1]) {
+			if w != first && isAuxiliaryLabel(again.label) {
+				return again.head
+			}
+			return again
+		}
+		if start == nil && again.lower == first.lower {
+			start = again
+		}
+	}
+	if start != nil {
+		return start.head
+	}
+	return nil
 }

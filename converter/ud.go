@@ -28,7 +28,7 @@ func (s *sentence) toUD(lex lexicon) {
 		case w.in(beForms) && w.first != nil && w.isVerb():
 			s.demoteCopula(w)
 		case w.label == "mwe" && w.head.lower == "at": // "at least" is an ordinary phrase
-			w.label = "pobj"
+			w.label, w.head.label = "pobj", "prep"
 		case w.label == "mwe" && w.id < w.head.id:
 			w.promote(w.head, "mwe", udFixed, nil)
 		case w.label == "goeswith" && w.id < w.head.id:
@@ -68,6 +68,13 @@ func (s *sentence) toUD(lex lexicon) {
 // prepositional phrase, an adverb or a clause.
 func (s *sentence) demoteCopula(be *word) {
 	if be.has("expl") || be.label == "cop" || be.label == "aux" || be.label == "auxpass" || be.label == "mwe" {
+		return
+	}
+	if like := s.at(be, 1); like.lower == "like" && like.tag != "IN" && like.head == be && be.subject() != nil && like.label == "prep" {
+		for d := range like.deps() { // I was like, "no"
+			d.attach(be, choose(d.label == "punct", "punct", "ccomp"), udCopula)
+		}
+		like.label = "prt"
 		return
 	}
 	var predicate *word
@@ -134,15 +141,21 @@ func (s *sentence) demotePreposition(object *word) {
 		return
 	}
 	label := choose(object.isClause() && !object.has("det"), "mark", "case")
+	elliptical := (prep.lower == "as" || prep.lower == "than") && prep.first == object && // as soon as possible
+		(object.isAdjective() && !object.has("det") || object.label == "pcomp" && object.tag == "IN")
 	if object.label == "pcomp" {
 		if inner := object.dep("pobj"); inner != nil { // from behind the door
 			s.demotePreposition(inner)
 			object, label = inner, "case"
 		}
 	}
+	if elliptical {
+		label = "mark"
+	}
 	firstConjunct := object.id
 	object.promote(prep, label, udCase, func(d *word) bool {
-		return d.label == "mwe" || d.label == "goeswith" || (d.label == "conj" || d.label == "cc") && d.id < firstConjunct && d.id > prep.id
+		repeated := d.lower == prep.lower && d.first == nil && d.rule.ud == "reparandum"
+		return repeated || d.label == "mwe" || d.label == "goeswith" || (d.label == "conj" || d.label == "cc") && d.id < firstConjunct && d.id > prep.id
 	})
 	if label == "mark" && object.label == "prep" {
 		object.label = "prepc"
@@ -188,7 +201,8 @@ func raiseSubject(clause *word) {
 func extrapose(it *word) {
 	h := it.head
 	for d := range h.deps() {
-		marked := tagged(d.phrase, "-EXP")
+		marked := tagged(d.phrase, "-EXP") ||
+			tagged(it.phrase, "-EXP") && (d.label == "ccomp" || d.label == "xcomp" && !h.in(linkingVerbs) || d.label == "vmod" || d.label == "advcl" && d.has("aux") && d.dep("aux").tag == "TO")
 		if d.id < h.id || d.label != "ccomp" && d.label != "xcomp" && !marked {
 			continue
 		}
@@ -208,16 +222,51 @@ func extrapose(it *word) {
 	}
 }
 
-// headFreeRelative makes the wh-phrase the head in "I ate what you cooked". The
-// English treebanks treat most embedded questions in the same way.
+// isQuestion reports whether a wh-clause that is a verb's complement is an indirect question. A treebank
+// says that it is not with the tag NOM. With no tags, it is after a verb that takes no free relative:
+// after such as "see" and "learn", the English treebanks mostly have one.
+func (s *sentence) isQuestion(clause *word) bool {
+	if s.handmade && clause.phrase != nil && clause.head.in(clauseVerbs|sayingVerbs|askingVerbs) {
+		return !tagged(clause.phrase, "-NOM")
+	}
+	return clause.head.in(askingVerbs)
+}
+
+// headFreePredicate makes a free relative of "look at what it is", where the wh-word is a head already.
+func (s *sentence) headFreePredicate(wh, cop *word) {
+	switch {
+	case wh.label == "ccomp" && !s.isQuestion(wh):
+		wh.label = "dobj"
+	case wh.label == "prepc":
+		wh.label = "prep"
+	case wh.label != "prep" && wh.label != "dobj":
+		return
+	}
+	cop.attach(wh, "rcmod", udRelative)
+	subject := wh.subject()
+	for d := range wh.deps() {
+		if d.label == "mark" {
+			d.label = "case"
+		} else if d != cop && d.id >= subject.id {
+			d.moveTo(cop)
+		}
+	}
+}
+
+// headFreeRelative makes the wh-phrase the head in "I ate what you cooked".
 func (s *sentence) headFreeRelative(wh *word) {
 	if wh.lower == "that" || wh.lower == "which" || wh.lower == "whether" || wh.label == "mark" {
 		return
 	}
+	first := wh.id
 	if next := wh.head; next.id > wh.id && (wh.label == "det" || wh.lower == "how" && next.id == wh.id+1 && !next.isVerb() && !next.has("cop")) {
 		if wh = next; wh.label == "amod" {
 			wh = wh.head
 		}
+	}
+	if cop := wh.dep("cop"); cop != nil && cop.id > wh.id && wh.subject() != nil && wh.subject().id < cop.id && wh.head.id > 0 && wh.leftmost().id >= first-1 {
+		s.headFreePredicate(wh, cop)
+		return
 	}
 	clause := wh.head
 	for clause.id > wh.id && clause.head.id > wh.id && (clause.label == "xcomp" || clause.label == "ccomp") {
@@ -229,11 +278,12 @@ func (s *sentence) headFreeRelative(wh *word) {
 	label := clause.label
 	switch cop := clause.dep("cop"); {
 	case cop != nil && cop.id < wh.id, label == "root" && clause.subject() == nil && s.at(wh, 1).tag == "TO":
+	case label == "conj" && clause.head.isWh() && clause.head.has("rcmod"): // who we are and where we go
 	case label == "csubj" || label == "csubjpass":
 		label = "n" + label[1:]
 	case label == "prepc":
 		label = "prep"
-	case (label == "ccomp" || label == "xcomp") && clause.id > clause.head.id && !clause.head.in(sayingVerbs) && clause.leftmost().id >= wh.leftmost().id:
+	case (label == "ccomp" || label == "xcomp") && clause.id > clause.head.id && !s.isQuestion(clause) && clause.leftmost().id >= wh.leftmost().id:
 		label = "dobj"
 	default:
 		return
@@ -248,7 +298,9 @@ func (s *sentence) headFreeRelative(wh *word) {
 			d.attach(wh.head, "obl", udRelative)
 		}
 	}
-	wh.promote(clause, relation, udRelative, func(d *word) bool { return d.id > wh.id })
+	wh.promote(clause, relation, udRelative, func(d *word) bool {
+		return d.id > wh.id && (d.label != "conj" && d.label != "cc" || d.phrase == nil || category(d.phrase.Parent) != "SBAR")
+	})
 	wh.label, wh.guessed = label, true
 	for d := range wh.deps() {
 		if d.label == "mark" && label == "prep" {

@@ -36,6 +36,13 @@ func (s *sentence) udLabel(w *word) string {
 		return choose(w.head.isVerb() || w.head.isAdverb(), "advcl:relcl", "acl:relcl")
 	case "tmod", "npadvmod":
 		return choose(modifiesNominal(w), "nmod:unmarked", "obl:unmarked")
+	case "mark":
+		if w.lower == "so" && w.first == nil && s.at(w, 1).lower != "that" {
+			return "advmod"
+		}
+		if !w.head.isClause() && w.tag == "IN" && (w.head.isNoun() || w.head.tag == "PRP") && w.phrase != nil && category(w.phrase.Parent) != "SBAR" {
+			return "case"
+		}
 	case "nn":
 		if w.in(months) && w.id > w.head.id {
 			return "nmod:unmarked"
@@ -49,6 +56,9 @@ func (s *sentence) udLabel(w *word) string {
 		if next := s.at(w, 1); w.tag == "IN" && next == w.head && (next.lower == "least" || next.in(placeAdverbs)) {
 			return "case"
 		}
+		if w.label == "quantmod" && (w.lower == "between" || w.lower == "from") {
+			return "case"
+		}
 		return "advmod"
 	case "neg":
 		return choose(w.tag == "DT" && modifiesNominal(w), "det", "advmod")
@@ -59,7 +69,7 @@ func (s *sentence) udLabel(w *word) string {
 	case "predet":
 		return "det:predet"
 	case "preconj":
-		return "cc:preconj"
+		return choose(w.lower == "only" || w.lower == "just", "advmod", "cc:preconj")
 	case "prt":
 		return "compound:prt"
 	case "mwe":
@@ -78,7 +88,7 @@ func isAddressee(w *word) bool {
 }
 
 func (s *sentence) prepositionalLabel(w *word) string {
-	if !w.head.isAdjective() && modifiesNominal(w) {
+	if (!w.head.isAdjective() || w.phrase != nil && category(w.phrase.Parent) == "NP" && !w.head.has("cop")) && modifiesNominal(w) {
 		return "nmod"
 	}
 	if by := w.dep("case"); by != nil && by.lower == "by" && w.head.tag == "VBN" && w.tag != "CD" && !w.in(timeNouns) &&
@@ -112,6 +122,9 @@ func modifiesNominal(w *word) bool {
 
 // finishUD makes the changes that depend on the UD labels of other words.
 func (s *sentence) finishUD(w *word) {
+	if w.lower == "not" && (w.head.lower == "only" || w.head.lower == "just") && w.head.label == "advmod" {
+		w.moveTo(w.head.head)
+	}
 	if !w.isSubject() {
 		return
 	}

@@ -1,5 +1,7 @@
 package converter
 
+import "strings"
+
 // flattenName makes the first word of a name its head, unless the name is built
 // like an ordinary noun phrase ("Durham University"). SD has the last word as
 // the head of both kinds. A title before the name is nmod:desc, but a bare
@@ -50,10 +52,17 @@ func (s *sentence) nameStart(last *word) *word {
 // isFlat guesses whether a name has no head of its own.
 func isFlat(first, last *word) bool {
 	switch {
-	case last.in(nameNouns | months | weekdays | titles):
+	case last.in(nameNouns | months | weekdays | titles | streetWords):
 		return false
-	case first.in(givenNames|nameParticles) || last.tag == "FW":
+	case first.in(givenNames|nameParticles) || last.tag == "FW" && (first.capitals > 0) == (last.capitals > 0) && last.id > first.id+1:
 		return true
+	case last.tag == "FW" && last.capitals == 0, first.in(commonNouns | nameAdjectives | regions), first.isShouted() != last.isShouted():
+		return false
+	}
+	for _, ending := range [...]string{"tion", "ing", "ery", "ity", "ence", "ment", "ogy"} {
+		if strings.HasSuffix(last.lower, ending) {
+			return false
+		}
 	}
 	return last.tag != "NNPS" && !last.in(commonNouns) && !last.has("det")
 }

@@ -12,6 +12,8 @@ func (w *word) universalTag() string {
 	switch isNominal := tag == "NOUN" || tag == "PROPN" || tag == "PRON" || tag == "NUM" || tag == "ADJ" || tag == "DET" || tag == "AUX"; {
 	case w.label == "advmod" && tag != "ADJ" && tag != "CCONJ" && tag != "DET" && tag != "PART" && tag != "SYM":
 		return "ADV"
+	case w.label == "expl":
+		return "PRON"
 	case w.label == "case" && isNominal:
 		return "ADP"
 	case w.label == "mark" && (isNominal || tag == "INTJ"):

@@ -1,0 +1,99 @@
+package converter
+
+import (
+	"cmp"
+
+	"rehang/converter/penn"
+)
+
+// groupLooseNominals makes a noun phrase of each run of words that is one, in a
+// phrase of another kind: "(compact fluorescent light)", "[my God] it's hard".
+func (j *job) groupLooseNominals(n *penn.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		var last *penn.Node
+		for d := c; d != nil && d.IsTag(); d = d.Next {
+			w := j.wordOf(d)
+			opens := d == c && (w.tag == "DT" || w.tag == "PRP$")
+			if !opens && !w.isNoun() && w.tag != "FW" && w.tag != "CD" && (!w.isAdjective() || last != nil) {
+				break
+			}
+			if d != c && (w.isNoun() || w.tag == "FW" || w.tag == "CD" && j.wordOf(d.Prev).isNoun()) {
+				last = d
+			}
+		}
+		if last != nil {
+			c = j.wrap("NP", c, last)
+			j.groupNominal(c)
+		}
+	}
+}
+
+// groupLoosePrepositions makes a phrase of a preposition and the noun phrase after it in a fragment: "what [about her]".
+func (j *job) groupLoosePrepositions(n *penn.Node) {
+	if cat := category(n); cat != "FRAG" && cat != "X" && cat != "PRN" && cat != "UCP" && cat != "SBARQ" {
+		return
+	}
+	for c := n.First; c != nil; c = c.Next {
+		if c.Label == "IN" && category(c.Next) == "NP" && category(c.Next.Next) != "VP" {
+			c = j.wrap("PP", c, c.Next)
+		}
+	}
+}
+
+// openConjunctions sets the adverb of "but also" and "and then" beside its conjunction.
+func (j *job) openConjunctions(n *penn.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		if last := c.Last; c.Label == "CONJP" && c.First.Label == "CC" && c.First.Next == last && j.wordOf(last).isAdverb() {
+			c.Unwrap()
+			c = last
+		}
+	}
+}
+
+// groupCitations gives each of "[4] [7]" a phrase of its own, wherever it stands.
+func (j *job) groupCitations(n *penn.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		if j.wordOf(c).form != "[" || c.Next == nil || j.firstWord(c.Next).tag != "CD" {
+			continue
+		}
+		last := c.Next
+		for last != nil && (j.lastWord(last).tag == "CD" || last.Label == "," || last.Label == "SYM" || last.Label == "HYPH") {
+			last = last.Next
+		}
+		if j.wordOf(last).form != "]" {
+			c = cmp.Or(last, n.Last)
+			continue
+		}
+		if c = j.group("PRN", c, last); c == n {
+			n.Label = "PRN"
+			return
+		}
+	}
+	if first := n.First; category(first) == "PRN" && j.firstWord(first).form == "[" && j.lastWord(n).form == "]" && category(first.Next) == "PRN" && n.Parent != j.tree.Root {
+		n.Label = "PRN-RUN"
+	}
+}
+
+// openRuns puts citations that were bracketed together in the place of their phrase.
+func openRuns(n *penn.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		if last := c.Last; c.Label == "PRN-RUN" {
+			c.Unwrap()
+			c = last
+		}
+	}
+}
+
+// groupAbbreviated puts a bracket inside a noun phrase with the words that it glosses: "[second language (L2)] research".
+func (j *job) groupAbbreviated(n *penn.Node) {
+	for c := n.First.Next; c != nil && c.Next != nil; c = c.Next {
+		if category(c) != "PRN" || !continuesNominal(c.Next) || !isNominal(c.Prev) && !isAdjectival(c.Prev) || category(c.Prev) == "NP" {
+			continue
+		}
+		first := c.Prev
+		for letters := j.firstWord(c.First.Next).capitals; letters > 1 && first.Prev != nil && (isNominal(first.Prev) || isAdjectival(first.Prev)) && first.Prev.IsTag(); letters-- {
+			first = first.Prev
+		}
+		c = j.wrap(choose(isNominal(c.Prev), "NML", "ADJP"), first, c)
+	}
+}
