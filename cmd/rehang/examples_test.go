@@ -13,6 +13,7 @@ import (
 
 	"rehang/conllu"
 	"rehang/internal/sample"
+	"rehang/internal/testenv"
 )
 
 var (
@@ -149,7 +150,7 @@ var briefly = map[string]string{"train": "--preset=quick", "suspects": "--no-par
 
 // rightFailure matches what a sound example may still fail with here: the lack of
 // a screen, of someone to ask or of the Hub, or a verdict on the stand-ins.
-var rightFailure = regexp.MustCompile(`needs a terminal|--yes|Failed level|HF_HUB_OFFLINE`)
+var rightFailure = regexp.MustCompile(`needs a terminal|--yes|Failed level|In the way of a release|HF_HUB_OFFLINE`)
 
 func (s scene) run(t *testing.T, command string, args []string) {
 	w := workplace{t, t.TempDir(), "rehang"}
@@ -188,6 +189,10 @@ func (s scene) provide(w workplace, before, arg string) {
 		prop = filepath.Join(s.props, "converted.conllu")
 	}
 	switch _, err := os.Stat(prop); {
+	case before == "--ud-data":
+		if err := os.CopyFS(filepath.Join(w.dir, name), os.DirFS(testenv.UDData())); err != nil {
+			w.tb.Fatal(err)
+		}
 	case before == "-C":
 		w.run("init " + name)
 	case before == "--rules" && strings.HasSuffix(name, "/"):

@@ -26,8 +26,9 @@ func newInventory() *cobra.Command {
 		Long: `An inventory lists a language's features by tag, its subtypes, its auxiliaries and
 its words with spaces. With one, 'validate' checks levels 4 and 5, the editor checks
 them at each key, and neither the editor nor the parser proposes anything else.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: "  rehang inventory fetch\n  rehang inventory draft -o scheme.toml",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newInventoryFetch(), newInventoryDraft())
 	return cmd

@@ -29,12 +29,12 @@ The split follows UD's rules of size, and keeps documents whole. A sentence stay
 the part in which it was first released, or whose file it was imported from, even if
 it is split, joined or renamed. The README is kept, and a data file that has been
 changed by hand is not replaced until the project has that change.`,
-		Example: `  rehang release ../UD_Welsh-Sample
-  rehang release --dry-run --name cy_sample out`,
+		Example: `  rehang release UD_English-Sample
+  rehang release --dry-run --name en_sample out`,
 		Args: cobra.ExactArgs(1),
 		RunE: onProject(f.run),
 	}
-	cmd.Flags().StringVar(&f.Name, "name", "", "the `NAME` with which the files begin, such as cy_sample (default: from DIR and the language)")
+	cmd.Flags().StringVar(&f.Name, "name", "", "the `NAME` with which the files begin, such as en_sample (default: from DIR and the language)")
 	cmd.Flags().BoolVarP(&f.dryRun, "dry-run", "n", false, "write nothing, and fix no sentence's part")
 	cmd.Flags().BoolVar(&f.Resplit, "resplit", false, "forget the parts of earlier releases: only for a treebank that has never been published")
 	return cmd

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,14 +23,19 @@ func TestMain(m *testing.M) {
 // TestScripts runs the transcripts in testdata/script against the program.
 // They find the awkward inputs in $INPUTS and, under [shared], real treebanks
 // in $SHARED. Their Hub is a stand-in, $HUB; $BROKEN_HUB is one that breaks off.
+// $UD_DATA has tiny inventories, which $UD_SERVER serves.
 func TestScripts(t *testing.T) {
 	shared := filepath.Join(testenv.Root(), "..", "shared")
 	whole, broken := tinyHub(t), brokenHub(t, false)
+	lists := httptest.NewServer(http.FileServer(http.Dir(testenv.UDData())))
+	t.Cleanup(lists.Close)
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("INPUTS", testenv.Input(""))
 			env.Setenv("SHARED", shared)
+			env.Setenv("UD_DATA", testenv.UDData())
+			env.Setenv("UD_SERVER", lists.URL)
 			env.Setenv("HUB", whole.URL)
 			env.Setenv("BROKEN_HUB", broken.URL)
 			env.Setenv(starterVariable, filepath.Join(env.WorkDir, "starter.model"))

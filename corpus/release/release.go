@@ -84,14 +84,15 @@ func (z Sizes) Faults() (faults []string) {
 	return faults
 }
 
-// wants returns the words that test or dev should have by UD's advice, given what the parts have so far.
-func (z Sizes) wants(part Part) int {
+// wants returns the words that test or dev should have by UD's advice, given what the parts have so
+// far. A small treebank is all test, unless so much is planned that train would then be too small for good.
+func (z Sizes) wants(part Part, planned int) int {
 	total := z.Total()
 	rest := total - z[Test]
 	switch {
 	case total > large && z[part] == 0:
 		return total / 10
-	case part == Test && total <= 2*least:
+	case part == Test && planned <= 2*least:
 		return total
 	case part == Test || total > large:
 		return least

@@ -103,8 +103,9 @@ type splitting struct {
 
 func split(corpus []Sentence, docs []document, l liberty) *splitting {
 	s := &splitting{corpus: corpus, parts: make([]Part, len(corpus)), sizes: Sizes{}}
+	planned := 0
 	for i, sentence := range corpus {
-		s.parts[i] = sentence.Part
+		s.parts[i], planned = sentence.Part, planned+len(sentence.Words)
 		if sentence.Gold {
 			s.sizes[sentence.Part] += len(sentence.Words)
 		}
@@ -119,7 +120,7 @@ func split(corpus []Sentence, docs []document, l liberty) *splitting {
 	}
 	s.interleave()
 	for _, part := range []Part{Test, Dev} {
-		s.fill(part, s.sizes.wants(part), l >= cutting)
+		s.fill(part, s.sizes.wants(part, planned), l >= cutting)
 	}
 	for _, u := range s.free {
 		s.place(Train, u.sentences...)

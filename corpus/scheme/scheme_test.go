@@ -65,8 +65,8 @@ func summary(faults []Fault) string {
 }
 
 func TestEveryLabelHasAGuidelineAndAnExampleOfItself(t *testing.T) {
-	example := regexp.MustCompile(`^(.+) → ([a-z:]+)\((.+), (.+)\)$`)
-	for name, relations := range map[string]int{UD: 37, SD: 47} {
+	example := regexp.MustCompile(`^(.+) → ([a-z:@]+)\(([^,]+), ([^)]+)\)(, .+)?$`)
+	for name, relations := range map[string]int{UD: 37, SUD: 20, SD: 47} {
 		sc := load(t, name)
 		for _, l := range sc.Labels() {
 			m := example.FindStringSubmatch(l.Example)
@@ -74,7 +74,7 @@ func TestEveryLabelHasAGuidelineAndAnExampleOfItself(t *testing.T) {
 				!strings.Contains("ROOT "+m[1], m[3]) || !strings.Contains(m[1], m[4]) {
 				t.Errorf("%s: %+v", name, l)
 			}
-			if !strings.Contains(l.Name, ":") {
+			if !strings.ContainsAny(l.Name, ":@") {
 				relations--
 			}
 		}

@@ -267,7 +267,7 @@ func (v *Validator) compare(here treebank.Place, f *finding) {
 	if f.parallel != "" {
 		v.compareParallel(here, f.parallel, fault)
 	}
-	// A corpus has DEPS throughout, or nowhere. Only the first breach is reported.
+	// A corpus has one of each pair, or the other. Only the first breach is reported.
 	exclusive := func(is bool, first, other **treebank.Place, check, message string) {
 		if is && *first == nil {
 			*first = new(here)
@@ -278,13 +278,8 @@ func (v *Validator) compare(here treebank.Place, f *finding) {
 	}
 	exclusive(f.enhanced, &v.enhanced, &v.plain, "edeps-only-sometimes", "this sentence has DEPS, but %v has none")
 	exclusive(!f.enhanced, &v.plain, &v.enhanced, "edeps-only-sometimes", "this sentence has no DEPS, but %v has")
-	if f.emptyNode && v.orphan != nil {
-		fault("empty-node-after-eorphan", "this sentence has an empty node, but %v has orphan in DEPS instead", *v.orphan)
-	}
-	if f.emptyNode && v.emptyNode == nil {
-		v.emptyNode = new(here)
-	}
-	if f.orphan && v.emptyNode != nil {
+	exclusive(f.emptyNode, &v.emptyNode, &v.orphan, "empty-node-after-eorphan", "this sentence has an empty node, but %v has orphan in DEPS instead")
+	if f.orphan && v.emptyNode != nil { // but each of these is one to mend
 		fault("eorphan-after-empty-node", "this sentence has orphan in DEPS, but %v has an empty node instead", *v.emptyNode)
 	} else if f.orphan && v.orphan == nil {
 		v.orphan = new(here)

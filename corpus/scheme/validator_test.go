@@ -1,6 +1,7 @@
 package scheme
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,12 +14,17 @@ import (
 
 func validate(tb testing.TB, level int, path string) []Fault {
 	tb.Helper()
+	return validateBy(tb, load(tb, UD), level, path)
+}
+
+func validateBy(tb testing.TB, sc *Scheme, level int, path string) []Fault {
+	tb.Helper()
 	var faults []Fault
-	v := load(tb, UD).Validator(level, func(f Fault) error {
+	v := sc.Validator(level, func(f Fault) error {
 		faults = append(faults, f)
 		return nil
 	})
-	if err := v.File(tb.Context(), path); err != nil {
+	if err := cmp.Or(v.File(tb.Context(), path), v.Finish()); err != nil {
 		tb.Fatal(err)
 	}
 	return faults
@@ -45,12 +51,12 @@ func TestVerdictsAreThoseOfTheOfficialValidator(t *testing.T) {
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		want := strings.Split(row, "\t")
 		path, failing, checks := filepath.Join(dir, want[0]), "none", "-"
-		for level := MaxLevel; level >= 1; level-- {
+		for level := GrammarLevel; level >= 1; level-- {
 			faults := errorsOf(validate(t, level, path))
 			if len(faults) > 0 {
 				failing = string(rune('0' + level))
 			}
-			if len(faults) > 0 && level == MaxLevel {
+			if len(faults) > 0 && level == GrammarLevel {
 				checks = strings.Join(names(faults), ",")
 			}
 		}
@@ -90,7 +96,10 @@ var checkCases = map[string]string{
 	"word-interval-out":                 "ab _ _ _ id=1-2; a X 0 root",
 
 	"deps-self-loop":                      "a X 0 root deps=0:root|1:dep",
-	"edeps-only-sometimes":                "a X 0 root;; # sent_id = t; # text = a; a X 0 root deps=0:root",
+	"edeps-only-sometimes":                "a X 0 root;; # sent_id = t; # text = a b; a X 0 root deps=0:root; b X 1 dep deps=1:obj",
+	"edeps-identical-to-basic-trees":      "a X 0 root deps=0:root",
+	"parallel-id-alt":                     "# sent_id = s; # text = a; # parallel_id = c/1/alt1part1; a X 0 root;; # sent_id = t; # text = a; # parallel_id = c/1/alt1part2; a X 0 root",
+	"invalid-parallel-id empty-misc":      "# sent_id = s; # text = a; # parallel_id = c/1~; a X 0 root misc=|",
 	"empty-misc":                          "a X 0 root misc=A=b|",
 	"empty-misc-key":                      "a X 0 root misc==b",
 	"empty-node-nonempty-field":           "a X 0 root deps=0:root; e _ 1 _ id=1.1 deps=1:dep",
@@ -130,7 +139,7 @@ var checkCases = map[string]string{
 	"text-extra-chars":                    "# sent_id = s; # text = a b; a X 0 root",
 	"text-form-mismatch text-extra-chars": "# sent_id = s; # text = b; a X 0 root",
 	"text-trailing-whitespace":            "# sent_id = s; # text = a~; a X 0 root",
-	"unconnected-egraph":                  "a X 0 root deps=0:root; b X 1 dep",
+	"unconnected-egraph":                  "a X 0 root deps=0:root; b X 1 dep; c X 1 dep deps=1:obj",
 	"unknown-ehead":                       "a X 0 root deps=1.1:dep",
 	"unknown-eudeprel":                    "a X 0 root deps=0:root; b X 1 dep deps=1:dobj|1:ref",
 	"unknown-head":                        "a X 2 dep",
@@ -141,8 +150,8 @@ var checkCases = map[string]string{
 	"unsorted-feature-values":             "a X 0 root feats=A=C,B",
 	"unsorted-features":                   "a X 0 root feats=B=C|A=C",
 
-	"0-is-not-root enhanced-0-is-not-root":                              "a X 0 dep deps=0:dep",
-	"root-is-not-0 enhanced-root-is-not-0":                              "a X 0 root deps=0:root; b X 1 root deps=1:root",
+	"0-is-not-root enhanced-0-is-not-root":                              "a X 0 dep deps=0:obj",
+	"root-is-not-0 enhanced-root-is-not-0":                              "a X 0 root deps=0:root; b X 1 root deps=1:dep|1:root",
 	"eorphan-after-empty-node":                                          "a X 0 root deps=0:root; e _ _ _ id=1.1 deps=1:orphan",
 	"empty-node-after-eorphan":                                          "a X 0 root deps=0:root; b X 1 orphan deps=1:orphan;; # sent_id = t; # text = a; a X 0 root deps=0:root; e _ _ _ id=1.1 deps=1:dep",
 	"right-to-left-conj right-to-left-flat right-to-left-appos":         "a X 4 conj; b X 4 flat; c X 4 appos; d X 0 root",
@@ -165,7 +174,7 @@ var checkCases = map[string]string{
 	"rel-upos-nummod rel-upos-punct upos-rel-punct":                     "a X 0 root; b PUNCT 1 nummod; c X 1 punct",
 	"rel-upos-fixed":                                                    "a X 0 root feats=ExtPos=ADP; b PROPN 1 fixed",
 	"too-many-objects too-many-subjects":                                "a X 0 root; b X 1 obj; c X 1 obj; d X 1 nsubj; e X 1 csubj:pass",
-	"":                                                                  "a X 0 root; b X 1 nsubj; c X 1 nsubj:outer; d X 1 advmod feats=ExtPos=ADV; e AUX 1 aux; f PART 5 advmod feats=Polarity=Neg",
+	"":                                                                  "a X 0 root; b X 1 nsubj; c X 1 nsubj:outer; d X 1 advmod feats=ExtPos=ADV; e AUX 1 aux; f PART 5 advmod feats=Polarity=Neg; g NOUN 1 obl; h X 7 nsubj:pass; i X 7 obl",
 }
 
 func caseText(rows string) string {
@@ -209,7 +218,7 @@ func TestEveryCheckCanFail(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		faults := validate(t, MaxLevel, path)
+		faults := validate(t, GrammarLevel, path)
 		if !slices.Equal(names(faults), slices.Sorted(strings.FieldsSeq(want))) {
 			t.Errorf("%.500s\ngot %v, want %s", text, faults, want)
 		}
@@ -217,6 +226,14 @@ func TestEveryCheckCanFail(t *testing.T) {
 			delete(untested, name)
 		}
 	}
+	for _, others := range []map[string]string{listedCases, sudCases} {
+		for want := range others {
+			for name := range strings.FieldsSeq(want) {
+				delete(untested, name)
+			}
+		}
+	}
+	delete(untested, noveltyCheck) // it has a test of its own
 	if len(untested) > 0 {
 		t.Errorf("no case breaks %v", slices.Sorted(maps.Keys(untested)))
 	}
