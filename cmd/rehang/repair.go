@@ -28,7 +28,8 @@ func newRepair() *cobra.Command {
 		Long: `Mend the faults that need no judgement. What is valid stays as it is, and
 so do the trees and features of a treebank whose labels are of another scheme.
 
-  format       stray spaces, line ends, Unicode form, the order of DEPS
+  format       stray spaces, line ends, Unicode form, the order of DEPS, and values
+               that a multiword token or an empty node cannot have
   features     their order, and repeats
   text         a missing or wrong text comment, and SpaceAfter
   root         the label of the root

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,7 +21,7 @@ type Kind string
 
 // The kinds, in the order in which they are mended.
 const (
-	Format      Kind = "format"      // stray spaces, Unicode form, empty items in MISC, the order of DEPS
+	Format      Kind = "format"      // stray spaces, Unicode form, empty items in MISC, the order of DEPS, values on rows that have none
 	Features    Kind = "features"    // their order, and repeats
 	Text        Kind = "text"        // the text comment and SpaceAfter
 	Root        Kind = "root"        // the label of the root
@@ -38,7 +39,7 @@ var repairable = strings.Fields(`empty-column empty-misc empty-text invalid-sent
 	repeated-whitespace spaceafter-empty-node spaceafter-mwt-node spaceafter-value text-extra-chars
 	text-form-mismatch text-trailing-whitespace trailing-whitespace unicode-normalization unsorted-deps
 	unsorted-deps-2 unsorted-feature-values unsorted-features 0-is-not-root goeswith-feats goeswith-lemma
-	goeswith-missing-typo goeswith-upos`)
+	goeswith-missing-typo goeswith-upos invalid-whitespace mwt-nonempty-field empty-node-nonempty-field`)
 
 // Repairs reports whether a [Repair] mends the faults that a check finds.
 func Repairs(check string) bool { return slices.Contains(repairable, check) }
@@ -160,7 +161,7 @@ func mendFormat(s *conllu.Sentence) {
 	for i, comment := range s.Comments {
 		s.Comments[i] = norm.NFC.String(comment)
 	}
-	for _, w := range s.Rows() {
+	for id, w := range s.Rows() {
 		for _, column := range [...]*string{&w.Form, &w.Lemma, &w.UPOS, &w.XPOS, &w.Feats, &w.Deprel, &w.Deps, &w.Misc} {
 			if scheme.IsPlain(*column) {
 				continue
@@ -169,11 +170,41 @@ func mendFormat(s *conllu.Sentence) {
 				*column = tidy
 			}
 		}
+		w.Feats, w.Deprel, w.Deps = closeUp(w.Feats), closeUp(w.Deprel), closeUp(w.Deps)
+		if !id.IsWord() {
+			clearMisplaced(s, id, w)
+		}
 		if strings.Contains(w.Misc, "||") || strings.Trim(w.Misc, "|") != w.Misc {
 			w.Misc = strings.Join(strings.FieldsFunc(w.Misc, func(r rune) bool { return r == '|' }), "|")
 		}
 	}
 	s.SortDeps()
+}
+
+var spacedSeparator = regexp.MustCompile(`[\s\pZ]*([|=,:])[\s\pZ]*`)
+
+// closeUp takes out the spaces around separators, as in "Case= Acc". One inside a name needs judgement.
+func closeUp(text string) string {
+	if scheme.IsPlain(text) {
+		return text
+	}
+	return spacedSeparator.ReplaceAllString(text, "$1")
+}
+
+// clearMisplaced empties the columns that a multiword token or an empty node does
+// not have. An arc stays if there is no other to take its place.
+func clearMisplaced(s *conllu.Sentence, id conllu.RowID, w *conllu.Word) {
+	hasArc := w.Head != conllu.NoHead
+	switch {
+	case id.Empty > 0 && (w.Deps != "" || !hasArc):
+		w.Head, w.Deprel = conllu.NoHead, ""
+	case id.Last > 0 && (s.Word(id.Word).Head != conllu.NoHead || !hasArc):
+		feats := ""
+		if w.Feat("Typo") == "Yes" {
+			feats = "Typo=Yes"
+		}
+		w.Lemma, w.UPOS, w.XPOS, w.Feats, w.Head, w.Deprel, w.Deps = "", "", "", feats, conllu.NoHead, "", ""
+	}
 }
 
 // mendGoeswith moves the morphology of a split word to its first part, where

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -148,6 +149,30 @@ func TestRepairText(t *testing.T) {
 		s := must(conllu.Parse(c.before))
 		if kinds := repairAll().Apply(s); s.String() != c.after+"\n" || !slices.Equal(kinds, []Kind{Format, Text}) {
 			t.Errorf("got %v and\n%vwant\n%s", kinds, s, c.after)
+		}
+	}
+}
+
+func TestRepairFormat(t *testing.T) {
+	rows := func(text string) string {
+		return strings.NewReplacer(" ", "\t", "~", " ", "; ", "\n").Replace(text) + "\n\n"
+	}
+	const a, b = "1 a _ X _ _ 0 root 0:root _; ", "2 b _ X _ _ 1 dep 1:dep _"
+	for before, after := range map[string]string{
+		"1 a _ X _ Case=~Acc,~Nom~|~Number\u00a0=Sing 0 root:~x 0:~root Gloss=a,~b": "1 a _ X _ Case=Acc,Nom|Number=Sing 0 root:x 0:root Gloss=a,~b",
+		"1-2 ab ab X x Case=Acc 0 root 0:root Gloss=c; " + a + b:                    "1-2 ab _ _ _ _ _ _ _ Gloss=c; " + a + b,
+		"1-2 ab _ _ _ Case=Acc|Typo=~Yes _ _ _ _; " + a + b:                         "1-2 ab _ _ _ Typo=Yes _ _ _ _; " + a + b,
+		a + "1.1 e e X _ _ 1 dep 1:dep _":                                           a + "1.1 e e X _ _ _ _ 1:dep _",
+
+		// These need judgement.
+		"1 a _ X _ Case=Acc~Nom 0 root _ _":                                    "",
+		a + "1.1 e e X _ _ 1 dep _ _":                                          "",
+		"1-2 ab ab X _ _ 0 root _ _; 1 a _ _ _ _ _ _ _ _; 2 b _ _ _ _ _ _ _ _": "",
+	} {
+		s := must(conllu.Parse(rows(before)))
+		Repair{Kinds: []Kind{Format}, Scheme: repairAll().Scheme}.Apply(s)
+		if want := rows(cmp.Or(after, before)); s.String() != want {
+			t.Errorf("got\n%vwant\n%s", s, want)
 		}
 	}
 }
