@@ -70,6 +70,9 @@ type Options struct {
 	// had to say so far. The newest is shown.
 	Warnings func() []string
 
+	// Guide, if set, teaches: its tip is shown over the open sentence.
+	Guide func(*Buffer) Tip
+
 	// Keys rebinds commands: the name of a command, and its keys.
 	Keys map[string][]string
 
@@ -77,3 +80,7 @@ type Options struct {
 	// By default it is the current folder; failing that, the home or the temporary one.
 	RescueDir string
 }
+
+// A Tip is a title, and perhaps a few lines on what to do now. A word in braces
+// stands out, and the name of a command in them is shown as its key.
+type Tip struct{ Title, Text string }

@@ -26,10 +26,11 @@ type annotator struct {
 	declined *conllu.Sentence // the last in which a had nothing to take
 
 	// What it has read.
-	cursor int
-	signs  map[int]string // of the words scrolled away too
-	shown  []int
-	panel  []string
+	cursor  int
+	signs   map[int]string // of the words scrolled away too
+	letters map[int]string
+	shown   []int
+	panel   []string
 }
 
 // A purpose is what a key was pressed for.
@@ -47,17 +48,17 @@ const (
 )
 
 var (
-	rowPattern    = regexp.MustCompile(`^([▸↑↓ ]) *(\d+) (.)`)
+	rowPattern    = regexp.MustCompile(`^([▸↑↓ ]) *(\d+) (.)(?:[^\pL\pN[]*\[([a-zA-Z])\] )?`)
 	optionPattern = regexp.MustCompile(`^([1-9])[ •] *(?:<?\d+% )?(\S+)(?: of (\d+) |$)`)
 	labelPattern  = regexp.MustCompile(`^(▸| ) ([1-9 ]) +(?:<?\d+% +)?([a-zA-Z]\S*)`)
-	headPattern   = regexp.MustCompile(`^([a-zA-Z]) +(?:<?\d+% +)?\S+(?: of (\d+) |$)`)
+	headPattern   = regexp.MustCompile(`^\[([a-zA-Z])\] +(?:<?\d+% +)?\S+(?: of (\d+) |$)`)
 )
 
 func (a *annotator) look() {
 	lines := strings.Split(ansi.Strip(a.d.View().Content), "\n")
 	rule := slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, "──") })
 	split := slices.Index([]rune(lines[rule]), '┬')
-	a.shown, a.panel, a.cursor = nil, nil, a.d.Buffer.Cursor.Word
+	a.shown, a.panel, a.letters, a.cursor = nil, nil, make(map[int]string), a.d.Buffer.Cursor.Word
 	for _, l := range lines[rule+1:] {
 		if a.d.window.Measure(l) <= split {
 			continue
@@ -65,7 +66,7 @@ func (a *annotator) look() {
 		a.panel = append(a.panel, strings.TrimRight(ansi.TruncateLeftWc(l, split+2, ""), " "))
 		if m := rowPattern.FindStringSubmatch(l); m != nil {
 			id, _ := strconv.Atoi(m[2])
-			a.signs[id], a.shown = m[3], append(a.shown, id)
+			a.signs[id], a.letters[id], a.shown = m[3], m[4], append(a.shown, id)
 		}
 	}
 }
@@ -230,10 +231,7 @@ func (a *annotator) approach(wrong []int) {
 
 // point chooses a word, or the root, by the letter beside it or else by its number.
 func (a *annotator) point(count purpose, id int) {
-	letter := ""
-	if sign := a.signs[id]; slices.Contains(a.shown, id) && strings.Contains(hintLetters, sign) {
-		letter = sign
-	}
+	letter := a.letters[id]
 	for _, l := range a.panel {
 		if m := headPattern.FindStringSubmatch(l); m != nil && count == onArcs && m[2] == strconv.Itoa(id) {
 			letter = m[1]

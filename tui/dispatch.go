@@ -132,6 +132,7 @@ func (e *Editor) press(pressed tea.KeyPressMsg) error {
 	case c == nil:
 		return widget.Unknown(pressed)
 	case lettered && pressed.Code == tea.KeyEnter:
+		e.session.Say("That answer needed no Enter. Press it again to finish the sentence.")
 		return nil
 	case e.refused && c.Name == "finish":
 		return errors.New("the key before did nothing, as the parser's hints had not arrived. Finish anyway? Then press the same key again")

@@ -121,7 +121,7 @@ func described(keys, does string) key.Binding {
 }
 
 func (p *pointer) hints() []key.Binding {
-	hints := []key.Binding{described("letter", "choose")}
+	hints := []key.Binding{described("[letter]", "choose")}
 	if slices.Contains(p.targets, conllu.NodeID{}) {
 		hints = append(hints, described(strings.TrimSpace(p.letter(conllu.NodeID{})+" 0"), "root"))
 	}
@@ -134,7 +134,7 @@ func (p *pointer) lines(q *questions, height int) []line {
 	lines := []line{newLine(span{"Heads for ", widget.FaintCell}, span{b.Node().Form, widget.BoldCell})}
 	for _, r := range p.heads[:min(len(p.heads), max(height-1, 0))] {
 		id := conllu.NodeID{Word: r.Head}
-		spans := []span{{fmt.Sprintf("%1s", p.letter(id)), hintStyle}, {" " + percent(r.Prob) + "  ", widget.FaintCell}}
+		spans := []span{bracketed(p.letter(id)), {" " + percent(r.Prob) + "  ", widget.FaintCell}}
 		spans = append(spans, arcSpans(b.Sentence(), r.Head, q.session.Buffer.LabelWith(r.Head))...)
 		lines = append(lines, line{spans: spans, selected: id == p.at, click: func() error { return p.choose(q, id) }})
 	}

@@ -77,7 +77,7 @@ func (e *Editor) drawBody(body pane) (caret *tea.Cursor) {
 func (e *Editor) drawBuffer(body pane) (split int) {
 	b, v := e.session.Buffer, e.asking.view()
 	context := (e.window.Height >= roomy) != e.flipContext
-	y := 0
+	y := e.drawGuide(body)
 	neighbour := func(s *conllu.Sentence, before bool) {
 		if s == nil || !context {
 			return
@@ -92,8 +92,8 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 		y += len(lines)
 	}
 	neighbour(b.Before, true)
-	words, lines := e.tree.drawSentence(body.sub(1, y, body.W-2, max(e.window.Height/8, 1)), v)
-	defer e.tree.drawLetters(body.sub(0, y, body.W, lines), v, words) // once it is known what the tree shows
+	lines := min(e.tree.setSentence(v.words(), body.W-2), max(e.window.Height/8, 1))
+	defer e.tree.drawSentence(body.sub(1, y, body.W-2, lines), v) // once it is known what the tree shows
 	y += lines
 	if _, text := conllu.SplitComment(treebank.Translation(v.sentence)); text != "" {
 		high := max(e.window.Height/16, 1)

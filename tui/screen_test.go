@@ -128,7 +128,7 @@ func TestAnyKeysLeaveATree(t *testing.T) {
 func TestHintLettersHideNoneOfTheText(t *testing.T) {
 	d := editText(t, tree("s", "First/X/0/root"+strings.Repeat(" w/X/1/dep", 30)), editor.Options{})
 	d.keys("<end>g")
-	d.sees("fFirst")
+	d.sees("[f]First [d]w", "[i]w …")
 }
 
 func TestATranslationIsShown(t *testing.T) {
@@ -154,5 +154,27 @@ func TestHelpOpensOnTheSignsAndFirstKeysOverAnything(t *testing.T) {
 			t.Errorf("after %q and the help, the screen is\n%s", keys, d.screen())
 		}
 		d.fileIs(soup)
+	}
+}
+
+func TestEveryWordHasItsHintLetterBesideIt(t *testing.T) {
+	var words string
+	for i := range 24 {
+		words += fmt.Sprintf("word%02d ", i+1)
+	}
+	d := editText(t, tagged("long", words), editor.Options{})
+	for _, size := range [][2]int{{80, 24}, {100, 24}, {200, 50}} {
+		d.resize(size[0], size[1])
+		for range 2 { // in rows, and under arcs
+			d.keys("g")
+			for i := 1; i <= 24 && !d.tree.arcs; i++ {
+				letter := d.asking.mode.(*pointer).letter(conllu.NodeID{Word: i})
+				if !d.shows(fmt.Sprintf("[%s] word%02d", letter, i)) {
+					d.sees(fmt.Sprintf("[%s]word%02d", letter, i))
+				}
+			}
+			d.sees("[f]", "[d]")
+			d.keys("<esc>v")
+		}
 	}
 }

@@ -65,6 +65,14 @@ func (v view) letter(n draw.Node) string {
 	return v.pointer.letter(n.ID.NodeID)
 }
 
+// bracketed writes a hint letter so that it cannot be taken for a mark, or for part of a word.
+func bracketed(letter string) span {
+	if letter == "" {
+		return span{"   ", widget.PlainCell}
+	}
+	return span{"[" + letter + "]", hintStyle}
+}
+
 // formStyle lights the word under the cursor, and its head or the word being pointed at.
 func (t *treeView) formStyle(v view, n draw.Node) draw.Style {
 	var head conllu.NodeID
@@ -95,28 +103,58 @@ func (t *treeView) clickable(p pane, x, y, w int, n draw.Node) {
 // A placed node is one in the running text.
 type placed struct {
 	draw.Node
+	lead    span // its hint letter, if it has that here
+	elided  bool // the lead stands for it, and for some that follow
 	x, y, w int
 }
 
-// drawSentence draws the words as running text, or the lines of it around the
-// cursor if they do not all fit. It returns those drawn, and the number of lines.
-func (t *treeView) drawSentence(p pane, v view) (drawn []placed, lines int) {
-	var words []placed
-	x, y, focus := 0, 0, 0
-	for _, n := range v.nodes {
-		if !n.ID.IsWord() {
-			continue
+// setSentence sets words on lines of a width, and returns how many lines they take.
+func (t *treeView) setSentence(words []placed, width int) (lines int) {
+	x, y := 0, 0
+	for i := range words {
+		w := &words[i]
+		if w.w = t.window.Face.Width(w.lead.text); !w.elided {
+			w.w = min(w.w+t.window.Face.Width(w.Word.Form), width)
 		}
-		w := min(p.Width(n.Word.Form), p.W)
-		if x > 0 && x+w > p.W {
+		if x > 0 && x+w.w > width {
 			x, y = 0, y+1
 		}
-		if n.ID.Word == v.focus.Word {
-			focus = y
-		}
-		words, x = append(words, placed{n, x, y, w}), x+w+1
+		w.x, w.y, x = x, y, x+w.w+1
 	}
-	top := max(min(focus-p.H/2, y+1-p.H), 0)
+	return y + 1
+}
+
+func (v view) words() (words []placed) {
+	for _, n := range v.nodes {
+		if n.ID.IsWord() {
+			words = append(words, placed{Node: n})
+		}
+	}
+	return words
+}
+
+// drawSentence draws the words as running text, or the lines of it around the cursor if they
+// do not all fit. Those that the tree does not show have their hint letters here, and if
+// that leaves too little room the others make way. So the tree must have been drawn.
+func (t *treeView) drawSentence(p pane, v view) {
+	words, first, last := v.words(), max(t.shown[0], 1), min(t.shown[1], len(v.sentence.Words))
+	for i, w := range words {
+		if letter := v.letter(w.Node); letter != "" && (i+1 < first || i+1 > last) {
+			words[i].lead = bracketed(letter)
+		}
+	}
+	lines := t.setSentence(words, p.W)
+	if v.pointer != nil && lines > p.H && first <= last {
+		words = slices.Replace(words, first-1, last, placed{Node: words[first-1].Node, lead: span{"…", widget.FaintCell}, elided: true})
+		lines = t.setSentence(words, p.W)
+	}
+	focus := 0
+	for _, w := range words {
+		if w.ID.Word <= v.focus.Word {
+			focus = w.y
+		}
+	}
+	top := max(min(focus-p.H/2, lines-p.H), 0)
 	rtl := t.window.Face.Reorder && draw.RightToLeft(v.sentence.Text())
 	for _, w := range words {
 		w.y -= top
@@ -126,19 +164,10 @@ func (t *treeView) drawSentence(p pane, v view) (drawn []placed, lines int) {
 		if rtl {
 			w.x = p.W - w.x - w.w
 		}
-		p.Fit(w.x, w.y, w.w, w.Word.Form, t.formStyle(v, w.Node))
-		t.clickable(p, w.x, w.y, w.w, w.Node)
-		drawn = append(drawn, w)
-	}
-	return drawn, min(y+1, p.H)
-}
-
-// drawLetters puts hint letters in the spaces before those words of the running
-// text that the tree does not show. The pane begins one column before the text.
-func (t *treeView) drawLetters(p pane, v view, words []placed) {
-	for _, w := range words {
-		if letter := v.letter(w.Node); letter != "" && (w.ID.Word < t.shown[0] || w.ID.Word > t.shown[1]) {
-			p.Text(w.x, w.y, letter, hintStyle)
+		x := p.Text(w.x, w.y, w.lead.text, w.lead.style)
+		if !w.elided {
+			p.Fit(x, w.y, w.x+w.w-x, w.Word.Form, t.formStyle(v, w.Node))
+			t.clickable(p, w.x, w.y, w.w, w.Node)
 		}
 	}
 }
@@ -154,11 +183,16 @@ func idWidth(v view) int {
 // drawRows draws the tree with one word a row.
 func (t *treeView) drawRows(p pane, v view) {
 	ids := idWidth(v)
-	left := ids + 3 // the cursor, the ID, and the mark or hint
+	left := ids + 3 // the cursor, the ID and the mark
 	gap := 1 + min(p.W/(70+10*t.annotated()), 1)
 	rows := draw.NewRows(v.nodes)
 	lines, columns := t.share(v, rows, p.W-left-3, gap)
-	if x := left + 1 + lines + 1; p.H > 1 {
+	letters := left + 1 + lines + 1 // a hint letter comes where the eye is, and its word makes way
+	words := letters
+	if v.pointer != nil {
+		words += len("[f] ")
+	}
+	if x := words; p.H > 1 {
 		for _, c := range columns {
 			p.Fit(x, 0, c.width, c.title, widget.FaintCell.With(draw.Underline))
 			x += c.width + gap
@@ -175,7 +209,8 @@ func (t *treeView) drawRows(p pane, v view) {
 	rows.Draw(p.Sub(left+1, 0, lines, p.H), t.top, v.index(v.cursor), treePen)
 	for y, n := range visible {
 		t.drawGutter(p, y, ids, v, n)
-		x := left + 1 + lines + 1
+		p.spans(letters, y, bracketed(v.letter(n)))
+		x := words
 		for _, c := range columns {
 			s := c.cell(n)
 			p.Fit(x, y, c.width, s.text, s.style)
@@ -206,12 +241,10 @@ func (t *treeView) drawGutter(p pane, y, ids int, v view, n draw.Node) {
 	p.Text(2+ids, y, s.text, s.style)
 }
 
-// sign returns what stands beside a node: its hint letter, its mark or its flag.
+// sign returns what stands beside a node: its mark or its flag.
 func (t *treeView) sign(v view, n draw.Node) span {
 	flagged := func(note treebank.Note) bool { return n.ID.IsWord() && note.Word == n.ID.Word }
 	switch kind := v.mark(n); {
-	case v.letter(n) != "":
-		return span{v.letter(n), hintStyle}
 	case kind < editor.Broken && v.own && slices.ContainsFunc(treebank.Flags(t.session.Buffer.Notes), flagged):
 		return span{"⚑", widget.NotedCell}
 	default:
@@ -250,6 +283,9 @@ func (t *treeView) drawArcs(p pane, v view) int {
 		cells := []span{{n.Word.Form, t.formStyle(v, n)}}
 		for _, c := range columns {
 			cells = append(cells, c.cell(n))
+		}
+		if v.pointer != nil { // in the place of the tag, under the word
+			cells[1] = bracketed(v.letter(n))
 		}
 		for row, s := range cells {
 			p.Fit(x, y+row, widths[i], s.text, s.style)

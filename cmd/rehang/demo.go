@@ -12,8 +12,6 @@ import (
 	"rehang/campaign"
 	"rehang/cmd/rehang/internal/console"
 	"rehang/cmd/rehang/internal/demo"
-	"rehang/cmd/rehang/internal/screens"
-	"rehang/editor"
 	"rehang/internal/report"
 )
 
@@ -23,8 +21,9 @@ func newDemo() *cobra.Command {
 		GroupID: groupProject,
 		Short:   "Try rehang on a small sample project",
 		Long: `Make a project of some forty web-style English sentences, in DIR or a temporary
-folder, and open the editor on it. The built-in model's trees have errors to fix, and
-there is a second annotator to disagree with. The sample's trees are model-labelled.
+folder, and open the editor on it. Five easy sentences teach one key each. The rest have
+the built-in model's trees, with their errors. Then you settle where you differ from a
+sample colleague. The sample's trees are model-labelled.
 
 Without a terminal, run the whole loop on the sample and print each step's result.`,
 		Example: "  rehang demo\n  rehang demo | less",
@@ -90,7 +89,7 @@ func demoEditor(t *transcript, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := screens.EditProject(t.cmd, p, editor.Options{Name: demo.You}); err != nil {
+	if err := demo.Teach(t.cmd, p); err != nil {
 		return err
 	}
 	console.Say(t.cmd, `Your work is saved in %s, beside a sample colleague's. In that folder:

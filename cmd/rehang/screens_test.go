@@ -101,13 +101,30 @@ func TestTwoAnnotatorsAndAnAdjudicator(t *testing.T) {
 	review.Sees("bob reviewing", "discourse", "vocative")
 }
 
-func TestDemoOpensTheEditor(t *testing.T) {
+func TestTheDemoTeachesAKeyASentenceAndThenAdjudication(t *testing.T) {
 	t.Parallel()
 	w := workplace{t, t.TempDir(), "rehang"}
 	demo := w.open("demo sample")
-	demo.Sees("1 of 35", "Maria")
-	demo.Type("q")
+	const right = "The tree is now right"
+	for _, step := range []struct{ sees, keys string }{
+		{"? is a doubt", terminal.Enter},
+		{"Press 1.", "2"}, {"Press u to undo", "u"}, {"Press 1.", "1"}, {right, terminal.Enter},
+		{"Lesson 3", "\t"}, {"Press 1.", "1"}, {right, terminal.Enter},
+		{"Lesson 4", "\t"}, {"Press h,", "h"}, {"[f] bike", "f"}, {right, terminal.Enter}, {"Press it again", terminal.Enter},
+		{"Lesson 5", "\t"}, {"Press l, type obj", "lobj" + terminal.Enter}, {right, terminal.Enter},
+		{"On your own", "q"},
+		{"differ on 2 sentences", terminal.Enter},
+		{"1 of 2 · sample-lead", "2"}, {"make it gold", terminal.Enter},
+		{"2 of 2 · sample-lead", "2"}, {"make it gold", terminal.Enter},
+		{"is now gold", "q"},
+	} {
+		if screen := demo.Sees(step.sees); strings.Contains(screen, "Lesson") {
+			demo.Sees("%") // the hints
+		}
+		demo.Type(step.keys)
+	}
 	demo.Sees("Your work is saved")
+	w.prints("-C sample status --json", `"gold": 5,(?s:.*)"disputed": 0,`)
 }
 
 func TestTheDashboardTrainsInAProcessOfItsOwn(t *testing.T) {

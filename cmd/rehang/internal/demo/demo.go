@@ -1,5 +1,5 @@
-// Package demo sets the sample corpus up as a project, and stands in for the
-// people who would work on it. All its trees are model-labelled.
+// Package demo sets the sample corpus up as a project, teaches the editor on it, and stands
+// in for the people who would work on it. All its trees are model-labelled.
 package demo
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"rehang/campaign"
 	"rehang/campaign/reports"
@@ -34,15 +35,28 @@ const (
 // later is how many sentences are kept back for the retrained parser.
 const later = 4
 
-// WriteFiles puts the sample's files in dir: its words, for the built-in model
-// to parse; a colleague's finished work on them; and a little more text.
+// WriteFiles puts the sample's files in dir: the lessons' trees and the other sentences' words,
+// for the built-in model to parse; a colleague's finished work on them; and a little more text.
 func WriteFiles(dir string) error {
-	text, second := sample.Gold(), sample.Second()
-	for _, s := range text {
+	var text, second []*conllu.Sentence
+	right := bySentID(sample.Gold())
+	for _, l := range lessons {
+		text, second = append(text, l.wrong.in(right[l.sentID])), append(second, l.colleague.in(right[l.sentID]))
+		delete(right, l.sentID)
+	}
+	for _, first := range []*conllu.Sentence{text[0], second[0]} {
+		first.Comments = slices.Insert(first.Comments, 0, "# newdoc id = lessons", "# meta::annotation = model-labelled sample")
+	}
+	for _, theirs := range sample.Second() {
+		s := right[theirs.ID()]
+		if s == nil {
+			continue
+		}
 		for i := range s.Words {
 			w := &s.Words[i]
 			w.UPOS, w.Head, w.Deprel = "", conllu.NoHead, ""
 		}
+		text, second = append(text, s), append(second, theirs)
 	}
 	n := len(text) - later
 	var errs []error
@@ -56,10 +70,7 @@ func WriteFiles(dir string) error {
 // and always reaches the sample's right tree. It returns how many sentences it
 // finished, and how many words it corrected.
 func Work(ctx context.Context, p *campaign.Project, name string, role campaign.Role) (sentences, words int, err error) {
-	right := map[string]*conllu.Sentence{}
-	for _, s := range sample.Gold() {
-		right[s.ID()] = s
-	}
+	right := bySentID(sample.Gold())
 	s := sitting.Begin(p, name, role)
 	defer s.Close()
 	for id := treebank.ID(0); ctx.Err() == nil; sentences++ {
@@ -73,6 +84,7 @@ func Work(ctx context.Context, p *campaign.Project, name string, role campaign.R
 			return 0, 0, err
 		}
 		tree := right[task.Start.ID()]
+		tree.Comments = task.Start.Comments
 		words += len(reports.Differences(task.Start, tree))
 		if err := s.Save(treebank.Change{ID: id, Sentence: tree, Action: treebank.Finish, Finished: true}); err != nil {
 			return 0, 0, err
