@@ -247,7 +247,7 @@ func TestALemmaIsCompletedFromTheGold(t *testing.T) {
 func TestUpReachesTheLastWayToSplitAWord(t *testing.T) {
 	d := editMorphology(t, "perustettaisiinko")
 	d.keys("s<up><up><enter>")
-	d.arcs("perustettaisiin/2/dep ko/")
+	d.arcs("perustettaisiin/0/root ko/1/dep")
 }
 
 func TestAPickGoesOnToTheLikeliestError(t *testing.T) {
@@ -281,6 +281,19 @@ func TestAModelFromAFewSentencesIsModest(t *testing.T) {
 				d.sees("%")
 				d.lacks("99%")
 			}
+		}
+	}
+}
+
+func TestAFewFinishedWordsAreNoAnalogyBesideALargeModel(t *testing.T) {
+	model := must(parser.English())
+	d := editText(t, tagged("done", "They/they/PRON/Number=Plur")+tagged("open", "Tuesday/Tuesday/PROPN/Number=Sing"),
+		editor.Options{Columns: udColumns, Model: func() (*parser.Model, string, error) { return model, "English", nil }})
+	d.keys("<enter><enter>")
+	d.word("Tuesday/Tuesday/PROPN/Number=Sing")
+	for _, a := range d.Buffer.Analyses() {
+		if a.UPOS == "PRON" && a.Prob > 0.01 {
+			t.Errorf("it offers %v", a.Tagging)
 		}
 	}
 }

@@ -28,6 +28,7 @@ func (e *entry) trust() int32 {
 
 // morphology is what an index has counted of the lexemes that it trusts.
 type morphology struct {
+	trusted int                       // how many there are
 	trust   []int32                   // by lexeme
 	parts   []int32                   // by symbol: the lexemes that have it as their lemma, or as a part of that
 	bundles map[string]map[string]int // the lexemes by UPOS and FEATS
@@ -42,6 +43,7 @@ func (x *Index) countLexeme(sym symbol, by int32) {
 		return
 	}
 	l, types := &x.lexemes[sym], int(min(max(by, -1), 1))
+	x.trusted += types
 	if x.bundles[l.upos] == nil {
 		x.bundles[l.upos] = make(map[string]int)
 	}

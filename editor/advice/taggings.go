@@ -62,6 +62,16 @@ func blend[K comparable](into, other map[K]float64, share float64) {
 	}
 }
 
+// breadth returns how far, up to 1, analogies in the corpus count beside a model. A few finished
+// sentences say little against one that has learned from thousands. The caller holds the index's lock.
+func (a *Advisor) breadth() float64 {
+	const ample = 500 // lexemes
+	if !a.HasModel() || a.analysis.starter {
+		return 1
+	}
+	return min(float64(a.Index.trusted)/float64(min(a.analysis.model.Sentences()+1, ample)), 1)
+}
+
 // ask returns the question about a word, given what the person has set.
 func (a *Advisor) ask(word int) question {
 	w := a.Sentence.Word(word)
@@ -123,7 +133,7 @@ func (a *Advisor) bundles(q question, ev *evidence) (ranked []parser.Tagging) {
 	}
 	blend(probs, seen, 0.03)
 	if a.HasModel() {
-		blend(probs, endings, endingShare)
+		blend(probs, endings, endingShare*a.breadth())
 	} else {
 		blend(probs, endings, 0.8)
 		n = max(n, 0.5) // even an unchecked use says more than an ending
@@ -160,7 +170,7 @@ func (a *Advisor) tagFit(q question, ev *evidence, upos string) float64 {
 
 // lemmas returns the likely lemmas of a word with some tags. The caller holds the index's lock.
 func (a *Advisor) lemmas(q question, ev *evidence, tags parser.Tagging) map[string]float64 {
-	x, probs, share := a.Index, make(map[string]float64), endingShare
+	x, probs, share := a.Index, make(map[string]float64), endingShare*a.breadth()
 	if a.HasModel() {
 		for _, c := range a.analysis.lemmas(q.word, tags) {
 			probs[c.Name] = c.Prob
@@ -215,7 +225,7 @@ func (a *Advisor) lemmas(q question, ev *evidence, tags parser.Tagging) map[stri
 			}
 		}
 	}
-	blend(probs, x.inClass(tags.UPOS, q.form), classShare)
+	blend(probs, x.inClass(tags.UPOS, q.form), classShare*a.breadth())
 	blend(probs, stems, stemShare*stem)
 	blend(probs, uses, n/(n+0.05))
 	return probs
