@@ -19,6 +19,8 @@ type Options struct {
 	NoPunct bool
 	// NoSubtypes leaves the subtypes out of the labels of Evaluation.Relations.
 	NoSubtypes bool
+	// TagsOnly scores the sentences for which gold has no arcs, instead of skipping them.
+	TagsOnly bool
 }
 
 // An Evaluation is the score of a system against gold.
@@ -42,9 +44,15 @@ type Evaluation struct {
 	// BySentence has the tally of each gold sentence; it is zero if skipped.
 	BySentence []Tally
 
+	// Marked is the score of the arcs in sentences for which gold has no whole tree,
+	// or nil. Those count in no other measure of arcs, nor in BySentence.
+	Marked *Marked
+
 	// The sentences not scored: their text is not on the other side, or gold has
-	// no tree for it.
+	// no arcs for it.
 	SkippedGold, SkippedSystem []*conllu.Sentence
+
+	goldHas, systemHas columns
 }
 
 // Evaluate scores system against gold. Where they divide the same characters
@@ -66,11 +74,17 @@ func EvaluateSeq(gold, system iter.Seq2[*conllu.Sentence, error], opts Options) 
 	err := passages(gold, system, func(p passage) {
 		done := len(e.BySentence)
 		e.BySentence = append(e.BySentence, make([]Tally, len(p.a))...)
-		if p.b == nil || !slices.ContainsFunc(p.a, (*conllu.Sentence).HasHeads) {
+		if len(p.a) == 0 || p.b == nil || !opts.TagsOnly && !slices.ContainsFunc(p.a, hasArcs) {
 			e.SkippedGold, e.SkippedSystem = append(e.SkippedGold, p.a...), append(e.SkippedSystem, p.b...)
 			return
 		}
 		e.align(p.a, p.b)
+		e.goldHas.add(e.a.nodes)
+		e.systemHas.add(e.b.nodes)
+		if slices.ContainsFunc(p.a, isPartial) {
+			e.scorePartial(p.a, done)
+			return
+		}
 		e.score(e.BySentence[done:])
 		for _, t := range e.BySentence[done:] {
 			e.Merge(t)
@@ -78,6 +92,11 @@ func EvaluateSeq(gold, system iter.Seq2[*conllu.Sentence, error], opts Options) 
 	})
 	if err != nil {
 		return nil, err
+	}
+	if m := e.Marked; m != nil && m.Words() == 0 {
+		e.Marked = nil
+	} else if m != nil {
+		m.BySentence = append(m.BySentence, make([]Tally, len(e.BySentence)-len(m.BySentence))...)
 	}
 	for _, counts := range []map[string]*Count{e.Relations, e.Labels} {
 		maps.DeleteFunc(counts, func(_ string, c *Count) bool { return *c == Count{} }) // met only on ignored words
@@ -175,29 +194,35 @@ func (e *evaluator) expect(n *node, i int, r *relation, enhanced int, one Count)
 
 func (e *evaluator) judgeWord(i, j int) {
 	g, s, r := &e.a.nodes[i], &e.b.nodes[j], e.relA[i]
-	sameTag, sameFeats := g.UPOS == s.UPOS, sameFeatures(g.Feats, s.Feats)
-	sameLemma := g.Lemma == s.Lemma || g.Lemma == ""
+	sameTags, sameLemma := e.judgeMorphology(g, s)
 	sameHead, sameLabel := e.same(g.head, s.head), r.labelled == e.relB[j].labelled
 	sameArc := sameHead && sameRelation(g.Deprel, s.Deprel, g.in, s.in)
 	e.Segments.Correct++
-	e.XPOS.judge(g.XPOS == s.XPOS)
-	e.Feats.judge(sameFeats)
-	e.AllTags.judge(sameTag && sameFeats && g.XPOS == s.XPOS)
-	e.Lemmas.judge(sameLemma)
 	if r.content {
 		e.CLAS.judge(sameArc)
-		e.MLAS.judge(sameArc && sameTag && sameFeats && !e.strayed[i])
+		e.MLAS.judge(sameArc && sameTags && !e.strayed[i])
 		e.BLEX.judge(sameArc && sameLemma)
 	}
 	r.attached.judge(sameLabel && sameHead)
 	r.labelled.judge(sameLabel)
-	e.Tags[g.UPOS].judge(sameTag)
 	e.arc(g, i).judge(sameArc)
 	if sameArc {
 		// The system may have more or fewer words in between: file it as gold does.
 		e.arc(s, j).System--
 		e.arc(g, i).System++
 	}
+}
+
+// judgeMorphology reports whether a word has the right UPOS and features, and the right lemma.
+func (e *evaluator) judgeMorphology(g, s *node) (sameTags, sameLemma bool) {
+	sameTag, sameFeats := g.UPOS == s.UPOS, sameFeatures(g.Feats, s.Feats)
+	sameLemma = g.Lemma == s.Lemma || g.Lemma == ""
+	e.XPOS.judge(g.XPOS == s.XPOS)
+	e.Feats.judge(sameFeats)
+	e.AllTags.judge(sameTag && sameFeats && g.XPOS == s.XPOS)
+	e.Lemmas.judge(sameLemma)
+	e.Tags[g.UPOS].judge(sameTag)
+	return sameTag && sameFeats, sameLemma
 }
 
 func (e *evaluator) arc(n *node, i int) *Count {

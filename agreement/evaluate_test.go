@@ -86,7 +86,7 @@ func TestEvaluateCounts(t *testing.T) {
 		{"subtypes", "a/2/nmod:poss b/0/root", "a/2/nmod b/0/root", Options{}, 2, 2, 1, 2, 2},
 		{"cycle", "a/2/x b/0/root c/2/y", "a/2/x b/1/root c/2/y", Options{}, 2, 2, 2, 3, 3},
 		{"two roots", "a/2/x b/0/root", "a/0/root b/0/root", Options{}, 1, 1, 1, 2, 2},
-		{"no heads", "a/0/root b", "a b", Options{}, 0, 0, 0, 2, 2},
+		{"no heads", "a/0/root b/1/x", "a b", Options{}, 0, 0, 0, 2, 2},
 		{"split word", "ab/2/x c/0/root", "a/3/x b/3/x c/0/root", Options{}, 1, 1, 1, 2, 3},
 		{"split head", "ab/0/root c/1/x", "a/0/root b/1/y c/1/x", Options{}, 0, 0, 0, 2, 3},
 		{"joined sentences", "a/0/root; b/0/root c/1/x", "a/0/root b/1/y c/2/x", Options{}, 2, 2, 2, 3, 3},

@@ -14,7 +14,6 @@ import (
 	"rehang/corpus/study"
 	"rehang/internal/files"
 	"rehang/internal/report"
-	"rehang/treebank"
 	"rehang/tui"
 )
 
@@ -23,6 +22,7 @@ type authorFlags struct {
 	names  []string
 	manual string
 	review bool
+	from   files.Format
 	meta   metadataFlags
 	report reportFlags
 }
@@ -30,7 +30,7 @@ type authorFlags struct {
 func newAuthors() *cobra.Command {
 	var f authorFlags
 	cmd := &cobra.Command{
-		Use:     "authors FILE --names LIST --names LIST",
+		Use:     "authors FILE... --names LIST --names LIST",
 		GroupID: groupFiles,
 		Short:   "Label texts by their authors' first names, for a study of groups",
 		Long: `Label each text F or M where all the name lists agree on its author's first name.
@@ -38,10 +38,14 @@ Declared metadata and manual labels always win. Joint authors, initials and
 organisations are set aside and counted.
 
 A list has a name, a female count and a male count in each row, or is a folder of
-the US Social Security Administration's yearly files.`,
+the US Social Security Administration's yearly files.
+
+Penn trees are converted to UD. Each of their files is a document, whose author a
+--meta sheet gives by the file's name, without its extension.`,
 		Example: `  rehang authors corpus.conllu --names us.tsv --names uk.tsv --review --manual settled.tsv -o labelled.conllu
-  rehang study groups labelled.conllu --by author_gender --values F,M --author author`,
-		Args: cobra.ExactArgs(1),
+  rehang authors wsj/ --meta bylines.tsv --names us.tsv --names uk.tsv -o labelled.conllu
+  rehang study groups labelled.conllu`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
@@ -51,6 +55,7 @@ the US Social Security Administration's yearly files.`,
 	flags.Float64Var(&f.MaxAmbiguity, "max-ambiguity", 0.5, "leave to a person the names whose minority has over this `SHARE` in any list")
 	flags.StringVar(&f.manual, "manual", "", "a TSV or CSV `FILE` of a person's decisions, with the columns author and label")
 	flags.BoolVar(&f.review, "review", false, "settle on a screen what the lists do not, saving to --manual")
+	flags.Var(&f.from, "from", "read the files as conllu or penn, whatever their names")
 	f.meta.add(cmd)
 	f.report.add(cmd)
 	flags.Lookup("output").Usage = "write the labelled corpus to a name ending in .conllu, or with the TSV files and report.html to `DIR`"
@@ -61,7 +66,9 @@ func (f *authorFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.load(); err != nil {
 		return err
 	}
-	corpus, err := console.Abandonable(cmd, func() ([]*conllu.Sentence, error) { return treebank.Collect(cmd.Context(), treebank.Read(args[0])) })
+	corpus, err := console.Abandonable(cmd, func() ([]*conllu.Sentence, error) {
+		return study.ReadCorpus(cmd.Context(), args, f.from, func(warning string) { console.Say(cmd, "%s", warning) })
+	})
 	if err != nil {
 		return err
 	}
@@ -97,6 +104,8 @@ func (f *authorFlags) load() (err error) {
 	switch {
 	case f.MaxAmbiguity < 0 || f.MaxAmbiguity > 0.5 || math.IsNaN(f.MaxAmbiguity):
 		return console.Usagef("--max-ambiguity is a share from 0 to 0.5")
+	case f.from == files.Text:
+		return console.Usagef("plain text has no trees; parse it first")
 	case f.review && f.manual == "":
 		return console.Usagef("--review needs --manual FILE to save to")
 	case f.review && !console.IsTerminal(os.Stdout):

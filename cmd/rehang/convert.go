@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +18,7 @@ import (
 func newConvert() *cobra.Command {
 	var options converter.Options
 	var rules, learned, writeRules, output string
+	var to []string
 	cmd := &cobra.Command{
 		Use:     "convert FILE...",
 		GroupID: groupFiles,
@@ -29,7 +33,12 @@ name and the tree's number. Each file is a document.`,
   rehang convert --write-rules rules/      # then edit them, and:
   rehang convert --rules rules/ trees.mrg`,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			conllx := slices.Contains(to, "conllx")
+			schemes := slices.DeleteFunc(to, func(name string) bool { return name == "conllx" || name == "conllu" })
+			options.Scheme = converter.Scheme(cmp.Or(strings.Join(schemes, ","), string(converter.UD)))
 			switch {
+			case conllx && (options.Enhanced || options.Explain):
+				return console.Usagef("CoNLL-X has no column for what --enhanced and --explain add")
 			case writeRules != "" && len(args) > 0:
 				return console.Usagef("--write-rules converts nothing: give it no FILE")
 			case writeRules != "":
@@ -41,7 +50,7 @@ name and the tree's number. Each file is a document.`,
 			case len(args) == 0:
 				return console.Usagef("name a file or folder of Penn trees, or - for standard input")
 			case options.Scheme != converter.UD && options.Scheme != converter.SD:
-				return console.Usagef("--to takes ud or sd, not %q", options.Scheme)
+				return console.Usagef("--to takes ud or sd, and conllx, not %q", options.Scheme)
 			}
 			if rules != "" {
 				if options.Rules, err = converter.ReadRules(rules); err != nil {
@@ -59,11 +68,15 @@ name and the tree's number. Each file is a document.`,
 			if err != nil {
 				return err
 			}
-			return writeOutput(cmd, output, func(w io.Writer) error { return convertFiles(cmd, c, args, w) })
+			fill := func(w io.Writer) error { return convertFiles(cmd, c, args, w) }
+			if conllx {
+				fill = files.AsCoNLLX(fill)
+			}
+			return writeOutput(cmd, output, fill)
 		},
 	}
 	f := cmd.Flags()
-	f.StringVar((*string)(&options.Scheme), "to", string(converter.UD), "the `SCHEME`: ud or sd")
+	f.StringSliceVar(&to, "to", nil, "the `SCHEME`, ud (the default) or sd; add conllx for that format, as in sd,conllx")
 	f.BoolVar(&options.Enhanced, "enhanced", false, "fill DEPS: long-distance arcs, controlled subjects, what conjuncts share")
 	f.BoolVar(&options.Explain, "explain", false, "name the rule behind each arc, as Rule= in MISC")
 	f.BoolVar(&options.RulesOnly, "rules-only", false, "leave out what was learned from gold trees")

@@ -30,7 +30,10 @@ func newEval() *cobra.Command {
 Words and sentences that differ are aligned by their characters. Sentences whose
 text is not on the other side are left out and listed. Masked sentences, whose
 forms are "_", are paired by sent_id or by place. Several systems are shown side
-by side, and each is tested against the first by a paired bootstrap.`,
+by side, and each is tested against the first by a paired bootstrap.
+
+What the gold does not have, such as UPOS, is left out. Where it marks only some
+arcs, their recall is scored, by "# construction" if the sentences have that.`,
 		Example: `  rehang eval dev.conllu parsed.conllu
   rehang eval --by relation --by genre -o results dev.conllu old.conllu new.conllu`,
 		Args: cobra.MinimumNArgs(2),

@@ -21,6 +21,7 @@ import (
 type exportFlags struct {
 	campaign.Selection
 	output, split string
+	to            string
 	writeBack     []string
 	seed          uint64
 }
@@ -43,6 +44,7 @@ There is no default, so that unchecked trees are never released by accident.`,
 		Example: `  rehang export gold -o treebank.conllu
   rehang export gold --where genre=reviews --batch pilot
   rehang export gold --split 80,10,10 -o release/en_web.conllu
+  rehang export gold --to conllx -o treebank.conllx
   rehang export gold --write-back en_web-ud-dev.conllu
   rehang export assigned ann -o for-ann.conllu`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -53,6 +55,10 @@ There is no default, so that unchecked trees are never released by accident.`,
 				return console.Usagef("say whose: export assigned NAME")
 			case args[0] != "assigned" && len(args) > 1:
 				return console.Usagef("name one layer, and the file with -o")
+			case f.to != "conllu" && f.to != "conllx":
+				return console.Usagef("--to takes conllu or conllx, not %q", f.to)
+			case f.to == "conllx" && args[0] == "assigned":
+				return console.Usagef("CoNLL-X has no comments, by which assigned work is known when it returns")
 			case len(f.writeBack) > 0 && args[0] != "gold":
 				return console.Usagef("only gold is written back")
 			}
@@ -62,10 +68,11 @@ There is no default, so that unchecked trees are never released by accident.`,
 	}
 	outputFlag(cmd, &f.output)
 	selectionFlags(cmd, &f.Selection)
+	cmd.Flags().StringVar(&f.to, "to", "conllu", "the `FORMAT`: conllu, or conllx, which has only the words and their basic tree")
 	cmd.Flags().StringVar(&f.split, "split", "", "divide by document into train, dev and test files with these `SHARES`, such as 80,10,10")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 0, "seed `N` for --split")
 	cmd.Flags().StringArrayVar(&f.writeBack, "write-back", nil, "update the imported `FILE` with its newer gold, keeping every sentence")
-	for _, other := range []string{"output", "batch", "where", "split"} {
+	for _, other := range []string{"output", "batch", "where", "split", "to"} {
 		cmd.MarkFlagsMutuallyExclusive("write-back", other)
 	}
 	return cmd
@@ -87,7 +94,7 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	if f.split != "" {
 		err = f.writeSplit(cmd, export)
 	} else {
-		err = writeOutput(cmd, f.output, func(w io.Writer) error { return exchange.Export(cmd.Context(), w, export) })
+		err = writeOutput(cmd, f.output, f.fill(cmd, export))
 	}
 	if err != nil {
 		return err
@@ -108,6 +115,15 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 		console.Say(cmd, "They have %s guessed in a change of scheme and not yet reviewed.", report.Count(export.Unreviewed, "arc"))
 	}
 	return nil
+}
+
+// fill returns what writes a layer in the format that was asked for.
+func (f *exportFlags) fill(cmd *cobra.Command, export *campaign.Export) func(io.Writer) error {
+	fill := func(w io.Writer) error { return exchange.Export(cmd.Context(), w, export) }
+	if f.to == "conllx" {
+		return files.AsCoNLLX(fill)
+	}
+	return fill
 }
 
 func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) error {
@@ -133,20 +149,17 @@ func (f *exportFlags) writeSplit(cmd *cobra.Command, export *campaign.Export) er
 	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
 		return err
 	}
-	fill := func(i int) func(io.Writer) error {
-		return func(w io.Writer) error { return exchange.Export(cmd.Context(), w, parts[i]) }
-	}
 	for i := range parts { // a refusal must not leave parts of two different splits
 		if !guard.HoldsData(pathOf(i)) {
 			continue
 		}
-		if err := guard.Try(cmd.Context(), pathOf(i), fill(i)); err != nil {
+		if err := guard.Try(cmd.Context(), pathOf(i), f.fill(cmd, parts[i])); err != nil {
 			return err
 		}
 	}
 	for i, part := range parts {
 		path := pathOf(i)
-		if err := guard.Write(cmd.Context(), path, fill(i)); err != nil {
+		if err := guard.Write(cmd.Context(), path, f.fill(cmd, part)); err != nil {
 			return err
 		}
 		console.Say(cmd, "%s: %s", path, sentences(part.Sentences))

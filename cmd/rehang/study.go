@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rehang/cmd/rehang/internal/console"
+	"rehang/cmd/rehang/internal/guard"
 	"rehang/cmd/rehang/internal/models"
 	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
@@ -53,8 +56,10 @@ func (f *studyFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.encoder, "encoder", "", "give the parsers the pretrained encoder `NAME`: "+encoderNames)
 	cmd.Flags().Uint64Var(&f.runner.Seed, "seed", 1, "seed `N` for every random draw")
 	cmd.Flags().Var(&f.runner.Shard, "shard", "do only one of N shares of the trainings, from 1/N to N/N")
+	cmd.Flags().BoolVar(&f.runner.DryRun, "dry-run", false, "show the balance and the sizes of the sets, and train nothing")
 	f.meta.add(cmd)
 	f.report.add(cmd)
+	cmd.Flags().Lookup("output").Usage = "also write TSV files, report.html and the sets to `DIR`, or only the page to a name ending in .html"
 }
 
 // A studyResult is printed as its report, or as JSON.
@@ -63,12 +68,19 @@ type studyResult interface{ Report() *report.Report }
 // run does a study and prints it. Finished trainings are kept in the output
 // folder or, until the study is complete, in the user's cache.
 func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult, error)) (err error) {
-	if f.runner.Encoder, err = models.ObtainEncoder(cmd, f.encoder); err != nil {
-		return err
+	if f.runner.EncoderName = f.encoder; !f.runner.DryRun {
+		if f.runner.Encoder, err = models.ObtainEncoder(cmd, f.encoder); err != nil {
+			return err
+		}
 	}
 	cached := f.report.path == "" || report.IsPage(f.report.path)
 	if !cached {
 		f.runner.Dir = filepath.Join(f.report.path, "runs")
+		if f.runner.Shard.Count == 0 {
+			f.runner.Keep = func(file string, set []*conllu.Sentence) error {
+				return writeSet(cmd, filepath.Join(f.report.path, file), set)
+			}
+		}
 	} else if cache, err := os.UserCacheDir(); err == nil && os.MkdirAll(cache, 0o700) == nil {
 		f.runner.Dir = filepath.Join(cache, "rehang", "runs")
 	} else if f.runner.Shard.Count > 0 {
@@ -96,6 +108,13 @@ func (f *studyFlags) run(cmd *cobra.Command, do func(*study.Runner) (studyResult
 		f.runner.Forget()
 	}
 	return err
+}
+
+func writeSet(cmd *cobra.Command, path string, set []*conllu.Sentence) error {
+	if err := cmp.Or(cmd.Context().Err(), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+		return err
+	}
+	return guard.Write(cmd.Context(), path, func(w io.Writer) error { return conllu.WriteAll(w, set) })
 }
 
 func newStudyMix() *cobra.Command {
@@ -166,14 +185,16 @@ func newStudyGroups() *cobra.Command {
 	var src source
 	var match string
 	cmd := &cobra.Command{
-		Use:   "groups [FILE] --by KEY --author KEY",
+		Use:   "groups [FILE] [--by KEY --author KEY]",
 		Short: "Find whether a group's text is parsed better by a model trained on that group",
 		Long: `Balance the groups by sentence length, train on each and on an even mix of them,
 and test every model on every group, with no author on both sides. The report has
 intervals that resample authors, scores by tag and relation, and a check of topics.
-With no file, it studies the project's gold.`,
-		Example: "  rehang study groups corpus.conllu --by speaker_sex --values F,M --author speaker_id -o by-sex",
-		Args:    cobra.MaximumNArgs(1),
+With no file, it studies the project's gold. The keys are by default those that
+'rehang authors' writes.`,
+		Example: `  rehang study groups corpus.conllu --by speaker_sex --author speaker_id --dry-run
+  rehang study groups corpus.conllu --by speaker_sex --values F,M --author speaker_id -o by-sex`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if opts.Splits < 1 || opts.Splits > 100 || opts.Folds < 1 || opts.Folds > 100 {
 				return console.Usagef("--splits and --folds take a number from 1 to 100")
@@ -192,8 +213,8 @@ With no file, it studies the project's gold.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.By, "by", "", "the metadata `KEY` whose values are the groups")
-	flags.StringVar(&opts.Author, "author", "", "the metadata `KEY` that names a sentence's author; doc takes each document for one")
+	flags.StringVar(&opts.By, "by", "author_gender", "the metadata `KEY` whose values are the groups")
+	flags.StringVar(&opts.Author, "author", "author", "the metadata `KEY` that names a sentence's author; doc takes each document for one")
 	flags.StringSliceVar(&opts.Values, "values", nil, "the `GROUPS` to compare, such as F,M (default all)")
 	flags.IntVar(&opts.Splits, "splits", 5, "split the authors `N` times at random, 90:10 for training and testing")
 	flags.IntVar(&opts.Folds, "folds", 5, "cut each training part into `N` folds, and leave each out in turn")
@@ -202,6 +223,5 @@ With no file, it studies the project's gold.`,
 	flags.BoolVar(&opts.Shuffle, "shuffle", false, "as a control, deal the groups out to the authors at random")
 	src.layerFlags(cmd)
 	f.add(cmd)
-	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("by"), cmd.MarkFlagRequired("author")))
 	return cmd
 }

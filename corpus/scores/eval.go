@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -44,33 +45,54 @@ type Result struct {
 	System    string `json:"system"`
 	Sentences int    `json:"sentences"`
 	Words     int    `json:"words"`
-	agreement.Attachment
-	CLAS float64 `json:"clas"`
-	MLAS float64 `json:"mlas"`
-	BLEX float64 `json:"blex"`
+	Attachment
+	CLAS report.Number `json:"clas"`
+	MLAS report.Number `json:"mlas"`
+	BLEX report.Number `json:"blex"`
 
-	Metrics      map[string]agreement.Count   `json:"metrics"`
-	Relations    map[string]*agreement.Count  `json:"relations"`
-	Labels       map[string]*agreement.Count  `json:"labels"`
-	Tags         map[string]*agreement.Count  `json:"tags"`
-	Arcs         []agreement.Count            `json:"arcs"`
-	Groups       map[string][]agreement.Slice `json:"groups,omitempty"`
-	AgainstFirst *agreement.Contrast          `json:"against_first,omitempty"`
-	Skipped      map[string][]string          `json:"skipped,omitempty"`
-	Warnings     []string                     `json:"-"`
+	Metrics      map[string]agreement.Count  `json:"metrics"`
+	Relations    map[string]*agreement.Count `json:"relations"`
+	Labels       map[string]*agreement.Count `json:"labels"`
+	Tags         map[string]*agreement.Count `json:"tags,omitempty"`
+	Arcs         []agreement.Count           `json:"arcs,omitempty"`
+	Groups       map[string][]Slice          `json:"groups,omitempty"`
+	AgainstFirst *agreement.Contrast         `json:"against_first,omitempty"`
+	Marked       *MarkedResult               `json:"marked,omitempty"`
+	Skipped      map[string][]string         `json:"skipped,omitempty"`
+	Warnings     []string                    `json:"-"`
 
 	evaluation *agreement.Evaluation
 }
 
+// Attachment is the main scores. One is undefined if gold lacks what it measures.
+type Attachment struct {
+	UPOS    report.Number `json:"upos"`
+	UAS     report.Number `json:"uas"`
+	LAS     report.Number `json:"las"`
+	LASFull report.Number `json:"las_full"`
+	LA      report.Number `json:"la"`
+}
+
+// A Slice is a system's score on the sentences that share a value.
+type Slice struct {
+	Value     string `json:"value"`
+	Sentences int    `json:"sentences"`
+	Words     int    `json:"words"`
+	Attachment
+}
+
+var undefined = report.Number(math.NaN())
+
 // Run scores each system, a file or folder, and tests the later ones against the first.
 func (e Eval) Run(ctx context.Context, goldPath string, systems []string) (results []*Result, _ error) {
 	gold, keys := e.read(goldPath), e.keys()
-	if (len(systems) > 1 || len(keys) > 0) && !files.CanReread(goldPath) {
+	again := files.CanReread(goldPath)
+	if (len(systems) > 1 || len(keys) > 0) && !again {
 		corpus, err := treebank.Collect(ctx, gold)
 		if err != nil {
 			return nil, err
 		}
-		gold = treebank.Stream(agreement.Seq(corpus))
+		gold, again = treebank.Stream(agreement.Seq(corpus)), true
 	}
 	groups, err := groupValues(gold, keys, e.Metadata)
 	if err != nil {
@@ -85,26 +107,76 @@ func (e Eval) Run(ctx context.Context, goldPath string, systems []string) (resul
 		if err != nil {
 			return nil, err
 		}
+		if scored.Sentences.Gold == 0 && slices.ContainsFunc(scored.SkippedGold, isTagged) { // the gold of a tagger
+			options := e.Options
+			options.TagsOnly = true
+			scored = agreement.Evaluate(scored.SkippedGold, scored.SkippedSystem, options)
+		}
+		if scored.Marked != nil && groups[byConstruction] == nil && again {
+			if groups, err = withConstructions(groups, gold, e.Metadata); err != nil {
+				return nil, err
+			}
+		}
 		size = cmp.Or(size, len(scored.BySentence))
 		switch {
 		case scored.Sentences.Gold == 0:
 			return nil, fmt.Errorf("%s: none of its sentences has a tree in %s; %s", files.Name(systems[i]), files.Name(goldPath), advice(scored.SkippedGold))
-		case size != len(scored.BySentence):
+		case size != len(scored.BySentence) || groups[byConstruction] != nil && len(groups[byConstruction]) != size:
 			return nil, fmt.Errorf("%s: it changed while it was being read; run the command again", files.Name(goldPath))
 		}
 		r := newResult(name, scored, groups)
 		r.skip("gold", goldPath, scored.SkippedGold)
 		r.skip("system", systems[i], scored.SkippedSystem)
+		if m := scored.Marked; m != nil && !scored.SystemIsEnhanced() && slices.ContainsFunc(m.Missed, isEnhanced) {
+			r.Warnings = append(r.Warnings, files.Name(systems[i])+": it has no DEPS, so only arcs of its basic trees can be found; 'rehang convert --enhanced' gives more")
+		}
 		if i > 0 {
-			contrast, err := agreement.Compare(ctx, results[0].evaluation, scored, e.Seed)
-			if err != nil {
+			if err := r.compare(ctx, results[0], e.Seed); err != nil {
 				return nil, err
 			}
-			r.AgainstFirst = &contrast
 		}
 		results = append(results, r)
 	}
 	return results, nil
+}
+
+// compare tests a result against the first, on trees and on marked arcs, as far as both have them.
+func (r *Result) compare(ctx context.Context, first *Result, seed uint64) (err error) {
+	contrast := func(a, b *agreement.Evaluation) *agreement.Contrast {
+		if err != nil || a.Words() == 0 || b.Words() == 0 {
+			return nil
+		}
+		var c agreement.Contrast
+		c, err = agreement.Compare(ctx, a, b, seed)
+		return &c
+	}
+	r.AgainstFirst = contrast(first.evaluation, r.evaluation)
+	if r.Marked != nil && first.Marked != nil {
+		r.Marked.AgainstFirst = contrast(&first.evaluation.Marked.Evaluation, &r.evaluation.Marked.Evaluation)
+	}
+	return err
+}
+
+func isEnhanced(m agreement.Miss) bool { return m.Sentence.HasEnhanced() }
+
+func isTagged(s *conllu.Sentence) bool {
+	return slices.ContainsFunc(s.Words, func(w conllu.Word) bool { return w.UPOS != "" || w.XPOS != "" })
+}
+
+// withConstructions adds to groups the construction of each sentence, if any has one.
+func withConstructions(groups map[string][]string, gold treebank.Stream, src metadata.Supplement) (map[string][]string, error) {
+	var comments []*conllu.Sentence
+	for s, err := range gold {
+		if err != nil {
+			return nil, err
+		}
+		comments = append(comments, metadata.CommentsOf(s))
+	}
+	values, err := src.Optional(comments, byConstruction)
+	if slices.ContainsFunc(values, func(value string) bool { return value != "" }) {
+		groups[byConstruction] = values
+	}
+	return groups, err
 }
 
 const maskedAdvice = "masked sentences are paired only where their sent_ids or places leave no doubt"
@@ -145,7 +217,7 @@ func (e Eval) keys() []string {
 // groupValues returns, for each key, the value of every sentence of gold.
 func groupValues(gold treebank.Stream, keys []string, src metadata.Supplement) (groups map[string][]string, err error) {
 	if len(keys) == 0 {
-		return nil, nil
+		return map[string][]string{}, nil
 	}
 	var comments []*conllu.Sentence
 	var lengths []string
@@ -167,17 +239,45 @@ func groupValues(gold treebank.Stream, keys []string, src metadata.Supplement) (
 }
 
 func newResult(name string, e *agreement.Evaluation, groups map[string][]string) *Result {
+	score := func(key string, value float64) report.Number {
+		if e.Lacks(key) {
+			return undefined
+		}
+		return report.Number(value)
+	}
+	attachment := func(a agreement.Attachment) Attachment {
+		return Attachment{score("upos", a.UPOS), score("uas", a.UAS), score("las", a.LAS), score("las_full", a.LASFull), score("la", a.LA)}
+	}
 	r := &Result{
-		System: name, Sentences: e.Sentences.Gold, Words: e.Words(), Attachment: e.Attachment(),
-		CLAS: e.CLAS.F1(), MLAS: e.MLAS.F1(), BLEX: e.BLEX.F1(),
-		Metrics: map[string]agreement.Count{}, Relations: e.Relations, Labels: e.Labels, Tags: e.Tags, Arcs: e.Arcs[:],
-		Groups: map[string][]agreement.Slice{}, Skipped: map[string][]string{}, evaluation: e,
+		System: name, Sentences: e.Sentences.Gold, Words: e.Segments.Gold, Attachment: attachment(e.Attachment()),
+		CLAS: score("clas", e.CLAS.F1()), MLAS: score("mlas", e.MLAS.F1()), BLEX: score("blex", e.BLEX.F1()),
+		Metrics: map[string]agreement.Count{}, Relations: e.Relations, Labels: e.Labels,
+		Groups: map[string][]Slice{}, Skipped: map[string][]string{}, evaluation: e,
+	}
+	if !e.Lacks("upos") {
+		r.Tags = e.Tags
+	}
+	if !e.Lacks("las") {
+		r.Arcs = e.Arcs[:]
 	}
 	for _, m := range e.Metrics() {
-		r.Metrics[m.Key] = m.Count
+		if !e.Lacks(m.Key) {
+			r.Metrics[m.Key] = m.Count
+		}
 	}
 	for key, values := range groups {
-		r.Groups[key] = e.Breakdown(values)
+		for _, s := range e.Breakdown(values) {
+			slice := Slice{s.Value, s.Sentences, s.Words, attachment(s.Attachment)}
+			if s.Words == 0 {
+				slice.Attachment = Attachment{undefined, undefined, undefined, undefined, undefined}
+			}
+			if e.Words() > 0 {
+				r.Groups[key] = append(r.Groups[key], slice)
+			}
+		}
+	}
+	if e.Marked != nil {
+		r.Marked = newMarked(e.Marked, groups)
 	}
 	return r
 }
@@ -188,7 +288,7 @@ func (r *Result) skip(side, path string, skipped []*conllu.Sentence) {
 		r.Skipped[side] = append(r.Skipped[side], agreement.Name(files.Name(path), s))
 	}
 	if len(skipped) > 0 {
-		warning := fmt.Sprintf("%s: skipped %s whose text is not on the other side or has no gold tree: %s",
+		warning := fmt.Sprintf("%s: skipped %s whose text is not on the other side or has no gold arcs: %s",
 			files.Name(path), report.Count(len(skipped), "sentence"), some(r.Skipped[side]))
 		if slices.ContainsFunc(skipped, match.Masked) {
 			warning += " (" + maskedAdvice + ")"

@@ -14,13 +14,14 @@ import (
 // evalTables lays out the scores of one system or several.
 type evalTables struct {
 	report.Report
+	gold    string
 	results []*Result
 	by      []string // the breakdowns that the terminal gets
 }
 
 // Report lays out the results against the gold of that name.
 func (e Eval) Report(gold string, results []*Result) *report.Report {
-	t := evalTables{report.Report{Title: "Scores against " + gold}, results, e.By}
+	t := evalTables{report.Report{Title: "Scores against " + gold}, gold, results, e.By}
 	for _, r := range results {
 		scope := ""
 		if e.NoPunct {
@@ -35,6 +36,7 @@ func (e Eval) Report(gold string, results []*Result) *report.Report {
 		t.Say("%s: %s, %s%s.", r.System, report.Count(r.Sentences, "sentence"), report.Count(r.Words, "word"), scope)
 	}
 	t.summary()
+	t.marked()
 	t.contrasts()
 	t.byName(byRelation, "A word is right if it has the right head and label.", func(r *Result) map[string]*agreement.Count { return r.Relations })
 	t.byName(byLabel, "A word is right if it has the right label, whatever its head.", func(r *Result) map[string]*agreement.Count { return r.Labels })
@@ -81,7 +83,7 @@ func (t *evalTables) summary() {
 		table = report.NewTable("", "Metric", "Precision", "Recall", "F1", "Aligned accuracy")
 	}
 	for i, m := range t.results[0].evaluation.Metrics() {
-		if m.Gold == 0 { // such as ELAS, where gold has no DEPS
+		if _, scored := t.results[0].Metrics[m.Key]; !scored || m.Gold == 0 {
 			continue
 		}
 		row := []any{m.Name}
@@ -99,13 +101,28 @@ func (t *evalTables) summary() {
 	t.Table(table)
 }
 
+// fewestSentences is how many sentences a test takes: one alone is drawn every time, and seems certain.
+const fewestSentences = 5
+
 func (t *evalTables) contrasts() {
 	table := report.NewTable("Differences, from "+t.results[0].System, "System", "Metric", "Points", "95% interval", "p", "Verdict")
 	table.Note = "From a paired bootstrap over sentences, with " + report.Int(agreement.Resamples) + " draws."
 	for _, r := range t.results[1:] {
-		c := r.AgainstFirst
-		for k, d := range []agreement.Difference{c.UPOS, c.UAS, c.LAS} {
-			table.Add(r.System, []string{"UPOS", "UAS", "LAS"}[k], report.Signed(d.Points), report.Range(d.Low, d.High, 2), report.Fixed(d.P, 3), d.Verdict())
+		add := func(metric string, c *agreement.Contrast, d agreement.Difference) {
+			if c.Sentences < fewestSentences {
+				d.Low, d.High, d.P = math.NaN(), math.NaN(), math.NaN()
+			}
+			table.Add(r.System, metric, report.Signed(d.Points), report.Range(d.Low, d.High, 2), report.Fixed(d.P, 3), d.Verdict())
+		}
+		if c := r.AgainstFirst; c != nil {
+			if r.Tags != nil {
+				add("UPOS", c, c.UPOS)
+			}
+			add("UAS", c, c.UAS)
+			add("LAS", c, c.LAS)
+		}
+		if r.Marked != nil && r.Marked.AgainstFirst != nil {
+			add("Recall", r.Marked.AgainstFirst, r.Marked.AgainstFirst.LAS)
 		}
 	}
 	t.Table(table)
@@ -177,17 +194,21 @@ func (t *evalTables) arcs() {
 }
 
 func (t *evalTables) groups(key string) {
-	table := t.newTable("By "+key, []string{key, "Sentences", "Words"}, "UPOS", "UAS", "LAS")
+	from := 0 // the first of the measures that gold has
+	if t.results[0].Tags == nil {
+		from = 1
+	}
+	table := t.newTable("By "+key, []string{key, "Sentences", "Words"}, []string{"UPOS", "UAS", "LAS"}[from:]...)
 	plot := &report.Plot{Title: "LAS by " + key, Axis: "LAS"}
 	for i, first := range t.results[0].Groups[key] {
 		row := []any{first.Value, first.Sentences, first.Words}
 		var points []report.Point
 		for _, r := range t.results {
-			s := r.Groups[key][i]
-			if s.Words == 0 {
-				s.UPOS, s.UAS, s.LAS = math.NaN(), math.NaN(), math.NaN()
+			s := Attachment{undefined, undefined, undefined, undefined, undefined}
+			if i < len(r.Groups[key]) {
+				s = r.Groups[key][i].Attachment
 			}
-			row, points = append(row, s.UPOS, s.UAS, s.LAS), append(points, report.At(s.LAS))
+			row, points = append(row, []any{s.UPOS, s.UAS, s.LAS}[from:]...), append(points, report.At(float64(s.LAS)))
 		}
 		table.Add(row...)
 		plot.Add(first.Value, points...)

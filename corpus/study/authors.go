@@ -17,6 +17,10 @@ import (
 // sourceSuffix makes, of a label's key, the key that says how it was obtained.
 const sourceSuffix = "_source"
 
+// personSuffix makes, of the author's key, the key of the person that the field names.
+// A study takes the bylines of one person for one author.
+const personSuffix = "_person"
+
 // AuthorOptions define a labelling of authors.
 type AuthorOptions struct {
 	Author       string // the key of the author field
@@ -56,7 +60,8 @@ type AuthorResult struct {
 	Groups    map[string]Size `json:"groups"` // of the labelled sentences that have trees
 	Authors   []*Author       `json:"authors"`
 
-	key string
+	key, authorKey string
+	written        []string // each sentence's author field, as the corpus's own comments have it
 }
 
 // A Step is a stage of the labelling, with the documents that remain after it.
@@ -76,7 +81,8 @@ func LabelAuthors(corpus []*conllu.Sentence, opts AuthorOptions) (*AuthorResult,
 	if err != nil {
 		return nil, err
 	}
-	r := &AuthorResult{Statuses: make(map[Status]int), key: opts.Label}
+	r := &AuthorResult{Statuses: make(map[Status]int), key: opts.Label, authorKey: opts.Author}
+	r.written, _ = metadata.Supplement{}.Optional(corpus, opts.Author) // comments cannot fail
 	for _, l := range opts.Lists {
 		r.Lists = append(r.Lists, l.Name)
 	}
@@ -221,7 +227,8 @@ func (r *AuthorResult) count(corpus []*conllu.Sentence) {
 }
 
 // Write records the labels and their sources as comments in the corpus that was
-// labelled, in place of any from an earlier run.
+// labelled, in place of any from an earlier run. It adds what else a study needs:
+// an author that came from a sheet, and the person in a byline that has more.
 func (r *AuthorResult) Write(corpus []*conllu.Sentence) {
 	whole := make(map[[2]int]bool)
 	for _, d := range metadata.Documents(corpus) {
@@ -234,6 +241,14 @@ func (r *AuthorResult) Write(corpus []*conllu.Sentence) {
 		}
 		for _, t := range a.texts {
 			sentences, wholeDocument := corpus[t.Start:t.End], whole[[2]int{t.Start, t.End}]
+			if a.Field != "" && nameKey(r.written[t.Start]) != nameKey(a.Field) {
+				metadata.Set(sentences, wholeDocument, r.authorKey, a.Field)
+			}
+			person := ""
+			if a.Label != "" && nameKey(a.Person) != nameKey(a.Field) {
+				person = a.Person
+			}
+			metadata.Set(sentences, wholeDocument, r.authorKey+personSuffix, person)
 			metadata.Set(sentences, wholeDocument, r.key, a.Label)
 			if a.Label == "" {
 				source = ""

@@ -17,6 +17,14 @@ type ProfileResult struct {
 	// Labels has, for each kind that all the corpora have, the largest contrasts
 	// first, and then the labels that some corpus lacks.
 	Labels map[string][]Frequency `json:"labels"`
+	// Others compares, for each kind that only some of the corpora have, those that do.
+	Others map[string]Inventory `json:"others,omitempty"`
+}
+
+// An Inventory is the frequencies of one kind of label, in the corpora that are named.
+type Inventory struct {
+	Corpora []string    `json:"corpora"`
+	Labels  []Frequency `json:"labels"`
 }
 
 // A NamedSize is the size of a corpus.
@@ -39,35 +47,44 @@ type Frequency struct {
 
 // Contrast compares the profiles. One alone gives its frequencies.
 func Contrast(profiles ...*Profile) *ProfileResult {
-	r := &ProfileResult{Labels: make(map[string][]Frequency)}
+	r := &ProfileResult{Labels: make(map[string][]Frequency), Others: make(map[string]Inventory)}
 	for _, p := range profiles {
 		r.Corpora = append(r.Corpora, NamedSize{p.Name, sizeOfLengths(p.lengths)})
 	}
 	for k, kind := range kinds {
-		totals, all := make([]int, len(profiles)), make(map[string]int)
-		for i, p := range profiles {
-			for label, n := range p.counts[k] {
-				totals[i] += n
-				all[label] += n
+		having := slices.DeleteFunc(slices.Clone(profiles), func(p *Profile) bool { return len(p.counts[k]) == 0 })
+		if len(having) == len(profiles) {
+			r.Labels[kind.key] = frequencies(having, k)
+		} else if len(having) > 0 {
+			other := Inventory{Labels: frequencies(having, k)}
+			for _, p := range having {
+				other.Corpora = append(other.Corpora, p.Name)
 			}
+			r.Others[kind.key] = other
 		}
-		if slices.Contains(totals, 0) {
-			continue
-		}
-		var rows []Frequency
-		for _, label := range slices.Sorted(maps.Keys(all)) {
-			counts := make([]int, len(profiles))
-			for i, p := range profiles {
-				counts[i] = p.counts[k][label]
-			}
-			rows = append(rows, newFrequency(label, counts, totals))
-		}
-		slices.SortStableFunc(rows, func(a, b Frequency) int {
-			return cmp.Or(cmp.Compare(b.contrast(), a.contrast()), all[b.Label]-all[a.Label])
-		})
-		r.Labels[kind.key] = rows
 	}
 	return r
+}
+
+func frequencies(profiles []*Profile, kind int) (rows []Frequency) {
+	totals, all := make([]int, len(profiles)), make(map[string]int)
+	for i, p := range profiles {
+		for label, n := range p.counts[kind] {
+			totals[i] += n
+			all[label] += n
+		}
+	}
+	for _, label := range slices.Sorted(maps.Keys(all)) {
+		counts := make([]int, len(profiles))
+		for i, p := range profiles {
+			counts[i] = p.counts[kind][label]
+		}
+		rows = append(rows, newFrequency(label, counts, totals))
+	}
+	slices.SortStableFunc(rows, func(a, b Frequency) int {
+		return cmp.Or(cmp.Compare(b.contrast(), a.contrast()), all[b.Label]-all[a.Label])
+	})
+	return rows
 }
 
 func newFrequency(label string, counts, totals []int) Frequency {
@@ -118,49 +135,55 @@ func (r *ProfileResult) Report() *report.Report {
 		out.Say("A ratio is the highest frequency over the lowest. G² grows with the evidence that the frequencies differ.")
 	}
 	for _, kind := range kinds {
-		reportKind(out, kind.title, names, r.Labels[kind.key])
+		if other, ok := r.Others[kind.key]; ok {
+			reportKind(out, kind.title+", only in "+strings.Join(other.Corpora, " and "), other.Corpora, other.Labels)
+		} else {
+			reportKind(out, kind.title, names, r.Labels[kind.key])
+		}
 	}
 	return out
 }
 
+// plotRows is how many labels a plot shows.
+const plotRows = 20
+
 func reportKind(out *report.Report, title string, names []string, rows []Frequency) {
 	header := []string{"Label"}
 	for _, name := range names {
-		header = append(header, name+" %")
+		header = append(header, name, "% of "+name)
 	}
-	header = append(header, "Count")
+	shared, only := report.NewTable(title, header...), report.NewTable(title+" not in all", append(header, "G²")...)
+	plot := &report.Plot{Title: title + ": the commonest", Axis: "percent", Zero: true}
+	onlyPlot := &report.Plot{Title: title + " not in all: the commonest", Axis: "percent of the corpus that has it", Series: names, Zero: true}
 	if len(names) > 1 {
-		header = append(header, "Ratio", "G²")
+		shared = report.NewTable(title, slices.Concat(header, []string{"Ratio", "G²"})...)
+		plot = &report.Plot{Title: title + ": the largest contrasts", Axis: "highest over lowest frequency", Zero: true, Log: true}
 	}
-	shared := report.NewTable(title, header...)
-	only := report.NewTable(title+" not in all, as counts", append([]string{"Label"}, names...)...)
-	plot := &report.Plot{Title: title + ": the largest contrasts", Axis: "highest over lowest frequency", Zero: true, Log: true}
 	if len(names) == 2 {
 		plot.Axis = fmt.Sprintf("← commoner in %s · commoner in %s →", names[1], names[0])
 	}
 	for _, f := range rows {
-		row, count := []any{f.Label}, 0
+		row := []any{f.Label}
+		var points []report.Point
 		for i, n := range f.Counts {
-			count += n
-			if f.missing() {
-				row = append(row, n)
-			} else {
-				row = append(row, report.Fixed(f.Percent[i], 3))
+			row, points = append(row, n, report.Fixed(f.Percent[i], 3)), append(points, report.At(f.Percent[i]))
+			if n == 0 {
+				points[i].Value = math.NaN()
 			}
 		}
+		table, in := shared, plot
 		switch {
 		case f.missing():
-			only.Add(row...)
-		case len(names) == 1:
-			shared.Add(append(row, count)...)
-		default:
-			shared.Add(append(row, count, f.Ratio, report.Fixed(f.G2, 1))...)
-			if shared.Len() <= 20 {
-				plot.Add(f.Label, report.At(float64(f.Ratio)))
-			}
+			table, in, row = only, onlyPlot, append(row, report.Fixed(f.G2, 1))
+		case len(names) > 1:
+			row, points = append(row, f.Ratio, report.Fixed(f.G2, 1)), []report.Point{report.At(float64(f.Ratio))}
+		}
+		if table.Add(row...); table.Len() <= plotRows {
+			in.Add(f.Label, points...)
 		}
 	}
 	out.Table(shared)
 	out.Plot(plot)
 	out.Table(only)
+	out.Plot(onlyPlot)
 }

@@ -11,6 +11,8 @@ import (
 // A text is a sentence in a study of groups.
 type text struct {
 	*conllu.Sentence
+	source        *conllu.Sentence // as the corpus has it
+	authorName    string
 	author, group int
 	doc           int
 	length        int // in words, perhaps without punctuation

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -38,6 +39,7 @@ type GroupOptions struct {
 // A GroupResult is the outcome of a study of groups. Scores are percentages,
 // and LAS is on whole labels.
 type GroupResult struct {
+	Record
 	Key      string            `json:"key"`
 	Values   []string          `json:"values"`
 	Shuffled bool              `json:"shuffled"`
@@ -55,7 +57,7 @@ type GroupResult struct {
 	// Advantage is how far a model trained on a group scores above those trained
 	// on the other groups, on that group's text, averaged over the groups. What
 	// makes a test set harder or a training set better for all cancels out.
-	Advantage Gain         `json:"own_group_advantage"`
+	Advantage Gain         `json:"own_group_advantage,omitzero"`
 	Gains     []Gain       `json:"gains"` // of each group's own model over each other, on its text
 	Gaps      []Gain       `json:"gaps"`  // of the generic model on one group's text over another's
 	Tags      []LabelScore `json:"tags"`
@@ -95,7 +97,13 @@ func Groups(ctx context.Context, corpus []*conllu.Sentence, opts GroupOptions, r
 	if err != nil {
 		return nil, err
 	}
-	splits, err := r.design(groups, opts, rng)
+	r.Record = runner.record()
+	balanced, unmatched := balance(groups, opts.Longest)
+	r.LeftOut.Unmatched = unmatched
+	splits, err := r.design(groups, balanced, opts, rng)
+	if err == nil {
+		err = r.keepSets(runner, opts, balanced, splits)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -114,6 +122,9 @@ func Groups(ctx context.Context, corpus []*conllu.Sentence, opts GroupOptions, r
 		}
 	}
 	r.Runs, r.TrainSize, r.TestSize = len(runs), r.TrainSize/len(runs), r.TestSize/len(runs)
+	if runner.DryRun {
+		return r, nil
+	}
 	outcomes, err := runner.do(ctx, runs)
 	if err != nil {
 		return nil, err
@@ -141,13 +152,14 @@ func collectGroups(corpus []*conllu.Sentence, opts GroupOptions, rng *rand.Rand)
 		return nil, nil, fmt.Errorf("%s has %d values; choose up to %d, none called %q, with --values", opts.By, len(values), MaxGroups, Generic)
 	}
 	sources, _ := metadata.Supplement{}.Optional(corpus, opts.By+sourceSuffix) // comments cannot fail
+	persons, _ := metadata.Supplement{}.Optional(corpus, opts.Author+personSuffix)
 
 	r := &GroupResult{Key: opts.By, Values: values, Shuffled: opts.Shuffle, Sources: make(map[string]int)}
 	var texts []*text
 	authorIDs := make(map[string]int)
 	for doc, d := range metadata.Documents(corpus) {
 		for i := d.Start; i < d.End; i++ {
-			t := &text{Sentence: jobs.Example(corpus[i]), group: indexFold(values, labels[i]), doc: doc}
+			t := &text{Sentence: jobs.Example(corpus[i]), source: corpus[i], authorName: cmp.Or(persons[i], authors[i]), group: indexFold(values, labels[i]), doc: doc}
 			switch {
 			case t.group < 0:
 				r.LeftOut.NoGroup++
@@ -156,7 +168,7 @@ func collectGroups(corpus []*conllu.Sentence, opts GroupOptions, rng *rand.Rand)
 			case t.Sentence == nil:
 				r.LeftOut.NoTree++
 			default:
-				t.author, t.length = number(authorIDs, nameKey(authors[i])), length(t.Sentence, opts.OmitPunct)
+				t.author, t.length = number(authorIDs, nameKey(t.authorName)), length(t.Sentence, opts.OmitPunct)
 				texts = append(texts, t)
 				if sources[i] != "" {
 					r.Sources[sources[i]]++
@@ -246,10 +258,9 @@ func shuffleGroups(texts []*text, authors int, rng *rand.Rand) {
 	}
 }
 
-// design balances the groups, records their sizes, and draws the splits.
-func (r *GroupResult) design(groups [][]*text, opts GroupOptions, rng *rand.Rand) ([]*split, error) {
-	balanced, unmatched := balance(groups, opts.Longest)
-	r.Groups, r.LeftOut.Unmatched = make(map[string]*Group), unmatched
+// design records the sizes of the groups before and after balancing, and draws the splits.
+func (r *GroupResult) design(groups, balanced [][]*text, opts GroupOptions, rng *rand.Rand) ([]*split, error) {
+	r.Groups = make(map[string]*Group)
 	var words []int
 	fewest := 0
 	for g, value := range r.Values {
@@ -278,6 +289,13 @@ func (r *GroupResult) design(groups [][]*text, opts GroupOptions, rng *rand.Rand
 			value := slices.MinFunc(r.Values, func(a, b string) int { return r.Groups[a].Authors - r.Groups[b].Authors })
 			return nil, fmt.Errorf("after balancing, %w", tooFew(value, r.Groups[value].Size))
 		}
+	}
+	for g, value := range r.Values {
+		var tested []*text
+		for _, s := range splits {
+			tested = append(tested, s.tests[g]...)
+		}
+		r.Groups[value].TestedAuthors = sizeOf(tested).Authors
 	}
 	return splits, nil
 }

@@ -16,11 +16,18 @@ const maxWordGap = 15
 // Report lays out the result.
 func (r *GroupResult) Report() *report.Report {
 	out := &report.Report{Title: "Tagging and parsing by " + r.Key}
-	if r.Shuffled {
-		out.Say("This is a control: the groups were dealt out to the authors at random.")
+	if r.DryRun {
+		out.Say("Nothing was trained. The study would take %s.", r.trainings())
+	} else {
+		r.sayFindings(out)
 	}
-	r.sayFindings(out)
+	r.say(out)
 	r.reportSizes(out)
+	defer r.listSets(out)
+	if r.DryRun {
+		r.warnOfFewAuthors(out)
+		return out
+	}
 	r.reportMatrix(out, "UPOS", func(c Cell) (float64, Spread) { return c.UPOS, c.UPOSSpread })
 	r.reportMatrix(out, "LAS", func(c Cell) (float64, Spread) { return c.LAS, c.LASSpread })
 	r.reportGains(out)
@@ -36,14 +43,45 @@ func (e Effect) String() string {
 	return fmt.Sprintf("%s points (%s): %s", report.Signed(e.Points), report.Range(e.Low, e.High, 2), e.Verdict)
 }
 
+// finding answers the study's question in a sentence.
+func (r *GroupResult) finding() string {
+	e, control := r.Advantage.LAS, ""
+	if r.Shuffled {
+		control = "This is a control, with the groups dealt out to the authors at random. "
+	}
+	size := fmt.Sprintf("%s LAS, 95%% interval %s", report.Signed(e.Points), report.Range(e.Low, e.High, 2))
+	switch {
+	case e.Verdict == tooFewAuthors:
+		return fmt.Sprintf("%sThere are too few authors to tell whether %s matters in training data (%s).", control, r.Key, size)
+	case e.Low > 0:
+		return fmt.Sprintf("%sText is parsed better by a model trained on text of the same %s (%s).", control, r.Key, size)
+	case e.High < 0:
+		return fmt.Sprintf("%sText is parsed worse by a model trained on text of the same %s (%s).", control, r.Key, size)
+	}
+	return fmt.Sprintf("%sThere is no clear sign that text is parsed better by a model trained on text of the same %s (%s).", control, r.Key, size)
+}
+
+func (r *GroupResult) trainings() string {
+	return fmt.Sprintf("%s, each on about %s and tested on about %s of each group, by other authors",
+		report.Count(r.Runs, "training"), report.Count(r.TrainSize, "sentence"), report.Int(r.TestSize))
+}
+
+func (r *GroupResult) warnOfFewAuthors(out *report.Report) {
+	for _, value := range r.Values {
+		if n := r.Groups[value].TestedAuthors; n < fewestAuthors {
+			out.Say("Warning: only %s of %s would be tested, and a verdict takes %d. More --splits may help.", report.Count(n, "author"), value, fewestAuthors)
+		}
+	}
+}
+
 func (r *GroupResult) sayFindings(out *report.Report) {
+	out.Say("%s", r.finding())
 	out.Say("On a group's text, is a model trained on that group better than one trained on another? In tagging, %v. In parsing, %v.",
 		r.Advantage.UPOS, r.Advantage.LAS)
 	for _, g := range r.Gaps {
 		out.Say("Does the generic model do better on %s text than on %s text? In tagging, %v. In parsing, %v.", g.Of, g.Over, g.UPOS, g.LAS)
 	}
-	out.Say("%s, each on about %s and tested on about %s of each group, by other authors. The 95%% intervals resample the tested authors and the runs.",
-		report.Count(r.Runs, "training"), report.Count(r.TrainSize, "sentence"), report.Int(r.TestSize))
+	out.Say("%s. The 95%% intervals resample the tested authors and the runs.", r.trainings())
 }
 
 func (r *GroupResult) reportSizes(out *report.Report) {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type MixOptions struct {
 
 // A MixResult is the outcome of a study of mixing.
 type MixResult struct {
+	Record
 	Runs  int        `json:"runs"`
 	Base  Part       `json:"base"`
 	Added Part       `json:"added"` // the half that is trained on
@@ -51,7 +53,7 @@ type Part struct {
 	// are too long to be the same by chance.
 	Seen int `json:"seen,omitempty"`
 
-	examples []*conllu.Sentence
+	examples, sources []*conllu.Sentence // for training, and as the corpus has them
 }
 
 // A MixScore is the score of one weight's model on one test set.
@@ -65,7 +67,7 @@ type MixScore struct {
 // Mix trains on the base corpus with so many copies of half the added one, and
 // tests on its other half and on each further test set.
 func Mix(ctx context.Context, opts MixOptions, runner *Runner) (*MixResult, error) {
-	r := &MixResult{Runs: len(opts.Weights), Base: newPart(opts.Base)}
+	r := &MixResult{Record: runner.record(), Runs: len(opts.Weights), Base: newPart(opts.Base)}
 	added, held, err := halve(opts.Add, opts.Metadata, rand.New(rand.NewPCG(runner.Seed, 2014)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", opts.Add.Name, err)
@@ -80,6 +82,9 @@ func Mix(ctx context.Context, opts MixOptions, runner *Runner) (*MixResult, erro
 		}
 	}
 	r.countSeen()
+	if err := r.keepSets(runner); err != nil || runner.DryRun {
+		return r, err
+	}
 
 	var tests [][]*conllu.Sentence
 	for _, p := range r.Tests {
@@ -137,6 +142,7 @@ func (p *Part) add(sentences []*conllu.Sentence, genre string) {
 			continue
 		}
 		p.examples, p.Sentences, p.Words = append(p.examples, example), p.Sentences+1, p.Words+len(s.Words)
+		p.sources = append(p.sources, s)
 		if genre != "" {
 			p.Genres[genre] += len(s.Words)
 		}
@@ -183,9 +189,33 @@ func (r *MixResult) countSeen() {
 	}
 }
 
+// sayFindings gives, for each test set, the gain from the first weight to the second, and the best score.
+func (r *MixResult) sayFindings(out *report.Report) {
+	if r.DryRun {
+		out.Say("Nothing was trained. The study would take %s.", report.Count(r.Runs, "training"))
+		return
+	}
+	for cells := range slices.Chunk(r.Cells, r.Runs) {
+		if len(cells) == 1 {
+			out.Say("On %s, LAS is %.2f at weight %v.", cells[0].Test, cells[0].LAS, cells[0].Weight)
+			continue
+		}
+		next, best := cells[1], slices.MaxFunc(cells, func(a, b MixScore) int { return cmp.Compare(a.LAS, b.LAS) })
+		d, highest := next.Gain.LAS, ""
+		if len(cells) > 2 {
+			highest = fmt.Sprintf(" The highest is %.2f, at weight %v.", best.LAS, best.Weight)
+		}
+		out.Say("On %s, giving %s the weight %v takes LAS from %.2f to %.2f (%s, 95%% interval %s): %s.%s",
+			next.Test, r.Added.Name, next.Weight, cells[0].LAS, next.LAS, report.Signed(d.Points), report.Range(d.Low, d.High, 2), d.Verdict(), highest)
+	}
+}
+
 // Report lays out the result.
 func (r *MixResult) Report() *report.Report {
 	out := &report.Report{Title: "Adding " + r.Added.Name + " to " + r.Base.Name}
+	r.sayFindings(out)
+	r.say(out)
+	defer r.listSets(out)
 	parts := report.NewTable("Data", "Corpus", "Use", "Sentences", "Words", "Left out")
 	parts.Add(r.Base.Name, "base", r.Base.Sentences, r.Base.Words, r.Base.NoTree)
 	parts.Add(r.Added.Name, "added", r.Added.Sentences, r.Added.Words, r.Added.NoTree)

@@ -21,6 +21,7 @@ import (
 	"rehang/agreement"
 	"rehang/conllu"
 	"rehang/corpus/internal/jobs"
+	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/parser"
 )
@@ -30,14 +31,19 @@ type Runner struct {
 	Preset parser.Preset
 	Seed   uint64
 	// Encoder may be nil. Encoding, if set, is told the share of the text that it has read.
-	Encoder  *parser.Encoder
-	Encoding func(share float64)
+	Encoder     *parser.Encoder
+	EncoderName string
+	Encoding    func(share float64)
 	// Version is the program's. Outcomes that another version stored are not used.
 	Version string
 	// Dir keeps the outcome of each run, under a hash of all that went into it.
 	// With none, an interrupted study starts again.
 	Dir   string
 	Shard Shard
+	// DryRun stops a study once it has drawn its sets.
+	DryRun bool
+	// Keep, if set, writes a set that the study has drawn, under a relative path with slashes.
+	Keep func(file string, sentences []*conllu.Sentence) error
 	// Progress, if set, is told the share of this call's work that is done, and
 	// how many of the study's runs are.
 	Progress func(share float64, done, total int)
@@ -304,9 +310,14 @@ func (r *Runner) train(ctx context.Context, run run, opts parser.Options) (*outc
 	return o, nil
 }
 
+// learnParser trains a model that keeps the rules of its scheme, as it would in parse.
 func learnParser(ctx context.Context, train []parser.Corpus, opts parser.Options) (parseFunc, error) {
 	model, err := parser.Train(ctx, train, opts)
 	return func(ctx context.Context, sentences []*conllu.Sentence) error {
-		return model.Parse(ctx, sentences, parser.ParseOptions{Workers: opts.Workers})
+		options := parser.ParseOptions{Workers: opts.Workers}
+		if rules := scheme.Fitting(model.Labels(), model.Tags()); rules != nil {
+			options.Rules = rules
+		}
+		return model.Parse(ctx, sentences, options)
 	}, err
 }
