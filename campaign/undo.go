@@ -23,6 +23,18 @@ type Undone struct {
 	Sentences int
 	LeftAlone []string // the sentences that were edited since
 	Passed    string   // of a rewrite that lasted, the later steps whose trees passed through it
+	Written   []string // the files to which some of the sentences were written back meanwhile
+}
+
+// Caveats says what the undo could not reach, but for the sentences that it left alone.
+func (d Undone) Caveats() (lines []string) {
+	if d.Passed != "" {
+		lines = append(lines, "Later trees no longer pass through it. Those that came in meanwhile stay as they are: "+d.Passed+".")
+	}
+	for _, path := range d.Written {
+		lines = append(lines, path+" still has what was written back to it since; write it back again.")
+	}
+	return lines
 }
 
 // Undo takes back a step, or for 0 the last one that still stands. It leaves
@@ -53,7 +65,7 @@ func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, 
 		return Undone{}, err
 	}
 	passed, err := p.passedThrough(std, step)
-	return Undone{step, undo.Sentences, u.namesLeftAlone(), passed}, cmp.Or(p.followScheme(), err)
+	return Undone{step, undo.Sentences, u.namesLeftAlone(), passed, u.files}, cmp.Or(p.followScheme(), err)
 }
 
 // passedThrough names the steps that have brought in trees since a lasting rewrite.
@@ -79,6 +91,9 @@ type undoing struct {
 	priors store.Sentences      // in order of ID
 	missed standard.Passage     // the lasting rewrites since the step
 	held   map[treebank.ID]bool // to be left alone, whether or not they were edited
+
+	written map[treebank.ID]bool // written back since
+	files   []string             // that they were written to
 
 	mu        sync.Mutex
 	leftAlone map[treebank.ID]string
@@ -131,7 +146,7 @@ func (u *undoing) plan(ctx context.Context, b *stepPlan) error {
 	if err != nil {
 		return err
 	}
-	if err := u.findReassigned(steps); err != nil {
+	if err := cmp.Or(u.findReassigned(steps), u.findWritten(steps)); err != nil {
 		return err
 	}
 	maps.Copy(b.marks, u.marks())
@@ -182,6 +197,31 @@ func (u *undoing) findReassigned(standing []*store.Step) error {
 	}
 	return nil
 }
+
+// findWritten notes those of the step's sentences that have been written back since.
+func (u *undoing) findWritten(standing []*store.Step) error {
+	u.written = map[treebank.ID]bool{}
+	files := map[string]bool{}
+	for _, later := range standing {
+		if later.Version <= u.step.Version || !strings.HasPrefix(later.Name, WriteBackStep) || len(later.Files) == 0 {
+			continue
+		}
+		priors, err := u.p.Store.Priors(later.Number)
+		if err != nil {
+			return err
+		}
+		for _, s := range priors {
+			if _, ours := u.priors.Find(s.ID); ours && !u.step.Assigns {
+				u.written[s.ID], files[later.Files[0].Path] = true, true
+			}
+		}
+	}
+	u.files = slices.Sorted(maps.Keys(files))
+	return nil
+}
+
+// WriteBackStep begins the name of a step that wrote the gold into a file.
+const WriteBackStep = "write back "
 
 func (u *undoing) namesLeftAlone() (names []string) {
 	for _, id := range slices.Sorted(maps.Keys(u.leftAlone)) {
@@ -252,6 +292,10 @@ func (u *undoing) restore(r *store.Record) (bool, error) {
 	default:
 		prior.Version, prior.History, prior.Flags, prior.Assigned = r.Version, r.History, r.Flags, r.Assigned
 		prior.Witnesses = r.Witnesses
+		// The file keeps the newer gold, which its next import would otherwise take for a colleague's change.
+		if u.written[r.ID] && len(prior.Gold) > 0 {
+			prior.Imported, prior.Copies = r.Imported, r.Copies
+		}
 		r.Sentence = *prior
 		return true, u.catchUp(r)
 	}

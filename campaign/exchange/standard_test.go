@@ -205,3 +205,14 @@ func (w *twin) state() string {
 	}
 	return text
 }
+
+func TestARewriteThatWasUndoneDoesNotComeBackFromAFileItWasWrittenTo(t *testing.T) {
+	f := newFixture(t)
+	f.load("gold.conllu", Options{Gold: true}, call("a", "vocative"), call("b", "nsubj"))
+	step := f.rotate()
+	must(WriteBack(t.Context(), f.Project, f.Path("gold.conllu"), "lead"))
+	f.want("the files to write again", must(f.Undo(t.Context(), step, "lead")).Written, []string{"gold.conllu"})
+	f.load("gold.conllu", Options{}, call("a", "dislocated"), call("b", "obj")) // a colleague has changed the other sentence
+	f.wantLayer("gold", call("a", "vocative"), call("b", "obj"))
+	f.want("written again", must(WriteBack(t.Context(), f.Project, f.Path("gold.conllu"), "lead")).Changed, 1)
+}

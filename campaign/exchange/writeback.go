@@ -43,7 +43,7 @@ func WriteBack(ctx context.Context, p *campaign.Project, path, author string) (W
 	defer texts.close()
 	w := &writer{p: p, path: path, texts: texts}
 	w.template = store.Revision{Author: author, Time: time.Now(), Action: treebank.Bulk, Kind: treebank.WrittenBack, Finished: true}
-	step := &store.Step{Name: "write back " + path, Author: author}
+	step := &store.Step{Name: campaign.WriteBackStep + path, Author: author}
 	err = p.TakeIn(ctx, step, func(in *campaign.Intake) error {
 		w.in, w.index = in, newIndex(in.Sentences)
 		if err := w.plan(ctx); err != nil {

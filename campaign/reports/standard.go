@@ -22,7 +22,7 @@ func Standard(std *standard.Standard) *report.Report {
 		t.Add(rw.Step, rw.Time.Local().Format("2006-01-02"), rw.Author, rw.Name, rw.Sentences, fate)
 	}
 	if r.Table(t); t.Len() == 0 {
-		r.Say("The project has had no rewrite.")
+		r.Say("The project has no rewrite that stands.")
 	}
 	return r
 }

@@ -31,8 +31,8 @@ that were edited since are left alone, and listed. Nothing leaves the history.`,
 				return err
 			}
 			console.Say(cmd, "Undid step %d, %s, in %s.", done.Step.Number, done.Step.Name, sentences(done.Sentences))
-			if done.Passed != "" {
-				console.Say(cmd, "Later trees no longer pass through it. Those that came in meanwhile stay as they are: %s.", done.Passed)
+			for _, line := range done.Caveats() {
+				console.Say(cmd, "%s", line)
 			}
 			if len(done.LeftAlone) > 0 {
 				console.Say(cmd, "Left alone, having been edited since: %s.", sentences(len(done.LeftAlone)))

@@ -264,9 +264,7 @@ func (d *Dashboard) undoing(step int) job {
 			return outcome{}, err
 		}
 		o := outcome{said: fmt.Sprintf("Undid step %d, %s, in %s.", step, done.Step.Name, report.Count(done.Sentences, "sentence"))}
-		if done.Passed != "" {
-			o.lines = []string{"Trees that came in meanwhile, and passed through it, stay as they are: " + done.Passed + "."}
-		}
+		o.lines = done.Caveats()
 		if n := len(done.LeftAlone); n > 0 {
 			o.lines = append(o.lines, "Left alone, having been edited since: "+strings.Join(done.LeftAlone, ", ")+".")
 		}
