@@ -1,6 +1,8 @@
 package converter
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"rehang/conllu"
@@ -40,10 +42,13 @@ func (s *sentence) load(source *conllu.Sentence) error {
 	return nil
 }
 
+// universalTags tells a UPOS from the coarse tags that older files have in its place.
+var universalTags = strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
+
 // ToUD turns a tree of basic Stanford Dependencies, best with Penn tags as XPOS, into
 // Universal Dependencies, in place. It sets HEAD and DEPREL, punctuation
-// included. Where there is an XPOS it sets UPOS, and the lemma and features too
-// unless they are other than the converter gives in SD. It empties DEPS, whose
+// included. Where there is an XPOS it sets UPOS, the lemma and the features, but keeps any that
+// is other than the converter gives in SD, since that is somebody's correction. It empties DEPS, whose
 // labels would be stale. It returns the IDs of the words whose arcs it had to guess,
 // because SD does not make the distinction.
 //
@@ -81,7 +86,7 @@ func ToUD(s *conllu.Sentence) (guessed []int, err error) {
 			var now conllu.Word
 			work.inflect(w, &now)
 			was := &inSD[w.id-1]
-			out.UPOS = now.UPOS
+			out.UPOS = choose(!slices.Contains(universalTags, out.UPOS) || out.UPOS == was.UPOS, now.UPOS, out.UPOS)
 			out.Lemma = choose(out.Lemma == "" || out.Lemma == was.Lemma, now.Lemma, out.Lemma)
 			out.Feats = choose(out.Feats == "" || out.Feats == was.Feats, now.Feats, out.Feats)
 		}

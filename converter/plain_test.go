@@ -46,6 +46,16 @@ func TestToUD(t *testing.T) {
 	}
 }
 
+func TestToUDKeepsACorrectedTag(t *testing.T) {
+	for given, want := range map[string]string{"": "NOUN", "NN": "NOUN", "NOUN": "NOUN", "PROPN": "PROPN"} {
+		s := sentence(t, "leeds/NN/2/nsubj won/VBD/0/root")
+		s.Word(1).UPOS = given
+		if _, err := converter.ToUD(s); err != nil || s.Word(1).UPOS != want {
+			t.Errorf("%q became %q (%v), want %q", given, s.Word(1).UPOS, err, want)
+		}
+	}
+}
+
 func TestPunctuationHeads(t *testing.T) {
 	s := sentence(t, `Ja/_/4/discourse ,/_/4/punct sie/_/4/nsubj sagte/_/0/root „/_/4/punct komm/_/4/ccomp (/_/4/punct bald/_/6/advmod )/_/4/punct !/_/4/punct “/_/4/punct ./_/4/punct`)
 	got, err := converter.PunctuationHeads(s)
