@@ -143,7 +143,7 @@ func (s *Session) tookIn(changed map[treebank.ID]bool) {
 	case first:
 		b.mark()
 		s.lookAhead()
-	case changed[b.Task.ID] && s.Role != Adjudicating:
+	case changed[b.Task.ID]:
 		s.follow(b)
 	}
 }

@@ -255,3 +255,17 @@ func TestAWithdrawnFlagLeavesAnothersForTheAdjudicator(t *testing.T) {
 	d.sees("flagged", "bob wonders")
 	d.lacks("ann wonders")
 }
+
+func TestAnAdjudicatorIsShownARewriteOfTheOpenSentence(t *testing.T) {
+	d, p := adjudicate(t, editor.Options{}, soup, vocative)
+	must(p.Rewrite(t.Context(), campaign.Rewrite{Name: "tags", Author: "lead", Apply: func(s *conllu.Sentence) ([]int, error) {
+		s.Word(1).UPOS = "INTJ"
+		return nil, nil
+	}}))
+	d.until(func() bool { return d.shows("changed elsewhere") })
+	d.sees("INTJ", "1 differ")
+	d.keys("2<enter>")
+	if got := goldOf(t, p); !strings.Contains(got, "INTJ") || !strings.Contains(got, "vocative") {
+		t.Errorf("the gold is\n%s", got)
+	}
+}
