@@ -106,6 +106,7 @@ func (q *questions) askLemma() error {
 	start, likely := b.Lemmas()
 	var shown []string
 	p := &picker{prompt: "LEMMA of " + b.Node().Form, input: widget.Input{Before: start, Guessed: b.Node().Lemma == ""}, size: func() int { return len(shown) }}
+	start = p.text()
 	p.refresh = func() {
 		typed := p.text()
 		shown, p.digits = likely, !strings.ContainsFunc(b.Node().Form+typed, unicode.IsDigit)

@@ -80,6 +80,7 @@ func (q *questions) askColumn(column conllu.Column) error {
 	values := q.session.Buffer.Hints.Completions(node, column)
 	var shown, filled []string
 	p := &picker{prompt: prompt, input: widget.Input{Before: initial}, size: func() int { return len(shown) }}
+	initial = p.text()
 	p.refresh = func() {
 		shown, filled = nil, nil
 		typed := p.text()

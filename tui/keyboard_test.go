@@ -94,3 +94,24 @@ func TestBackspaceTakesOneSignOfASyllable(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchKnowsTheDotlessIAndBothUnicodeForms(t *testing.T) {
+	d := editText(t, tagged("a", "Işık sınır")+tagged("b", "ışık sinir")+tagged("c", "İyi gu\u0308n"), editor.Options{})
+	for typed, want := range map[string]string{"ışık": "2 found", "IŞIK SINIR": "2 found", "sinir": "1 found", "iyi g\u00fcn": "1 found", "gu\u0308": "1 found"} {
+		d.keys("/" + typed)
+		d.sees(want)
+		d.keys("<esc>")
+	}
+}
+
+func TestWhatIsTypedIsKeptInNFC(t *testing.T) {
+	d := editText(t, cats, editor.Options{})
+	d.keys("fwhy cafe\u0301?<enter>")
+	if got := d.Buffer.Notes[0].Text; got != "why caf\u00e9?" {
+		t.Errorf("the note is %+q", got)
+	}
+	d.keys("w<ctrl+u>\u0628\u0651\u064e<bs><enter>") // NFC would put the fatha before the shadda
+	if got := d.Buffer.Node().Form; got != "\u0628\u0651" {
+		t.Errorf("the form is %+q", got)
+	}
+}

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"rehang/conllu"
 	"rehang/corpus/query"
+	"rehang/internal/match"
 	"rehang/treebank"
 )
 
@@ -25,14 +24,14 @@ const reportEvery = 10 * time.Millisecond
 func (x *Index) Search(ctx context.Context, text string, report func([]treebank.Hit)) ([]treebank.Hit, error) {
 	return x.scan(ctx, report, func(t *snapshot) (finder, error) {
 		if !strings.ContainsAny(text, "={<") {
-			return t.findWords(strings.Fields(strings.ToLower(norm.NFC.String(text)))), nil
+			return t.findWords(strings.Fields(text)), nil
 		}
 		pattern, err := query.Compile(text)
 		return func(e *entry, scratch *conllu.Sentence) (words []int) {
 			t.unpack(e, scratch)
-			for match := range pattern.Matches(scratch) {
+			for nodes := range pattern.Matches(scratch) {
 				// A match is shown at its first node that is a word.
-				words = append(words, cmp.Or(match...))
+				words = append(words, cmp.Or(nodes...))
 			}
 			slices.Sort(words)
 			return slices.Compact(words)
@@ -42,14 +41,24 @@ func (x *Index) Search(ctx context.Context, text string, report func([]treebank.
 
 // findWords finds a run of words in any case, the last of which need only begin as it is typed.
 func (t *snapshot) findWords(words []string) finder {
+	type verdict struct{ known, fits bool }
+	verdicts := make([][]verdict, len(words)) // by lexeme, since there are far fewer of those than of words
+	fits := func(n int, lexeme symbol) bool {
+		if verdicts[n] == nil {
+			verdicts[n] = make([]verdict, len(t.lexemes))
+		}
+		v := &verdicts[n][lexeme]
+		if !v.known {
+			begins, whole := match.Begins(t.lexemes[lexeme].form, words[n])
+			*v = verdict{true, whole || begins && n == len(words)-1}
+		}
+		return v.fits
+	}
 	return func(e *entry, _ *conllu.Sentence) (found []int) {
 		for i := 0; len(words) > 0 && i+len(words) <= len(e.words); i++ {
 			n := 0
-			for ; n < len(words); n++ {
-				form := t.strings[t.lexemes[e.words[i+n].lexeme].folded]
-				if form != words[n] && (n < len(words)-1 || !strings.HasPrefix(form, words[n])) {
-					break
-				}
+			for n < len(words) && fits(n, e.words[i+n].lexeme) {
+				n++
 			}
 			if n == len(words) {
 				found = append(found, i+1)
@@ -82,7 +91,7 @@ func (x *Index) List(ctx context.Context, text string, queue []treebank.Entry, r
 		t.entries = append([]*entry{named}, slices.DeleteFunc(x.entriesOf(queue), func(e *entry) bool { return e == named })...)
 		finders := make([]finder, len(words))
 		for i, word := range words {
-			finders[i] = t.findWords([]string{strings.ToLower(norm.NFC.String(word))})
+			finders[i] = t.findWords([]string{word})
 		}
 		return func(e *entry, _ *conllu.Sentence) []int {
 			for i, word := range words {

@@ -15,6 +15,7 @@ import (
 	"rehang/corpus/lexicon"
 	"rehang/corpus/scheme"
 	"rehang/editor"
+	"rehang/internal/match"
 	"rehang/internal/report"
 	"rehang/treebank"
 	"rehang/tui"
@@ -217,7 +218,7 @@ func matches(e lexicon.Entry, term string) bool {
 	if strings.Contains(term, "=") && strings.Contains("|"+e.Feats, "|"+term) {
 		return true
 	}
-	begins := func(text string) bool { return strings.HasPrefix(strings.ToLower(text), strings.ToLower(term)) }
+	begins := func(text string) bool { ok, _ := match.Begins(text, term); return ok }
 	return e.UPOS == term || begins(e.Form) || begins(e.Lemma)
 }
 

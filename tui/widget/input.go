@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/unicode/norm"
 
 	"rehang/internal/draw"
 )
@@ -19,8 +20,8 @@ type Input struct {
 	Guessed       bool   // the text is only an offer, which typing a letter replaces
 }
 
-// Text returns the whole line.
-func (in *Input) Text() string { return in.Before + in.After }
+// Text returns the whole line, in NFC. The line itself stays as typed, so that Backspace takes the last sign typed.
+func (in *Input) Text() string { return norm.NFC.String(in.Before + in.After) }
 
 // Insert types s, with spaces for its line breaks and tabs.
 func (in *Input) Insert(s string) {
