@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +46,7 @@ The manual's page on converting has the whole language.`,
 			if err != nil {
 				return fmt.Errorf("pattern: %w", err)
 			}
+			format.TSV = output != "" || !console.IsTerminal(os.Stdout)
 			return writeOutput(cmd, output, func(w io.Writer) error {
 				var total uint64
 				err := eachPennFile(args[1:], "Searching", func(path string, r *penn.Reader) error {

@@ -211,16 +211,16 @@ func (l Lexicon) Table() *report.Table {
 	return table
 }
 
-// WriteText writes a line for each entry, with tabs between its columns: one long
-// form would make aligned columns too wide to read.
+// WriteText writes a line of TSV for each entry: one long form would make aligned
+// columns too wide to read.
 func (l Lexicon) WriteText(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, e := range l {
 		cells := e.Cells()
 		for _, cell := range [...]string{e.Form, cells[0], cells[1], cells[2]} {
-			_, _ = out.WriteString(report.Safe(cell) + "\t") // Flush has the error
+			_, _ = out.WriteString(report.Field(cell) + "\t") // Flush has the error
 		}
-		_, _ = out.WriteString(strings.TrimSuffix(strconv.Itoa(e.Count)+"\t"+report.Safe(e.Doubt), "\t") + "\n")
+		_, _ = out.WriteString(strconv.Itoa(e.Count) + "\t" + report.Field(e.Doubt) + "\n")
 	}
 	return out.Flush()
 }

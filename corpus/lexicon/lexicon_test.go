@@ -60,7 +60,7 @@ on	olla	AUX	Mood=Ind|Person=1	1	is usually Person=3 (5)
 on	olla	VERB	Mood=Ind|Person=3	1	is usually AUX (5)
 on	on	X	_	1
 `
-	if got.String() != want {
+	if strings.ReplaceAll(got.String(), "\t\n", "\n") != want {
 		t.Errorf("got\n%s\nwant\n%s", &got, want)
 	}
 	if len(l.Conflicts()) != 5 || len(l.Of("kuusi")) != 2 {

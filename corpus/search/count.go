@@ -21,7 +21,8 @@ func Describe(t query.Tally) string {
 	return report.Int(t.Matches) + " matches in " + report.Count(t.Sentences, "sentence")
 }
 
-// WriteCounts writes the number of matches, or a table of them by some keys.
+// WriteCounts writes the number of matches, or a table of them by some keys: aligned
+// for a terminal, and otherwise as TSV.
 func (s *Search) WriteCounts(ctx context.Context, src treebank.Source, w io.Writer) error {
 	keys := make([]query.Key, len(s.By))
 	for i, text := range s.By {
@@ -77,6 +78,9 @@ func (s *Search) writeTally(w io.Writer, total query.Tally) error {
 			row = append(row, value)
 		}
 		table.Add(row...)
+	}
+	if s.Columns == 0 {
+		return table.WriteTSV(w)
 	}
 	table.Note = Describe(total)
 	return table.WriteText(w)

@@ -209,10 +209,10 @@ func (s *Search) concordance(at treebank.Place, sentence *conllu.Sentence, m que
 	}
 	before, word, after := m.Concordance(sentence, open, shut)
 	if s.Columns == 0 { // this may go to a spreadsheet
-		before, word, after = report.Inert(before), report.Inert(word), report.Inert(after)
+		return report.Field(at.Label()) + "\t" + report.Field(before) + "\t" + report.Field(word) + "\t" + report.Field(after) + "\n"
 	}
 	if s.Columns < 40 {
-		return report.Inert(at.Label()) + "\t" + before + "\t" + word + "\t" + after + "\n"
+		return report.Safe(at.Label()) + "\t" + before + "\t" + word + "\t" + after + "\n"
 	}
 	name := report.Safe(cmp.Or(at.SentID, at.String()))
 	word = "[" + word + "]"

@@ -6,10 +6,12 @@
 package report
 
 import (
-	"encoding/csv"
+	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -162,9 +164,13 @@ func (t *Table) String() string {
 			widths[i] = max(widths[i], ansi.StringWidthWc(s))
 		}
 	}
+	margin := "" // see unquoted
+	if slices.ContainsFunc(grid, func(line []string) bool { return len(line) > 0 && strings.HasPrefix(line[0], `"`) }) {
+		margin = " "
+	}
 	var b strings.Builder
 	if t.Title != "" {
-		b.WriteString(Safe(t.Title) + "\n")
+		b.WriteString(unquoted(Safe(t.Title)) + "\n")
 	}
 	for _, line := range grid {
 		for i, s := range line {
@@ -175,7 +181,7 @@ func (t *Table) String() string {
 				line[i] = s + pad
 			}
 		}
-		b.WriteString(strings.TrimRight(strings.Join(line, "  "), " ") + "\n")
+		b.WriteString(strings.TrimRight(margin+strings.Join(line, "  "), " ") + "\n")
 	}
 	if more := len(t.rows) - len(shown.rows); more > 0 {
 		b.WriteString("… and " + Int(more) + " more\n")
@@ -187,7 +193,11 @@ func (t *Table) String() string {
 }
 
 // wrap folds a paragraph for a terminal of the usual width.
-func wrap(text string) string { return ansi.WordwrapWc(Safe(text), 79, "") + "\n" }
+func wrap(text string) string { return unquoted(ansi.WordwrapWc(Safe(text), 79, "")) + "\n" }
+
+// unquoted puts a space before each line that begins with a quotation mark. Text for a
+// terminal may be saved and opened in a spreadsheet, where that would swallow the next lines.
+func unquoted(text string) string { return strings.ReplaceAll("\n"+text, "\n\"", "\n \"")[1:] }
 
 // WriteText writes the table aligned for a terminal.
 func (t *Table) WriteText(w io.Writer) error {
@@ -198,14 +208,20 @@ func (t *Table) WriteText(w io.Writer) error {
 // WriteTSV writes the header and the rows with unrounded numbers. Text that a
 // spreadsheet would run as a formula gets a leading apostrophe.
 func (t *Table) WriteTSV(w io.Writer) error {
-	out := csv.NewWriter(w)
-	out.Comma = '\t'
-	return out.WriteAll(t.grid(func(c Cell) string {
-		if c.exact != "" {
-			return c.exact
-		}
-		return Inert(c.text)
-	}))
+	out := bufio.NewWriter(w)
+	for _, line := range t.grid(func(c Cell) string { return cmp.Or(c.exact, Field(c.text)) }) {
+		_, _ = out.WriteString(strings.Join(line, "\t") + "\n") // Flush has the error
+	}
+	return out.Flush()
+}
+
+// Field returns text as a cell of TSV. It is [Inert], and it is quoted if it has a
+// quotation mark, from which a reader would otherwise run on through tabs and lines.
+func Field(text string) string {
+	if text = Inert(text); strings.Contains(text, `"`) {
+		return `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+	}
+	return text
 }
 
 // Inert returns text that a spreadsheet shows and does not run.
