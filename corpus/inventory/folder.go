@@ -118,11 +118,8 @@ func readLimited(r io.Reader, size int64) ([]byte, error) {
 // Has reports whether UD has lists for a language.
 func (f *Folder) Has(code string) bool { return f.records[0][code] != nil || f.records[1][code] != nil }
 
-// Language returns a language's lists. Those of one that UD lacks permit nothing.
+// Language returns a language's lists, and keeps them. Those of one that UD lacks permit nothing.
 func (f *Folder) Language(code string) (*Inventory, error) {
-	if !f.Has(code) {
-		code = "" // a corpus may name any number of them
-	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if inv := f.decoded[code]; inv != nil {

@@ -72,7 +72,7 @@ type grade struct {
 
 // checks gives the level and severity of each check by its name in the UD
 // validator. The last three of level 1 are the reader's own, the last line of
-// level 3's warnings is SUD's, and level 4's warning is ours. That validator
+// level 3's warnings is SUD's, and feature-new is ours. That validator
 // has three more names, extra-empty-line, invalid-word-interval and
 // invalid-feature-value, but reports those faults as empty-sentence,
 // invalid-word-id and invalid-feature; so do we.
@@ -106,7 +106,7 @@ var checks = gradeChecks(map[grade]string{
 		comp-aux-without-auxiliary conj-not-chained idiom-without-extpos idiom-without-head subject-below-auxiliary too-many-aux-complements`,
 	{4, Error}: `feature-not-permitted feature-unknown feature-upos-not-permitted feature-value-unknown
 		feature-value-upos-not-permitted invalid-word-with-space mwt-typo-repeated-at-word unknown-deprel unknown-edeprel`,
-	{4, Warning}: noveltyCheck,
+	{4, Warning}: "unknown-lang " + noveltyCheck,
 	{5, Error}:   `aux-lemma cop-lemma`,
 })
 

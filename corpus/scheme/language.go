@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -95,20 +96,27 @@ func (sc *Scheme) listsFor(w *conllu.Word) (*inventory.Inventory, string) {
 	if code == "" || code == sc.Language {
 		return l.Inventory, sc.Language
 	}
-	if l.folder != nil {
-		if other, err := l.folder.Language(code); err == nil {
-			return other, code
-		}
+	if l.folder == nil {
+		return unlisted, code
 	}
-	return unlisted, code
+	if !l.folder.Has(code) && code != "ud" { // the validator's own code, whose lists are empty
+		return unknownToUD, code
+	}
+	other, _ := l.folder.Language(code) // a damaged record of some other language is as good as none
+	return cmp.Or(other, unlisted), code
 }
 
-var unlisted = new(inventory.Inventory)
+var (
+	unlisted = new(inventory.Inventory)
+
+	// UD lets the features and lemmas of a language that it does not know pass, but no label or space of its own.
+	unknownToUD = &inventory.Inventory{Labels: map[string]bool{}, Markers: map[string][]string{}, Spaces: []*regexp.Regexp{}}
+)
 
 // judge returns the verdict on one value of a word's feature, and the lists and language by which it was reached.
 func (sc *Scheme) judge(w *conllu.Word, tag, name, value string) (inventory.Verdict, *inventory.Inventory, string) {
 	inv, language := sc.listsFor(w)
-	if name == "Foreign" { // it is foreign to the main language
+	if name == "Foreign" && inv != unknownToUD { // it is foreign to the main language
 		inv, language = sc.lists().Inventory, sc.Language
 	}
 	if sc.Base == SUD && isSUDFeature(name, value, sc.tags) {

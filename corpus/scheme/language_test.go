@@ -25,21 +25,23 @@ func faultsIn(t *testing.T, sc *Scheme, level int, text string) []Fault {
 
 // listedCases are checkCases for levels 4 and 5. Those with a name of only spaces pass.
 var listedCases = map[string]string{
-	"feature-unknown":                  "a NOUN 0 root feats=Numbr=Sing",
-	"feature-not-permitted":            "a NOUN 0 root feats=Gender=Fem",
-	"feature-value-unknown":            "a NOUN 0 root feats=Number=Plur,Sng",
-	"feature-upos-not-permitted":       "a NOUN 0 root feats=Mood=Ind",
-	"feature-value-upos-not-permitted": "a NOUN 0 root feats=Case=Abl",
-	"invalid-word-with-space":          "a X 0 root lemma=10~x",
-	"mwt-typo-repeated-at-word":        "ab _ _ _ id=1-2 feats=Typo=Yes; a NOUN 0 root feats=Typo=Yes; b X 1 dep",
-	"unknown-deprel":                   "a X 0 root; b X 1 obl:arg",
-	"unknown-deprel ":                  "a X 0 root; b X 1 obl:agent misc=Lang=en",
-	"unknown-edeprel":                  "a X 0 root deps=0:root; b X 1 obj deps=1:obj:kanssa:gen",
-	"aux-lemma":                        "a X 0 root; b AUX 1 aux lemma=se",
-	"cop-lemma":                        "a X 0 root; b AUX 1 cop lemma=ei",
-	"slash-in-sent-id":                 "# sent_id = a/b; # text = a; a X 0 root",
-	"invalid-feature":                  "a NOUN 0 root feats=case=Nom|Numbr=Sing",
-	"feature-unknown aux-lemma":        "a AUX 0 root lemma=olla feats=Mood=Ind misc=Lang=zzz",
+	"feature-unknown":                        "a NOUN 0 root feats=Numbr=Sing",
+	"feature-not-permitted":                  "a NOUN 0 root feats=Gender=Fem",
+	"feature-value-unknown":                  "a NOUN 0 root feats=Number=Plur,Sng",
+	"feature-upos-not-permitted":             "a NOUN 0 root feats=Mood=Ind",
+	"feature-value-upos-not-permitted":       "a NOUN 0 root feats=Case=Abl",
+	"invalid-word-with-space":                "a X 0 root lemma=10~x",
+	"mwt-typo-repeated-at-word":              "ab _ _ _ id=1-2 feats=Typo=Yes; a NOUN 0 root feats=Typo=Yes; b X 1 dep",
+	"unknown-deprel":                         "a X 0 root; b X 1 obl:arg",
+	"unknown-deprel ":                        "a X 0 root; b X 1 obl:agent misc=Lang=en",
+	"unknown-edeprel":                        "a X 0 root deps=0:root; b X 1 obj deps=1:obj:kanssa:gen",
+	"aux-lemma":                              "a X 0 root; b AUX 1 aux lemma=se",
+	"cop-lemma":                              "a X 0 root; b AUX 1 cop lemma=ei",
+	"slash-in-sent-id":                       "# sent_id = a/b; # text = a; a X 0 root",
+	"invalid-feature":                        "a NOUN 0 root feats=case=Nom|Numbr=Sing",
+	"feature-unknown aux-lemma":              "a AUX 0 root lemma=olla feats=Clitic=Kin misc=Lang=en",
+	"unknown-lang":                           "a AUX 0 root lemma=x feats=Foo=Bar|Foreign=Yes misc=Lang=zzz",
+	"invalid-word-with-space unknown-deprel": "a X 0 root lemma=10~000 misc=Lang=zzz; b AUX 1 cop:foo lemma=x misc=Lang=zzz",
 
 	"":      "a NOUN 0 root feats=Case=Gen,Nom|Clitic=Kin; b AUX 1 cop lemma=olla; c DET 1 cop lemma=se; d AUX 1 aux",
 	" ":     "a X 0 root lemma=10\u00a0000; b X 1 dep lemma=tämä~kpl",
@@ -51,7 +53,7 @@ var listedCases = map[string]string{
 
 func TestLevelsFourAndFive(t *testing.T) {
 	for want, rows := range listedCases {
-		faults := errorsOf(faultsIn(t, finnish(t), 5, caseText(rows)))
+		faults := slices.DeleteFunc(faultsIn(t, finnish(t), 5, caseText(rows)), func(f Fault) bool { return f.Severity == Warning && f.Check != "unknown-lang" })
 		if !slices.Equal(names(faults), slices.Sorted(strings.FieldsSeq(want))) {
 			t.Errorf("%s\ngot %v, want %s", rows, faults, want)
 		}

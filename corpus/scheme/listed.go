@@ -23,6 +23,9 @@ func (c *checker) listed() {
 		inv, language := c.scheme.listsFor(w)
 		c.spaced(id, w, inv, language)
 		c.listedFeats(id, w)
+		if inv == unknownToUD && w.Feats != "" {
+			c.report(id, "unknown-lang", "UD has no language %.20q, so this word's features are not checked", language)
+		}
 		c.listedLabels(id, w, inv, language)
 		if c.level >= 5 && w.Lemma != "" {
 			c.functionWord(id, w, inv, language)
