@@ -36,15 +36,32 @@ func (src source) Walk(ctx context.Context, visit treebank.Visitor) error {
 // MapTrees calls work, on all cores, with the sentences as v may see them, and use
 // with the results in order. A sentence is valid only during the call.
 func MapTrees[T any](ctx context.Context, p *Project, v layers.Viewer, sentences store.Sentences, work func(treebank.Tree) (T, error), use func(T) error) error {
-	return stream.Chosen(ctx, p.Store, sentences, v.Visible, func(r *store.Record, rev *store.Revision) (T, error) {
-		t := treebank.Tree{ID: r.ID, Edition: v.Edition(&r.Sentence)}
+	type seen struct {
+		treebank.Tree
+		content       store.Content
+		retired, bare bool
+	}
+	rules := p.Rules()
+	return stream.Peeked(ctx, p.Store, sentences, func(r *store.Record) seen {
+		t := seen{Tree: treebank.Tree{ID: r.ID, Edition: v.Edition(&r.Sentence)}, retired: r.Retired}
 		if !r.Retired {
-			tree, done := r.Skim(rev)
-			defer done()
-			t.Sentence, t.Gold = p.Rules().AsSeen(r, v, tree), v.SeesGold(&r.Sentence)
 			own := r.Layer(v.Name)
+			t.content, t.bare, t.Gold = v.Visible(r).Content(), v.SeesBare(r), v.SeesGold(&r.Sentence)
 			t.Checked = t.Gold || own.Finished != 0 && own.Latest == own.Finished
 		}
-		return work(t)
+		return t
+	}, func(t seen) (none T, _ error) {
+		if t.retired {
+			return work(t.Tree)
+		}
+		tree, done, err := t.content.Skim()
+		if err != nil {
+			return none, err
+		}
+		defer done()
+		if t.Sentence = tree; t.bare {
+			rules.Strip(tree)
+		}
+		return work(t.Tree)
 	}, use)
 }

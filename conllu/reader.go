@@ -49,6 +49,7 @@ type Reader struct {
 	sawPad  bool
 	ends    []int         // where each field of the row in hand ends
 	raw     *bufio.Reader // the undecoded input, until its start has been seen
+	valid   bool          // all the input is known to be UTF-8
 	marked  bool          // it has a byte-order mark, not yet reported
 
 	// The sentence in hand. Its slices are used again for the next.
@@ -103,6 +104,7 @@ func (c *Columns) Parse(text string) (*Sentence, error) {
 // After an error, s holds nothing of use.
 func (c *Columns) ParseInto(s *Sentence, text string) error {
 	r := Reader{name: "sentence", lines: lines{rest: text}, columns: c, ends: make([]int, 0, len(standard.order)), s: *s}
+	r.valid = utf8.ValidString(text)
 	_, err := r.read()
 	*s = r.s
 	if errors.Is(err, io.EOF) {
@@ -253,7 +255,7 @@ func (r *Reader) take(line string) {
 	r.hasRows = r.hasRows || line[0] >= '0' && line[0] <= '9'
 	switch {
 	case r.refused != nil && (!r.Exhaustive || len(r.s.Words) > MaxWords):
-	case !utf8.ValidString(line):
+	case !r.valid && !utf8.ValidString(line):
 		r.refuse("invalid-encoding", notText)
 	case !r.lines.ended && strings.Contains(line, "\r"):
 		r.refuse("invalid-line", bareCR)

@@ -98,6 +98,18 @@ func TestDamageIsReportedAndNeverMisread(t *testing.T) {
 		want[b], err = scanned(db, b, span{})
 		must(t, err)
 	}
+	snap, err := db.Snapshot()
+	must(t, err)
+	history := func(into *[]Content) func(int, *Record) {
+		return func(_ int, r *Record) {
+			for _, seq := range r.History {
+				*into = append(*into, r.Revision(seq).Content())
+			}
+		}
+	}
+	var trees []Content
+	_, err = db.Read(snap.Sentences, history(&trees))
+	must(t, err)
 	whole, err := os.ReadFile(db.path)
 	must(t, err)
 	whole = bytes.TrimRight(whole, "\x00")
@@ -124,6 +136,9 @@ func TestDamageIsReportedAndNeverMisread(t *testing.T) {
 			value, err := Get(db, func(tx *Tx) (string, error) { v, _, err := tx.get(bucket(b), records[at].key); return v, err })
 			judge("a lookup in "+bucketNames[b], value == records[at].value, err)
 		}
+		var peeked []Content
+		err := db.Peek(snap.Sentences, history(&peeked))
+		judge("peeking", slices.Equal(peeked, trees), err)
 		if damaged {
 			noticed++
 			judge("Check", false, check(db))

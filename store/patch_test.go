@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,6 +33,20 @@ func TestAnEditOfALongSentenceIsStoredSmallAndReadWhole(t *testing.T) {
 		}
 		return nil
 	}))
+	snap, err := db.Snapshot()
+	must(t, err)
+	var kept []Content // of a sentence that is read twice, with the same memory
+	must(t, db.Peek(append(snap.Sentences, snap.Sentences...), func(_ int, r *Record) {
+		for _, seq := range slices.Backward(r.History) {
+			kept = append(kept, r.Revision(seq).Content())
+		}
+	}))
+	for i := range 2 * len(texts) {
+		tree, _, err := kept[i].Skim()
+		if want := texts[len(texts)-1-i%len(texts)]; err != nil || tree.String() != want {
+			t.Errorf("peek %d gives %v and\n%s", i, err, tree)
+		}
+	}
 	if !strings.Contains(dump(t, db), `\t0\tnsubj\t_\t_\n3\t`) {
 		t.Error("the dump lacks the last tree")
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"sync"
 
 	"rehang/conllu"
 	"rehang/internal/codec"
@@ -23,6 +22,7 @@ type Record struct {
 	tx      *Tx    // that read it
 	fetched []*fetched
 	fresh   []*Revision // appended and not yet stored
+	peeked  *spares     // its revisions, during DB.Peek
 	err     error
 }
 
@@ -42,6 +42,9 @@ func (r *Record) Revision(seq Seq) *Revision {
 	}
 	if seq&provisional != 0 {
 		return r.fresh[seq&^provisional]
+	}
+	if r.peeked != nil {
+		return r.peek(seq)
 	}
 	f := r.fetch(seq)
 	if f.rev == nil {
@@ -126,27 +129,17 @@ func (r *Record) Tree(seq Seq) *conllu.Sentence {
 func (r *Record) TreeOf(rev *Revision) *conllu.Sentence {
 	s, err := rev.Tree()
 	if err != nil {
-		return r.unreadable(rev, err)
+		r.err = cmp.Or(r.err, unreadable(rev.Seq, err))
+		return new(conllu.Sentence)
 	}
 	return s
 }
 
-var scratchTrees = sync.Pool{New: func() any { return new(conllu.Sentence) }}
-
-// Skim is TreeOf for a tree that is needed only until done is called. Its memory
-// is used again, which spares the collector. Its strings last.
+// Skim is TreeOf for a tree that is needed only until done is called; see [Content.Skim].
 func (r *Record) Skim(rev *Revision) (tree *conllu.Sentence, done func()) {
-	tree = scratchTrees.Get().(*conllu.Sentence)
-	layout, err := rev.layout()
-	if err = cmp.Or(err, layout.ParseInto(tree, rev.Text)); err != nil {
-		return r.unreadable(rev, err), func() {}
-	}
-	return tree, func() { scratchTrees.Put(tree) }
-}
-
-func (r *Record) unreadable(rev *Revision, err error) *conllu.Sentence {
-	r.err = cmp.Or(r.err, fmt.Errorf("%w: revision %d cannot be read: %w", ErrDamaged, rev.Seq, err))
-	return new(conllu.Sentence)
+	tree, done, err := rev.Content().Skim()
+	r.err = cmp.Or(r.err, err)
+	return tree, done
 }
 
 // Err returns the first failure to read a revision or a tree. Every save reports it too.

@@ -64,18 +64,18 @@ func (r *Revision) SetTree(s *conllu.Sentence) {
 
 // Tree parses the content of the revision.
 func (r *Revision) Tree() (*conllu.Sentence, error) {
-	layout, err := r.layout()
+	layout, err := layoutOf(r.Columns)
 	if err != nil {
 		return nil, err
 	}
 	return layout.Parse(r.Text)
 }
 
-func (r *Revision) layout() (*conllu.Columns, error) {
-	if r.Columns == "" {
+func layoutOf(columns string) (*conllu.Columns, error) {
+	if columns == "" {
 		return nil, nil
 	}
-	return conllu.ParseColumns(r.Columns)
+	return conllu.ParseColumns(columns)
 }
 
 // Code implements [codec.Coder].

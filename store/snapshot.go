@@ -117,6 +117,9 @@ func (db *DB) scanSentences(b bucket, prefix string) (all Sentences, err error) 
 		if err != nil {
 			return nil, err
 		}
+		if len(all)+len(part) > cap(all) { // append would grow it by only a quarter
+			all = slices.Grow(all, 3*len(all)+len(part))
+		}
 		for _, r := range part {
 			p, err := db.pack(ID(lastNumber(r.key)), r.value, &scratch)
 			if err != nil {

@@ -47,6 +47,7 @@ func (db *DB) chunks(b bucket, over span) iter.Seq2[[]stored, error] {
 func (db *DB) firstChunk(b bucket, over span) ([]stored, error) {
 	return Get(db, func(tx *Tx) (part []stored, err error) {
 		tx.file.readAhead()
+		part = make([]stored, 0, chunk)
 		err = tx.scan(b, over, func(key, value string) (bool, error) {
 			part = append(part, stored{key, value})
 			return len(part) < chunk, nil

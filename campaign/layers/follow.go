@@ -77,7 +77,7 @@ func (in Importer) Begin(r *store.Record, layer string, rev *store.Revision) {
 
 func (in Importer) bare(tree *conllu.Sentence) *conllu.Sentence {
 	tree = tree.Clone()
-	in.Rules.strip(tree)
+	in.Rules.Strip(tree)
 	return tree
 }
 
@@ -269,7 +269,7 @@ func (in Importer) StartOf(r *store.Record, layer string, seq store.Seq) (*store
 	rev := r.Revision(seq)
 	tree := r.TreeOf(rev)
 	if rev.Layer == Auto && FromScratch(r, layer) {
-		in.Rules.strip(tree)
+		in.Rules.Strip(tree)
 	}
 	return rev, tree
 }

@@ -215,7 +215,7 @@ func (rules Rules) LayerTree(r *store.Record, name string) *conllu.Sentence {
 	}
 	tree := r.Tree(Start(r, name))
 	if FromScratch(r, name) {
-		rules.strip(tree)
+		rules.Strip(tree)
 	}
 	return tree
 }

@@ -121,7 +121,7 @@ func (v Viewer) Start(r *store.Record) store.Seq {
 func (rules Rules) StartTree(r *store.Record, v Viewer) *conllu.Sentence {
 	tree := r.Tree(v.Start(r))
 	if FromScratch(r, v.Name) {
-		rules.strip(tree)
+		rules.Strip(tree)
 	}
 	return tree
 }
@@ -134,9 +134,9 @@ func (rules Rules) OwnTree(r *store.Record, v Viewer) *conllu.Sentence {
 	return rules.StartTree(r, v)
 }
 
-// strip unsets all that the project annotates, and the enhanced graph, which
+// Strip unsets all that the project annotates, and the enhanced graph, which
 // would give the tree away.
-func (rules Rules) strip(s *conllu.Sentence) {
+func (rules Rules) Strip(s *conllu.Sentence) {
 	unset := conllu.Word{Head: conllu.NoHead}
 	s.Empty = nil
 	for i := range s.Words {
@@ -166,11 +166,15 @@ func (v Viewer) Visible(r *store.Record) *store.Revision {
 // SeesGold reports whether a sentence has gold that v may see.
 func (v Viewer) SeesGold(s *store.Sentence) bool { return len(s.Gold) > 0 && !v.Hidden(s) }
 
-// AsSeen makes the tree of what is visible to v bare, if they have yet to begin
-// it from scratch, and returns it.
+// SeesBare reports whether v has yet to begin a sentence from scratch.
+func (v Viewer) SeesBare(r *store.Record) bool {
+	return r.Layer(v.Name).Latest == 0 && FromScratch(r, v.Name)
+}
+
+// AsSeen strips the tree of what is visible to v, if they see it bare, and returns it.
 func (rules Rules) AsSeen(r *store.Record, v Viewer, visible *conllu.Sentence) *conllu.Sentence {
-	if r.Layer(v.Name).Latest == 0 && FromScratch(r, v.Name) {
-		rules.strip(visible)
+	if v.SeesBare(r) {
+		rules.Strip(visible)
 	}
 	return visible
 }

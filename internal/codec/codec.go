@@ -76,6 +76,10 @@ func Number[T ~int | ~uint8 | ~uint32 | ~uint64](c *Codec, v *T) {
 		c.Data = binary.AppendUvarint(c.Data, uint64(*v))
 		return
 	}
+	if len(c.Data) > 0 && c.Data[0] < 0x80 { // as most are
+		*v, c.Data = T(c.Data[0]), c.Data[1:]
+		return
+	}
 	u, n := binary.Uvarint(c.Data)
 	c.Data, *v = c.Data[max(n, 0):], T(u)
 	if n <= 0 || *v < 0 {

@@ -27,17 +27,43 @@ func Records[T any](ctx context.Context, db *store.DB, sentences store.Sentences
 func Chosen[T any](ctx context.Context, db *store.DB, sentences store.Sentences, choose func(*store.Record) *store.Revision,
 	work func(*store.Record, *store.Revision) (T, error), use func(T) error,
 ) error {
+	return inRuns(ctx, sentences, RunLength, func(run store.Sentences) (func(int) (T, error), error) {
+		chosen := make([]*store.Revision, len(run))
+		records, err := db.Read(run, func(i int, r *store.Record) { chosen[i] = choose(r) })
+		return func(i int) (T, error) {
+			result, err := work(records[i], chosen[i])
+			return result, cmp.Or(records[i].Err(), err)
+		}, err
+	}, use)
+}
+
+// Peeked is Chosen for work that needs only what pick takes from a record, as in
+// [store.DB.Peek]. It is the quickest way through a corpus.
+func Peeked[P, T any](ctx context.Context, db *store.DB, sentences store.Sentences, pick func(*store.Record) P,
+	work func(P) (T, error), use func(T) error,
+) error {
+	// Little is kept of each, so longer runs can save on opening the store.
+	return inRuns(ctx, sentences, 3*RunLength, func(run store.Sentences) (func(int) (T, error), error) {
+		picked := make([]P, len(run))
+		err := db.Peek(run, func(i int, r *store.Record) { picked[i] = pick(r) })
+		return func(i int) (T, error) { return work(picked[i]) }, err
+	}, use)
+}
+
+// inRuns has read take each run from the store, and give the work on its ith sentence.
+func inRuns[T any](ctx context.Context, sentences store.Sentences, length int,
+	read func(store.Sentences) (func(i int) (T, error), error), use func(T) error,
+) error {
 	type batch struct {
 		results []T
 		err     error // what comes after them
 	}
-	return parallel.Ordered(ctx, slices.Chunk(sentences, RunLength), func(run store.Sentences) (batch, error) {
-		chosen := make([]*store.Revision, len(run))
-		records, err := db.Read(run, func(i int, r *store.Record) { chosen[i] = choose(r) })
+	return parallel.Ordered(ctx, slices.Chunk(sentences, length), func(run store.Sentences) (batch, error) {
+		work, err := read(run)
 		results := make([]T, 0, len(run))
 		for i := 0; i < len(run) && err == nil; i++ {
-			result, failure := work(records[i], chosen[i])
-			if err = cmp.Or(records[i].Err(), failure); err == nil {
+			var result T
+			if result, err = work(i); err == nil {
 				results = append(results, result)
 			}
 		}

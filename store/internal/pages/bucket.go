@@ -1,12 +1,19 @@
 package pages
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // A Bucket is one whose pages are verified as they are come to.
 type Bucket struct {
 	file *File
 	root node
 	near node // the last leaf that was verified with its neighbours
+
+	// The leaves of the latest lookups. A pass through the corpus reads a few runs of keys in turn.
+	recent [4]node
+	next   int
 }
 
 // Bucket opens the bucket with an index in the layout.
@@ -15,10 +22,13 @@ func (f *File) Bucket(b int) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	entry, err := f.lookUp(top, []byte(f.layout.Buckets[b]))
+	name := []byte(f.layout.Buckets[b])
+	leaf, err := f.leafOf(top, name)
 	if err != nil {
 		return nil, err
-	} else if entry == nil {
+	}
+	entry := leaf.get(name)
+	if entry == nil {
 		return nil, damage("it has no %s bucket", f.layout.Buckets[b])
 	}
 	root, err := f.rootOf(b, entry, f.cached)
@@ -27,11 +37,20 @@ func (f *File) Bucket(b int) (*Bucket, error) {
 
 // Get returns a key's value at the last commit, or nil.
 func (b *Bucket) Get(key []byte) ([]byte, error) {
-	value, err := b.file.lookUp(b.root, key)
-	if err == nil && value == nil { // a changed key in a branch may have led to the wrong leaf
-		err = b.Approach(key)
+	i := slices.IndexFunc(b.recent[:], func(n node) bool { return n.holds(key) })
+	if i < 0 {
+		leaf, err := b.file.leafOf(b.root, key)
+		if err != nil {
+			return nil, err
+		}
+		i, b.next = b.next, (b.next+1)%len(b.recent)
+		b.recent[i] = leaf
 	}
-	return value, err
+	value := b.recent[i].get(key)
+	if value == nil { // a changed key in a branch may have led to the wrong leaf
+		return nil, b.Approach(key)
+	}
+	return value, nil
 }
 
 // directory is the bucket that holds the others.
@@ -111,18 +130,25 @@ func (f *File) child(branch node, i int, verify verifier) (node, error) {
 
 func (n node) below(key []byte) bool { return n.limit == nil || bytes.Compare(key, n.limit) < 0 }
 
-// lookUp verifies the pages on the way to a key, and returns its value at the
-// last commit, or nil.
-func (f *File) lookUp(n node, key []byte) (_ []byte, err error) {
-	for n.kind() == branchPage {
-		if n, err = f.child(n, n.search(key), f.cached); err != nil {
-			return nil, err
-		}
-	}
+// holds reports whether n is the leaf in which a key belongs.
+func (n node) holds(key []byte) bool {
+	return n.page != nil && (n.depth == 0 || n.below(key) && bytes.Compare(key, n.key(0)) >= 0)
+}
+
+// get returns a key's value in a leaf, or nil.
+func (n node) get(key []byte) []byte {
 	if i := n.search(key); i < n.count() && bytes.Equal(n.key(i), key) {
-		return n.value(i), nil
+		return n.value(i)
 	}
-	return nil, nil
+	return nil
+}
+
+// leafOf verifies the pages on the way to a key, and returns the last.
+func (f *File) leafOf(n node, key []byte) (_ node, err error) {
+	for err == nil && n.kind() == branchPage {
+		n, err = f.child(n, n.search(key), f.cached)
+	}
+	return n, err
 }
 
 // around verifies the pages on the way to a key and those beside them, which a
@@ -148,7 +174,7 @@ func (f *File) around(n node, key []byte) (leaf node, err error) {
 
 // Approach makes it safe for bbolt to go to a key, and from there a leaf either way.
 func (b *Bucket) Approach(key []byte) (err error) {
-	if n := b.near; n.page != nil && (n.depth == 0 || bytes.Compare(key, n.key(0)) >= 0 && n.below(key)) {
+	if b.near.holds(key) {
 		return nil
 	}
 	b.near, err = b.file.around(b.root, key)
