@@ -296,9 +296,8 @@ func (c commandReader) copyFeatures(after bool) command {
 
 // isPositional reports whether an attribute is about a word's place, and not about the word.
 func isPositional(name string) bool {
-	return conllu.FollowsEdits(name) && !slices.ContainsFunc(attached.Table, func(b attached.Behaviour) bool {
-		return (b.Kind == attached.Text || b.Kind == attached.Plain) && slices.Contains(b.Names, name)
-	})
+	kind := graph.KindOf(name)
+	return conllu.FollowsEdits(name) && kind != attached.Text && kind != attached.Plain
 }
 
 // setter returns the function that sets a feature, or removes it given "".

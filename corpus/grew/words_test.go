@@ -50,7 +50,8 @@ var wordCases = []struct{ name, rules, before, after, guessed string }{
 	{"a deleted word leaves the text", `pattern { X [form=uh] } commands { del_node X }`,
 		"# text = I uh went; 1 I 3 nsubj; 2 uh 3 discourse; 3 went 0 root", "# text = I went; 1 I 2 nsubj; 2 went 0 root", "[]"},
 	{"a word moves", `pattern { X [form=red]; Y [form=car]; X < Y } commands { unorder X; insert X :> Y }`,
-		"# text = a red car; 1 a 3 det; 2 red 3 amod _ Note=x; 3 car 0 root", "# text = a car red; 1 a 2 det; 2 car 0 root; 3 red 2 amod _ Note=x", "[]"},
+		"# text = a red car; 1 a 3 det; 2 red 3 amod _ AlignBegin=5|Gloss=rouge|Note=x; 3 car 0 root",
+		"# text = a car red; 1 a 2 det; 2 car 0 root; 3 red 2 amod _ AlignBegin=5|Gloss=rouge|Note=x", "[]"},
 	{"words with no tree", `pattern { X [form=ab] } commands { add_node Y :> X; X.form = a; Y.form = b }`,
 		"1 ab; 2 c", "1 a _ _ _ SpaceAfter=No; 2 b; 3 c", "[]"},
 	{"comments", `pattern { X [form=a] } commands { meta.first = X.form + meta.old; del_feat meta.old; X.form = b }`,
@@ -80,6 +81,18 @@ func TestRulesChangeTheWords(t *testing.T) {
 		if err != nil || outcome.Skipped != nil || s.String() != expand(c.after) || fmt.Sprint(outcome.Guessed) != c.guessed {
 			t.Errorf("%s: %+v, %v, and\n%vwant\n%s", c.name, outcome, err, s, expand(c.after))
 		}
+	}
+}
+
+func TestAWordDoesNotMoveWithoutItsMention(t *testing.T) {
+	rules, err := Parse("f", `pattern { X [form=I]; X < Y } commands { unorder X; insert X :> Y }`, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := expand("1 I 2 nsubj _ Entity=(e1); 2 ran 0 root")
+	s := sentence(t, text)
+	if outcome, err := rules.Apply(s, nil); err != nil || s.String() != text || !strings.Contains(fmt.Sprint(outcome.Skipped), "its Entity cannot move") {
+		t.Errorf("%+v, %v, and\n%v", outcome, err, s)
 	}
 }
 

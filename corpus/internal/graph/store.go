@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"rehang/conllu"
+	"rehang/conllu/attached"
 )
 
 // A Stored is the sentence that a graph makes. Its memory is used again by the next [Graph.Store].
@@ -250,7 +251,7 @@ func (g *Graph) storeNodes(to *Stored) error {
 		return err
 	}
 	for _, n := range g.order[1:] {
-		if err := g.storeColumns(to, int(n)); err != nil {
+		if err := g.storeColumns(to, int(n), r.moved[int(n)]); err != nil {
 			return fmt.Errorf("%s: %w", g.Describe(int(n)), err)
 		}
 	}
@@ -258,8 +259,9 @@ func (g *Graph) storeNodes(to *Stored) error {
 }
 
 // storeColumns gives a row its node's columns. What the edits have done to the
-// attributes that they look after stands, unless a rule has set those too.
-func (g *Graph) storeColumns(to *Stored, n int) error {
+// attributes that they look after stands, unless a rule has set those too, or has
+// moved the word: to the edits that is a new word, so it brings its own.
+func (g *Graph) storeColumns(to *Stored, n int, moved bool) error {
 	id, w := conllu.RowID{NodeID: to.ids[n]}, *g.Word(n)
 	row, loaded := to.Row(id), ""
 	if n < g.loadedNodes {
@@ -268,7 +270,11 @@ func (g *Graph) storeColumns(to *Stored, n int) error {
 	if row.Misc != loaded {
 		for name := range conllu.Pairs(loaded + "|" + row.Misc) {
 			was, _ := conllu.Lookup(loaded, name)
-			if edited := row.MiscValue(name); conllu.FollowsEdits(name) && edited != was && w.MiscValue(name) == was {
+			switch edited, kind := row.MiscValue(name), KindOf(name); {
+			case !conllu.FollowsEdits(name) || edited == was || w.MiscValue(name) != was:
+			case moved && was != "" && (kind == attached.Span || kind == attached.Reference):
+				return fmt.Errorf("its %s cannot move with it; delete that first, or move the other word", name)
+			case !moved || was == "" || kind == "":
 				_ = w.SetMisc(name, edited) // it comes from a row
 			}
 		}
@@ -290,6 +296,16 @@ func (g *Graph) storeColumns(to *Stored, n int) error {
 	}
 	row.Misc = w.Misc
 	return nil
+}
+
+// KindOf returns how an attribute is tied to the words, or "" if the edits have no such rule for it.
+func KindOf(name string) attached.Kind {
+	for _, b := range attached.Table {
+		if slices.Contains(b.Names, name) {
+			return b.Kind
+		}
+	}
+	return ""
 }
 
 // Caveats returns what could not follow the edits that stored the graph, but for
