@@ -52,3 +52,30 @@ func TestGrammarsOfSeveralFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestLexiconsAsSpreadsheetsSaveThem(t *testing.T) {
+	const rule = `rule r (l from "l") { pattern { X [form=l.old] } commands { X.lemma = l.new } }`
+	for text, want := range map[string]string{
+		"old\tnew\n\"\tq\ncafé\ta,b\n":                                                   `q a,b`,
+		"\"old\"\t\"new\"\n\"\"\"\"\t\"q\"\n\"café\"\t\"a,b\"\n":                         `q a,b`,
+		"\"% a, b\"\t\nold\tnew\t\t\n\t\t\t\n\"\"\"\"\tq\t\t\ncafe\u0301\t\"a,b\"\t\t\n": `q a,b`,
+		";;\nold;new;\n\"\"\"\";q;\n;;\ncafé;a,b;\n":                                     `q a,b`,
+		"old,new\n\"\"\"\",q\ncafé,\"a,b\"\n":                                            `q a,b`,
+		"old\tnew\n\"\t\"\ncafé\t;\n":                                                    `" ;`,
+		"old new\ncafé q\n":                                                              "l:1: put tabs, not spaces, between the fields of a lexicon",
+		"old;new\ncafé;a;b\n":                                                            `l:2: each line of this lexicon needs a value for old, new, with semicolons between them`,
+	} {
+		s := sentence(t, expand("1 \" 2 punct; 2 cafe\u0301 0 root"))
+		rules, err := Parse("f", rule, Options{Read: func(string) (string, error) { return text, nil }})
+		if err == nil {
+			_, err = rules.Apply(s, nil)
+		}
+		got := s.Word(1).Lemma + " " + s.Word(2).Lemma
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%q gives %s, not %s", text, got, want)
+		}
+	}
+}

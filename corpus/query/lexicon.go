@@ -2,8 +2,10 @@ package query
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -17,36 +19,65 @@ type Lexicon struct {
 	index   map[int]map[string][]int // by field and value, the entries; made as rules ask for it
 }
 
-// ParseLexicon reads a line that names the fields, and a line for each entry, with
-// tabs between the values. Errors count lines from the given one of file.
+// ParseLexicon reads a line that names the fields, and a line for each entry. Values
+// have tabs between them or, as spreadsheets save them, what the first line has of
+// semicolons and commas. Errors count lines from the given one of file.
 func ParseLexicon(file string, line int, text string) (*Lexicon, error) {
-	l := &Lexicon{index: map[int]map[string][]int{}}
+	l, separator := &Lexicon{index: map[int]map[string][]int{}}, "\t"
+	fail := func(i int, format string, args ...any) (*Lexicon, error) {
+		return nil, &SyntaxError{File: file, Line: line + i, Column: 1, Message: fmt.Sprintf(format, args...)}
+	}
 	for i, row := range strings.Split(norm.NFC.String(text), "\n") {
-		values := strings.Split(row, "\t")
-		for j := range values {
-			values[j] = strings.TrimSpace(values[j])
+		if start := strings.TrimSpace(row); strings.HasPrefix(start, "%") || strings.HasPrefix(start, `"%`) && !strings.HasPrefix(start, `"%"`) {
+			continue
 		}
-		for len(values) > max(1, len(l.fields)) && values[len(values)-1] == "" {
+		if at := strings.IndexAny(row, ";,"); l.fields == nil && at >= 0 && !strings.Contains(row, "\t") && strings.Trim(row, ";, ") != "" {
+			separator = row[at : at+1]
+		}
+		values := cells(row, separator)
+		for len(values) > len(l.fields) && values[len(values)-1] == graph.Blank {
 			values = values[:len(values)-1]
 		}
-		switch row = strings.TrimSpace(row); {
-		case row == "" || row[0] == '%':
+		switch {
+		case !slices.ContainsFunc(values, func(v string) bool { return v != graph.Blank }):
+		case l.fields == nil && strings.Trim(row, ";, ") == "":
+		case l.fields == nil && len(values) == 1 && strings.Contains(values[0], " "):
+			return fail(i, "put tabs, not spaces, between the fields of a lexicon")
 		case l.fields == nil:
 			l.fields = values
 		case len(values) != len(l.fields):
-			return nil, &SyntaxError{File: file, Line: line + i, Column: 1, Message: fmt.Sprintf(
-				"each line of this lexicon needs a value for %.100s, with tabs between them", strings.Join(l.fields, ", "))}
+			return fail(i, "each line of this lexicon needs a value for %.100s, with %s between them", strings.Join(l.fields, ", "), separators[separator])
 		default:
-			for j := range values {
-				values[j] = orBlank(values[j])
-			}
 			l.entries = append(l.entries, values)
 		}
 	}
 	if l.fields == nil {
-		return nil, &SyntaxError{File: file, Line: line, Column: 1, Message: "a lexicon begins with a line that names its fields"}
+		return fail(0, "a lexicon begins with a line that names its fields")
 	}
 	return l, nil
+}
+
+var separators = map[string]string{"\t": "tabs", ";": "semicolons", ",": "commas"}
+
+// quotedCell matches a cell as a spreadsheet quotes it. A bare " is a word like any other.
+var quotedCell = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *"((?:[^"\t]|"")*)" *`) })
+
+// cells divides a row of a lexicon.
+func cells(row, separator string) (values []string) {
+	for more := true; more; {
+		var value string
+		whole := row
+		value, row, more = strings.Cut(row, separator)
+		if strings.Contains(value, `"`) {
+			if m := quotedCell().FindStringSubmatch(whole); m != nil {
+				if junk, rest, found := strings.Cut(whole[len(m[0]):], separator); junk == "" {
+					value, row, more = strings.ReplaceAll(m[1], `""`, `"`), rest, found
+				}
+			}
+		}
+		values = append(values, orBlank(strings.TrimSpace(value)))
+	}
+	return values
 }
 
 // orBlank returns text as a value that is there.
@@ -101,6 +132,8 @@ func (c *compiler) lexiconConstraint(v value, t Term, op string) {
 	if op != "=" && op != "<>" || t.fallbacks != nil {
 		c.FailAt(t.Owner.Pos, "a value can only be in one field of a lexicon (=), or not be in it (<>)")
 	}
+	get := v.get
+	v.get = func(m *Matcher) string { return norm.NFC.String(get(m)) }
 	if op == "=" {
 		c.uses = append(c.uses, lexiconUse{field: f, value: v})
 	}

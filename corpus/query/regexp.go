@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // An expression is a regular expression for a whole value, to which the letters
@@ -33,8 +35,12 @@ func (p *parser) expression(pos int, expr string) *expression {
 	return e
 }
 
+// matches takes the value in NFC, like the expression.
 func (e *expression) matches(value string) bool {
-	if e.program == nil || !strings.ContainsFunc(value, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if !strings.ContainsFunc(value, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return e.MatchString(value)
+	}
+	if value = norm.NFC.String(value); e.program == nil {
 		return e.MatchString(value)
 	}
 	return e.simulate(value)

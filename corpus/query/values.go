@@ -37,9 +37,11 @@ func (v *valueSet) has(value string) bool {
 	return false
 }
 
-// spellings returns text in Unicode's NFC, as treebanks should be, and also as it
-// was typed, which finds what is not.
-func spellings(text string) []string { return slices.Compact([]string{norm.NFC.String(text), text}) }
+// spellings returns text in Unicode's NFC, as treebanks should be, and in the forms
+// that find it in those that are not.
+func spellings(text string) []string {
+	return slices.Compact(slices.Sorted(slices.Values([]string{norm.NFC.String(text), norm.NFD.String(text), text})))
+}
 
 // A test is a demand on a value that may be missing.
 type test struct {
@@ -74,21 +76,17 @@ func (p *parser) values(bare func() string) valueSet {
 	for {
 		switch pos := p.Skip(); {
 		case p.Eat(`re"`):
-			for _, text := range spellings(p.Delimited('"')) {
-				expr, err := translateOCaml(text)
-				if err != nil {
-					p.FailAt(pos, "%v", err)
-				}
-				set.regexps = append(set.regexps, p.expression(pos, expr))
+			expr, err := translateOCaml(norm.NFC.String(p.Delimited('"')))
+			if err != nil {
+				p.FailAt(pos, "%v", err)
 			}
+			set.regexps = append(set.regexps, p.expression(pos, expr))
 		case p.Eat("/"):
 			expr := p.Delimited('/')
 			if p.EatHere("i") {
 				expr = "(?i)" + expr
 			}
-			for _, text := range spellings(expr) {
-				set.regexps = append(set.regexps, p.expression(pos, widenClasses(text)))
-			}
+			set.regexps = append(set.regexps, p.expression(pos, widenClasses(norm.NFC.String(expr))))
 		case p.Eat(`"`):
 			set.literals = append(set.literals, spellings(orBlank(p.Quoted()))...)
 		default:
