@@ -44,8 +44,7 @@ type host struct {
 	say   func(format string, args ...any)
 }
 
-// newBuffer returns a buffer with the cursor on a word, or for 0 on the first difference.
-// Failing that an adjudicator begins at the first word that is flagged or was guessed.
+// newBuffer returns a buffer with the cursor on a word, or for 0 on the first that wants looking at.
 func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *clash) *Buffer {
 	start := cmp.Or(task.Start, task.Sentence)
 	if opts.Role == Adjudicating && len(task.Annotations) > 0 {
@@ -60,15 +59,25 @@ func newBuffer(task *treebank.Task, word int, opts *Options, host host, clash *c
 	b.Comparison = newComparison(task, b.Sentence(), opts, clash)
 	b.GoWord(word)
 	b.markArcs()
-	if first := slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == Differs }); word == 0 && first >= 0 {
-		b.GoWord(first + 1)
-	} else if held := b.heldAt(); word == 0 && held > 0 {
-		b.GoWord(held)
-	} else if word == 0 && opts.Role == Adjudicating {
-		flags := slices.DeleteFunc(treebank.Flags(b.Notes), func(n treebank.Note) bool { return n.Word == 0 })
-		b.GoWord(append(flags, treebank.Note{})[0].Word)
+	if word == 0 {
+		b.GoWord(cmp.Or(b.firstMarked(Differs), b.brokenAt(), b.flaggedAt(), b.sentBackAt()))
 	}
 	return b
+}
+
+// firstMarked returns the first word with a kind of mark, or 0.
+func (b *Buffer) firstMarked(kind MarkKind) int {
+	return 1 + slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == kind })
+}
+
+// flaggedAt returns to an adjudicator the first word that is flagged or was guessed, or 0.
+func (b *Buffer) flaggedAt() int {
+	for _, n := range treebank.Flags(b.Notes) {
+		if n.Word > 0 && b.opts.Role == Adjudicating {
+			return n.Word
+		}
+	}
+	return 0
 }
 
 // Sentence returns the sentence as it stands. It must not be changed.

@@ -132,11 +132,16 @@ func (s *Session) SendBack(names []string, word int, text string) error {
 	return nil
 }
 
-// heldAt returns the word at which a sentence that is held wants looking at, or 0.
-func (b *Buffer) heldAt() int {
-	if b.Task.Held == treebank.BreaksRule {
-		return 1 + slices.IndexFunc(b.Marks, func(m Mark) bool { return m.Kind == Broken })
+// brokenAt returns the word for which the sentence is held as breaking a rule, or 0.
+func (b *Buffer) brokenAt() int {
+	if b.Task.Held != treebank.BreaksRule {
+		return 0
 	}
+	return b.firstMarked(Broken)
+}
+
+// sentBackAt returns the word at which the sentence was last sent back, or 0.
+func (b *Buffer) sentBackAt() int {
 	for _, n := range slices.Backward(b.Thread()) {
 		if n.Kind == treebank.SendBack {
 			return n.Word

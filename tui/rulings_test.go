@@ -49,6 +49,9 @@ func TestRulingsAreEditedCheckedAndWithdrawn(t *testing.T) {
 
 func TestTheReviewOfAChangeOfSchemeOpensOnTheGuessedWord(t *testing.T) {
 	d, p := adjudicate(t, editor.Options{}, cats, replace(cats, "\tobj", "\tobl"))
+	d.keys("<home>bAn object?<enter>") // at another word, which is no longer the one to look at
+	d.finish(p, "ann", "")
+	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating})
 	d.keys("1<enter>")
 	guess := func(s *conllu.Sentence) ([]int, error) { s.Word(3).Deprel = "dobj"; return []int{3}, nil }
 	must(p.Rewrite(t.Context(), campaign.Rewrite{Name: "to-sd", Scheme: "sd", Apply: guess}))
