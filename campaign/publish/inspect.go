@@ -50,6 +50,11 @@ func (r *Release) inspect(ctx context.Context) error {
 	for _, fault := range sizes.Faults() {
 		r.object("Sizes: %s. No sentence is moved to mend that, but new gold goes where it is needed.", fault)
 	}
+	std, err := r.p.Standard()
+	if err != nil {
+		return err
+	}
+	r.repo.Converted = std.SchemeChanged()
 	papers, obstacles := r.repo.Inspect(gold, r.p.Settings.Columns)
 	r.Papers, r.Obstacles = papers, append(r.Obstacles, obstacles...)
 	r.remarkOnOverlaps()

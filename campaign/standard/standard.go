@@ -185,6 +185,9 @@ func (s *Standard) FirstScheme() (string, error) {
 	return "", nil
 }
 
+// SchemeChanged reports whether the project has left the scheme that it began in.
+func (s *Standard) SchemeChanged() bool { return s.SchemeMoment() != Beginning }
+
 // SchemeMoment returns the moment from which the project has had its present scheme.
 func (s *Standard) SchemeMoment() store.Seq {
 	moment := Beginning

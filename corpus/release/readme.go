@@ -95,7 +95,7 @@ func factsOf(gold []*conllu.Sentence) facts {
 }
 
 // block returns a block of metadata with what can be known. What only the authors know is left blank.
-func (f facts) block(annotated []conllu.Column) string {
+func (f facts) block(annotated []conllu.Column, converted bool) string {
 	values := map[string]string{"Includes text": "yes", "Parallel": "no", "Genre": strings.Join(f.genres, " "), "Contributing": "elsewhere"}
 	if f.masked {
 		values["Includes text"] = "no"
@@ -109,6 +109,8 @@ func (f facts) block(annotated []conllu.Column) string {
 		case field.column == conllu.ID:
 		case !f.filled[field.column]:
 			values[field.key] = absent
+		case slices.Contains(annotated, field.column) && converted:
+			values[field.key] = manual[1]
 		case slices.Contains(annotated, field.column):
 			values[field.key] = manual[0]
 		}

@@ -32,6 +32,8 @@ type Repository struct {
 	Dir  string
 	Name string // with which its data files begin, such as "cy_ccg"; see [Repository.Christen]
 
+	Converted bool // the trees were annotated in another scheme
+
 	entries []string
 	texts   map[string]string // of the files beside the data
 }
@@ -141,7 +143,7 @@ func (r *Repository) Inspect(gold []*conllu.Sentence, annotated []conllu.Column)
 		for !strings.HasSuffix(text, "\n\n") {
 			text += "\n"
 		}
-		text += f.block(annotated)
+		text += f.block(annotated, r.Converted)
 		write(name, text)
 	}
 	readme := parseReadme(text)
