@@ -87,7 +87,7 @@ func (d *markdown) entries(all []Entry) {
 	for _, e := range all {
 		heading := e.Name
 		if e.Title != "" {
-			heading += ": " + e.Title
+			heading += " (" + e.Title + ")"
 		}
 		d.block("### " + inline(heading))
 		d.text(e.Guideline)
