@@ -51,11 +51,11 @@ func TestExamplesRun(t *testing.T) {
 			runs[line] = true
 		}
 	}
-	for _, page := range manualPages(t) {
+	for path, page := range manualPages(t) {
 		figures := strings.Index(page+"\n## Figures", "\n## Figures")
 		for _, at := range shellBlock.FindAllStringSubmatchIndex(page, -1) {
 			for _, line := range examplesIn(page[at[2]:at[3]]) {
-				runs[line] = runs[line] || at[0] < figures
+				runs[line] = runs[line] || at[0] < figures && path != campaignPage // it has its own test
 			}
 		}
 	}
