@@ -40,15 +40,16 @@ type field struct {
 	input       widget.Input
 	choices     []string
 	choice      int
-	lines       bool // pasted text keeps its line breaks
+	lines       bool // pasted text keeps its line breaks and tabs
 }
 
-// lineBreak stands for one in a field, which is a single row.
-const lineBreak = "↵"
+// A field is a single row, in which signs stand for line breaks, and for the tabs of a lexicon.
+var (
+	toSigns   = strings.NewReplacer("\r\n", "↵", "\r", "↵", "\n", "↵", "\t", "⇥", "\uFEFF", "")
+	fromSigns = strings.NewReplacer("↵", "\n", "⇥", "\t")
+)
 
-func (f *field) text() string {
-	return strings.TrimSpace(strings.ReplaceAll(f.input.Text(), lineBreak, "\n"))
-}
+func (f *field) text() string { return strings.TrimSpace(fromSigns.Replace(f.input.Text())) }
 
 type formAction = func(*form) (submit bool)
 
@@ -96,7 +97,7 @@ func (f *form) press(pressed tea.KeyPressMsg) (submit, cancel bool) {
 
 func (f *form) paste(text string) {
 	if in := f.typing(); in != nil && in.lines {
-		in.input.Insert(strings.NewReplacer("\r\n", lineBreak, "\r", lineBreak, "\n", lineBreak).Replace(text))
+		in.input.Insert(toSigns.Replace(text))
 	} else if in != nil {
 		in.input.Insert(strings.TrimSpace(text))
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -122,14 +121,18 @@ func TestARewriteFromAfarReadsNoFile(t *testing.T) {
 	lead.Sees("Rewrite")
 	for typed, want := range map[string]string{
 		rules: "the server reads no files",
-		`include "` + rules + `" strat main { Onf(r) }`: "is not among the files|does not support",
+		`include "` + rules + `" strat main { Onf(r) }`:                                                "is not among the files",
+		`rule r (lex from "` + rules + `") { pattern { N[form=lex.a] } commands { N.lemma = lex.b } }`: "is not among the files",
 	} {
 		lead.Type("w" + paste(typed) + strings.Repeat(enter, 4))
 		lead.Await(func(screen string) bool {
-			return regexp.MustCompile(want).MatchString(strings.Join(strings.Fields(screen), " "))
+			return strings.Contains(strings.Join(strings.Fields(screen), " "), want)
 		})
 		lead.Type(escape)
+		lead.Sees("Waiting for lead")
 	}
+	lead.Type("w" + paste("rule r { pattern { N[form=lex.a] } commands { N.lemma = lex.b }\r#BEGIN lex\ra\tb\rOwls\towl\r#END\r}") + strings.Repeat(enter, 4))
+	lead.Sees("1 Owls: LEMMA _ → owl")
 }
 
 func TestWorkIsSentBackIntoAnOpenEditor(t *testing.T) {
