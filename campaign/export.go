@@ -27,7 +27,7 @@ type Export struct {
 	Unreviewed int // gold arcs that a change of scheme had to guess
 
 	p         *Project
-	layer     string // "" for someone's assignments
+	layer     string // or whose assignments they are
 	corpus    store.Sentences
 	sentences store.Sentences
 	pick      func(*store.Record) *store.Revision
@@ -53,7 +53,7 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 		draft = func(s *store.Sentence) bool { return layers.StateOf(s.Layer(layer)) == treebank.Draft }
 		pick = func(r *store.Record) *store.Revision { return r.Revision(r.Layer(layer).Finished) }
 	}
-	e, err := p.export(ctx, sel, pick, func(e *Export, s *store.Sentence) bool {
+	return p.export(ctx, layer, sel, pick, func(e *Export, s *store.Sentence) bool {
 		if draft(s) {
 			e.Drafts++
 		}
@@ -65,10 +65,6 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 		}
 		return has(s)
 	})
-	if err == nil {
-		e.layer = layer
-	}
-	return e, err
 }
 
 // Assigned prepares name's sentences, as name may see them. It gives each tree to
@@ -80,11 +76,15 @@ func (p *Project) Assigned(ctx context.Context, name string, sel Selection, mark
 	v := layers.Viewer{Name: name, Annotating: true}
 	pick := func(r *store.Record) *store.Revision {
 		own, tree, rev := r.Layer(name), p.Rules().OwnTree(r, v), new(store.Revision)
-		mark(tree, r.ID, cmp.Or(own.Latest, v.Start(r)), layers.StateOf(own))
+		state := layers.StateOf(own)
+		if layers.AsReturned(r, own) { // no other tool could finish a draft
+			state = treebank.Untouched
+		}
+		mark(tree, r.ID, cmp.Or(own.Latest, v.Start(r)), state)
 		rev.SetTree(tree)
 		return rev
 	}
-	return p.export(ctx, sel, pick, func(_ *Export, s *store.Sentence) bool { return slices.Contains(layers.Annotators(s), name) })
+	return p.export(ctx, name, sel, pick, func(_ *Export, s *store.Sentence) bool { return slices.Contains(layers.Annotators(s), name) })
 }
 
 func (p *Project) checkKnown(name, what string) error {
@@ -98,7 +98,7 @@ func (p *Project) checkKnown(name, what string) error {
 	return fmt.Errorf("%q is not %s (%s)", name, what, strings.Join(people, ", "))
 }
 
-func (p *Project) export(ctx context.Context, sel Selection, pick func(*store.Record) *store.Revision, has func(*Export, *store.Sentence) bool) (*Export, error) {
+func (p *Project) export(ctx context.Context, layer string, sel Selection, pick func(*store.Record) *store.Revision, has func(*Export, *store.Sentence) bool) (*Export, error) {
 	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func (p *Project) export(ctx context.Context, sel Selection, pick func(*store.Re
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{p: p, corpus: snap.Sentences, pick: pick}
+	e := &Export{p: p, layer: layer, corpus: snap.Sentences, pick: pick}
 	e.sentences = selected.Where(func(s *store.Sentence) bool { return has(e, s) })
 	e.Sentences, e.LeftOut = len(e.sentences), len(selected)-len(e.sentences)
 	return e, nil
@@ -208,7 +208,7 @@ func (e *Export) Split(ctx context.Context, shares []float64, seed uint64) ([]*E
 			drawn, docs = draw(docs, share/left, rng)
 		}
 		left -= share
-		parts[i] = &Export{p: e.p, corpus: e.corpus, pick: e.pick}
+		parts[i] = &Export{p: e.p, layer: e.layer, corpus: e.corpus, pick: e.pick}
 		for _, d := range drawn {
 			parts[i].sentences = append(parts[i].sentences, d.sentences...)
 		}

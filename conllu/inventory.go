@@ -1,7 +1,7 @@
 package conllu
 
 import (
-	"maps"
+	"slices"
 	"strings"
 )
 
@@ -11,17 +11,21 @@ import (
 type Inventory struct {
 	columns       [Extra]bool
 	tokens, empty bool
-	names         map[string]bool // of extra columns, and of comments after a '#'
+	sentences     int
+	names         map[string]int // how many sentences have each extra column, and after a '#' each kind of comment
 }
 
 // Add notes what a sentence has.
 func (inv *Inventory) Add(s *Sentence) {
 	if inv.names == nil {
-		inv.names = map[string]bool{}
+		inv.names = map[string]int{}
 	}
+	inv.sentences++
+	kinds := make([]string, 0, 8)
 	for _, comment := range s.Comments {
-		if kind := commentKind(comment); !inv.names[kind] {
-			inv.names[strings.Clone(kind)] = true
+		if kind := commentKind(comment); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+			inv.names[kind]++
 		}
 	}
 	inv.tokens, inv.empty = inv.tokens || len(s.Tokens) > 0, inv.empty || len(s.Empty) > 0
@@ -34,7 +38,7 @@ func (inv *Inventory) Add(s *Sentence) {
 		inv.columns[Misc] = inv.columns[Misc] || s.Tokens[i].Misc != ""
 	}
 	for _, name := range s.Columns.orStandard().extra {
-		inv.names[name] = true
+		inv.names[name]++
 	}
 }
 
@@ -49,12 +53,22 @@ func commentKind(comment string) string {
 
 // Include adds all that other has.
 func (inv *Inventory) Include(other *Inventory) {
-	inv.Add(new(Sentence))
+	if inv.names == nil {
+		inv.names = map[string]int{}
+	}
+	inv.sentences += other.sentences
 	for c, has := range other.columns {
 		inv.columns[c] = inv.columns[c] || has
 	}
 	inv.tokens, inv.empty = inv.tokens || other.tokens, inv.empty || other.empty
-	maps.Copy(inv.names, other.names)
+	for name, n := range other.names {
+		inv.names[name] += n
+	}
+}
+
+// Throughout reports whether there are several sentences, and each has a comment of this one's kind.
+func (inv *Inventory) Throughout(comment string) bool {
+	return inv.sentences > 1 && inv.names[commentKind(comment)] == inv.sentences
 }
 
 // Restore returns s, a sentence of the file, with all that from has and the whole
@@ -80,7 +94,7 @@ func (inv *Inventory) covers(other *Inventory) bool {
 		}
 	}
 	for name := range other.names {
-		if !inv.names[name] {
+		if inv.names[name] == 0 {
 			return false
 		}
 	}
@@ -91,9 +105,9 @@ func (inv *Inventory) covers(other *Inventory) bool {
 func (inv *Inventory) lacks(c Conflict, s, from *Sentence) bool {
 	switch {
 	case c.IsComment():
-		return !inv.names[commentKind(c.Ours)]
+		return inv.names[commentKind(c.Ours)] == 0
 	case c.Column == Extra:
-		return !inv.names[c.Name]
+		return inv.names[c.Name] == 0
 	case c.Column != ID:
 		return !inv.columns[c.Column]
 	case c.Row.Empty > 0:

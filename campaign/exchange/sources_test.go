@@ -166,9 +166,37 @@ func TestEditsToDepsAndCommentsCount(t *testing.T) {
 	out[0].Word(1).Deps = "2:nsubj:xsubj"
 	out[1].SetMeta("note", "odd")
 	result := f.back(out...)
-	f.want("updated, drafts, unchanged", []int{result.Updated, result.Drafts, result.Unchanged}, []int{2, 1, 1})
+	f.want("updated, drafts, unchanged", []int{result.Updated, result.Drafts, result.Unchanged}, []int{2, 0, 1})
 	f.want("gold", strings.Count(f.exported("gold"), "xsubj"), 1)
-	f.want("latest", strings.Count(f.exported("latest"), "# note = odd"), 1)
+	f.want("gold", strings.Count(f.exported("gold"), "# note = odd"), 1)
+}
+
+func TestCommentsThatToolsWriteFinishNothing(t *testing.T) {
+	for name, change := range map[string]func(out []*conllu.Sentence){
+		"stamped":    func(out []*conllu.Sentence) { out[0].SetMeta("saved", "12:00"); out[1].SetMeta("saved", "12:01") },
+		"renumbered": func(out []*conllu.Sentence) { out[0].SetMeta("sent_id", "1") },
+		"opened":     func(out []*conllu.Sentence) { out[0].SetMeta("newpar id", "p1") },
+		"respaced":   func(out []*conllu.Sentence) { out[0].Comments[0] = strings.ReplaceAll(out[0].Comments[0], " ", "") },
+	} {
+		f, out := away(t, owls, frogs)
+		change(out)
+		f.back(out...)
+		f.want(name, f.exported("gold"), "")
+	}
+}
+
+func TestWorkThatWasSentBackIsFinishedInAnyTool(t *testing.T) {
+	f, _ := away(t, owlsAsObj, frogs)
+	f.sit("ann").finish(owlsAsObj)
+	f.sit("ann").finish(frogs)
+	for _, id := range []string{"s1", "s2"} {
+		f.must(f.sit("lead").Note(f.id(id), treebank.Note{Kind: treebank.SendBack, To: "ann", Text: "who does it?"}))
+	}
+	out := must(conllu.ReadAll(strings.NewReader(f.offline()), "out"))
+	out[0].Word(1).Deprel = "nsubj"
+	f.back(out...)
+	f.wantLayer("gold", owls)
+	f.want("still sent back", must(f.Status()).SentBack, 1)
 }
 
 func TestSplitAndJoinedWorkComesBackWhole(t *testing.T) {

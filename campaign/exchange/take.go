@@ -288,8 +288,7 @@ func (s *sentence) unopen(tree, here *conllu.Sentence, doc string) (opening []st
 
 // judgeState says whether offline work is finished, and reports whether anyone has
 // looked at it. Other tools leave the state as it was exported, so an untouched
-// sentence whose rows have changed is finished. A comment alone, or a graph where
-// there was none, is no sign that anyone checked the tree.
+// sentence that someone has changed is finished.
 func (s *sentence) judgeState(inc *layers.Incoming, from origin) (looked bool) {
 	if s.offline.state == treebank.Finished {
 		return true
@@ -299,11 +298,27 @@ func (s *sentence) judgeState(inc *layers.Incoming, from origin) (looked bool) {
 	}
 	changes := conllu.Diff(inc.Base, inc.Tree)
 	recut := s.pair != nil && len(s.pair.sentences) != len(s.pair.known)
-	checked := !s.offline.sameRows && recut || slices.ContainsFunc(changes, func(c conllu.Conflict) bool {
-		return !c.IsComment() && (c.Column != conllu.Deps || inc.Base.HasEnhanced())
-	})
+	checked := !s.offline.sameRows && recut || slices.ContainsFunc(changes, func(c conllu.Conflict) bool { return s.file.byHand(c, inc.Base) })
 	inc.Revision.Finished = inc.Revision.Finished && (checked || from.rev.Finished)
 	return checked || slices.ContainsFunc(changes, func(c conllu.Conflict) bool { return c.Name != "text" })
+}
+
+// byHand reports whether a change to base is a sign that someone has checked it. Tools
+// make others unasked: a graph where there was none, the comments that name and place
+// a sentence, the spacing of any comment, and a new one on every sentence of a file.
+func (f *file) byHand(c conllu.Conflict, base *conllu.Sentence) bool {
+	if !c.IsComment() {
+		return c.Column != conllu.Deps || base.HasEnhanced()
+	}
+	key, _ := conllu.SplitComment(cmp.Or(c.Theirs, c.Ours))
+	unspaced := func(comment string) string { return strings.Join(strings.Fields(comment), "") }
+	switch {
+	case key == "sent_id", key == "text", unspaced(c.Ours) == unspaced(c.Theirs):
+		return false
+	case slices.ContainsFunc([]string{"newdoc", "newpar", "global.", "meta::"}, func(prefix string) bool { return strings.HasPrefix(key, prefix) }):
+		return false
+	}
+	return c.Ours != "" || !f.inventory.Throughout(c.Theirs)
 }
 
 // takeFlags opens and closes the flags of offline work, and reports whether there were any new ones.

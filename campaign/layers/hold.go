@@ -88,6 +88,11 @@ func Approvable(s *store.Sentence) bool {
 // Returned reports whether a layer's work has been sent back, and not finished again.
 func Returned(l store.Layer) bool { return l.Returned != 0 && l.Returned == l.Finished }
 
+// AsReturned reports whether a layer's work has been sent back, and not changed since.
+func AsReturned(r *store.Record, l store.Layer) bool {
+	return Returned(l) && sameText(r.Revision(l.Latest), r.Revision(l.Finished))
+}
+
 // Owes reports whether name has yet to finish a sentence, or to finish it again.
 func Owes(s *store.Sentence, name string) bool {
 	l := s.Layer(name)
@@ -123,7 +128,7 @@ func Recall(r *store.Record, name string) {
 	if !Returned(l) {
 		return
 	}
-	if sameText(r.Revision(l.Latest), r.Revision(l.Finished)) {
+	if AsReturned(r, l) {
 		l.Latest = l.Finished
 	}
 	l.Returned = 0
