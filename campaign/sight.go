@@ -63,7 +63,7 @@ func (e *Export) Hide(name string) (hidden int) {
 // Witness records that name has the export, so that their later work on its sentences
 // does not count as blind. It returns how many of those they were blind on until now.
 func (e *Export) Witness(name string) (int, error) {
-	if e.layer == "" || e.layer == layers.Auto || e.layer == name {
+	if e.layer == layers.Auto || e.layer == name {
 		return 0, nil
 	}
 	return e.p.witness(name, e.sentences)

@@ -159,3 +159,23 @@ func TestAgreementUsesWhatWasFinishedBlind(t *testing.T) {
 	f.want("blind, after seeing ann's", bobs(false), owlsAsObj)
 	f.want("current", bobs(true), owls)
 }
+
+func TestNoUndoMakesAnyoneBlindAgain(t *testing.T) {
+	f := newFixture(t, owls)
+	f.assign(campaign.AssignOptions{Double: 100}, "ann", "bob")
+	f.sit("ann").finish(owls)
+	f.sit("bob").draft(owlsAsObj)
+	_, err := f.Rewrite(t.Context(), relabel("nsubj", "obl"))
+	f.must(err)
+	export, err := exchange.ExportAssigned(t.Context(), f.Project, "ann", campaign.Selection{})
+	f.must(err)
+	wasBlind, err := export.Witness("bob")
+	f.must(err)
+	f.want("sentences on which bob was blind", wasBlind, 1)
+	_, err = f.Undo(t.Context(), 0, "lead")
+	f.must(err)
+	f.sit("bob").finish(owls)
+	sentences, err := f.Sentences()
+	f.must(err)
+	f.want("bob's blind work", sentences[0].Unpack().Layer("bob").Blind, 0)
+}

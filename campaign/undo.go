@@ -291,7 +291,7 @@ func (u *undoing) restore(r *store.Record) (bool, error) {
 		}
 	default:
 		prior.Version, prior.History, prior.Flags, prior.Assigned = r.Version, r.History, r.Flags, r.Assigned
-		prior.Witnesses = r.Witnesses
+		layers.KeepSight(prior, &r.Sentence)
 		// The file keeps the newer gold, which its next import would otherwise take for a colleague's change.
 		if u.written[r.ID] && len(prior.Gold) > 0 {
 			prior.Imported, prior.Copies = r.Imported, r.Copies

@@ -35,7 +35,7 @@ type Sentence struct {
 	Layers    []Layer // by name
 	Assigned  []Assignment
 	Flags     []string // who has a flag open on it
-	Witnesses []string // who saw others' work on it before beginning their own
+	Witnesses []string // who were shown others' work on it, before beginning their own or outside the editor
 	History   []Seq    // every revision, oldest first
 
 	Gold     []Seq // its gold, if it has any; in format 1, several revisions that together were

@@ -61,7 +61,19 @@ func Expose(s *store.Sentence, name string) bool {
 	}
 	own.Seen = true
 	s.SetLayer(own)
+	s.Witnesses = append(s.Witnesses, name)
 	return true
+}
+
+// KeepSight gives an earlier state of a sentence those who have seen others' work
+// on it since, which no undo takes back.
+func KeepSight(prior, now *store.Sentence) {
+	for i, l := range prior.Layers {
+		if slices.Contains(now.Witnesses, l.Name) {
+			prior.Layers[i].Seen = true
+		}
+	}
+	prior.Witnesses = now.Witnesses
 }
 
 // A Viewer is someone looking at a project.

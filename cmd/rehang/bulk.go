@@ -99,6 +99,7 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 				hidden++
 				return nil
 			}
+			b.src.show(treebank.Place{ID: p.ID})
 			diff := describeChange(p.Name, p.Before, p.After)
 			if p.Breaks != "" {
 				diff += "  ! " + report.Safe(p.Breaks) + "\n"
@@ -108,6 +109,7 @@ func (b *bulkChange) changeProject(cmd *cobra.Command, rw campaign.Rewrite, afte
 			return err
 		})
 	})
+	b.src.witness()
 	if err != nil {
 		return err
 	}

@@ -96,6 +96,10 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	} else {
 		err = writeOutput(cmd, f.output, f.fill(cmd, export))
 	}
+	blind := 0
+	if err == nil || f.output == "" || f.output == files.Stdin { // a pager that is quit has shown some
+		blind, _ = export.Witness(login.Name()) // whoever cannot write to the store cannot annotate either
+	}
 	if err != nil {
 		return err
 	}
@@ -103,7 +107,6 @@ func (f *exportFlags) run(cmd *cobra.Command, p *campaign.Project, args []string
 	if export.Disputed > 0 {
 		console.Say(cmd, "Of these, %s are disputed: later work contradicts their gold.", report.Int(export.Disputed))
 	}
-	blind, _ := export.Witness(login.Name()) // whoever cannot write to the store cannot annotate either
 	if blind > 0 {
 		console.Say(cmd, "This has others' work on %s that you annotate, so what you do there from now on does not count as blind.", sentences(blind))
 	}
@@ -178,7 +181,7 @@ func writeBack(cmd *cobra.Command, p *campaign.Project, paths []string) error {
 			console.Say(cmd, "Changed only by the project's rewrites: %s.", sentences(done.Rewritten))
 		}
 		if done.Disputed > 0 {
-			console.Say(cmd, "Left as they were, being disputed: %s.", sentences(done.Disputed))
+			console.Say(cmd, "Left as they were, being disputed or held for an adjudicator: %s.", sentences(done.Disputed))
 		}
 		if done.Apart > 0 {
 			console.Say(cmd, "Left as they were, as the project lacks them or their last changes: %s. 'rehang import %s' lists them.", sentences(done.Apart), path)

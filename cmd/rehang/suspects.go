@@ -96,10 +96,14 @@ func (f *suspectFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	hits, places := in.Hits(found)
 	if !f.src.edit || len(found) == 0 {
+		for _, at := range places {
+			f.src.show(at)
+		}
+		defer f.src.witness()
 		return f.print(cmd, in, found)
 	}
-	hits, places := in.Hits(found)
 	return f.src.visit(cmd, "suspects", hits, places)
 }
 

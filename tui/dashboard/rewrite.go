@@ -13,6 +13,7 @@ import (
 	"rehang/conllu"
 	"rehang/corpus/rewrite"
 	"rehang/internal/report"
+	"rehang/treebank"
 )
 
 func (d *Dashboard) rewriteForm() *form {
@@ -81,6 +82,7 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 		return result.Guessed, err
 	}
 	var changes []string
+	var shown []treebank.ID
 	changed, broken := 0, 0
 	err := p.Preview(ctx, trial, func(c campaign.Preview) error {
 		changed++
@@ -88,6 +90,7 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 			broken++
 		}
 		if changed <= mostShown {
+			shown = append(shown, c.ID)
 			changes = append(changes, c.Name+": "+c.Before.Text())
 			for _, line := range reports.Differences(c.Before, c.After) {
 				changes = append(changes, "  "+line)
@@ -98,6 +101,9 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 		}
 		return nil
 	})
+	if err == nil {
+		err = p.Witness(rw.Author, shown)
+	}
 	if err != nil {
 		return outcome{}, err
 	}
