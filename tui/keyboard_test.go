@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"rehang/corpus/scheme"
 	"rehang/editor"
 )
 
@@ -114,4 +115,15 @@ func TestWhatIsTypedIsKeptInNFC(t *testing.T) {
 	if got := d.Buffer.Node().Form; got != "\u0628\u0651" {
 		t.Errorf("the form is %+q", got)
 	}
+}
+
+func TestALabelsColonIsTypedInAnyLayout(t *testing.T) {
+	for _, keys := range []string{"дnmod:poss", "дтьщвЖзщыы", "дтьщв:зщыы", "λnmod:poss", "λνμοδ:ποσσ", "ךמצםג:פםדד", "مىةخي:حخسس"} {
+		d := editText(t, cats, editor.Options{})
+		d.keys(keys + "<enter>")
+		d.arcs("Cats/2/nmod:poss")
+	}
+	d := editText(t, cats, editor.Options{Scheme: must(scheme.Load(scheme.SUD))})
+	d.keys("ךmod/m") // where Hebrew has its slash, q is
+	d.sees("Cats: mod/m")
 }

@@ -101,7 +101,7 @@ var pickerKeys = func() widget.Keymap[pickerAction] {
 // reads returns a key as the question takes it. In free text a letter is itself, even if it has a digit's place.
 func (p *picker) reads(pressed tea.KeyPressMsg) tea.KeyPressMsg {
 	switch {
-	case p.latin && pressed.Text != "?":
+	case p.latin && pressed.Text != "?" && pressed.Text != ":": // labels have the colon, which every layout can type
 		return widget.Latin(pressed)
 	case pressed.Text != "" && !strings.ContainsFunc(pressed.Text, unicode.IsDigit):
 		pressed.BaseCode = 0

@@ -108,6 +108,8 @@ func TestTheLexiconHasOnesOwnKeysInAnyLayout(t *testing.T) {
 	screen.Sees("The key 1 does nothing here")
 	screen.Type("оф")
 	screen.Sees("lemma koiro → koira", "U takes it back")
+	screen.Type("сззкщзт\r")
+	screen.Sees("tag NOUN → PROPN")
 	screen.Type("й")
 	screen.Ends()
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -325,6 +326,9 @@ func (s *Screen) edit(column conllu.Column, name string) error {
 	}
 	a := s.entry().Analysis
 	s.frame.Ask(name+" for "+s.scope()+":", map[conllu.Column]string{conllu.Lemma: a.Lemma, conllu.Feats: a.Feats}[column])
+	if tags := strings.Join(s.corpus.Scheme.Tags(), ""); column == conllu.UPOS && tags != "" && utf8.RuneCountInString(tags) == len(tags) {
+		s.frame.InLatin()
+	}
 	s.answered = func(text string) error {
 		if column == conllu.UPOS && text == "" {
 			return nil

@@ -22,6 +22,7 @@ type Frame[A any] struct {
 	help   *Pager
 	prompt string // of the open question
 	answer Input
+	latin  bool // its keys go by their places
 }
 
 // NewFrame returns the frame of a screen with no keys yet.
@@ -58,6 +59,8 @@ func (f *Frame[A]) Press(pressed tea.KeyPressMsg) (action A, ok bool) {
 	switch c := f.keys.Lookup(pressed); {
 	case f.help != nil && !OvertakesPage(pressed):
 		f.help = f.help.Press(f.window, pressed)
+	case f.prompt != "" && f.latin:
+		f.answer.Press(Latin(pressed))
 	case f.prompt != "":
 		f.answer.Press(pressed)
 	case c != nil:
@@ -69,7 +72,12 @@ func (f *Frame[A]) Press(pressed tea.KeyPressMsg) (action A, ok bool) {
 }
 
 // Ask opens a question, with the start of its answer. An empty prompt closes it.
-func (f *Frame[A]) Ask(prompt, start string) { f.prompt, f.answer = prompt, Input{Before: start} }
+func (f *Frame[A]) Ask(prompt, start string) {
+	f.prompt, f.answer, f.latin = prompt, Input{Before: start}, false
+}
+
+// InLatin says that every answer to the open question is in Latin letters, so keys go by their places.
+func (f *Frame[A]) InLatin() { f.latin = true }
 
 // Answer returns what has been typed.
 func (f *Frame[A]) Answer() string { return f.answer.Text() }

@@ -53,16 +53,25 @@ func (l layout) place(r rune) rune {
 // A Keyboard follows a person's layout, so that a command has its place on the
 // keyboard in any alphabet. In the Latin one, commands go by their letters.
 type Keyboard struct {
-	foreign bool   // the last letter that was a command was not Latin
-	layout  layout // the usual one for that letter, if there is one
-	asks    bool   // there has been such a letter
-	told    bool   // the terminal has told a key's place
+	commands guess // by the last letter that was a command
+	typed    guess // by the last letter, even of an answer
+	asks     bool  // a command's letter has been foreign
+	told     bool  // the terminal has told a key's place
+}
+
+// A guess is what some letter says of the layout.
+type guess struct {
+	foreign bool   // it is not Latin
+	layout  layout // the usual one for it, if there is one
 }
 
 // Place returns a key with, as its BaseCode, what it would type on a US keyboard, or 0
 // if it is to be taken as it is. Signs such as / are in every layout, and go by the last
-// letter that was not part of an answer: people change layouts to type those.
+// letter. But people change layouts to type an answer, so its letters count only within it.
 func (k *Keyboard) Place(pressed tea.KeyPressMsg, answering bool) tea.KeyPressMsg {
+	if !answering {
+		k.typed = k.commands
+	}
 	r, size := utf8.DecodeRuneInString(pressed.Text)
 	if pressed.Text == "" {
 		r = pressed.Code
@@ -70,20 +79,18 @@ func (k *Keyboard) Place(pressed tea.KeyPressMsg, answering bool) tea.KeyPressMs
 	if size < len(pressed.Text) || r > unicode.MaxRune || r <= ' ' {
 		return pressed
 	}
-	now := *k
-	now.follow(r)
-	if now.foreign && pressed.BaseCode != 0 {
-		now.told, k.told = true, true
-	}
+	k.typed.follow(r)
+	now := k.typed
 	if !answering {
-		*k = now
+		k.commands, k.asks = now, k.asks || now.foreign
 	}
+	k.told = k.told || now.foreign && pressed.BaseCode != 0
 	switch at := slices.Index(us, pressed.BaseCode); {
 	case r > unicode.MaxASCII && unicode.IsDigit(r):
 		pressed.BaseCode = asciiDigit(r)
 	case !now.foreign:
 		pressed.BaseCode = 0
-	case at < 0 && (!now.told || r > unicode.MaxASCII):
+	case at < 0 && (!k.told || r > unicode.MaxASCII):
 		pressed.BaseCode = now.layout.place(r)
 	case at >= 0 && at < len(us)/2 && pressed.Text != "" && shifted(pressed, r):
 		pressed.BaseCode = us[at+len(us)/2]
@@ -92,21 +99,19 @@ func (k *Keyboard) Place(pressed tea.KeyPressMsg, answering bool) tea.KeyPressMs
 }
 
 // follow takes in what a character says of the layout.
-func (k *Keyboard) follow(r rune) {
+func (g *guess) follow(r rune) {
 	at := slices.IndexFunc(usual, func(l layout) bool { return slices.Contains(l, r) })
 	switch {
 	case unicode.Is(unicode.Latin, r):
-		if unicode.IsLower(r) || k.layout.place(r) == 0 {
-			k.foreign, k.layout = false, nil
+		if unicode.IsLower(r) || g.layout.place(r) == 0 {
+			*g = guess{}
 		}
-	case r <= unicode.MaxLatin1, k.layout.place(r) != 0:
+	case r <= unicode.MaxLatin1, g.layout.place(r) != 0:
 	case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul): // an input method's, and no key's
-	case at >= 0 && !unicode.Is(unicode.Common, r):
-		k.foreign, k.layout, k.asks = true, usual[at], true
+	case at >= 0 && (!unicode.Is(unicode.Common, r) || r >= '،' && r <= 'ـ'): // Arabic has punctuation of its own
+		*g = guess{true, usual[at]}
 	case unicode.In(r, unicode.L, unicode.M):
-		k.foreign, k.layout, k.asks = true, nil, true
-	case at >= 0 && r >= '،' && r <= 'ـ': // Arabic's own punctuation
-		k.foreign, k.layout = true, usual[at]
+		*g = guess{foreign: true}
 	}
 }
 
