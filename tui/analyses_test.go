@@ -297,3 +297,11 @@ func TestAFewFinishedWordsAreNoAnalogyBesideALargeModel(t *testing.T) {
 		}
 	}
 }
+
+func TestThePanelMakesWayForLemmasAndFeatures(t *testing.T) {
+	d := editMorphology(t, "on perunatärkkelysmarkkinoilla/peruna#tärkkelys/NOUN/Case=Ade|Derivation=Minen|Number=Plur|Person[psor]=3|Clitic=Kin")
+	for _, width := range []int{110, 120, 140, 160} {
+		d.resize(width, 36)
+		d.sees("peruna#tärkkelys Ade Minen Plur 3[psor] Kin")
+	}
+}

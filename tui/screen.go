@@ -19,6 +19,7 @@ import (
 // The sizes at which the layout changes.
 const (
 	sideBySide = 70  // columns, for the panel to stand beside the tree
+	perColumn  = 40  // more, for each such as the lemmas: if those are cut short, each word must be visited to be read
 	spacious   = 120 // columns, for those that are not annotated to be shown
 	roomy      = 32  // rows, for the neighbouring sentences to be shown unasked
 )
@@ -113,7 +114,7 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 	y++
 
 	rest := body.sub(0, y, body.W, body.H-y)
-	if e.tree.arcs || body.W < sideBySide || e.tree.annotated() > 0 && body.W < spacious {
+	if e.tree.arcs || body.W < sideBySide+perColumn*e.tree.annotated() {
 		high := max(rest.H*3/5, rest.H-12)
 		if table, ok := e.asking.mode.(*featureTable); ok {
 			high = min(high, max(rest.H-2-(len(table.lines(e.window, leastWide, 0))+1)/max(rest.W/(leastWide+2), 1), 4))
@@ -128,7 +129,7 @@ func (e *Editor) drawBuffer(body pane) (split int) {
 		return 0
 	}
 	const leastPanel, usualPanel, mostPanel = 27, 34, 66
-	split = rest.W - min(max(rest.W*2/5+2, usualPanel), mostPanel)
+	split = rest.W - min(max((rest.W-perColumn/2*e.tree.annotated())*2/5+2, usualPanel), mostPanel)
 	least := leastPanel
 	if b.Hints.HasMorphology() {
 		least = usualPanel + 8 // an analysis is longer than an arc
