@@ -248,8 +248,10 @@ func (r *Reader) refuseColumns(line string, want int) {
 		r.refuse("invalid-line", "%.40q is not a word line, a comment or a blank line%s", line, spreadsheetHint(line))
 	case have == 1 && max(strings.Count(line, ";"), strings.Count(line, ",")) >= want-1:
 		r.refuse("number-of-columns", "%s; this is CSV, so save it as tab-delimited text", found)
-	case have < want && (r.lines.ended || have == 1) && isSpaced(line, want):
+	case have == 1 && len(strings.Fields(line)) > 1:
 		r.refuse("number-of-columns", "%s; columns are separated by tabs, not spaces", found)
+	case have < want && r.lines.ended && runTogether(line, want) != "":
+		r.refuse("number-of-columns", "%s; in %.40q a space stands between two columns", found, runTogether(line, want))
 	case have < want && !r.lines.ended:
 		r.refuse("number-of-columns", "%s; the file is cut off in the middle of this line", found)
 	case have == 7 && r.columns == nil && len(r.s.Words) == 0:
@@ -260,24 +262,28 @@ func (r *Reader) refuseColumns(line string, want int) {
 		r.refuse("number-of-columns", `%s; write "_" for each unset one`, found)
 	case strings.Count(strings.TrimRight(line, "\t "), "\t") < want:
 		r.refuse("number-of-columns", "%s; remove the tab at the end of the line", found)
+	case len(strings.FieldsFunc(line, func(c rune) bool { return c == '\t' })) == want:
+		r.refuse("number-of-columns", "%s; remove one of the two tabs that stand together", found)
 	default:
 		r.refuse("number-of-columns", `%s; declare extra columns in a first line "# %s = ID FORM ..."`, found, columnsKey)
 	}
 }
 
-// isSpaced reports whether a line that lacks columns has spaces in the place of tabs.
-// One that has tabs too may have spaces of its own, in a form or a gloss, so its
-// spaces must make the count exact and stand beside a number, a tag or "_".
-func isSpaced(line string, want int) bool {
-	fields := len(strings.Fields(line))
-	if !strings.Contains(line, "\t") {
-		return fields > 1
+// runTogether returns the field in which a line that lacks columns has a space for a
+// tab, or "". A form or a gloss may have spaces of its own, so the spaces must make
+// the count exact and stand beside a number, a tag or "_".
+func runTogether(line string, want int) string {
+	if len(strings.Fields(line)) != want {
+		return ""
 	}
 	isColumn := func(text string) bool {
 		_, isNumber := number(text)
 		return isNumber || text == "_" || text == "" || text == strings.ToUpper(text) && text != strings.ToLower(text)
 	}
-	return fields == want && slices.ContainsFunc(strings.Split(line, "\t"), func(field string) bool {
-		return strings.Contains(field, " ") && slices.ContainsFunc(strings.Split(field, " "), isColumn)
-	})
+	for field := range strings.SplitSeq(line, "\t") {
+		if strings.Contains(field, " ") && slices.ContainsFunc(strings.Split(field, " "), isColumn) {
+			return field
+		}
+	}
+	return ""
 }
