@@ -82,6 +82,9 @@ func frequencies(profiles []*Profile, kind int) (rows []Frequency) {
 		rows = append(rows, newFrequency(label, counts, totals))
 	}
 	slices.SortStableFunc(rows, func(a, b Frequency) int {
+		if a.missing() && b.missing() { // by share, or a small corpus's own labels would come last
+			return cmp.Compare(slices.Max(b.Percent), slices.Max(a.Percent))
+		}
 		return cmp.Or(cmp.Compare(b.contrast(), a.contrast()), all[b.Label]-all[a.Label])
 	})
 	return rows
