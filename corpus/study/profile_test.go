@@ -31,7 +31,7 @@ func TestContrastOfPennTrees(t *testing.T) {
 	if got, want := list("categories"), "VP*[1 2]0.4 NP*[3 1]2.4 S*[1 1]0.8 "; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got, want := list("constituents"), "VP[1 2]0.4 NP-SBJ[1 1]0.8 NP[1 0]NaN NP-VOC[1 0]NaN S[0 1]NaN S-IMP[1 0]NaN "; got != want {
+	if got, want := list("constituents"), "VP[1 2]0.4 NP-SBJ[1 1]0.8 S[0 1]NaN NP[1 0]NaN NP-VOC[1 0]NaN S-IMP[1 0]NaN "; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if r.Corpora[0].Words != 3 || r.Labels["upos"] != nil {
