@@ -130,7 +130,7 @@ func (c *checker) label(id conllu.RowID, w *conllu.Word) {
 	case c.scheme.Base == UD && !isDeprel(label):
 		c.report(id, "invalid-deprel", "%.40q is not a label: small letters, with at most one subtype after a colon", label)
 	case c.scheme.Base == SUD && !c.scheme.wellFormed(label):
-		c.report(id, "invalid-deprel", "%.40q is not a label such as comp:obj@lvc: a relation, then any of :sub, $sense, @deep and /type, in that order", label)
+		c.report(id, "invalid-deprel", "%.40q is not a label such as comp:obj@lvc: a relation, perhaps :sub, and then any of $sense, @deep and /type", label)
 	default:
 		c.report(id, "unknown-udeprel", "%.40q is not a label of the scheme %s", label, c.scheme.Name)
 	}
@@ -208,7 +208,7 @@ func (c *checker) misc(id conllu.RowID, misc string) {
 			switch {
 			case len(name) != len(known) || !strings.EqualFold(name, known):
 			case name != known:
-				c.report(id, "misc-attr-typo", "%s in MISC is probably meant to be %s", name, known)
+				c.report(id, "misc-attr-typo", "%q in MISC is probably meant to be %s", name, known)
 			case seen&(1<<i) != 0:
 				c.report(id, "repeated-misc", "MISC gives %s twice", name)
 			default:

@@ -1,28 +1,20 @@
 package scheme
 
 import (
-	"slices"
 	"strings"
+
+	"rehang/corpus/query"
 )
 
-// A Part is a piece of a label, under the name that Grew gives it.
-type Part struct {
-	Name string
-	Mark byte // what introduces it; 0 for the first part, the relation
-}
+var sudParts = []query.Part{{Name: "2", Mark: ':'}, {Name: "subsem", Mark: '$'}, {Name: "deep", Mark: '@'}, {Name: "type", Mark: '/'}}
 
-var (
-	udParts  = []Part{{"1", 0}, {"2", ':'}}
-	sudParts = []Part{{"1", 0}, {"2", ':'}, {"subsem", '$'}, {"deep", '@'}, {"type", '/'}}
-)
-
-// LabelParts returns the parts that a label may have, in the order in which
-// they are written. The caller must not change them.
-func (sc *Scheme) LabelParts() []Part {
+// GrewParts returns the parts that may follow a label's relation, as requests
+// and rules take them. The caller must not change them.
+func (sc *Scheme) GrewParts() []query.Part {
 	if sc.Base == SUD {
 		return sudParts
 	}
-	return udParts
+	return sudParts[:1:1]
 }
 
 // Broader returns a label without its last part, or "" if it is a bare relation.
@@ -45,15 +37,15 @@ func (sc *Scheme) marks() string {
 	return ":"
 }
 
-// wellFormed reports whether a label is spelled as the scheme's labels are.
+// wellFormed reports whether a label is spelled as the scheme's labels are. In SUD each part
+// comes at most once, and the subrelation first; its treebanks differ on the order of the others.
 func (sc *Scheme) wellFormed(label string) bool {
 	if sc.Base != SUD {
 		return isDeprel(label)
 	}
-	for _, part := range slices.Backward(sudParts[1:]) {
-		var value string
-		var has bool
-		if label, value, has = strings.Cut(label, string(part.Mark)); has && !consists(value, isAlnum) {
+	for broader := sc.Broader(label); broader != ""; label, broader = broader, sc.Broader(broader) {
+		mark, value := label[len(broader):][:1], label[len(broader)+1:]
+		if !consists(value, isAlnum) || strings.Contains(broader, mark) || mark == ":" && broader != sc.Relation(broader) {
 			return false
 		}
 	}

@@ -74,7 +74,7 @@ func TestTheEditorIsToldWhatWouldBePermitted(t *testing.T) {
 		"a NOUN 0 root feats=Number=Sng":    "Number has no value Sng in fi; did you mean Sing?",
 		"a PRON 0 root feats=Case=Gen":      "Case=Gen does not go with PRON in fi; that tag has Nom",
 		"a NOUN 0 root feats=Mood=Ind":      "Mood does not go with NOUN in fi; it goes with AUX, VERB",
-		"a X 0 root; b X 1 nsubj:foo":       "nsubj:foo is not a label in fi; did you mean nsubj:cop?",
+		"a X 0 root; b X 1 nsubj:foo":       "there is no label nsubj:foo in fi; did you mean nsubj:cop?",
 		"a AUX 0 root lemma=mennä; b X _ _": `"mennä" is not an auxiliary in fi; those are ei, olla`,
 	} {
 		faults := finnish(t).Check(build(t, rows))
@@ -183,6 +183,8 @@ func TestWithNoListsAFeatureThatIsNewGetsAWarning(t *testing.T) {
 
 var sudCases = map[string]string{
 	"":                           "a PRON 2 subj@pass; b AUX 0 root@scrap; c VERB 2 comp:aux@pass feats=Shared=No; d X 3 mod:periph$cond@R/m; e X 2 subj@expl",
+	" ":                          "a X 0 root; b X 1 mod@relcl$obj; c X 1 repair",
+	"invalid-deprel ":            "a X 0 root; b X 1 mod@a$b@c",
 	"invalid-deprel":             "a X 0 root; b X 1 mod@relcl:x",
 	"unknown-udeprel":            "a X 0 root; b X 1 nsubj",
 	"too-many-subjects":          "a X 3 subj; b X 3 subj@pass; c X 0 root",
@@ -201,6 +203,9 @@ func TestSUDsChecks(t *testing.T) {
 		if faults := faultsIn(t, load(t, SUD), MaxLevel, caseText(rows)); !slices.Equal(names(faults), slices.Sorted(strings.FieldsSeq(want))) {
 			t.Errorf("%s\ngot %v, want %s", rows, faults, want)
 		}
+	}
+	if faults := errorsOf(faultsIn(t, load(t, SUD), MaxLevel, caseText(sudCases["right-to-left-conj"]))); len(faults) > 0 {
+		t.Errorf("a head-final coordination has %v", faults)
 	}
 }
 

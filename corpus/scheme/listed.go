@@ -112,7 +112,7 @@ func (c *checker) listedLabels(id conllu.RowID, w *conllu.Word, inv *inventory.I
 	case c.editing && !c.scheme.Allows(label): // that has been said
 	case !foreign(conllu.NodeID{Word: w.Head}) || !inv.HasLabel(label):
 		related := slices.DeleteFunc(c.scheme.PermittedLabels(), func(other string) bool { return c.scheme.Relation(other) != c.scheme.Relation(label) })
-		c.report(id, "unknown-deprel", "%.40s is not a label %s%s", label, in(c.scheme.Language), cmp.Or(suggest(label, related), only("it has", related)))
+		c.report(id, "unknown-deprel", "there is no label %.40s %s%s", label, in(c.scheme.Language), cmp.Or(suggest(label, related), only("it has", related)))
 	}
 	if w.Deps == "" || main.Markers == nil {
 		return
@@ -120,7 +120,7 @@ func (c *checker) listedLabels(id conllu.RowID, w *conllu.Word, inv *inventory.I
 	for item := range strings.SplitSeq(w.Deps, "|") {
 		text, label, _ := strings.Cut(item, ":")
 		if head, ok := conllu.ParseNodeID(text); ok && !main.HasEnhancedLabel(label) && (!foreign(head) || !inv.HasEnhancedLabel(label)) {
-			c.report(id, "unknown-edeprel", "%.40s in DEPS is not an enhanced label %s", label, in(c.scheme.Language))
+			c.report(id, "unknown-edeprel", "%.40q in DEPS is not an enhanced label %s", label, in(c.scheme.Language))
 		}
 	}
 }

@@ -66,7 +66,7 @@ func summary(faults []Fault) string {
 
 func TestEveryLabelHasAGuidelineAndAnExampleOfItself(t *testing.T) {
 	example := regexp.MustCompile(`^(.+) → ([a-z:@]+)\(([^,]+), ([^)]+)\)(, .+)?$`)
-	for name, relations := range map[string]int{UD: 37, SUD: 20, SD: 47} {
+	for name, relations := range map[string]int{UD: 37, SUD: 21, SD: 47} {
 		sc := load(t, name)
 		for _, l := range sc.Labels() {
 			m := example.FindStringSubmatch(l.Example)

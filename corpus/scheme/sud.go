@@ -1,6 +1,7 @@
 package scheme
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -47,7 +48,11 @@ func (c *checker) surface(id int, w *conllu.Word) {
 	switch relation {
 	case "conj", "flat", "goeswith":
 		if id < w.Head {
-			c.at(id, "right-to-left-"+relation, "with %s the earlier word is the head, but %s comes later", relation, c.name(w.Head))
+			g := grade{GrammarLevel, Warning} // treebanks of head-final languages choose otherwise
+			if relation == "goeswith" {
+				g.severity = Error
+			}
+			c.add(wordRow(id), "right-to-left-"+relation, g, fmt.Sprintf("with %s the earlier word is the head, but %s comes later", relation, c.name(w.Head)))
 		}
 	case "subj":
 		if other := c.earlier(id, "subj"); other != 0 {
