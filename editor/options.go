@@ -37,6 +37,9 @@ type Options struct {
 	Scheme  *scheme.Scheme  // required
 	Columns []conllu.Column // those annotated; by default UPOS, head and label
 
+	// LatestScheme, if set, is asked every few seconds, so that a new label or guideline serves at once.
+	LatestScheme func() *scheme.Scheme
+
 	Show []string // attributes of MISC, such as Gloss, that have a column of their own
 
 	// Player returns the program with which this person plays sound. It is nil for one who is

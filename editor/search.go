@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"rehang/corpus/scheme"
 	"rehang/editor/advice"
 	"rehang/treebank"
 )
@@ -81,7 +82,7 @@ func (f *Searcher) start(find func(context.Context, func([]treebank.Hit)) ([]tre
 // followCorpus, in the background, fills the index and keeps it up to date.
 func (s *Session) followCorpus() {
 	var version treebank.Version
-	warned := 0
+	warned, rules := 0, s.Scheme
 	for first := true; ; first = false {
 		changed := make(map[treebank.ID]bool)
 		now, err := s.Searcher.Index.Update(s.ctx, s.corpus.Trees, version, func(id treebank.ID) {
@@ -106,9 +107,13 @@ func (s *Session) followCorpus() {
 		if first {
 			rescued := s.findRescued()
 			s.mail.post(func() { s.rescued = rescued })
-			if _, err := s.Scheme.Level(); err != nil {
-				s.mail.post(func() { s.Fail(fmt.Errorf("going on without levels 4 and 5: %w", err)) })
-			}
+		}
+		was := rules
+		if s.LatestScheme != nil {
+			rules = s.LatestScheme()
+		}
+		if first || rules != was {
+			s.prepare(rules)
 		}
 		if first || len(changed) > 0 {
 			s.mail.post(func() { s.tookIn(changed) })
@@ -120,6 +125,23 @@ func (s *Session) followCorpus() {
 			return
 		}
 	}
+}
+
+// prepare, in the background, reads what a scheme needs, and then has the session go by it.
+func (s *Session) prepare(rules *scheme.Scheme) {
+	_, err := rules.Level()
+	s.mail.post(func() {
+		if err != nil {
+			s.Fail(fmt.Errorf("going on without levels 4 and 5: %w", err))
+		}
+		if rules == s.Scheme {
+			return
+		}
+		s.Scheme, s.hinter.rules = rules, rules
+		if s.Buffer != nil {
+			s.Buffer.mark()
+		}
+	})
 }
 
 // tookIn follows an update of the index.

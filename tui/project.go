@@ -58,6 +58,7 @@ func (s *Screens) Editor(opts editor.Options) (_ *Editor, err error) {
 		}
 	}
 	sitting := sitting.Begin(p, opts.Name, role)
+	opts.LatestScheme = sitting.Scheme
 	e, err := NewEditor(sitting, opts)
 	if err == nil {
 		e.release = sitting.Close

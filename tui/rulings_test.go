@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"errors"
+	"os"
 	"testing"
 
 	"rehang/campaign"
@@ -57,4 +59,21 @@ func TestTheReviewOfAChangeOfSchemeOpensOnTheGuessedWord(t *testing.T) {
 	must(p.Rewrite(t.Context(), campaign.Rewrite{Name: "to-sd", Scheme: "sd", Apply: guess}))
 	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating})
 	d.sees("▸3", "which was obj")
+}
+
+func TestALabelAddedToTheSchemeServesInAnOpenEditor(t *testing.T) {
+	d, p := adjudicate(t, editor.Options{}, cats, replace(cats, "\tobj", "\tobl"))
+	d.keys("lprey<enter>")
+	d.sees("nothing like")
+	settings := replace(string(must(os.ReadFile(p.Path("rehang.toml")))), `scheme = "ud"`, `scheme = "house.toml"`)
+	err := errors.Join(os.WriteFile(p.Path("house.toml"), []byte("extends = 'ud'\nlabels = ['prey']\n"), 0o666),
+		os.WriteFile(p.Path("rehang.toml"), []byte(settings), 0o666))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.until(func() bool { return d.Scheme.Allows("prey") })
+	d.keys("<esc>lprey<enter><enter>")
+	if gold := goldOf(t, p); gold != replace(cats, "\tobj", "\tprey") {
+		t.Errorf("the gold is\n%s\n%s", gold, d.screen())
+	}
 }

@@ -22,8 +22,9 @@ func (s *Sitting) Amend(number int, change func(*treebank.Ruling)) error {
 	if s.layer != layers.Gold {
 		return errors.New("rulings are changed in adjudication")
 	}
+	rules := s.Scheme()
 	return s.p.Store.Update(func(tx *store.Tx) error {
-		_, err := rulings.Amend(tx, s.viewer.Name, number, s.p.Scheme, change)
+		_, err := rulings.Amend(tx, s.viewer.Name, number, rules, change)
 		return err
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"rehang/campaign/rulings"
 	"rehang/conllu"
 	"rehang/converter/penn"
+	"rehang/corpus/scheme"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -75,6 +76,16 @@ func (s *Sitting) Close() {
 func (s *Sitting) rules() layers.Rules {
 	p, _ := s.p.Current() // while the settings are spoilt, the last sound ones hold
 	return p.Rules()
+}
+
+// Scheme returns the scheme as it is now, with any labels that were added since the sitting began.
+// If the trees have been put into another, the sitting cannot go on, and keeps its own.
+func (s *Sitting) Scheme() *scheme.Scheme {
+	p, _ := s.p.Current() // while the settings are spoilt, the last sound ones hold
+	if p != s.p && p.Settings.Scheme != s.p.Settings.Scheme && s.p.Store.View(s.p.CheckScheme) != nil {
+		return s.p.Scheme
+	}
+	return p.Scheme
 }
 
 var errGone = errors.New("this sentence has been split, joined or withdrawn by someone else")
