@@ -90,6 +90,10 @@ func (a *Analysis) labels(arcs ...network.Arc) mat.Matrix {
 	for i, arc := range arcs {
 		mat.Softmax(p.Row(i), a.model.sharpness.label)
 		a.model.classes.forbid(p.Row(i), arc.Head, 0)
+		for _, m := range a.model.merged {
+			row := p.Row(i)
+			row[m[0]], row[m[1]] = 0, row[m[0]]+row[m[1]]
+		}
 	}
 	return p
 }

@@ -12,7 +12,9 @@
 package parser
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -65,10 +67,28 @@ type Model struct {
 	sharpness sharpness
 	seen      []hash.Key   // sorted fingerprints of sentences
 	encoder   *encoderLink // nil for none
+	merged    [][2]int16   // classes of labels, each with the one that stands for it
 }
 
 // Labels returns the labels that the model can give, sorted.
-func (m *Model) Labels() []string { return slices.Sorted(slices.Values(m.classes.deprels.names)) }
+func (m *Model) Labels() []string { return slices.Sorted(maps.Keys(m.classes.deprels.numbers)) }
+
+// Relabelled returns a model whose analyses have some labels under other names. Where two
+// get the same name, their probabilities are added. It is not for saving or for training.
+func (m *Model) Relabelled(names map[string]string) *Model {
+	renamed, labels := *m, inventory{slices.Clone(m.classes.deprels.names), map[string]int16{}}
+	for class, old := range labels.names {
+		name := cmp.Or(names[old], old)
+		if first, taken := labels.numbers[name]; taken {
+			renamed.merged = append(slices.Clip(renamed.merged), [2]int16{int16(class), first})
+		} else {
+			labels.numbers[name] = int16(class)
+		}
+		labels.names[class] = name
+	}
+	renamed.classes.deprels = labels
+	return &renamed
+}
 
 // Tags returns the UPOS tags that the model can give, sorted.
 func (m *Model) Tags() []string { return slices.Sorted(slices.Values(m.classes.tags[uposSet].names)) }

@@ -42,6 +42,38 @@ func (p Parses) Apply(tree *conllu.Sentence) error {
 	return err
 }
 
+// Renames returns the new names of those of a model's labels that the rewrites have done away
+// with, so that its hints can follow. Such a label changes in the least tree that has it, whichever
+// way the arc points, and is in none of a sample of the project's trees.
+func (p Parses) Renames(labels []string, sample func() ([]*conllu.Sentence, error)) (map[string]string, error) {
+	renames := map[string]string{}
+	for _, label := range labels {
+		if name := p.rename(label, 1, 2); name != label && name == p.rename(label, 2, 1) {
+			renames[label] = name
+		}
+	}
+	if len(renames) == 0 {
+		return nil, nil
+	}
+	trees, err := sample()
+	for _, tree := range trees {
+		for i := range tree.Words {
+			delete(renames, tree.Words[i].Deprel)
+		}
+	}
+	return renames, err
+}
+
+// rename returns what becomes of a label in a tree of two words, if nothing else does.
+func (p Parses) rename(label string, word, head int) string {
+	tree := &conllu.Sentence{Words: []conllu.Word{{Form: "x", Deprel: "root"}, {Form: "y", Deprel: "root"}}}
+	tree.SetArc(word, head, label)
+	if p.Apply(tree) != nil || len(tree.Words) != 2 || tree.Word(word).Head != head {
+		return label
+	}
+	return tree.Word(word).Deprel
+}
+
 // relabelInherited rewrites the labels that the gold did not have. A model knows
 // those from the one that it started from, which never heard of the project's rewrites.
 func (p Parses) relabelInherited(tree *conllu.Sentence) error {

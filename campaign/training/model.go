@@ -136,6 +136,7 @@ func (c *chooser) try(offer Choice) {
 // for lack of an encoder is an error. It is not for concurrent use.
 func Follow(p *campaign.Project) func() (*parser.Model, string, error) {
 	var sample []*conllu.Sentence
+	var hints relabelled
 	words := 0
 	resample := func(n int) ([]*conllu.Sentence, error) {
 		status, err := p.Status()
@@ -156,6 +157,9 @@ func Follow(p *campaign.Project) func() (*parser.Model, string, error) {
 			return nil, "", c.Lack
 		}
 		model, err := c.Model()
+		if err == nil {
+			model, err = hints.inPresentStandard(p, model, c.Training)
+		}
 		return model, c.Version, err
 	}
 }

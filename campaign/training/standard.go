@@ -8,6 +8,8 @@ import (
 	"rehang/campaign/standard"
 	"rehang/conllu"
 	"rehang/internal/parallel"
+	"rehang/parser"
+	"rehang/store"
 )
 
 // outdated reports whether the standard has changed since a training.
@@ -24,6 +26,36 @@ func behind(p *campaign.Project, trainings []*campaign.Training) bool {
 		return std.Now() > standard.Beginning
 	}
 	return outdated(trainings[len(trainings)-1], std)
+}
+
+// relabelled keeps a model whose hints have the labels of the present standard.
+type relabelled struct {
+	memo[modelInEdition, parser.Model]
+}
+
+type modelInEdition struct {
+	model   *parser.Model
+	edition string
+}
+
+// inPresentStandard returns a model with its labels renamed as rewrites have renamed them. t made it, unless it is built in.
+func (r *relabelled) inPresentStandard(p *campaign.Project, model *parser.Model, t *campaign.Training) (*parser.Model, error) {
+	edition, err := store.Get(p.Store, standard.Edition)
+	if err != nil {
+		return nil, err
+	}
+	return r.get(modelInEdition{model, edition}, func() (*parser.Model, error) {
+		std, err := p.Standard()
+		if err != nil {
+			return nil, err
+		}
+		const enough = 2000 // sentences, to meet any label that hints would often give
+		renames, err := std.ParsesOf(t).Renames(model.Labels(), func() ([]*conllu.Sentence, error) { return p.Sample(context.Background(), enough) })
+		if err != nil || len(renames) == 0 {
+			return model, err
+		}
+		return model.Relabelled(renames), nil
+	})
 }
 
 // readGold returns the gold, and notes the standard that all of it is in.

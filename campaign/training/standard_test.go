@@ -1,6 +1,7 @@
 package training
 
 import (
+	"math"
 	"os"
 	"testing"
 
@@ -80,4 +81,35 @@ func TestAMixedTreebankPassesThroughTheRewrites(t *testing.T) {
 	f.shift()
 	f.train(quick)
 	f.want("label", f.parsed(100), "vocative")
+}
+
+func TestHintsFollowAMergeOfLabelsButNoRuleWithACondition(t *testing.T) {
+	f := newFixture(t, "sd", "en")
+	tree := &conllu.Sentence{Words: []conllu.Word{
+		{Form: "We", Head: 2, Deprel: "nsubj"}, {Form: "left", Deprel: "root"}, {Form: "yesterday", Head: 2, Deprel: "tmod"},
+	}}
+	f.load("text.conllu", false, []*conllu.Sentence{tree})
+	follow := Follow(f.Project)
+	analyze := func() *parser.Analysis {
+		model, _, err := follow()
+		f.must(err)
+		a, err := model.Analyze(tree)
+		f.must(err)
+		return a
+	}
+	before := analyze()
+	const text = `rule a { pattern { e: H -[tmod]-> D } commands { e.label = npadvmod } }
+rule b { pattern { e: H -[nsubj]-> D } without { D [form="We"] } commands { e.label = dep } }`
+	rules, err := rewrite.Grammar{Name: "merge", Files: []rewrite.File{{Name: "merge", Text: text}}}.Compile()
+	f.must(err)
+	done, err := f.Rewrite(t.Context(), campaign.ByRules(rules))
+	f.must(err)
+	after := analyze()
+	f.want("the labels", []string{after.Labels(1, 2)[0].Name, after.Labels(3, 2)[0].Name}, []string{"nsubj", "npadvmod"})
+	if got, want := after.Prob(3, 2, "npadvmod"), before.Prob(3, 2, "tmod")+before.Prob(3, 2, "npadvmod"); math.Abs(got-want) > 1e-5 || after.Prob(3, 2, "tmod") > 0 {
+		t.Errorf("npadvmod has %v, want %v and none left for tmod", got, want)
+	}
+	_, err = f.Undo(t.Context(), done.Step, "lead")
+	f.must(err)
+	f.want("after the undo", analyze().Prob(3, 2, "tmod"), before.Prob(3, 2, "tmod"))
 }
