@@ -158,6 +158,30 @@ func (in *Intake) Note(r *store.Record, n treebank.Note) {
 	in.notes[r] = append(in.notes[r], n)
 }
 
+// Flags returns name's open flags by sentence, with their words as name has them now.
+func (p *Project) Flags(name string) (map[store.ID][]treebank.Note, error) {
+	notes, err := p.Notes()
+	if err != nil {
+		return nil, err
+	}
+	return notes, p.Store.View(func(tx *store.Tx) error {
+		for id, thread := range notes {
+			notes[id] = slices.DeleteFunc(treebank.Flags(thread), func(n treebank.Note) bool { return n.Author != name })
+			for i, n := range notes[id] {
+				r, err := tx.Record(id)
+				if err != nil {
+					return err
+				}
+				notes[id][i] = layers.Placed(r, n, cmp.Or(r.Revision(r.Layer(name).Latest), layers.Viewer{Name: name}.Visible(r)))
+				if err := r.Err(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
 // Notes returns all the notes, by sentence and oldest first.
 func (p *Project) Notes() (map[store.ID][]treebank.Note, error) {
 	all, err := store.Get(p.Store, func(tx *store.Tx) ([]store.Note, error) { return tx.Notes(0) })

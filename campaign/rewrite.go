@@ -211,6 +211,7 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, isHouse func(string
 		return tree != nil, 0, err
 	}
 	best, review := cmp.Or(layers.GoldOf(r), layers.Latest(r)).Seq, []int(nil)
+	earlier := r.Guessed                       // the words that were queued before
 	counts := func(rev *store.Revision) bool { // it is the gold, or may yet be
 		return rev.Seq == best || (len(r.Gold) == 0 || r.Unsettled()) && rev.Seq == r.Layer(rev.Layer).Finished && !layers.Practises(&r.Sentence, rev.Layer)
 	}
@@ -236,6 +237,9 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, isHouse func(string
 		if tree := done[i].tree; tree != nil && rev.Seq == r.Layer(layers.Auto).Latest { // rules may change its words and comments
 			r.SentID, r.Words = tree.ID(), len(tree.Words)
 		}
+		if tree := done[i].tree; tree != nil && rev.Seq == best && len(r.Guessed) > 0 {
+			earlier = renumbered(r.TreeOf(rev), r.Guessed, tree)
+		}
 		if counts(rev) && rev.Finished {
 			review = append(review, done[i].guessed...)
 		}
@@ -244,8 +248,17 @@ func (p *Project) rewriteLayers(r *store.Record, rw Rewrite, isHouse func(string
 		}
 		return done[i].tree, nil
 	})
-	if review = slices.Compact(slices.Sorted(slices.Values(review))); len(review) > 0 {
-		r.Guessed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Guessed, review))))
-	}
+	review = slices.Compact(slices.Sorted(slices.Values(review)))
+	r.Guessed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier, review))))
 	return changed || len(review) > 0, len(review), err
+}
+
+// renumbered finds some words of a tree in what a rewrite has made of it.
+func renumbered(old *conllu.Sentence, words []int, now *conllu.Sentence) (found []int) {
+	for _, word := range words {
+		if word = layers.SameWord(old, word, now); word > 0 {
+			found = append(found, word)
+		}
+	}
+	return found
 }

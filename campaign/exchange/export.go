@@ -26,7 +26,7 @@ func ExportAssigned(ctx context.Context, p *campaign.Project, name string, sel c
 	if err != nil {
 		return nil, err
 	}
-	notes, err := p.Notes()
+	flags, err := p.Flags(name)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +48,8 @@ func ExportAssigned(ctx context.Context, p *campaign.Project, name string, sel c
 		tree.SetMeta(stampKey, stamp{identity, id, from, digest(tree, p.Settings.Columns), name, std.Now()}.String())
 		treebank.SetState(tree, state)
 		tree.Comments = append(tree.Comments, told[id]...)
-		for _, flag := range treebank.Flags(notes[id]) {
-			if flag.Author == name {
-				treebank.AddNote(tree, flag)
-			}
+		for _, flag := range flags[id] {
+			treebank.AddNote(tree, flag)
 		}
 	})
 }

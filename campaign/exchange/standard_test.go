@@ -11,6 +11,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/corpus/rewrite"
+	"rehang/treebank"
 )
 
 // ring is labels that the rules of rotation turn by one place, so that passing twice, or not at all, shows.
@@ -215,4 +216,27 @@ func TestARewriteThatWasUndoneDoesNotComeBackFromAFileItWasWrittenTo(t *testing.
 	f.load("gold.conllu", Options{}, call("a", "dislocated"), call("b", "obj")) // a colleague has changed the other sentence
 	f.wantLayer("gold", call("a", "vocative"), call("b", "obj"))
 	f.want("written again", must(WriteBack(t.Context(), f.Project, f.Path("gold.conllu"), "lead")).Changed, 1)
+}
+
+func TestFlagsAndGuessesStayOnTheirWordWhenRulesAddOne(t *testing.T) {
+	f := newFixture(t, call("a", "vocative"))
+	f.assign(campaign.AssignOptions{}, "ann")
+	ann := f.sit("ann")
+	ann.finish(call("a", "vocative"))
+	run := func(text string) int {
+		rules := must(rewrite.Grammar{Name: "rules", Files: []rewrite.File{{Name: "rules", Text: text}}}.Compile())
+		return must(f.Rewrite(t.Context(), campaign.ByRules(rules))).Step
+	}
+	words := func() (ids []int) {
+		for _, n := range ann.open("a").Notes {
+			ids = append(ids, n.Word)
+		}
+		return append(ids, must(f.Flags("ann"))[f.id("a")][0].Word)
+	}
+	run(`rule guess_a { pattern { e: H -[vocative]-> D } commands { e.label = dep } }`)
+	f.must(ann.Note(f.id("a"), treebank.Note{Kind: treebank.Flag, Word: 2, Text: "A verb?"}))
+	step := run(`rule b { pattern { H -[dep]-> D } without { D -[det]-> A } commands { add_node A :< D; A.form = "the"; add_edge D -[det]-> A } }`)
+	f.want("the flag, the guess and the flag that goes offline", words(), []int{3, 2, 3})
+	must(f.Undo(t.Context(), step, "lead"))
+	f.want("after the undo", words(), []int{2, 1, 2})
 }

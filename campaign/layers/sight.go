@@ -238,7 +238,7 @@ func (v Viewer) Notes(tx *store.Tx, r *store.Record) ([]treebank.Note, error) {
 	var seen []treebank.Note
 	for _, n := range all {
 		if v.SeesNote(&r.Sentence, n.Note) {
-			seen = append(seen, n.Note)
+			seen = append(seen, Placed(r, n.Note, v.Visible(r)))
 		}
 	}
 	for _, word := range r.Guessed {

@@ -82,23 +82,7 @@ func carry(tree *conllu.Sentence, word int, through standard.Passage) (*conllu.S
 	if err != nil {
 		after = tree
 	}
-	return after, sameWord(tree, word, after)
-}
-
-// sameWord returns the word of one version of a sentence that is a given word of another, or 0.
-func sameWord(old *conllu.Sentence, word int, now *conllu.Sentence) (found int) {
-	if word < 1 || word > len(old.Words) {
-		return 0
-	} else if len(old.Words) == len(now.Words) {
-		return word
-	}
-	away := func(id int) int { return max(id-word, word-id) }
-	for i, w := range now.Words {
-		if w.Form == old.Word(word).Form && (found == 0 || away(i+1) < away(found)) {
-			found = i + 1
-		}
-	}
-	return found
+	return after, layers.SameWord(tree, word, after)
 }
 
 // Refile follows a decision that has just been saved. The rulings that its sentence
@@ -115,7 +99,7 @@ func Refile(tx *store.Tx, decided *store.Record, recent []int) error {
 			continue
 		}
 		tree := decided.TreeOf(decision)
-		r.Word = sameWord(decided.Tree(r.Revision), r.Word, tree)
+		r.Word = layers.SameWord(decided.Tree(r.Revision), r.Word, tree)
 		r.Revision, r.Pending = decision.Seq, false
 		if label := labelAt(tree, r.Word); r.Label != "" && label != "" && label != r.Label {
 			r.Label, r.Changed = label, decision.Time

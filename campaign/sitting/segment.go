@@ -239,7 +239,7 @@ func (s *Sitting) replace(tx *store.Tx, job *resegmenting, parts []*store.Record
 		}
 		for _, n := range all {
 			var i int
-			i, n.Word = job.place(from, n.Word)
+			i, n.Word = job.place(from, layers.Placed(r, n.Note, s.viewer.Visible(r)).Word)
 			notes[i] = append(notes[i], n)
 			if slices.Contains(r.Flags, n.Author) && !slices.Contains(parts[i].Flags, n.Author) {
 				parts[i].Flags = append(parts[i].Flags, n.Author)
