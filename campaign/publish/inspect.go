@@ -55,8 +55,8 @@ func (r *Release) inspect(ctx context.Context) error {
 		return err
 	}
 	r.repo.Converted = std.SchemeChanged()
-	papers, obstacles := r.repo.Inspect(gold, r.p.Settings.Columns)
-	r.Papers, r.Obstacles = papers, append(r.Obstacles, obstacles...)
+	papers, obstacles, remarks := r.repo.Inspect(gold, r.p.Settings.Columns)
+	r.Papers, r.Obstacles, r.Remarks = papers, append(r.Obstacles, obstacles...), append(r.Remarks, remarks...)
 	r.remarkOnOverlaps()
 	r.remarkOnWork()
 	return nil

@@ -111,7 +111,7 @@ func (r *Release) read(ctx context.Context) error {
 
 // standard leaves a tree only the ten columns of CoNLL-U.
 func standard(s *conllu.Sentence) *conllu.Sentence {
-	if s.Columns != nil {
+	if s.Columns.String() != (*conllu.Columns)(nil).String() { // some treebanks declare just those
 		s.Columns = nil
 		s.DeleteMeta("global.columns")
 		for _, w := range s.Rows() {

@@ -29,9 +29,10 @@ type job struct {
 type trait uint8
 
 const (
-	writes trait = 1 << iota // it changes its project, so it gets a copy
-	slow                     // it takes over ten seconds at ten times EWT, where -short leaves it out
-	trains                   // it takes minutes on EWT, and -short leaves it out everywhere
+	writes  trait = 1 << iota // it changes its project, so it gets a copy
+	slow                      // it takes over ten seconds at ten times EWT, where -short leaves it out
+	trains                    // it takes minutes on EWT, and -short leaves it out everywhere
+	objects                   // it exits with 1 for what it reports, and says nothing else
 )
 
 // wantedOn reports whether this run has time for a job with these traits.
@@ -63,6 +64,7 @@ var jobs = []job{
 	{name: "export-auto", line: "export auto", stage: "worked"},
 	{name: "export-gold", line: "export gold", stage: "worked"},
 	{name: "write-back", line: "export gold --write-back source.conllu", stage: "worked", traits: writes},
+	{name: "release", line: "release --name en_sample out", stage: "worked", traits: writes | objects},
 	{name: "agree-project", line: "agree", stage: "worked"},
 	{name: "search-project", line: "search --count deprel=nsubj", stage: "worked"},
 	{name: "rewrite-project", line: "rewrite --yes ../titles.grs", stage: "worked", traits: writes},
@@ -85,6 +87,7 @@ var jobs = []job{
 	{name: "eval", line: "eval a.conllu b.conllu"},
 	{name: "agree", line: "agree a.conllu b.conllu"},
 	{name: "validate", line: "validate --level 2 a.conllu"},
+	{name: "inventory", line: "inventory draft a.conllu"},
 	{name: "repair", line: "repair a.conllu"},
 	{name: "search", line: "search --count deprel=nsubj a.conllu"},
 	{name: "rewrite", line: "rewrite titles.grs a.conllu"},
@@ -170,12 +173,12 @@ func (be *bench) time(b *testing.B, j job) {
 		cmd := w.command(j.line)
 		// A child's own count of its peak starts from this process's.
 		if gnuTime, err := exec.LookPath("time"); err == nil && runtime.GOOS == "linux" {
-			cmd.Path, cmd.Args = gnuTime, append([]string{"time", "-f", "%M", "-o", peak}, cmd.Args...)
+			cmd.Path, cmd.Args = gnuTime, append([]string{"time", "-q", "-f", "%M", "-o", peak}, cmd.Args...)
 		}
 		var messages strings.Builder
 		cmd.Stderr = &messages
 		b.StartTimer()
-		if err := cmd.Run(); err != nil {
+		if err := cmd.Run(); err != nil && (j.traits&objects == 0 || messages.Len() > 0) {
 			b.Fatalf("%v: %s", err, &messages)
 		}
 		cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()

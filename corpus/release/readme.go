@@ -154,8 +154,8 @@ func parseReadme(text string) readme {
 	return r
 }
 
-// faults returns what UD would object to in the README of some data.
-func (r readme) faults(f facts) (faults []string) {
+// faults returns what UD would object to in the README of some data, and what only looks wrong.
+func (r readme) faults(f facts) (faults, doubts []string) {
 	var unwritten, unset []string
 	for _, section := range sections {
 		if r.sections[section[0]] == "" {
@@ -175,9 +175,9 @@ func (r readme) faults(f facts) (faults []string) {
 		case !field.valid(value):
 			faults = append(faults, fmt.Sprintf("%s is %.60q, but takes %s", field.key, value, field.takes))
 		case field.column != conllu.ID && value == absent && f.filled[field.column]:
-			faults = append(faults, fmt.Sprintf("%s is %q, but the data has that column", field.key, value))
+			doubts = append(doubts, fmt.Sprintf("%s is %q, but the data has that column", field.key, value))
 		case field.column != conllu.ID && value != absent && !f.filled[field.column]:
-			faults = append(faults, fmt.Sprintf("%s is %q, but that column is empty throughout", field.key, value))
+			doubts = append(doubts, fmt.Sprintf("%s is %q, but that column is empty throughout", field.key, value))
 		case field.key == "Includes text" && f.masked && value == "yes":
 			faults = append(faults, `Includes text is "yes", but the words are masked`)
 		case field.key == "Parallel" && f.parallels != nil && !slices.Equal(slices.Sorted(strings.FieldsSeq(value)), f.parallels):
@@ -186,7 +186,7 @@ func (r readme) faults(f facts) (faults []string) {
 			faults = append(faults, fmt.Sprintf("Parallel is %q, but no sentence has a parallel_id", value))
 		}
 	}
-	return append(faults, unset...)
+	return append(faults, unset...), doubts
 }
 
 // licenseText returns a LICENSE.txt for one of the Creative Commons licences, or "".

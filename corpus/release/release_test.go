@@ -185,9 +185,12 @@ func TestTheReadmeIsHeldToUDsRulesAndToTheData(t *testing.T) {
 		{"Parallel: no", "Parallel: pud"}:              "no sentence has a parallel_id",
 		{"License: CC BY-NC-SA 4.0\n", ""}:             `fill in "License:"`,
 	} {
-		faults := parseReadme(strings.Replace(goodReadme, change[0], change[1], 1)).faults(data)
-		if len(faults) != min(len(want), 1) || want != "" && !strings.Contains(faults[0], want) {
-			t.Errorf("%q: got %q", change, faults)
+		faults, doubts := parseReadme(strings.Replace(goodReadme, change[0], change[1], 1)).faults(data)
+		if strings.Contains(want, "column") { // released treebanks have such slips
+			faults, doubts = doubts, faults
+		}
+		if len(doubts) > 0 || len(faults) != min(len(want), 1) || want != "" && !strings.Contains(faults[0], want) {
+			t.Errorf("%q: got %q and %q", change, faults, doubts)
 		}
 	}
 }
@@ -196,7 +199,7 @@ func FuzzReadme(f *testing.F) {
 	f.Add(goodReadme)
 	f.Fuzz(func(t *testing.T, text string) {
 		r := &Repository{Name: "xx_sample", texts: map[string]string{readmeFile: text}}
-		papers, _ := r.Inspect(nil, nil)
+		papers, _, _ := r.Inspect(nil, nil)
 		for _, paper := range papers {
 			if paper.Path == readmeFile && !strings.HasPrefix(paper.Text, text) {
 				t.Errorf("the README became %q", paper.Text)

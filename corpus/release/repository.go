@@ -120,10 +120,10 @@ func (r *Repository) Christen(given, language string, sources []string) error {
 // A Paper is a file beside the data that is to be written.
 type Paper struct{ Path, Text string }
 
-// Inspect returns the README and licence that the repository lacks, and what would stand in
-// the way of releasing some gold once they are written. A README that is there is only ever
-// added to, and only if it has no block of metadata.
-func (r *Repository) Inspect(gold []*conllu.Sentence, annotated []conllu.Column) (papers []Paper, obstacles []string) {
+// Inspect returns the README and licence that the repository lacks, what would stand in the
+// way of releasing some gold once they are written, and what is worth a look. A README that
+// is there is only ever added to, and only if it has no block of metadata.
+func (r *Repository) Inspect(gold []*conllu.Sentence, annotated []conllu.Column) (papers []Paper, obstacles, remarks []string) {
 	object := func(format string, args ...any) { obstacles = append(obstacles, fmt.Sprintf(format, args...)) }
 	has := func(name string) bool { _, ok := r.texts[name]; return ok }
 	write := func(name, text string) {
@@ -147,8 +147,12 @@ func (r *Repository) Inspect(gold []*conllu.Sentence, annotated []conllu.Column)
 		write(name, text)
 	}
 	readme := parseReadme(text)
-	for _, fault := range readme.faults(f) {
+	faults, doubts := readme.faults(f)
+	for _, fault := range faults {
 		object("%s: %s.", name, fault)
+	}
+	for _, doubt := range doubts {
+		remarks = append(remarks, fmt.Sprintf("%s: %s.", name, doubt))
 	}
 	if license := licenseText(readme.values["License"]); !has(licenseFile) && license != "" {
 		write(licenseFile, license)
@@ -166,7 +170,7 @@ func (r *Repository) Inspect(gold []*conllu.Sentence, annotated []conllu.Column)
 	if strays := r.strays(); strays != nil {
 		object("UD allows no other files here; move these to not-to-release/: %.300s.", strings.Join(strays, ", "))
 	}
-	return papers, obstacles
+	return papers, obstacles, remarks
 }
 
 func (r *Repository) strays() (names []string) {

@@ -225,9 +225,7 @@ func TestSUDTakesALanguagesFeaturesButNotItsLabels(t *testing.T) {
 // BenchmarkLevelFive includes reading the inventories.
 func BenchmarkLevelFive(b *testing.B) {
 	path, lists := testenv.Shared(b, "data/ewt/train.conllu"), testenv.Shared(b, "data/ud-inventories")
-	for b.Loop() {
-		validateBy(b, load(b, UD).In("en", lists), 5, path)
-	}
+	testenv.InG(b, func() { validateBy(b, load(b, UD).In("en", lists), 5, path) })
 }
 
 func BenchmarkReadingInventories(b *testing.B) {
