@@ -194,22 +194,9 @@ func (j judgement) report(b *testing.B) {
 	b.ReportMetric(j.doubted, "%errors-doubted")
 }
 
-// The comments at which raw text gets a blank line.
-const paragraphs, documents = "# new", "# newdoc"
-
 // fromRawText scores a model on the text of gold, broken into paragraphs or documents.
 func fromRawText(tb testing.TB, m *parser.Model, gold []*conllu.Sentence, breaks string) *agreement.Evaluation {
-	var text strings.Builder
-	for _, s := range gold {
-		if slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, breaks) }) {
-			text.WriteString("\n\n")
-		}
-		text.WriteString(s.Text())
-		if s.Words[len(s.Words)-1].SpaceAfter() {
-			text.WriteByte(' ')
-		}
-	}
-	system := must(readText(text.String(), parser.TextOptions{Model: m}))
+	system := must(readText(rawText(gold, breaks), parser.TextOptions{Model: m}))
 	if err := m.Parse(tb.Context(), system, parser.ParseOptions{}); err != nil {
 		tb.Fatal(err)
 	}
