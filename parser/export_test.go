@@ -1,12 +1,6 @@
 package parser
 
-import (
-	"math/rand/v2"
-
-	"rehang/conllu"
-	"rehang/parser/internal/segment"
-	"rehang/parser/internal/transformer"
-)
+import "rehang/parser/internal/transformer"
 
 // Exact returns the encoder in float32.
 func (e *Encoder) Exact() (*Encoder, error) {
@@ -16,9 +10,4 @@ func (e *Encoder) Exact() (*Encoder, error) {
 	}
 	model, err := transformer.Open(dir, transformer.Options{Layers: e.views[len(e.views)-1].Last, Exact: true})
 	return &Encoder{name: e.name, views: e.views, model: model}, err
-}
-
-// Tokeniser returns a model that can only cut text, as Train would teach it to.
-func Tokeniser(gold []*conllu.Sentence) *Model {
-	return &Model{segmenter: segment.Learn(gold, new(segment.Segmenter), rand.New(rand.NewPCG(0, 1)))}
 }

@@ -138,6 +138,7 @@ func (m *Model) code(c *codec.Codec, version uint32) {
 		codec.Number(c, n)
 	}
 	codec.Bytes(c, &net.Data)
+	m.segmenter.CodeMore(c)
 	if c.Reading() && c.Err == nil {
 		shape := m.classes.shape(old.Size, m.lexicon)
 		shape.Scale, shape.Shift = old.Scale, old.Shift

@@ -1,165 +1,137 @@
 package parser
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"math/rand/v2"
 	"slices"
 	"strconv"
-	"unicode"
-	"unicode/utf8"
+	"strings"
 
 	"rehang/conllu"
 	"rehang/internal/files"
+	"rehang/parser/internal/prose"
 	"rehang/parser/internal/segment"
 )
 
 // TextOptions are the settings for ReadText.
 type TextOptions struct {
-	// Model cuts the text as its treebank was cut. If it is nil, Unicode's rules
-	// do (UAX #29), which know no abbreviations and no multiword tokens.
+	// Model cuts the text as its treebank was cut. If it is nil or a starter, a built-in
+	// tokeniser does: that of the text's language if there is one, or else one for any language.
 	Model *Model
+	// Language is the code of the text's language, such as "fr". Without it, the
+	// language is told from the text, which takes a few sentences.
+	Language string
 	// Lines takes each line to be one sentence.
 	Lines bool
+	// Markdown leaves out the markup, and makes a paragraph of each heading, item and cell.
+	Markdown bool
 	// IDPrefix, if set, gives each sentence a sent_id of the prefix and its number.
 	IDPrefix string
 }
 
 const (
-	// A paragraph is cut up whenever pieceBytes more of it have been read, except
-	// for its last tailBytes, which lack their context.
-	pieceBytes, tailBytes = 1 << 16, 1 << 10
+	// Text is cut up batchBytes at a time, except for the last tailBytes, which lack their context.
+	batchBytes, tailBytes = 1 << 17, 1 << 10
 	// maxSentenceBytes is the most text that one sentence may hold.
 	maxSentenceBytes = 1 << 18
-	// endOfFile is Ctrl-Z, which Windows' copy command puts after the files that it joins.
-	endOfFile = '\x1a'
 )
 
 // ReadText yields the sentences of plain text, as words with no tags or trees.
-// The text is in UTF-8 or, after a byte-order mark, UTF-16. A blank line ends a
-// paragraph, and other white space counts as one space. An error, which calls the
-// input name, is the last thing that it yields.
+// The text is in UTF-8 or, after a byte-order mark, UTF-16, and is put in NFC. A blank
+// line ends a paragraph, and other white space counts as one space, but for a line break in a
+// script without spaces. Invisible characters are dropped, unless they shape a word or an emoji.
+// An error, which calls the input name, is the last thing that it yields.
 func ReadText(src io.Reader, name string, opts TextOptions) iter.Seq2[*conllu.Sentence, error] {
 	return func(yield func(*conllu.Sentence, error) bool) {
-		r := &textReader{TextOptions: opts, segmenter: new(segment.Segmenter), yield: yield, line: 1, opening: true}
+		src, segmenter := src, new(segment.Segmenter)
 		if opts.Model != nil {
-			r.segmenter = opts.Model.segmenter
+			segmenter = opts.Model.segmenter
 		}
-		err := r.read(bufio.NewReader(files.Decode(src)))
-		if err != nil && !errors.Is(err, errStopped) {
-			yield(nil, fmt.Errorf("%s:%d: %w", name, r.line, err))
+		if opts.Markdown {
+			document, err := files.ReadAll(src, name)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			src = strings.NewReader(prose.FromMarkdown(document))
+		}
+		r := &textReader{TextOptions: opts, src: prose.NewReader(src, opts.Lines), text: segmenter.NewText(opts.Language), yield: yield}
+		if line, err := r.read(); err != nil && !errors.Is(err, errStopped) {
+			yield(nil, fmt.Errorf("%s:%d: %w", name, line, err))
 		}
 	}
 }
 
-var errStopped = errors.New("the caller wants no more")
+// WithTokeniser returns the model with a tokeniser that is learned afresh from
+// sentences, as [Train] would learn it. They need no tags or trees, but do better with tags.
+func (m *Model) WithTokeniser(sentences []*conllu.Sentence) *Model {
+	changed := *m
+	changed.segmenter = segment.Learn(sentences, new(segment.Segmenter), rand.New(rand.NewPCG(0, 1)))
+	return &changed
+}
+
+var (
+	errStopped = errors.New("the caller wants no more")
+	errRunsOn  = errors.New("a sentence runs on for over 256 KiB: check that this is plain text, and break it up")
+)
 
 type textReader struct {
 	TextOptions
-	segmenter *segment.Segmenter
-	yield     func(*conllu.Sentence, error) bool
-
-	text       []byte // of the paragraph, not yet yielded
-	lineStarts []int  // in text, of the lines after its first
-	firstLine  int
-	line       int
-	opening    bool // no sentence of the paragraph has been yielded
-	count      int
+	src   *prose.Reader
+	text  *segment.Text
+	yield func(*conllu.Sentence, error) bool
+	count int
 }
 
-func (r *textReader) read(src *bufio.Reader) error {
-	var (
-		returns int  // carriage returns, just before
-		space   bool // white space follows the text
-		breaks  int  // and holds so many line breaks
-		limit   = pieceBytes
-	)
+// read yields all the sentences, and returns any error with its line.
+func (r *textReader) read() (line int, _ error) {
 	for {
-		c, _, err := src.ReadRune()
-		switch {
-		case errors.Is(err, io.EOF):
-			return r.flush(len(r.text))
-		case err != nil:
-			return err
-		case c == 0:
-			return files.ErrNotText
-		case c == '\ufeff':
-		case c == '\n' && returns > 0: // one line end, even if it was converted to Windows' twice
-			breaks, r.line = breaks-returns+1, r.line-returns+1
-		case c == '\n' || c == '\r' || c == '\u0085' || c == '\u2028':
-			space, breaks, r.line = true, breaks+1, r.line+1
-		case c == '\f' || c == '\u2029':
-			space, breaks = true, breaks+2
-		case unicode.IsSpace(c) || c == endOfFile:
-			space = true
-		default:
-			if breaks > 1 || breaks == 1 && r.Lines {
-				if err := r.flush(len(r.text)); err != nil {
-					return err
+		paragraphs, end := r.src.Read(batchBytes)
+		texts := make([]string, len(paragraphs))
+		for i, p := range paragraphs {
+			texts[i] = string(p.Text)
+		}
+		for i, sentences := range r.text.Split(texts, r.Lines) {
+			p, goesOn := &paragraphs[i], end == nil && i == len(texts)-1
+			for _, s := range sentences {
+				s.Line = p.Line(s.Start)
+				if s.End-s.Start > maxSentenceBytes {
+					return s.Line, errRunsOn
 				}
-				r.opening, limit = r.opening || breaks > 1, pieceBytes
+				if goesOn && s.End > len(p.Text)-tailBytes {
+					r.src.Keep(s.Start)
+					break
+				}
+				if err := r.deliver(s.Sentence, p.Opens && s.Start == 0); err != nil {
+					return s.Line, err
+				}
 			}
-			r.add(c, space)
-			space, breaks = false, 0
 		}
-		returns++
-		if c != '\r' {
-			returns = 0
-		}
-		if len(r.text) >= limit {
-			if err := r.flush(len(r.text) - tailBytes); err != nil {
-				return err
-			}
-			limit = max(2*len(r.text), pieceBytes)
-			if len(r.text) >= maxSentenceBytes {
-				return errors.New("a sentence runs on for over 256 KiB: check that this is plain text, and break it up")
-			}
+		if errors.Is(end, io.EOF) {
+			return 0, nil
+		} else if end != nil {
+			return r.src.Line(), end
 		}
 	}
 }
 
-func (r *textReader) add(c rune, space bool) {
-	if len(r.text) == 0 {
-		r.firstLine, r.lineStarts = r.line, r.lineStarts[:0]
-	} else if space {
-		r.text = append(r.text, ' ')
+func (r *textReader) deliver(s *conllu.Sentence, opensParagraph bool) error {
+	if len(s.Words) > conllu.MaxWords {
+		return fmt.Errorf("a sentence has %d words, and the limit is %d: break it up", len(s.Words), conllu.MaxWords)
 	}
-	if r.line > r.firstLine+len(r.lineStarts) {
-		r.lineStarts = append(r.lineStarts, len(r.text))
+	r.count++
+	if r.IDPrefix != "" {
+		s.SetMeta("sent_id", r.IDPrefix+strconv.Itoa(r.count))
+		slices.Reverse(s.Comments) // it goes before the text
 	}
-	r.text = utf8.AppendRune(r.text, c)
-}
-
-// flush yields the sentences that end by the given offset, and keeps the rest.
-func (r *textReader) flush(upTo int) error {
-	for _, s := range r.segmenter.Split(string(r.text), r.Lines) {
-		lines, _ := slices.BinarySearch(r.lineStarts, s.Start+1)
-		if s.End > upTo {
-			r.text, r.firstLine, r.lineStarts = slices.Delete(r.text, 0, s.Start), r.firstLine+lines, r.lineStarts[lines:]
-			for i := range r.lineStarts {
-				r.lineStarts[i] -= s.Start
-			}
-			return nil
-		}
-		s.Line = r.firstLine + lines
-		if len(s.Words) > conllu.MaxWords {
-			r.line = s.Line
-			return fmt.Errorf("a sentence has %d words, and the limit is %d: break it up", len(s.Words), conllu.MaxWords)
-		}
-		r.count++
-		if r.IDPrefix != "" {
-			s.SetMeta("sent_id", r.IDPrefix+strconv.Itoa(r.count))
-			slices.Reverse(s.Comments) // it goes before the text
-		}
-		if r.opening {
-			s.Comments, r.opening = slices.Insert(s.Comments, 0, "# newpar"), false
-		}
-		if !r.yield(s.Sentence, nil) {
-			return errStopped
-		}
+	if opensParagraph {
+		s.Comments = slices.Insert(s.Comments, 0, "# newpar")
 	}
-	r.text = r.text[:0]
+	if !r.yield(s, nil) {
+		return errStopped
+	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
 
 	"rehang/conllu"
 	"rehang/parser"
@@ -40,7 +41,7 @@ func outline(sentences []*conllu.Sentence) string {
 	return strings.Join(parts, " | ")
 }
 
-func TestReadTextByUnicodesRules(t *testing.T) {
+func TestReadTextAsPeopleSaveIt(t *testing.T) {
 	const text = "\nIt costs 3.50, I\nthink. Doesn't it?\n \t\nA heading\n\n你好。再见！"
 	const want = "2¶ It costs 3.50 , I think . | 3 Doesn't it ? | 5¶ A heading | 7¶ 你 好 。 | 7 再 见 ！"
 	for name, variant := range map[string]string{
@@ -95,13 +96,14 @@ func TestReadTextStreamsALongParagraph(t *testing.T) {
 	}
 }
 
-// FuzzReadText checks that no character is lost, and that the result is CoNLL-U.
+// FuzzReadText checks that nothing visible is lost, and that the result is CoNLL-U.
 func FuzzReadText(f *testing.F) {
-	for _, text := range []string{"", " \n", "I don't know.Do you? \n\n# no _", "e\u0301 \u0301a 👩\u200d🔬 \u2028x", "a\x1b[2J\u0085b"} {
+	for _, text := range []string{"", " \n", "I don't know.Do you? \n\n# no _", "e\u0301 \u0301a 👩\u200d🔬 \u2028x", "a\x1b[2J\u0085b",
+		"ก\u200bข\u200b。\u200b中", "x@y.de/(a www.b.c]#️⃣ ,,1\u00a0000'' 🇫🇷🇩"} {
 		f.Add(text, false)
 	}
 	solid := func(r rune) rune {
-		if unicode.IsSpace(r) || r == '\ufeff' || r == '\x1a' {
+		if !unicode.In(r, unicode.L, unicode.N, unicode.P, unicode.S) || r == '\u2800' || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r) {
 			return -1
 		}
 		return r
@@ -112,13 +114,14 @@ func FuzzReadText(f *testing.F) {
 		}
 		for _, m := range []*parser.Model{nil, small()} {
 			var all strings.Builder
+			must(readText(text, parser.TextOptions{Model: m, Markdown: true}))
 			for _, s := range must(readText(text, parser.TextOptions{Model: m, Lines: lines})) {
-				if back, err := conllu.Parse(s.String()); err != nil || back.Spell() != s.Text() {
+				if back, err := conllu.Parse(s.String()); err != nil || back.Spell() != s.Text() || !norm.NFC.IsNormalString(s.Text()) {
 					t.Fatalf("%v in\n%v", err, s)
 				}
 				all.WriteString(s.Spell())
 			}
-			if strings.Map(solid, all.String()) != strings.Map(solid, text) {
+			if strings.Map(solid, norm.NFD.String(all.String())) != strings.Map(solid, norm.NFD.String(text)) {
 				t.Fatalf("%q became %q", text, all.String())
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"rehang/campaign/layers"
 	"rehang/conllu"
+	"rehang/internal/files"
 	"rehang/parser"
 	"rehang/treebank"
 )
@@ -61,7 +62,9 @@ func readCoNLL(src io.Reader, name string) iter.Seq[part] {
 // a model for it.
 func (r *reader) readText(ctx context.Context, f *file, src io.Reader, prefix string) (_ iter.Seq[part], err error) {
 	split := func(text io.Reader, model *parser.Model) iter.Seq2[*conllu.Sentence, error] {
-		return parser.ReadText(text, f.name, parser.TextOptions{Model: model, Lines: r.opts.Lines, IDPrefix: prefix})
+		return parser.ReadText(text, f.name, parser.TextOptions{
+			Model: model, Language: r.p.Settings.Language, Lines: r.opts.Lines, Markdown: f.format == files.Markdown, IDPrefix: prefix,
+		})
 	}
 	var sampled bytes.Buffer
 	sample := func(n int) (sample []*conllu.Sentence, _ error) {

@@ -181,15 +181,15 @@ func (r *reader) newFile(path string) *file {
 		f.Path = r.p.Relative(path)
 	}
 	switch {
-	case f.format == files.Text && r.opts.Lines:
+	case f.format.IsText() && r.opts.Lines:
 		f.cut = store.Line
-	case f.format == files.Text:
+	case f.format.IsText():
 		f.cut = store.Prose
 	case files.FormatOf(path) == files.Text:
 		f.cut = store.Given
 	}
 	f.Layer = r.opts.layer()
-	if layer := r.sources.primary[f.Path].Layer; f.Layer == layers.Auto && layer != "" && layer != severalLayers && f.format != files.Text {
+	if layer := r.sources.primary[f.Path].Layer; f.Layer == layers.Auto && layer != "" && layer != severalLayers && !f.format.IsText() {
 		f.Layer = layer
 	}
 	f.template = store.Revision{
@@ -200,7 +200,7 @@ func (r *reader) newFile(path string) *file {
 
 // read reads a file in its format.
 func (r *reader) read(ctx context.Context, f *file, path string) error {
-	if f.format == files.Text && f.Layer != layers.Auto {
+	if f.format.IsText() && f.Layer != layers.Auto {
 		return fmt.Errorf("%s: plain text has no trees to be anyone's work; import it without --as or --gold", f.name)
 	}
 	in, err := files.Open(path)
@@ -215,7 +215,7 @@ func (r *reader) read(ctx context.Context, f *file, path string) error {
 	switch f.format {
 	case files.Penn:
 		parts, err = r.readPenn(f, src, r.prefixes.For(path), &converted)
-	case files.Text:
+	case files.Text, files.Markdown:
 		parts, err = r.readText(ctx, f, src, r.prefixes.For(path))
 	default:
 		parts = readCoNLL(src, f.name)

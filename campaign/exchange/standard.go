@@ -79,7 +79,7 @@ func (im *importer) date(ctx context.Context, f *file) (err error) {
 	var stamped func(*sentence) store.Seq
 	switch {
 	case f.format == files.Penn:
-	case f.format == files.Text:
+	case f.format.IsText():
 		parses, err := im.p.ParsesOf(std, f.template.Version)
 		if moment, f.parses = std.SchemeMoment(), &parses; err != nil {
 			return err

@@ -151,7 +151,7 @@ func (s *sentence) sameAs(r *store.Record, last, read *store.Revision) bool {
 		return false
 	case s.file.format == files.Penn:
 		return read.Penn == last.Penn
-	case s.file.format == files.Text:
+	case s.file.format.IsText():
 		return r.TreeOf(read).Text() == r.TreeOf(last).Text()
 	}
 	return read.Text == last.Text

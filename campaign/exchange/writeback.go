@@ -88,7 +88,7 @@ func (w *writer) plan(ctx context.Context) error {
 	sources, seen := sourcesOf(w.in.Steps), false
 	w.source, seen = sources.primary[w.p.Relative(w.path)]
 	switch format := files.FormatOf(w.path); {
-	case !seen || format == files.Penn || format == files.Text:
+	case !seen || format == files.Penn || format.IsText():
 		return fmt.Errorf("%s: this is not a CoNLL-U file that was imported; use 'rehang export gold -o FILE'", w.path)
 	case max(w.source.Standard, standard.Beginning) < w.in.Standard.SchemeMoment():
 		return fmt.Errorf("%s: it is in the project's old scheme; replace it with 'rehang export latest -o %[1]s', and import that", w.path)

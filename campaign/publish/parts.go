@@ -56,7 +56,7 @@ func (r *Release) partsOfFiles() map[string]release.Part {
 			return
 		}
 		named[file] = ""
-		if files.FormatOf(file) != files.Text {
+		if !files.FormatOf(file).IsText() {
 			named[file] = release.PartIn(file)
 		}
 		if part := release.PartIn(path.Dir(file)); part != "" {

@@ -3,7 +3,6 @@ package training
 import (
 	"fmt"
 	"iter"
-	"strings"
 
 	"rehang/conllu"
 	"rehang/corpus/scheme"
@@ -45,7 +44,7 @@ func Parsable(paths []string, read func(path string) iter.Seq2[*conllu.Sentence,
 	}
 }
 
-// TextSentences yields the sentences of a plain text file, numbered after its name.
+// TextSentences yields the sentences of a plain text file.
 func TextSentences(path string, opts parser.TextOptions) iter.Seq2[*conllu.Sentence, error] {
 	return func(yield func(*conllu.Sentence, error) bool) {
 		f, err := files.Open(path)
@@ -54,10 +53,6 @@ func TextSentences(path string, opts parser.TextOptions) iter.Seq2[*conllu.Sente
 			return
 		}
 		defer f.Close() //nolint:errcheck // it was only read
-		opts.IDPrefix = strings.Join(strings.Fields(files.Stem(path)), "_") + "-"
-		if path == files.Stdin {
-			opts.IDPrefix = "s"
-		}
 		parser.ReadText(f, files.Name(path), opts)(yield)
 	}
 }

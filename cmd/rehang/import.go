@@ -23,7 +23,7 @@ func newImport() *cobra.Command {
 		GroupID: groupProject,
 		Short:   "Take in text to annotate, someone's finished work, or gold",
 		Long: `Take in CoNLL-U, CoNLL-U Plus and CoNLL-X as they are, Penn trees (.ptb, .mrg,
-.tree) through the converter, and plain text (.txt) through the parser.
+.tree) through the converter, and plain text (.txt, .md) through the parser.
 
 Sentences go to the auto layer, for annotators to correct. With --as or --gold
 the trees are matched to the project's sentences instead. A file that is in already
@@ -68,7 +68,7 @@ Trees pass through those of the project's lasting rewrites that they have missed
 	f.BoolVar(&opts.Gold, "gold", false, "the trees are gold")
 	f.BoolVar(&opts.Add, "add", false, "with --as or --gold: add the sentences that match none in the project")
 	f.BoolVar(&opts.Force, "force", false, "with --as or --gold: replace work in the project that may be newer")
-	f.Var(&opts.From, "from", "read every file as conllu, penn or text, whatever its name")
+	f.Var(&opts.From, "from", "read every file as conllu, penn, text or markdown, whatever its name")
 	f.Var(&opts.Rewrites, "rewrites", "which of the project's rewrites CoNLL files pass through: missed (the default), all or none")
 	f.BoolVar(&opts.Lines, "lines", false, "plain text has one sentence a line")
 	newFlag(cmd, &isNew)

@@ -17,6 +17,7 @@ import (
 	"rehang/cmd/rehang/internal/models"
 	"rehang/cmd/rehang/internal/progress"
 	"rehang/conllu"
+	"rehang/converter"
 	"rehang/corpus/scheme"
 	"rehang/internal/files"
 	"rehang/internal/report"
@@ -40,8 +41,8 @@ func newParse() *cobra.Command {
 		Short:   "Tag and parse files, or the project's untouched sentences",
 		Long: `Predict lemmas, tags and trees from the word forms alone, and write CoNLL-U.
 Comments, multiword tokens and MISC are kept; any earlier analysis is dropped.
-Plain text (.txt, or --from text) is first cut into sentences and words; a blank
-line ends a paragraph.
+Plain text (.txt, or --from text) and Markdown (.md) are first cut into sentences
+and words; a blank line ends a paragraph.
 
 The model is the project's if there is one, and otherwise the built-in English one.
 Two others that are built in download their encoder when first named: english-large
@@ -72,7 +73,7 @@ gold trees. A project's gold stays as it is until 'rehang adjudicate' has checke
 	f := cmd.Flags()
 	f.StringVar(&flags.model, "model", "", "parse with `MODEL`: "+modelNames)
 	f.StringVar(&flags.encoder, "encoder", "", "the weights of the model's encoder have moved to the folder `DIR`")
-	f.Var(&flags.from, "from", "read every file as conllu or text, whatever its name")
+	f.Var(&flags.from, "from", "read every file as conllu, text or markdown, whatever its name")
 	f.BoolVar(&flags.lines, "lines", false, "plain text has one sentence a line")
 	f.BoolVar(&flags.keepTags, "keep-tags", false, "keep the lemmas, tags and features that are given")
 	f.BoolVar(&flags.replace, "replace", false, "in a project: also replace imported and converted trees, keeping their tags")
@@ -101,11 +102,17 @@ func parseFiles(cmd *cobra.Command, args []string, flags parseFlags) error {
 	if err != nil {
 		return err
 	}
+	var prefixes converter.Prefixes
 	input := training.Parsable(paths, func(path string) iter.Seq2[*conllu.Sentence, error] {
-		if flags.formatOf(path) == files.Text {
-			return training.TextSentences(path, parser.TextOptions{Model: model, Lines: flags.lines})
+		format := flags.formatOf(path)
+		if !format.IsText() {
+			return files.Sentences(path)
 		}
-		return files.Sentences(path)
+		opts := parser.TextOptions{Model: model, Language: flags.lists.language, Lines: flags.lines, Markdown: format == files.Markdown, IDPrefix: "s"}
+		if path != files.Stdin {
+			opts.IDPrefix = prefixes.For(path)
+		}
+		return training.TextSentences(path, opts)
 	})
 	opts := parser.ParseOptions{KeepTags: flags.keepTags, Fill: flags.fill, Rules: training.RulesOf(model)}
 	if flags.lists != (languageFlags{}) {

@@ -55,7 +55,7 @@ func (f *profileFlags) profiles(cmd *cobra.Command, paths []string) ([]*study.Pr
 	switch {
 	case f.by == "" && len(f.values) > 0:
 		return nil, console.Usagef("--values needs --by")
-	case f.from == files.Text:
+	case f.from.IsText():
 		return nil, console.Usagef("plain text has nothing to count; parse it first")
 	case f.by != "" && (len(paths) > 1 || f.from == files.Penn || len(paths) == 1 && files.FormatOf(paths[0]) == files.Penn):
 		return nil, console.Usagef("--by divides one CoNLL-U file or folder")

@@ -29,16 +29,21 @@ type Format string
 
 // The formats. CoNLLU includes CoNLL-U Plus and CoNLL-X.
 const (
-	CoNLLU Format = "conllu"
-	Penn   Format = "penn"
-	Text   Format = "text"
+	CoNLLU   Format = "conllu"
+	Penn     Format = "penn"
+	Text     Format = "text"
+	Markdown Format = "markdown"
 )
 
 var formats = map[string]Format{
 	"conllu": CoNLLU, "conllup": CoNLLU, "cupt": CoNLLU, "conll": CoNLLU, "conllx": CoNLLU,
 	"penn": Penn, "ptb": Penn, "mrg": Penn, "tree": Penn,
 	"text": Text, "txt": Text,
+	"markdown": Markdown, "md": Markdown,
 }
+
+// IsText reports whether f is running text, which is still to be cut into sentences.
+func (f Format) IsText() bool { return f == Text || f == Markdown }
 
 // FormatOf returns the format that a file's extension names, or "".
 func FormatOf(path string) Format {
@@ -49,7 +54,7 @@ func FormatOf(path string) Format {
 // Set takes the name of a format, or one of its extensions.
 func (f *Format) Set(name string) error {
 	if *f = formats[strings.ReplaceAll(strings.ToLower(name), "-", "")]; *f == "" {
-		return errors.New("the formats are conllu, penn and text")
+		return errors.New("the formats are conllu, penn, text and markdown")
 	}
 	return nil
 }

@@ -42,15 +42,20 @@ func ReadText(path string) (string, error) {
 		return "", err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	data, err := io.ReadAll(io.LimitReader(Decode(f), maxText+1))
+	return ReadAll(f, Name(path))
+}
+
+// ReadAll is [ReadText] for a file that is open, and has the given name in errors.
+func ReadAll(r io.Reader, name string) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(Decode(r), maxText+1))
 	text, _, binary := strings.Cut(lineFeeds.Replace(string(data)), "\x00")
 	switch {
 	case binary || errors.Is(err, ErrNotText):
-		return "", fmt.Errorf("%s:%d: %w", Name(path), 1+strings.Count(text, "\n"), ErrNotText)
+		return "", fmt.Errorf("%s:%d: %w", name, 1+strings.Count(text, "\n"), ErrNotText)
 	case err != nil:
-		return "", fmt.Errorf("%s: %w", Name(path), cause(err))
+		return "", fmt.Errorf("%s: %w", name, cause(err))
 	case len(data) > maxText:
-		return "", fmt.Errorf("%s: at over %d MiB, this cannot be the right file", Name(path), maxText>>20)
+		return "", fmt.Errorf("%s: at over %d MiB, this cannot be the right file", name, maxText>>20)
 	}
 	return text, nil
 }

@@ -1,9 +1,7 @@
 package segment
 
 import (
-	"bytes"
 	"cmp"
-	"iter"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -15,162 +13,102 @@ import (
 	"rehang/parser/internal/hash"
 )
 
-const (
-	// mostBytes of text are learned from. More would add little but time.
-	mostBytes = 1 << 21
-	// paragraphBytes is where a corpus that marks no paragraphs is cut into some.
-	paragraphBytes = 1 << 14
-)
-
-// A sample is a paragraph of the treebank as running text, with the right answers.
-type sample struct {
-	text  []byte
-	cuts  []cut  // by byte
-	opens []bool // by byte: a sentence begins
-}
-
-// Learn returns the segmenter for sentences, on top of what start knows. It learns
-// from those that say how they were spelled, by "# text" or SpaceAfter.
+// Learn returns the segmenter for sentences, on top of what start knows or, if that is nothing,
+// what is built in. It learns from those that say how they were spelled, by "# text" or SpaceAfter.
 func Learn(sentences []*conllu.Sentence, start *Segmenter, rng *rand.Rand) *Segmenter {
-	paragraphs := gather(sentences, opensParagraph)
-	if len(paragraphs) == 0 {
+	samples := samplesOf(sentences, rng)
+	if len(samples) == 0 {
 		return start
 	}
-	s := &Segmenter{lexicon: map[uint32]entry{}, expansions: map[uint32][]string{}, spaced: start.spaced}
-	maps.Copy(s.lexicon, start.lexicon)
-	maps.Copy(s.expansions, start.expansions)
-	s.learnWords(sentences)
-	s.learnExpansions(sentences)
-	for _, m := range paragraphs {
-		s.learnChunks(m)
+	if start.isZero() {
+		start = builtIn().startFor(sentences, samples)
 	}
-
-	var words, inner, ends lessons
-	learnEnds := func(m *sample, p *passage) {
-		p.cutSentences(func(at int, g gap) bool {
-			ends.add(g.features, g.prior, m.opens[p.offsets[at]])
-			return m.opens[p.offsets[at]]
-		})
-	}
-	for m, p := range s.passages(paragraphs, rng) {
-		p.cutWords(func(at int, g gap) cut {
-			answer := m.cuts[p.offsets[at]]
-			words.add(g.features, g.prior, answer != noCut)
-			if answer != noCut && !g.spaced {
-				inner.add(g.features, 0, answer == innerCut)
-			}
-			return answer
-		})
-		learnEnds(m, p)
-	}
-	// Text that has lost its paragraph breaks has ends that no paragraph shows, as after a heading.
-	if unbroken := gather(sentences, func(*conllu.Sentence) bool { return false }); len(unbroken) < len(paragraphs)/2 {
-		for m, p := range s.passages(unbroken, rng) {
-			p.cutWords(func(at int, _ gap) cut { return m.cuts[p.offsets[at]] })
-			learnEnds(m, p)
-		}
-	}
+	s := start.extend(sentences, samples)
+	words, inner, ends := s.lessonsOf(samples)
 	s.words, s.sentences = words.learn(start.words, rng), ends.learn(start.sentences, rng)
-	s.inner = start.inner
 	if slices.ContainsFunc(inner, func(l lesson) bool { return l.answer }) {
 		s.inner = inner.learn(start.inner, rng)
 	}
 	return s
 }
 
-// passages yields samples at random, up to mostBytes of them, each ready to be cut.
-func (s *Segmenter) passages(samples []*sample, rng *rand.Rand) iter.Seq2[*sample, *passage] {
-	return func(yield func(*sample, *passage) bool) {
-		size := 0
-		for _, i := range rng.Perm(len(samples)) {
-			m := samples[i]
-			size += len(m.text)
-			if size > mostBytes || !yield(m, s.newPassage(string(m.text), seenTwice)) {
-				return
+// extend returns a copy of s that also knows the words of sentences, and where they are cut.
+func (s *Segmenter) extend(sentences []*conllu.Sentence, samples []*sample) *Segmenter {
+	next := *s
+	next.lexicon, next.expansions, next.doubts = map[uint32]entry{}, map[uint32][]string{}, make(keySet, keySetBytes)
+	maps.Copy(next.lexicon, s.lexicon)
+	maps.Copy(next.expansions, s.expansions)
+	copy(next.doubts, s.doubts)
+	next.learnWords(sentences)
+	next.learnExpansions(sentences)
+	for _, m := range samples {
+		m.Segmenter, m.known = &next, seenTwice
+		next.learnChunks(m)
+	}
+	next.learnDoubts(samples)
+	return &next
+}
+
+// lessonsOf returns what each classifier is to learn.
+func (s *Segmenter) lessonsOf(samples []*sample) (words, inner, ends lessons) {
+	for _, m := range samples {
+		m.cutWords(func(at int, g gap) cut {
+			answer := m.cutAt(at)
+			if !m.again {
+				words.add(g, answer != noCut)
+			}
+			if !m.again && answer != noCut && !g.spaced {
+				g.prior = 0
+				inner.add(g, answer == innerCut)
+			}
+			return answer
+		})
+		m.cutSentences(func(at int, g gap) bool {
+			ends.add(g, m.opensAt(at))
+			return m.opensAt(at)
+		})
+	}
+	return words, inner, ends
+}
+
+// learnDoubts finds the sorts of gap at which a classifier is worth asking.
+func (s *Segmenter) learnDoubts(samples []*sample) {
+	// A sort is doubtful if one in rarest of its gaps is cut; every gap between letters is if one in denseAt is.
+	const rarest, denseAt = 1000, 50
+	votes, density, ends, bare := map[uint32]int{}, 0, 1, 0
+	vote := func(yes bool, odds int) int { return odds*int(truth(yes)) - 1 }
+	for _, m := range samples {
+		m.tokens = nil
+		for at, k := range m.kinds {
+			isCut := m.cutAt(at) != noCut
+			switch before := m.kindAt(at - 1); {
+			case before == space:
+				votes[m.spaceBefore(at)] += vote(!isCut, rarest)
+			case before.isLetter() && k.isLetter() && k.isSpaced():
+				votes[m.joint(at, -2)] += vote(isCut, rarest)
+				votes[m.joint(at, 0)] += vote(isCut, rarest)
+				density += vote(isCut, denseAt)
+			}
+			if m.cutAt(at) == tokenCut || at == 0 {
+				m.tokens = append(m.tokens, token{start: at})
+			}
+			if k != space {
+				m.tokens[len(m.tokens)-1].end = at + 1
 			}
 		}
+		m.eachEnding(nil, func(e *ending, _ role) bool {
+			opens := m.opensAt(m.tokens[e.token].start)
+			votes[m.sortOfEnd(e)] += vote(opens, rarest)
+			ends, bare = ends+int(truth(opens)), bare+int(truth(opens && m.kinds[e.mark] != terminal))
+			return opens
+		})
 	}
-}
-
-// gather joins sentences into paragraphs, and begins a new one at each that opens.
-func gather(sentences []*conllu.Sentence, opens func(*conllu.Sentence) bool) []*sample {
-	var paragraphs []*sample
-	var m *sample
-	for _, s := range sentences {
-		spaces := spacing(s)
-		if spaces == nil {
-			m = nil
-			continue
-		}
-		if m == nil || len(m.text) > paragraphBytes || opens(s) {
-			m = new(sample)
-			paragraphs = append(paragraphs, m)
-		}
-		start := len(m.text)
-		for id, token := range s.Surface() {
-			parts, kind := wordsOf(s, id), tokenCut
-			if strings.Join(parts, "") != token.Form {
-				parts = []string{token.Form}
-			}
-			for _, part := range parts {
-				m.write(strings.Join(strings.Fields(part), " "), kind)
-				kind = innerCut
-			}
-			if spaces[0] {
-				m.write(" ", noCut)
-			}
-			spaces = spaces[1:]
-		}
-		if start < len(m.text) {
-			m.opens[start] = true
+	s.dense, s.bare = s.dense || density > 0, float32(bare)/float32(ends)
+	for key, n := range votes {
+		if n > 0 {
+			s.doubts.put(key)
 		}
 	}
-	for _, m := range paragraphs {
-		m.text = bytes.TrimSuffix(m.text, []byte(" "))
-	}
-	return paragraphs
-}
-
-func opensParagraph(s *conllu.Sentence) bool {
-	_, newDoc := s.NewDoc()
-	return newDoc || slices.ContainsFunc(s.Comments, func(comment string) bool { return strings.HasPrefix(comment, "# newpar") })
-}
-
-// write adds text, which begins with the given cut. It never doubles a space.
-func (m *sample) write(text string, kind cut) {
-	if text == "" || text == " " && (len(m.text) == 0 || m.text[len(m.text)-1] == ' ') {
-		return
-	}
-	m.text = append(m.text, text...)
-	m.cuts = append(append(m.cuts, kind), make([]cut, len(text)-1)...)
-	m.opens = append(m.opens, make([]bool, len(text))...)
-}
-
-// wordsOf returns the forms of a multiword token's words, and nothing for another token.
-func wordsOf(s *conllu.Sentence, id conllu.RowID) (forms []string) {
-	for word := id.Word; word <= id.Last; word++ {
-		forms = append(forms, s.Word(word).Form)
-	}
-	return forms
-}
-
-// spacing reports for each token whether a space follows, or nil if s does not say.
-func spacing(s *conllu.Sentence) []bool {
-	var marked, written []bool
-	rest, fits := s.Meta("text")
-	for _, token := range s.Surface() {
-		after, found := strings.CutPrefix(rest, token.Form)
-		rest, fits = strings.TrimLeftFunc(after, unicode.IsSpace), fits && found
-		marked = append(marked, token.SpaceAfter())
-		written = append(written, len(rest) < len(after) || rest == "" && token.SpaceAfter())
-	}
-	switch {
-	case fits:
-		return written
-	case slices.Contains(marked, false):
-		return marked
-	}
-	return nil
 }
 
 // learnWords enters the words of sentences in the lexicon.
@@ -213,13 +151,13 @@ func (s *Segmenter) learnWords(sentences []*conllu.Sentence) {
 // learnChunks marks the known words that a paragraph cuts up.
 func (s *Segmenter) learnChunks(m *sample) {
 	start := 0
-	for text := range strings.SplitSeq(string(m.text), " ") {
-		if len(text) > 1 && slices.Max(m.cuts[start+1:start+len(text)]) != noCut {
+	for chunk := range strings.SplitSeq(m.text, " ") {
+		if text := strings.TrimRight(chunk, ",."); len(text) > 1 && slices.Max(m.cuts[start+1:start+len(text)]) != noCut {
 			if key := keyOf(text); s.lexicon[key] != 0 {
 				s.lexicon[key] |= seenCut
 			}
 		}
-		start += len(text) + 1
+		start += len(chunk) + 1
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"rehang/internal/codec"
 )
 
 // weights are a logistic classifier's, one signed byte for each hash of a
@@ -13,6 +15,11 @@ type weights []byte
 
 // weightStep is the value of 1 in a weight.
 const weightStep = 1. / 32
+
+func (w *weights) code(c *codec.Codec) {
+	codec.Bytes(c, (*[]byte)(w))
+	c.Require(len(*w)&(len(*w)-1) == 0)
+}
 
 // score returns the log odds of a yes.
 func (w weights) score(features []uint32) float32 {
@@ -29,18 +36,18 @@ func (w weights) score(features []uint32) float32 {
 // logistic turns log odds into a probability.
 func logistic(odds float32) float32 { return float32(1 / (1 + math.Exp(float64(-odds)))) }
 
-// lessons are the gaps that one classifier learns from. All have the same number
-// of features.
+// lessons are the gaps that one classifier learns from.
 type lessons []lesson
 
 type lesson struct {
 	features []uint32
+	general  int // how many of them, at the end
 	prior    float32
 	answer   bool
 }
 
-func (l *lessons) add(features []uint32, prior float32, answer bool) {
-	*l = append(*l, lesson{slices.Clone(features), prior, answer})
+func (l *lessons) add(g gap, answer bool) {
+	*l = append(*l, lesson{slices.Clone(g.features), len(g.general), g.prior, answer})
 }
 
 // learn runs AdaGrad from the weights in start. Each time it hides some of a
@@ -49,23 +56,27 @@ func (l lessons) learn(start weights, rng *rand.Rand) weights {
 	if len(l) == 0 {
 		return start
 	}
+	return l.learnInto(max(len(start), 1<<min(max(bits.Len(uint(len(l)*12)), 12), 18)), start, rng)
+}
+
+// learnInto is learn with a table of the given size. In a larger one, a hash finds the same old weight again.
+func (l lessons) learnInto(size int, start weights, rng *rand.Rand) weights {
 	const passes, rate = 4, 0.2
 	type weight struct{ value, squares float32 }
-	// In a larger table, a hash finds the same old weight again.
-	table := make([]weight, max(len(start), 1<<min(max(bits.Len(uint(len(l)*len(l[0].features)/4)), 12), 18)))
+	table := make([]weight, size)
 	for i := range table {
 		table[i].squares = 0.1
-		if len(start) > 0 {
+		if len(start) > 0 && start[i%len(start)] != 0 {
 			table[i] = weight{float32(int8(start[i%len(start)])) * weightStep, 4}
 		}
 	}
-	mask, order := uint32(len(table)-1), rng.Perm(len(l))
+	mask := uint32(len(table) - 1)
 	for range passes {
-		for _, i := range order {
+		for _, i := range rng.Perm(len(l)) {
 			features, shown := l[i].features, rng.Uint64()|rng.Uint64()
 			var sum float32
 			for k, f := range features {
-				sum += table[f&mask].value * float32(shown>>k&1)
+				sum += table[f&mask].value * float32(shown>>(k%64)&1)
 			}
 			const shownShare = 0.75
 			miss := logistic(l[i].prior + sum/shownShare)
@@ -76,7 +87,7 @@ func (l lessons) learn(start weights, rng *rand.Rand) weights {
 				continue
 			}
 			for k, f := range features {
-				if w := &table[f&mask]; shown>>k&1 != 0 {
+				if w := &table[f&mask]; shown>>(k%64)&1 != 0 {
 					w.squares += miss * miss
 					w.value -= rate * miss / float32(math.Sqrt(float64(w.squares)))
 				}

@@ -82,7 +82,7 @@ func TestLearnsHowATreebankIsCut(t *testing.T) {
 			"Anh là sinh viên Hà Nội.", "Anh là sinh_viên Hà_Nội|.",
 		},
 	} {
-		if got := notation(learn(new(Segmenter), treebank(30, c.lines...)).Split(c.text, false)); got != c.want {
+		if got := notation(split(learn(new(Segmenter), treebank(30, c.lines...)), c.text)); got != c.want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}
@@ -93,7 +93,7 @@ func TestLearnsNothingFromUnspelledSentences(t *testing.T) {
 	for _, s := range sentences {
 		s.Comments = nil
 	}
-	if got := notation(learn(new(Segmenter), sentences).Split("Hello, you. Go.", false)); got != "Hello|, you|. / Go|." {
+	if got := notation(split(learn(new(Segmenter), sentences), "Hello, you. Go.")); got != "Hello|, you|. / Go|." {
 		t.Errorf("got %s", got)
 	}
 }
@@ -101,7 +101,11 @@ func TestLearnsNothingFromUnspelledSentences(t *testing.T) {
 func TestKeepsWhatItsStartKnew(t *testing.T) {
 	start := learn(new(Segmenter), treebank(30, "Dr. Lee didn't=did+n't come|.", "Va al=a+el río|."))
 	const want = "Dr. Lee didn't=did+n't go al=a+el río|."
-	if got := notation(learn(start, treebank(5, "It rains|.")).Split("Dr. Lee didn't go al río.", false)); got != want {
+	if got := notation(split(learn(start, treebank(5, "It rains|.")), "Dr. Lee didn't go al río.")); got != want {
 		t.Errorf("got %s", got)
 	}
+}
+
+func split(s *Segmenter, paragraph string) []Sentence {
+	return s.NewText("").Split([]string{paragraph}, false)[0]
 }
