@@ -3,6 +3,7 @@ package rulings
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"rehang/campaign/layers"
@@ -33,7 +34,7 @@ func present(tx *store.Tx, std *standard.Standard, stored *store.Ruling) (treeba
 
 // Follow returns what some rewrites make of a ruling. It is filed under the label
 // that its own becomes. If that is another, if its pattern no longer fits its
-// example, or if the scheme has changed, it is to be reviewed.
+// example or names a label that has changed, or if the scheme has changed, it is to be reviewed.
 func Follow(r treebank.Ruling, through standard.Passage) treebank.Ruling {
 	if len(through) == 0 {
 		return r
@@ -56,8 +57,26 @@ func Follow(r treebank.Ruling, through standard.Passage) treebank.Ruling {
 		r.Review = fmt.Sprintf("its label was %s before %v", was.Label, through)
 	case !ruling.MissesExample(was) && ruling.MissesExample(r):
 		r.Review = fmt.Sprintf("it no longer covers the word that prompted it, after %v", through)
+	default:
+		if label := outdatedLabel(r, through); label != "" {
+			r.Review = fmt.Sprintf("its pattern has the label %s, which was changed by %v", label, through)
+		}
 	}
 	return r
+}
+
+// labelLike finds what may be a label in a request.
+var labelLike = regexp.MustCompile(`\pL[\pL\pN:@]*`)
+
+// outdatedLabel returns a label in a ruling's requests that some rewrites change, or "".
+// Such a request would go on finding nothing, as if the gold obeyed the ruling.
+func outdatedLabel(r treebank.Ruling, through standard.Passage) string {
+	for _, label := range labelLike.FindAllString(r.Pattern+" "+r.Against, -1) {
+		if labelAt(carry(specimen(treebank.Ruling{Label: label, Form: r.Form}), 2, through)) != label {
+			return label
+		}
+	}
+	return ""
 }
 
 // specimen returns the least tree with a ruling's label, which its second word has.
