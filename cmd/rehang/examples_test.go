@@ -106,7 +106,7 @@ func newScene(t *testing.T) scene {
 		"a.ptb": sceneTree, "a.mrg": sceneTree, "a.txt": "Owls hoot at night.\n", "a.pub": sceneKey,
 		"bobs.txt": "Cats sleep.\n", "later.txt": "Dogs bark.\n",
 		"a.tsv": "name\tfemale\tmale\njane\t9\t0\n", "a.rules": "add xcomp-verbs scheme\n",
-		"a.grs": "rule r { pattern { e: X -[vocative]-> Y } commands { e.label = discourse } }\n",
+		"a.grs": "rule title { pattern { e: X -[vocative]-> Y } commands { e.label = discourse } }\n",
 	} {
 		writeFile(t, filepath.Join(s.props, name), []byte(text))
 	}
