@@ -19,9 +19,9 @@ func (c *checker) comments() bool {
 		switch key, value := conllu.SplitComment(comment); {
 		case key == "text" && strings.Contains(comment, "="):
 			texts++
-		case key == "newdoc" || key == "newdoc id":
+		case opens("newdoc", key, value):
 			docs++
-		case key == "newpar" || key == "newpar id":
+		case opens("newpar", key, value):
 			pars++
 		case c.editing:
 		case key == "sent_id" && value != "" && !strings.ContainsFunc(value, unicode.IsSpace) && strings.HasSuffix(comment, value):
@@ -55,6 +55,12 @@ func (c *checker) comments() bool {
 		c.report(whole, "missing-text", `there is no "# text" comment`)
 	}
 	return texts <= 1
+}
+
+// opens reports whether a comment begins a unit, as "# newpar", "# newpar id = 2" and "# newpar 2" do.
+func opens(unit, key, value string) bool {
+	rest, ok := strings.CutPrefix(key, unit)
+	return ok && (rest == "" || rest == " id" || value == "" && strings.LastIndexByte(rest, ' ') == 0)
 }
 
 // slashes checks a sent_id. UD keeps the slash for parallel treebanks, which may use

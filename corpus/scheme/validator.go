@@ -137,14 +137,11 @@ func (c *checker) examine(s *conllu.Sentence) finding {
 		f.id = strings.Clone(s.ID())
 	}
 	for _, comment := range s.Comments {
-		switch key, value := conllu.SplitComment(comment); key {
-		case "parallel_id":
-			if f.parallel == "" {
-				f.parallel = strings.Clone(value)
-			}
-		case "newdoc", "newdoc id", "newpar", "newpar id":
-			f.opens = true
+		key, value := conllu.SplitComment(comment)
+		if key == "parallel_id" && f.parallel == "" {
+			f.parallel = strings.Clone(value)
 		}
+		f.opens = f.opens || opens("newdoc", key, value) || opens("newpar", key, value)
 	}
 	last := s.Word(len(s.Words))
 	if t := s.TokenOf(len(s.Words)); t != nil {

@@ -117,7 +117,7 @@ var checkCases = map[string]string{
 	"misc-extra-space":                    "a X 0 root misc=A=~b",
 	"missing-spaceafter":                  "# sent_id = s; # text = ab; a X 0 root; b X 1 dep",
 	"missing-text":                        "# sent_id = s; # text_en = a; a X 0 root",
-	"multiple-newdoc multiple-newpar":     "# newdoc; # newdoc id = d; # newpar; # newpar; # sent_id = s; # text = a; a X 0 root",
+	"multiple-newdoc multiple-newpar":     "# newdoc; # newdoc id = d; # newpar; # newpar 2; # sent_id = s; # text = a; a X 0 root",
 	"multiple-sent-id multiple-text":      "# sent_id = s; # sent_id = t; # text = a; # text = a; a X 0 root",
 	"multiple-parallel-id":                "# sent_id = s; # text = a; # parallel_id = c/1; # parallel_id = c/2; a X 0 root",
 	"multiple-roots":                      "a X 0 root; b X 0 root",
