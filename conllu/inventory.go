@@ -87,6 +87,35 @@ func (inv *Inventory) Restore(s, from *Sentence) *Sentence {
 	return restored
 }
 
+// DropsNothing reports whether one sentence's text has the comments and rows of
+// another's, and a value wherever that has one, so that no Inventory would restore anything.
+func DropsNothing(text, from string) bool {
+	for was := range strings.Lines(from) {
+		rest, same := strings.CutPrefix(text, was)
+		if !same {
+			var row string
+			if row, rest, _ = strings.Cut(text, "\n"); was[0] == '#' || !fills(row, strings.TrimSuffix(was, "\n")) {
+				return false
+			}
+		}
+		text = rest
+	}
+	return text == ""
+}
+
+// fills reports whether a row has the ID of another, and a value wherever that has one.
+func fills(row, other string) bool {
+	for first := true; other != ""; first = false {
+		var is, was string
+		is, row, _ = strings.Cut(row, "\t")
+		was, other, _ = strings.Cut(other, "\t")
+		if is != was && (first || is == "_" || is == "") {
+			return false
+		}
+	}
+	return row == ""
+}
+
 func (inv *Inventory) covers(other *Inventory) bool {
 	for c, has := range other.columns {
 		if has && !inv.columns[c] {

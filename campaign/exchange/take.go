@@ -110,6 +110,12 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 	if s.offline == nil && !im.opts.Force && s.sameAs(r, last, read) {
 		return false, nil
 	}
+	if last == nil && im.takeUnparsed(r, s, *read) {
+		if s.file.Path != "" || p.own {
+			im.noteRead(r, s, *read, nil, p.own)
+		}
+		return true, nil
+	}
 	tree := r.TreeOf(read)
 	if err := im.rewrite(s, read, tree); err != nil {
 		return false, err
@@ -134,6 +140,18 @@ func (im *importer) updateLayer(r *store.Record, s *sentence, p *pair) (changed 
 	}
 	im.noteRead(r, s, *read, last, p.own)
 	return true, nil
+}
+
+// takeUnparsed takes the commonest tree as the text that it is, and reports whether this
+// is one: a person's first, with nothing to be rewritten, restored or merged.
+func (im *importer) takeUnparsed(r *store.Record, s *sentence, read store.Revision) bool {
+	start := layers.PlainStart(r, s.layer())
+	if start == nil || s.offline != nil || s.user != "" || start.Columns != read.Columns ||
+		len(im.in.Standard.Since(min(s.moment, start.Moment()))) > 0 || !conllu.DropsNothing(read.Text, start.Text) {
+		return false
+	}
+	s.outcome = im.in.Layers.DeliverText(r, s.layer(), read, start)
+	return true
 }
 
 // noteRead records a sentence's text as what its file has. If that had the gold, it still does.

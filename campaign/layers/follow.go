@@ -400,6 +400,21 @@ func (in Importer) Deliver(r *store.Record, inc Incoming, force bool) (out Outco
 	return placed
 }
 
+// PlainStart returns the proposal from which a person's first work on a sentence
+// must have been made, or nil if there is more to it than that.
+func PlainStart(r *store.Record, name string) *store.Revision {
+	if !IsPerson(name) || r.Layer(name).Latest != 0 || FromScratch(r, name) || fileChanged(r, 0) {
+		return nil
+	}
+	return r.Revision(Start(r, name))
+}
+
+// DeliverText is Deliver for a revision that has its text, and was made from a [PlainStart].
+func (in Importer) DeliverText(r *store.Record, name string, rev store.Revision, start *store.Revision) Outcome {
+	rev.Summary = "imported from " + rev.Source
+	return in.place(r, Incoming{Layer: name}, &rev, start.Seq)
+}
+
 // overruled names the finished changes that a new decision does not have, or returns "".
 func overruled(r *store.Record, decision *conllu.Sentence) string {
 	var all []string
