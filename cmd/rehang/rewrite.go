@@ -35,7 +35,7 @@ type rewriting struct {
 	guessed, skipped int
 	lostDeps         atomic.Int64 // sentences
 	reasons          []string     // for the first few skipped matches
-	caveats          []string     // the first few
+	caveats          []string     // the first few that differ
 	cautioned        int          // sentences
 }
 
@@ -210,8 +210,11 @@ func (r *rewriting) note(at treebank.Place, outcome grew.Outcome) {
 	r.guessed += len(outcome.Guessed)
 	if len(outcome.Caveats) > 0 {
 		r.cautioned++
-		if len(r.caveats) < 10 {
-			r.caveats = append(r.caveats, report.Safe(fmt.Sprintf("%v: warning: %s", at, strings.Join(outcome.Caveats, "; "))))
+	}
+	for _, caveat := range outcome.Caveats {
+		caveat = ": warning: " + report.Safe(caveat)
+		if len(r.caveats) < 10 && !slices.ContainsFunc(r.caveats, func(said string) bool { return strings.HasSuffix(said, caveat) }) {
+			r.caveats = append(r.caveats, report.Safe(at.String())+caveat)
 		}
 	}
 	for _, reason := range outcome.Skipped {

@@ -11,6 +11,9 @@ import (
 
 const tokenRange = "TokenRange"
 
+// offsetNames are UDPipe's attribute and Stanza's two.
+var offsetNames = []string{tokenRange, "start_char", "end_char"}
+
 // stretches returns the characters of the one old form that each new one covers, if they spell it.
 func (r recut) stretches() (stretches [][2]int) {
 	form, at := r.old[0].Form, 0

@@ -133,12 +133,15 @@ func (e *edit) followTokens() {
 		for _, name := range []string{"NewPar", NewSpeaker, "SpacesBefore"} {
 			t.Values[name], words[0].Values[name] = words[0].Values[name], ""
 		}
-		if !slices.ContainsFunc(words, func(w *Row) bool { return w.Values[tokenRange] == "" }) {
-			offsets(recut{e, tokenRange, words, []*Row{t.Row}, 0})
+		gather := func(name string, follow func(recut)) {
+			if !slices.ContainsFunc(words, func(w *Row) bool { return w.Values[name] == "" }) {
+				follow(recut{e, name, words, []*Row{t.Row}, 0})
+			}
 		}
-		if !slices.ContainsFunc(words, func(w *Row) bool { return w.Values[translit] == "" }) {
-			spelling(recut{e, translit, words, []*Row{t.Row}, 0})
+		for _, name := range offsetNames {
+			gather(name, offsets)
 		}
+		gather(translit, spelling)
 	}
 }
 
