@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Table is the lists that a scheme file has under [inventory]. One that is left out says nothing.
@@ -27,7 +29,7 @@ func (e *EntryError) Error() string { return fmt.Sprintf("%q %s", e.Entry, e.Rea
 
 // Inventory returns the table's lists. If it has subtypes, the given labels are permitted beside them.
 func (t *Table) Inventory(labels []string) (*Inventory, error) {
-	inv := &Inventory{Auxiliaries: sortedUnion(t.Auxiliaries, nil), Copulas: sortedUnion(t.Copulas, nil)}
+	inv := &Inventory{Auxiliaries: composed(t.Auxiliaries), Copulas: composed(t.Copulas)}
 	if t.Subtypes != nil {
 		inv.Labels = map[string]bool{}
 		for _, label := range slices.Concat(labels, t.Subtypes) {
@@ -38,7 +40,7 @@ func (t *Table) Inventory(labels []string) (*Inventory, error) {
 		inv.Spaces = []*regexp.Regexp{}
 	}
 	for _, expression := range t.Spaces {
-		re, err := compileWhole(expression)
+		re, err := compileWhole(norm.NFC.String(expression))
 		if err != nil {
 			return nil, &EntryError{expression, "is no regular expression: " + err.Error()}
 		}
@@ -58,6 +60,15 @@ func (t *Table) Inventory(labels []string) (*Inventory, error) {
 		}
 	}
 	return inv, nil
+}
+
+// composed returns a list of lemmas in NFC, sorted.
+func composed(lemmas []string) []string {
+	lemmas = slices.Clone(lemmas)
+	for i := range lemmas {
+		lemmas[i] = norm.NFC.String(lemmas[i])
+	}
+	return sortedUnion(lemmas, nil)
 }
 
 // IsFeature reports whether a name and its values, with commas between them, are spelled as UD asks.

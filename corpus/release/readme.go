@@ -137,7 +137,7 @@ var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
 func parseReadme(text string) readme {
 	r, section := readme{sections: map[string]string{}}, ""
-	for line := range strings.Lines(htmlComment.ReplaceAllString(text, "")) {
+	for line := range strings.Lines(htmlComment.ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")) {
 		line = strings.TrimSpace(line)
 		key, value, isField := strings.Cut(line, ":")
 		switch title, isTitle := strings.CutPrefix(line, "#"); {

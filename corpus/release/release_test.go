@@ -3,6 +3,8 @@ package release
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -177,6 +179,7 @@ func TestTheReadmeIsHeldToUDsRulesAndToTheData(t *testing.T) {
 	data := facts{filled: map[conllu.Column]bool{conllu.UPOS: true, conllu.Deprel: true}}
 	for change, want := range map[[2]string]string{
 		{"", ""}:                                       "",
+		{"", "\ufeff"}:                                 "",
 		{"None.", "<!-- who? -->"}:                     "write these sections, each under a # heading: Acknowledgments",
 		{", which exists only to be tested", ""}:       "the Summary has 28 characters",
 		{"news blog", "news blogs"}:                    `Genre is "news blogs"`,
@@ -191,6 +194,18 @@ func TestTheReadmeIsHeldToUDsRulesAndToTheData(t *testing.T) {
 		}
 		if len(doubts) > 0 || len(faults) != min(len(want), 1) || want != "" && !strings.Contains(faults[0], want) {
 			t.Errorf("%q: got %q and %q", change, faults, doubts)
+		}
+	}
+}
+
+func TestAReadmeInAnotherEncodingIsNotAddedTo(t *testing.T) {
+	for _, text := range []string{"caf\xe9", "\xff\xfe#\x00", "#\x00 \x00"} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, readmeFile), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rehang/conllu"
 )
@@ -54,6 +55,9 @@ func Open(dir string) (*Repository, error) {
 				text, err := os.ReadFile(filepath.Join(dir, name))
 				if err != nil {
 					return nil, err
+				}
+				if strings.HasPrefix(known, "README") && (!utf8.Valid(text) || slices.Contains(text, 0)) {
+					return nil, fmt.Errorf("%s: this is not UTF-8, which UD asks for; save it as that", filepath.Join(dir, name))
 				}
 				r.texts[known] = string(text)
 			}

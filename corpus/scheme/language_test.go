@@ -68,6 +68,23 @@ func TestLevelsFourAndFive(t *testing.T) {
 	}
 }
 
+func TestListsMatchInEitherUnicodeForm(t *testing.T) {
+	forms := []string{"\u00eatre", "e\u0302tre"}
+	for _, listed := range forms {
+		sc, err := Parse("own.toml", strings.ReplaceAll("extends = 'ud'\n[inventory]\nauxiliaries = ['L']\ncopulas = ['L']\nspaces = ['L là']", "L", listed))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, lemma := range forms {
+			for _, f := range faultsIn(t, sc, 5, caseText("a X 0 root lemma="+lemma+"~là; b AUX 1 cop lemma="+lemma)) {
+				if f.Check != "unicode-normalization" {
+					t.Errorf("%+q in %+q: %v", lemma, listed, f)
+				}
+			}
+		}
+	}
+}
+
 func TestTheEditorIsToldWhatWouldBePermitted(t *testing.T) {
 	for rows, want := range map[string]string{
 		"a NOUN 0 root feats=Nubmer=Sing":   "there is no feature Nubmer in fi; did you mean Number?",

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"rehang/conllu"
 	"rehang/corpus/inventory"
 )
@@ -50,7 +52,7 @@ func (c *checker) spaced(id conllu.RowID, w *conllu.Word, inv *inventory.Invento
 			continue
 		}
 		const check = "invalid-word-with-space"
-		switch has, sure := inv.HasSpaced(text); {
+		switch has, sure := inv.HasSpaced(norm.NFC.String(text)); {
 		case !sure:
 			c.add(id, check, grade{4, Warning}, fmt.Sprintf("%v has a space, and rehang cannot read all the patterns for such words %s", column, in(language)))
 		case !has:
@@ -126,10 +128,13 @@ func (c *checker) listedLabels(id conllu.RowID, w *conllu.Word, inv *inventory.I
 }
 
 func (c *checker) functionWord(id conllu.RowID, w *conllu.Word, inv *inventory.Inventory, language string) {
-	if w.UPOS == "AUX" && inv.Auxiliaries != nil && !slices.Contains(inv.Auxiliaries, w.Lemma) {
+	lacks := func(listed []string) bool { // a lemma that is not in NFC has been told so
+		return listed != nil && !slices.Contains(listed, w.Lemma) && !slices.Contains(listed, norm.NFC.String(w.Lemma))
+	}
+	if w.UPOS == "AUX" && lacks(inv.Auxiliaries) {
 		c.report(id, "aux-lemma", "%.40q is not an auxiliary %s%s", w.Lemma, in(language), cmp.Or(only("those are", inv.Auxiliaries), suggest(w.Lemma, inv.Auxiliaries)))
 	}
-	if id.Empty == 0 && c.tree.relation[id.Word] == "cop" && inv.Copulas != nil && !slices.Contains(inv.Copulas, w.Lemma) {
+	if id.Empty == 0 && c.tree.relation[id.Word] == "cop" && lacks(inv.Copulas) {
 		c.report(id, "cop-lemma", "%.40q is not a copula %s%s", w.Lemma, in(language), only("it has", inv.Copulas))
 	}
 }
