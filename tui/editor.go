@@ -90,7 +90,10 @@ func (e *Editor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	}
 	e.handleHeld()
-	if e.leaving && !left {
+	switch {
+	case left: // any command in answer to DoneMsg would keep the program going
+		return e, nil
+	case e.leaving:
 		return e, done
 	}
 	return e, tea.Batch(cmd, e.activity.Update(msg, s.Buffer != nil && s.Buffer.Hints.Awaits != editor.Nothing))

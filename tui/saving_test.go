@@ -140,6 +140,17 @@ func TestRunEndsOnQuitOrWithItsContextAndSaves(t *testing.T) {
 	}
 }
 
+func TestAQuitTypedBeforeTheSentenceOpensEndsTheProgram(t *testing.T) {
+	d := editText(t, soup, editor.Options{})
+	d.quitAndClose()
+	d.openFile(editor.Options{}, func(c editor.Corpus) editor.Corpus { return c })
+	d.typeAhead("jq")
+	d.until(func() bool { return d.leaving })
+	if _, cmd := d.top.Update(DoneMsg{}); cmd == nil || cmd() != (tea.QuitMsg{}) {
+		t.Error("it goes on")
+	}
+}
+
 // A slow corpus saves when it is told to.
 type slow struct {
 	editor.Corpus
