@@ -77,7 +77,7 @@ func TestAnswersKeepTheirOwnLetters(t *testing.T) {
 
 func TestAnUnknownKeySaysSo(t *testing.T) {
 	d := editText(t, soup, editor.Options{})
-	for _, c := range [][2]string{{";", "The key ; does"}, {"ö", "The key ö does"}, {"ж", "The key ж (;) does"}, {"?x", "The key x does"}, {"<esc>hö", "The key ö does"}} {
+	for _, c := range [][2]string{{";", "The key ; does"}, {"ö", "The key ö does"}, {"ж", "The key ж (;) does"}, {"?x", "The key x does"}, {"<esc>hö", "The key ö does"}, {"<esc>w\x18", "The key ctrl+x does"}} {
 		d.keys(c[0])
 		d.sees(c[1])
 	}
@@ -126,4 +126,11 @@ func TestALabelsColonIsTypedInAnyLayout(t *testing.T) {
 	d := editText(t, cats, editor.Options{Scheme: must(scheme.Load(scheme.SUD))})
 	d.keys("ךmod/m") // where Hebrew has its slash, q is
 	d.sees("Cats: mod/m")
+}
+
+func TestAShiftedDigitHasItsPlaceWhereTheTerminalTellsPlaces(t *testing.T) {
+	d := editText(t, soup, editor.Options{})
+	d.keys("о\x1b[1086::106;;1086u") // Russian о, as it is sent before and after places are asked for
+	d.keys("\x1b[54:58;2;58u")       // Shift and 6, whose place is not told, being the key itself
+	d.sees("▸2")
 }

@@ -117,8 +117,10 @@ func (p *picker) press(q *questions, pressed tea.KeyPressMsg) error {
 		return p.pick(q, c.Index(pressed))
 	}
 	before := p.text()
+	if err := p.input.Press(pressed); err != nil {
+		return err
+	}
 	p.digits = false
-	p.input.Press(pressed)
 	if p.text() != before {
 		p.changed()
 	}

@@ -53,3 +53,16 @@ func TestEveryFormFitsAnyWindow(t *testing.T) {
 		d.Update(tea.KeyPressMsg{Code: tea.KeyEscape})
 	}
 }
+
+func TestAFormSaysThatAKeyIsUnknown(t *testing.T) {
+	p := must(campaign.Init(filepath.Join(t.TempDir(), "p"), "ud", "xx"))
+	d := must(New(t.Context(), &tui.Screens{Project: p}, "lead", campaign.Adjudicator))
+	d.Update(tea.KeyPressMsg{Code: 's', Text: "s"})
+	for range len(d.form.fields) + 1 {
+		d.Update(tea.KeyPressMsg{Code: tea.KeyF5})
+		if screen := ansi.Strip(d.View().Content); !strings.Contains(screen, "The key f5 does nothing here") {
+			t.Fatalf("the screen is\n%s", screen)
+		}
+		d.Update(tea.KeyPressMsg{Code: tea.KeyDown})
+	}
+}

@@ -83,16 +83,16 @@ func (f *form) typing() *field {
 }
 
 // press handles a key, and reports whether it has submitted the form, or cancelled it.
-func (f *form) press(pressed tea.KeyPressMsg) (submit, cancel bool) {
+func (f *form) press(pressed tea.KeyPressMsg) (submit, cancel bool, err error) {
 	switch c := formKeys.Lookup(pressed); {
 	case c != nil && c.Action == nil:
-		return false, true
+		return false, true, nil
 	case c != nil && (!strings.HasSuffix(c.Name, "-choice") || f.at < len(f.fields) && f.typing() == nil):
-		return c.Action(f), false
+		return c.Action(f), false, nil
 	case f.typing() != nil:
-		f.typing().input.Press(pressed)
+		return false, false, f.typing().input.Press(pressed)
 	}
-	return false, false
+	return false, false, widget.Unknown(pressed)
 }
 
 func (f *form) paste(text string) {

@@ -40,7 +40,8 @@ func (d *Dashboard) ask(f *form, err error) tea.Cmd {
 }
 
 func (d *Dashboard) pressInForm(pressed tea.KeyPressMsg) tea.Cmd {
-	submit, cancel := d.form.press(pressed)
+	submit, cancel, err := d.form.press(pressed)
+	d.fail(err)
 	if cancel {
 		d.form = nil
 	}

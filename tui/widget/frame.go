@@ -60,9 +60,9 @@ func (f *Frame[A]) Press(pressed tea.KeyPressMsg) (action A, ok bool) {
 	case f.help != nil && !OvertakesPage(pressed):
 		f.help = f.help.Press(f.window, pressed)
 	case f.prompt != "" && f.latin:
-		f.answer.Press(Latin(pressed))
+		f.Fail(f.answer.Press(Latin(pressed)))
 	case f.prompt != "":
-		f.answer.Press(pressed)
+		f.Fail(f.answer.Press(pressed))
 	case c != nil:
 		return c.Action, true
 	default:

@@ -54,14 +54,18 @@ var InputKeys = Keymap[func(*Input)]{{"Typing an answer", []*Command[func(*Input
 	Bind("delete-rest", "ctrl+k", "", "Delete all after it", deleteOn(whole)),
 }}}
 
-// Press edits the line by a key, or types it.
-func (in *Input) Press(pressed tea.KeyPressMsg) {
-	if c := InputKeys.Lookup(pressed); c != nil {
+// Press edits the line by a key, or types it. It fails if the key does neither, like one held with Alt or Ctrl.
+func (in *Input) Press(pressed tea.KeyPressMsg) error {
+	switch c := InputKeys.Lookup(pressed); {
+	case c != nil:
 		in.Guessed = false
 		c.Action(in)
-	} else {
-		in.Insert(pressed.Text) // a key held with Alt or Ctrl has none
+	case pressed.Text == "":
+		return Unknown(pressed)
+	default:
+		in.Insert(pressed.Text)
 	}
+	return nil
 }
 
 // A reach returns the part of the text on one side of the caret that a key acts on.

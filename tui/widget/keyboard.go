@@ -85,6 +85,9 @@ func (k *Keyboard) Place(pressed tea.KeyPressMsg, answering bool) tea.KeyPressMs
 		k.commands, k.asks = now, k.asks || now.foreign
 	}
 	k.told = k.told || now.foreign && pressed.BaseCode != 0
+	if k.told && pressed.BaseCode == 0 && r <= unicode.MaxASCII { // a place is not told if it is the key's own
+		pressed.BaseCode = pressed.Code
+	}
 	switch at := slices.Index(us, pressed.BaseCode); {
 	case r > unicode.MaxASCII && unicode.IsDigit(r):
 		pressed.BaseCode = asciiDigit(r)
