@@ -40,10 +40,14 @@ func (s *sentence) adjustSD(lex lexicon) {
 	}
 }
 
-// isUnderLeaf reports whether the head of w is a word that takes no such dependent: "gave up [on it]", "oh [well]".
+// isUnderLeaf reports whether the head of w is a word that takes no such dependent: "gave up [on it]", "from May [to June]", "oh [well]".
 func (w *word) isUnderLeaf() bool {
 	if w.head.label == "prt" {
 		return w.id > w.head.id && w.label != "conj" && w.label != "cc" && w.label != "punct"
+	}
+	if w.label == "prep" && w.head.label == "prep" {
+		object := w.head.dep("pobj")
+		return object != nil && object.id < w.id
 	}
 	return w.head.label == "discourse" && w.label == "discourse"
 }
@@ -121,7 +125,8 @@ func (s *sentence) demoteFiller(clause *word) {
 	verb := clause.head
 	subject := s.at(verb, -1)
 	isFiller := subject.lower == "i" && verb.lower == "mean" || subject.lower == "you" && verb.lower == "know" && (s.at(verb, 1).tag == "," || verb.head.id == 0)
-	if isFiller && verb.id < clause.id && !verb.has("aux") && !clause.has("mark") {
+	isQuestion := verb.lower == "know" && s.at(verb, 1).isWh()
+	if isFiller && !isQuestion && verb.id < clause.id && !verb.has("aux") && !clause.has("mark") {
 		clause.promote(verb, "parataxis", fillerRule, func(d *word) bool { return d == subject })
 	}
 }

@@ -87,7 +87,8 @@ func (c *corrector) run(p pass, s *sentence) {
 }
 
 // minDoubt is the log of the odds of an error below which an arc is taken to be right.
-const minDoubt = -3.3
+// On held-out documents a lower one mends no more, and takes a quarter longer.
+const minDoubt = -1.8
 
 func (s *sentence) margin(p pass, w *word) float32 {
 	switch {

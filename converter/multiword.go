@@ -48,7 +48,8 @@ func (s *sentence) joinMultiword(first *word, expressions []multiword, scheme Sc
 // top returns the word whose arc the expression takes over, or nil if the words are not the expression here.
 func (m multiword) top(words []word) (top *word) {
 	first, last := &words[0], &words[len(words)-1]
-	if first.tag == "RP" || last.label == "aux" && !m.adverb || first.lower == "so" && last.label != "mark" {
+	if first.tag == "RP" || last.label == "aux" && !m.adverb || first.lower == "so" && last.label != "mark" ||
+		len(words) == 3 && words[1].lower == "well" && last.label == "mark" { // played as well as we could
 		return nil
 	}
 	inside := func(w *word) bool { return first.id <= w.id && w.id <= last.id }

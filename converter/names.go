@@ -109,5 +109,5 @@ func goTogether(a, b, before *word) bool {
 			a.in(givenNames|nameParticles) && before.in(nameNouns) // [Andy Warhol] Foundation
 	}
 	// [science fiction] film, [19th century] novel
-	return b.tag == "NN" && before.isNoun() && (a.tag == "NN" || (a.tag == "CD" || a.tag == "JJ") && b.in(timeNouns))
+	return b.tag == "NN" && before.isNoun() && (a.tag == "NN" || (a.tag == "CD" || a.tag == "JJ") && b.in(timeNouns) && b.lower != "time")
 }

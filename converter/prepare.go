@@ -29,9 +29,10 @@ func (j *job) prepare(n *penn.Node) {
 		return
 	}
 	j.retagChildren(n)
-	j.openConjunctions(n)
 	openRuns(n)
 	j.groupCitations(n)
+	j.openPhrases(n)
+	j.groupLooseClause(n)
 	switch cat := category(n); cat {
 	case "VP", "S":
 		separatePrepositions(n)
@@ -40,6 +41,7 @@ func (j *job) prepare(n *penn.Node) {
 	case "NP", "NML", "NX", "NAC", "WHNP":
 		separatePrepositions(n)
 		j.groupHyphenated(n)
+		j.openHedge(n)
 		j.groupGreeting(n)
 		j.groupNominal(n)
 	case "QP", "ADJP", "ADVP":
@@ -79,7 +81,7 @@ func (j *job) recategorise(n *penn.Node) {
 	case cat == "PP" && first.Label == "VBN" && first != last && n.Parent.First.Next != n:
 		n.Label = "S-PART" // based on this
 		j.wrap("VP", first, last)
-	case cat == "PP" && first.Label == "UH" && first.Next == last:
+	case cat == "PP" && first.Label == "UH" && first != last && (first.Next == last || first.Next.Label == "," && first.Next.Next == last):
 		n.Label = category(last) // like, a lot
 	case cat == "ADJP" && first != last && last.Prev.Label == "HYPH" && j.wordOf(last).isNoun() && category(n.Parent) == "NP":
 		n.Label = "NML" // long-term
@@ -244,7 +246,7 @@ func (j *job) markNonFinite(clause *penn.Node) {
 			clause.Label += "-PART"
 		case w.tag == "VB":
 			clause.Label += "-BARE"
-		case w.isVerb():
+		case w.isVerb(), category(c) == "ADJP" && category(c.Prev) == "NP" && category(c.Next) == "S": // found [it hard to sleep]
 		case category(c) == "VP" || category(c) == "S" && (c.Parent == clause && child(clause, "VP") == nil || c.Prev == nil && c.Parent != clause):
 			c = c.First
 			continue

@@ -40,16 +40,6 @@ func (j *job) groupLoosePrepositions(n *penn.Node) {
 	}
 }
 
-// openConjunctions sets the adverb of "but also" and "and then" beside its conjunction.
-func (j *job) openConjunctions(n *penn.Node) {
-	for c := n.First; c != nil; c = c.Next {
-		if last := c.Last; c.Label == "CONJP" && c.First.Label == "CC" && c.First.Next == last && j.wordOf(last).isAdverb() {
-			c.Unwrap()
-			c = last
-		}
-	}
-}
-
 // groupCitations gives each of "[4] [7]" a phrase of its own, wherever it stands.
 func (j *job) groupCitations(n *penn.Node) {
 	for c := n.First; c != nil; c = c.Next {
@@ -96,4 +86,66 @@ func (j *job) groupAbbreviated(n *penn.Node) {
 		}
 		c = j.wrap(choose(isNominal(c.Prev), "NML", "ADJP"), first, c)
 	}
+}
+
+// openPhrases undoes the brackets around children of n that hide how their words relate to the rest.
+func (j *job) openPhrases(n *penn.Node) {
+	for c := n.First; c != nil; c = c.Next {
+		if last := c.Last; !c.IsTag() && j.misleads(c) {
+			c.Unwrap()
+			c = last
+		}
+	}
+}
+
+func (j *job) misleads(n *penn.Node) bool {
+	first, last := n.First, n.Last
+	if first == last {
+		return first.IsTag() && category(n.Parent) == "NP" && (n.Next != nil && n.Next.Label == "HYPH" || n.Prev != nil && n.Prev.Label == "HYPH")
+	}
+	if first.Next != last {
+		return false
+	}
+	switch n.Label {
+	case "CONJP": // but also
+		return first.Label == "CC" && j.wordOf(last).isAdverb()
+	case "QP": // a day or two
+		return first.Label == "CC" && n.Next == nil
+	case "ADJP": // a bright pink dress
+		return first.Label == "JJ" && last.Label == "JJ" && j.wordOf(n.Next).isNoun()
+	case "PP": // put on a coat
+		return first.Label == "RP" && last.Label == "NP" && j.wordOf(n.Prev).isVerb() && j.wordOf(first).lower != "like"
+	}
+	return false
+}
+
+// groupLooseClause brackets a clause whose parts lie loose in n.
+func (j *job) groupLooseClause(n *penn.Node) {
+	cat := category(n)
+	for c := n.First; c != nil && c.Next != nil; c = c.Next {
+		switch w := j.wordOf(c); {
+		case cat == "SBAR" && category(c) == "NP" && category(c.Next) == "VP":
+			c = j.wrap("S", c, c.Next)
+		case cat == "S" && c.Label == "IN" && (w.lower == "for" || w.lower == "because" || w.lower == "cause") && c.Next.Label == "S" && c.Prev != nil:
+			c = j.wrap("SBAR", c, c.Next)
+		case cat == "FRAG" && c.Prev == nil && w.isVerb() && !w.in(auxiliaries) && category(c.Next) == "NP": // thank you
+			c = j.wrap("VP", c, c.Next)
+		}
+	}
+}
+
+// openHedge makes an adverb of "kind of" with no determiner: "it is kind of a pain".
+func (j *job) openHedge(n *penn.Node) {
+	noun, of := n.First, n.Last
+	if noun.Label != "NP" || noun.Next != of || of.Label != "PP" || j.firstWord(of).lower != "of" || category(of.Last) != "NP" {
+		return
+	}
+	if w := j.lastWord(noun); w.lower != "kind" && w.lower != "sort" || noun.First != noun.Last && !j.firstWord(noun).isAdverb() || !j.wordOf(n.Parent.First).in(beForms) {
+		return
+	}
+	preposition := of.First
+	preposition.Detach()
+	noun.Append(preposition)
+	noun.Label = "ADVP"
+	of.Unwrap()
 }

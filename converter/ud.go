@@ -70,11 +70,7 @@ func (s *sentence) demoteCopula(be *word) {
 	if be.has("expl") || be.label == "cop" || be.label == "aux" || be.label == "auxpass" || be.label == "mwe" {
 		return
 	}
-	if like := s.at(be, 1); like.lower == "like" && like.tag != "IN" && like.head == be && be.subject() != nil && like.label == "prep" {
-		for d := range like.deps() { // I was like, "no"
-			d.attach(be, choose(d.label == "punct", "punct", "ccomp"), udCopula)
-		}
-		like.label = "prt"
+	if like := be.dep("prt"); like != nil && like.lower == "like" { // I was like, "no"
 		return
 	}
 	var predicate *word
@@ -109,7 +105,7 @@ func (s *sentence) isPredicate(d *word) bool {
 	case "ccomp", "xcomp", "acomp", "dobj", "prt", "attr":
 		return after
 	case "advcl":
-		return d.leftmost() == s.at(be, 1)
+		return d.leftmost() == s.at(be, 1) || d.leftmost().lower == "like" && s.at(d.leftmost(), -1).head == be && s.at(d.leftmost(), -1).isAdverb()
 	case "prep":
 		return after && s.at(d.leftmost(), -1).tag != "," || d.first != nil && d.first.isWh()
 	case "advmod":
@@ -141,7 +137,7 @@ func (s *sentence) demotePreposition(object *word) {
 		return
 	}
 	label := choose(object.isClause() && !object.has("det"), "mark", "case")
-	elliptical := (prep.lower == "as" || prep.lower == "than") && prep.first == object && // as soon as possible
+	elliptical := (prep.lower == "as" || prep.lower == "than") && prep.first == object && !prep.head.isVerb() && // as soon as possible
 		(object.isAdjective() && !object.has("det") || object.label == "pcomp" && object.tag == "IN")
 	if object.label == "pcomp" {
 		if inner := object.dep("pobj"); inner != nil { // from behind the door
@@ -154,8 +150,7 @@ func (s *sentence) demotePreposition(object *word) {
 	}
 	firstConjunct := object.id
 	object.promote(prep, label, udCase, func(d *word) bool {
-		repeated := d.lower == prep.lower && d.first == nil && d.rule.ud == "reparandum"
-		return repeated || d.label == "mwe" || d.label == "goeswith" || (d.label == "conj" || d.label == "cc") && d.id < firstConjunct && d.id > prep.id
+		return d.label == "mwe" || d.label == "goeswith" || (d.label == "conj" || d.label == "cc") && d.id < firstConjunct && d.id > prep.id
 	})
 	if label == "mark" && object.label == "prep" {
 		object.label = "prepc"
@@ -232,9 +227,24 @@ func (s *sentence) isQuestion(clause *word) bool {
 	return clause.head.in(askingVerbs)
 }
 
+// laterCopula returns the subject and copula that follow a predicate in that order, if they do.
+func laterCopula(predicate *word) (subject, cop *word) {
+	for d := range predicate.deps() {
+		switch {
+		case d.id < predicate.id:
+		case d.isSubject() && subject == nil:
+			subject = d
+		case d.label == "cop" && subject != nil:
+			return subject, d
+		}
+	}
+	return nil, nil
+}
+
 // headFreePredicate makes a free relative of "look at what it is", where the wh-word is a head already.
-func (s *sentence) headFreePredicate(wh, cop *word) {
+func (s *sentence) headFreePredicate(wh, subject, cop *word) {
 	switch {
+	case wh.dep("cop") != cop: // that is what it is
 	case wh.label == "ccomp" && !s.isQuestion(wh):
 		wh.label = "dobj"
 	case wh.label == "prepc":
@@ -243,9 +253,8 @@ func (s *sentence) headFreePredicate(wh, cop *word) {
 		return
 	}
 	cop.attach(wh, "rcmod", udRelative)
-	subject := wh.subject()
 	for d := range wh.deps() {
-		if d.label == "mark" {
+		if d.label == "mark" && wh.label == "prep" {
 			d.label = "case"
 		} else if d != cop && d.id >= subject.id {
 			d.moveTo(cop)
@@ -264,8 +273,8 @@ func (s *sentence) headFreeRelative(wh *word) {
 			wh = wh.head
 		}
 	}
-	if cop := wh.dep("cop"); cop != nil && cop.id > wh.id && wh.subject() != nil && wh.subject().id < cop.id && wh.head.id > 0 && wh.leftmost().id >= first-1 {
-		s.headFreePredicate(wh, cop)
+	if subject, cop := laterCopula(wh); cop != nil && (wh.dep("cop") != cop || wh.head.id > 0 && wh.leftmost().id >= first-1) {
+		s.headFreePredicate(wh, subject, cop)
 		return
 	}
 	clause := wh.head

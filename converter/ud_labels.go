@@ -88,7 +88,7 @@ func isAddressee(w *word) bool {
 }
 
 func (s *sentence) prepositionalLabel(w *word) string {
-	if (!w.head.isAdjective() || w.phrase != nil && category(w.phrase.Parent) == "NP" && !w.head.has("cop")) && modifiesNominal(w) {
+	if (!w.head.isAdjective() || w.phrase != nil && category(w.phrase.Parent) == "NP" && !w.head.has("cop") && w.head.tag != "JJR" && w.head.lower != "much") && modifiesNominal(w) {
 		return "nmod"
 	}
 	if by := w.dep("case"); by != nil && by.lower == "by" && w.head.tag == "VBN" && w.tag != "CD" && !w.in(timeNouns) &&
@@ -124,6 +124,12 @@ func modifiesNominal(w *word) bool {
 func (s *sentence) finishUD(w *word) {
 	if w.lower == "not" && (w.head.lower == "only" || w.head.lower == "just") && w.head.label == "advmod" {
 		w.moveTo(w.head.head)
+	}
+	switch {
+	case w.label == "cc" && w.id > w.head.id && s.neighbour(w, 1) == nil: // it stands for the conjunct that never came
+		w.label = "conj"
+	case w.label == "case" && w.lower == "rather" && w.head.label == "nmod" && w.head.head.id < w.id:
+		w.label, w.head.label = "cc", "conj"
 	}
 	if !w.isSubject() {
 		return
