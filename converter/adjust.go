@@ -15,6 +15,10 @@ func (s *sentence) adjustSD(lex lexicon) {
 			s.raiseFromDirection(w)
 		case "ccomp", "parataxis":
 			s.demoteFiller(w)
+		case "appos": // 1 cup (240 ml) milk
+			if before := s.neighbour(w.leftmost(), -1); w.id < w.head.id && before != nil && before.head == w.head {
+				w.moveTo(before)
+			}
 		case "dep": // a citation such as [3] supports a statement
 			for w.tag == "CD" && s.at(w, -1).form == "[" && !w.head.isClause() && w.head.head.id > 0 {
 				w.moveTo(w.head.head)

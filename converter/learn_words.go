@@ -53,6 +53,9 @@ func (l *Learned) learnWords(examples []Example, known lexicon) {
 				name := lowered(w.Form)
 				votes.vote(candidate{givenNames, name}, e.Gold.Words[next].Deprel == "flat" && e.Gold.Words[next].Head == i+1, name)
 			}
+			if before := i - 1; before >= 0 && strings.HasPrefix(w.XPOS, "NNP") && e.Gold.Words[before].XPOS == "NNP" && len(w.Form) > 2 {
+				votes.name(&e.Gold.Words[before], w, i+1)
+			}
 			if len(w.Form) > 2 && w.Form == lowered(w.Form) && w.XPOS != "" {
 				votes.vote(candidate{commonNouns, w.Form}, w.XPOS == "NN" || w.XPOS == "NNS", w.Form)
 				votes.vote(candidate{nameAdjectives, w.Form}, w.XPOS == "JJ", w.Form)
@@ -70,6 +73,17 @@ func (l *Learned) learnWords(examples []Example, known lexicon) {
 		forms = append(forms, l.header.Lists[list]...)
 		slices.Sort(forms)
 		l.header.Lists[list] = slices.Compact(forms)
+	}
+}
+
+// name votes on two proper nouns in a row, of which the second has an ID. Only UD's labels tell anything.
+func (bs ballots) name(first, second *conllu.Word, id int) {
+	headed := first.Head == id && (first.Deprel == "compound" || first.Deprel == "amod")
+	if headed || second.Deprel == "flat" {
+		bs.vote(candidate{nameNouns, lowered(second.Form)}, headed, lowered(second.Form))
+	}
+	if headed {
+		bs.vote(candidate{nameAdjectives, lowered(first.Form)}, first.Deprel == "amod", lowered(first.Form))
 	}
 }
 

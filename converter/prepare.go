@@ -229,6 +229,8 @@ func (j *job) groupInModifier(n *penn.Node) {
 	case sign != nil && sign.Next != nil && j.wordOf(sign.Next.Next).in(multipliers):
 		j.wrap("QP", sign.Next, sign.Next.Next) // $ [30 billion]
 	case category(n) == "QP":
+	case j.wordOf(n.First).lower == "a" && (j.wordOf(second).lower == "little" || j.wordOf(second).lower == "bit") && second.Next != nil:
+		j.wrap("NP", n.First, second) // [a little] wet
 	case det.Label == "DT" && det.Prev != nil && j.wordOf(n.Last).in(timeNouns):
 		j.wrap("NP", det, n.Last) // earlier [this year]
 	case (second.Label == "RBR" || second.Label == "RBS") && second.Next != nil && second.Next.IsTag() && !j.isConjunction(second.Next):

@@ -126,7 +126,7 @@ func (j *job) groupLooseClause(n *penn.Node) {
 		switch w := j.wordOf(c); {
 		case cat == "SBAR" && category(c) == "NP" && category(c.Next) == "VP":
 			c = j.wrap("S", c, c.Next)
-		case cat == "S" && c.Label == "IN" && (w.lower == "for" || w.lower == "because" || w.lower == "cause") && c.Next.Label == "S" && c.Prev != nil:
+		case cat == "S" && c.Label == "IN" && w.lower != "so" && c.Next.Label == "S" && c.Prev != nil:
 			c = j.wrap("SBAR", c, c.Next)
 		case cat == "FRAG" && c.Prev == nil && w.isVerb() && !w.in(auxiliaries) && category(c.Next) == "NP": // thank you
 			c = j.wrap("VP", c, c.Next)

@@ -115,7 +115,8 @@ func (s *sentence) isPredicate(d *word) bool {
 		if !after { // here is the key
 			return d.in(placeAdverbs) && be.subject() != nil && be.subject().id > be.id
 		}
-		return d.in(placeAdverbs) || d.next == nil && !strings.HasSuffix(d.lower, "ly")
+		next := d.nextWord()
+		return d.in(placeAdverbs) || (d.next == nil || d.lower == "ago" || !d.isAdverb() && next == nobody) && !strings.HasSuffix(d.lower, "ly")
 	}
 	return false
 }

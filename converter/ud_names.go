@@ -25,7 +25,7 @@ func (s *sentence) flattenName(last *word) {
 		last.guessed = !first.in(givenNames | nameParticles)
 	}
 	for d := range first.deps() {
-		if d.label == "nn" && d.in(titles) {
+		if d.label == "nn" && d.in(titles) && !first.in(nameNouns) {
 			d.label, d.rule = "nmod:desc", udName
 		}
 	}
