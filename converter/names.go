@@ -106,7 +106,7 @@ func (j *job) groupModifiers(n *penn.Node) {
 func goTogether(a, b, before *word) bool {
 	if a.isName() && b.isName() {
 		return a.in(nameAdjectives) && !b.in(nameAdjectives) || // [New York] Times
-			a.in(givenNames|nameParticles) && before.in(nameNouns) // [Andy Warhol] Foundation
+			a.in(givenNames|nameParticles) && before.in(nameNouns|commonNouns) // [Andy Warhol] Foundation
 	}
 	// [science fiction] film, [19th century] novel
 	return b.tag == "NN" && before.isNoun() && (a.tag == "NN" || (a.tag == "CD" || a.tag == "JJ") && b.in(timeNouns) && b.lower != "time")

@@ -74,6 +74,9 @@ func (s *sentence) repetition(w, first, last *word) *word {
 	for i := 1; i <= longestRepair; i++ {
 		again := s.at(last, i)
 		if again.lower == w.lower && !w.cut || w.cut && !again.cut && strings.HasPrefix(again.lower, w.lower[:len(w.lower)-1]) {
+			if again.rule.ud == "reparandum" && w == first { // the last of several tries
+				continue
+			}
 			if w != first && isAuxiliaryLabel(again.label) {
 				return again.head
 			}

@@ -193,9 +193,12 @@ func raiseSubject(clause *word) {
 	clause.label = "xcomp"
 }
 
-// extrapose makes "it" an expletive where a later clause is what it stands for.
+// extrapose makes "it" an expletive where a later clause is what it stands for, and of the weather.
 func extrapose(it *word) {
 	h := it.head
+	if it.label == "nsubj" && h.isVerb() && (h.base() == "rain" || h.base() == "snow") {
+		it.label, it.rule = "expl", udExpletive
+	}
 	for d := range h.deps() {
 		marked := tagged(d.phrase, "-EXP") ||
 			tagged(it.phrase, "-EXP") && (d.label == "ccomp" || d.label == "xcomp" && !h.in(linkingVerbs) || d.label == "vmod" || d.label == "advcl" && d.has("aux") && d.dep("aux").tag == "TO")
