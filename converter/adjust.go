@@ -124,13 +124,14 @@ func (s *sentence) raiseFromDirection(w *word) {
 	}
 }
 
-// demoteFiller makes "I mean" or "you know," depend on the clause that follows it.
+// demoteFiller makes "I mean", "you know" and a closing "I think" depend on their clause.
 func (s *sentence) demoteFiller(clause *word) {
 	verb := clause.head
 	subject := s.at(verb, -1)
 	isFiller := subject.lower == "i" && verb.lower == "mean" || subject.lower == "you" && verb.lower == "know" && (s.at(verb, 1).tag == "," || verb.head.id == 0)
 	isQuestion := verb.lower == "know" && s.at(verb, 1).isWh()
-	if isFiller && !isQuestion && verb.id < clause.id && !verb.has("aux") && !clause.has("mark") {
+	closes := subject.lower == "i" && verb.tag == "VBP" && s.at(subject, -1).tag == "," && s.neighbour(verb, 1) == nil // it is late, I think
+	if (verb.id < clause.id && isFiller && !isQuestion || closes) && !verb.has("aux") && !clause.has("mark") {
 		clause.promote(verb, "parataxis", fillerRule, func(d *word) bool { return d == subject })
 	}
 }

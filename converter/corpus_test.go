@@ -49,7 +49,7 @@ func TestAccuracyOnGUM(t *testing.T) {
 		las, withPunct float64
 	}{
 		{converter.Options{Scheme: converter.SD}, 89, 0},
-		{converter.Options{Scheme: converter.UD}, 90, 88.5},
+		{converter.Options{Scheme: converter.UD}, 91.5, 91},
 		{converter.Options{Scheme: converter.SD, RulesOnly: true}, 86.89, 0}, // CoreNLP's
 		{converter.Options{Scheme: converter.UD, RulesOnly: true}, 83.54, 78.91},
 	} {
@@ -61,8 +61,8 @@ func TestAccuracyOnGUM(t *testing.T) {
 		words, all := agreement.Evaluate(gold, system, agreement.Options{NoPunct: true}), agreement.Evaluate(gold, system, agreement.Options{})
 		deps := all.Labels["dep"] // the gold has it too, for citations and repairs
 		dep, wrongDep := 100*float64(deps.System)/float64(all.Words()), 100*float64(deps.System-deps.Correct)/float64(all.Words())
-		t.Logf("%s, rules only %v: LAS %.2f, with punctuation %.2f, dep %.2f%% (wrong %.2f%%), UPOS %.2f",
-			c.options.Scheme, c.options.RulesOnly, words.LASFull.F1(), all.LASFull.F1(), dep, wrongDep, all.UPOS.F1())
+		t.Logf("%s, rules only %v: LAS %.2f, with punctuation %.2f, dep %.2f%% (wrong %.2f%%), UPOS %.2f, lemmas %.2f, features %.2f",
+			c.options.Scheme, c.options.RulesOnly, words.LASFull.F1(), all.LASFull.F1(), dep, wrongDep, all.UPOS.F1(), all.Lemmas.F1(), all.Feats.F1())
 		if words.LASFull.F1() < c.las || all.LASFull.F1() < c.withPunct || wrongDep >= 0.7 {
 			t.Errorf("want LAS %v, with punctuation %v, and wrong dep under 0.7%%", c.las, c.withPunct)
 		}

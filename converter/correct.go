@@ -287,7 +287,7 @@ func (ch change) apply(p pass) {
 		w.rule, w.moved, old.moved = r, true, true
 		w.labelKey, old.labelKey = old.labelKey, w.labelKey
 		w.originKey, old.originKey = mix(old.originKey, swapKey), mix(w.originKey, swapKey+1)
-	case p == headPass && !w.dominates(ch.head):
+	case p == headPass && !w.dominates(ch.head) && (!w.isSubject() || ch.head.subject() == nil):
 		for d := range old.deps() {
 			if w.label == "conj" && d.label == "cc" && d.nextWord() == w && !d.dominates(ch.head) { // as in SD
 				d.attach(ch.head, d.label, r)

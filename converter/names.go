@@ -105,7 +105,7 @@ func (j *job) groupModifiers(n *penn.Node) {
 
 func goTogether(a, b, before *word) bool {
 	if a.isName() && b.isName() {
-		return a.in(nameAdjectives) && !b.in(nameAdjectives) || // [New York] Times
+		return a.in(nameAdjectives) && !b.in(nameAdjectives) && (a.lower == "new" || !before.in(nameNouns)) || // [New York] Times
 			a.in(givenNames|nameParticles) && before.in(nameNouns|commonNouns) // [Andy Warhol] Foundation
 	}
 	// [science fiction] film, [19th century] novel

@@ -16,6 +16,7 @@ func (j *job) prepare(n *penn.Node) {
 	if above := category(n.Parent); above == "ROOT" || above != "VP" && above != "PP" && strings.HasPrefix(n.Label, "S") {
 		j.restoreExclamation(n)
 	}
+	j.restoreQuestion(n)
 	if cat := category(n); cat == "SBAR" || cat == "SBARQ" {
 		j.findGap(n)
 	}
@@ -81,7 +82,7 @@ func (j *job) recategorise(n *penn.Node) {
 	case cat == "PP" && first.Label == "VBN" && first != last && n.Parent.First.Next != n:
 		n.Label = "S-PART" // based on this
 		j.wrap("VP", first, last)
-	case cat == "PP" && first.Label == "UH" && first != last && (first.Next == last || first.Next.Label == "," && first.Next.Next == last):
+	case cat == "PP" && first != last && child(n, "UH") != nil && j.wordOf(child(n, "UH")).lower == "like" && child(n, "IN") == nil && child(n, "PP") != first && !last.IsTag():
 		n.Label = category(last) // like, a lot
 	case cat == "ADJP" && first != last && last.Prev.Label == "HYPH" && j.wordOf(last).isNoun() && category(n.Parent) == "NP":
 		n.Label = "NML" // long-term

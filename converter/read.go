@@ -212,6 +212,9 @@ func (j *job) newWord(text, tag string) *penn.Node {
 		j.counts.addUnknown(cmp.Or(tag, "no tag"), 1)
 	}
 	w.phrase = j.newTag(w.tag, w)
+	if tag == "HVS" { // the rules would take "'s" for "is"
+		w.phrase.First.Label, w.lists = "has", j.rules.lists["has"]
+	}
 	if w.cut {
 		w.phrase.Label += "-CUT"
 	}

@@ -2,6 +2,7 @@ package converter
 
 import (
 	"cmp"
+	"strings"
 
 	"rehang/converter/penn"
 )
@@ -148,4 +149,27 @@ func (j *job) openHedge(n *penn.Node) {
 	noun.Append(preposition)
 	noun.Label = "ADVP"
 	of.Unwrap()
+}
+
+// restoreQuestion gives a wh-question the two phrases that it should have, SBARQ and SQ, where it has only one.
+func (j *job) restoreQuestion(n *penn.Node) {
+	cat := category(n)
+	if cat != "S" && cat != "FRAG" && cat != "SBARQ" {
+		return
+	}
+	for c := n.First; c != nil && c.Next != nil; c = c.Next {
+		switch {
+		case !strings.HasPrefix(c.Label, "WH"):
+		case cat != "SBARQ" && c.Next.Label == "SQ":
+			n.Label = "SBARQ" + n.Label[len(cat):]
+			return
+		case cat == "SBARQ" && j.wordOf(c.Next).isVerb() && category(c.Next.Next) == "NP":
+			last := n.Last
+			for isPunctuation(last.Label) {
+				last = last.Prev
+			}
+			j.wrap("SQ", c.Next, last)
+			return
+		}
+	}
 }

@@ -113,7 +113,8 @@ func (s *sentence) isPredicate(d *word) bool {
 			return true
 		}
 		if !after { // here is the key
-			return d.in(placeAdverbs) && be.subject() != nil && be.subject().id > be.id
+			subject := be.subject()
+			return d.in(placeAdverbs) && subject != nil && (subject.id > be.id || subject.id > d.id && (d.lower == "here" || d.lower == "there") && !hasLaterPredicate(be))
 		}
 		next := d.nextWord()
 		return d.in(placeAdverbs) || (d.next == nil || d.lower == "ago" || !d.isAdverb() && next == nobody) && !strings.HasSuffix(d.lower, "ly")
@@ -272,7 +273,7 @@ func (s *sentence) headFreeRelative(wh *word) {
 		return
 	}
 	first := wh.id
-	if next := wh.head; next.id > wh.id && (wh.label == "det" || wh.lower == "how" && next.id == wh.id+1 && !next.isVerb() && !next.has("cop")) {
+	if next := wh.head; next.id > wh.id && (wh.label == "det" || wh.lower == "how" && next.id == wh.id+1 && !next.isVerb() && !next.isNoun()) {
 		if wh = next; wh.label == "amod" {
 			wh = wh.head
 		}
@@ -291,7 +292,8 @@ func (s *sentence) headFreeRelative(wh *word) {
 	label := clause.label
 	switch cop := clause.dep("cop"); {
 	case cop != nil && cop.id < wh.id, label == "root" && clause.subject() == nil && s.at(wh, 1).tag == "TO":
-	case label == "conj" && clause.head.isWh() && clause.head.has("rcmod"): // who we are and where we go
+	case label == "conj" && (clause.head.isWh() && clause.head.has("rcmod") || wh.lower == "what" && clause.head.isNoun() && !clause.head.isClause()): // who we are and where we go
+	case label == "root" && category(clause.phrase) == "SBAR" && clause.rightmost().lower != "?" && wh.lower != "when": // a heading
 	case label == "csubj" || label == "csubjpass":
 		label = "n" + label[1:]
 	case label == "prepc":

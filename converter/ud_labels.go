@@ -33,7 +33,7 @@ func (s *sentence) udLabel(w *word) string {
 			return "acl"
 		}
 	case "rcmod":
-		return choose(w.head.isVerb() || w.head.isAdverb(), "advcl:relcl", "acl:relcl")
+		return choose(w.head.isVerb() || w.head.isAdverb() || w.head.isAdjective() && w.head.leftmost().lower == "how" && w.in(beForms), "advcl:relcl", "acl:relcl")
 	case "tmod", "npadvmod":
 		return choose(modifiesNominal(w), "nmod:unmarked", "obl:unmarked")
 	case "mark":

@@ -42,7 +42,7 @@ func (s *sentence) nameStart(last *word) *word {
 			before = before.head
 		}
 		part := before.label == "nn" && before.rule.ud == "" && (before.isName() || before.tag == "FW") && last.dominates(before)
-		if !part || before.in(titles|nameNouns) || first.in(givenNames) && !before.in(givenNames) && len(before.form) > 2 && first != last {
+		if !part || before.in(titles|nameNouns) && !before.in(givenNames) || first.in(givenNames) && !before.in(givenNames) && len(before.form) > 2 && first != last {
 			return first
 		}
 		first = before
