@@ -17,7 +17,11 @@ func (s *Sentence) AppendTo(buf []byte) []byte {
 		buf = append(append(buf, comment...), '\n')
 	}
 	for id, w := range s.Rows() {
-		for _, column := range layout.orStandard().order {
+		if layout == nil {
+			buf = w.appendStandard(id.appendTo(buf))
+			continue
+		}
+		for _, column := range layout.order {
 			switch text := w.text(column); {
 			case text != nil && *text != "":
 				buf = append(buf, *text...)
@@ -33,6 +37,24 @@ func (s *Sentence) AppendTo(buf []byte) []byte {
 		buf[len(buf)-1] = '\n'
 	}
 	return append(buf, '\n')
+}
+
+// appendStandard appends the rest of a row after its ID. It is the quick way for the usual columns.
+func (w *Word) appendStandard(buf []byte) []byte {
+	buf = appendCell(appendCell(appendCell(appendCell(appendCell(buf, w.Form), w.Lemma), w.UPOS), w.XPOS), w.Feats)
+	if w.Head == NoHead {
+		buf = appendCell(buf, "")
+	} else {
+		buf = strconv.AppendInt(append(buf, '\t'), int64(w.Head), 10)
+	}
+	return append(appendCell(appendCell(appendCell(buf, w.Deprel), w.Deps), w.Misc), '\n')
+}
+
+func appendCell(buf []byte, text string) []byte {
+	if text == "" {
+		return append(buf, '\t', '_')
+	}
+	return append(append(buf, '\t'), text...)
 }
 
 // redeclare returns comment, unless it declares columns other than layout.
@@ -69,6 +91,15 @@ func (w *Writer) Write(s *Sentence) error {
 		w.layout = layout
 	}
 	_, err := w.out.Write(s.AppendTo(buf))
+	return err
+}
+
+// WriteText is Write for the text of a sentence whose Columns are nil.
+func (w *Writer) WriteText(text string) error {
+	if w.layout != nil {
+		text, w.layout = declaration(nil)+"\n"+text, nil
+	}
+	_, err := w.out.WriteString(text)
 	return err
 }
 

@@ -121,6 +121,7 @@ func (r *rewriting) apply(s *conllu.Sentence, accept func(grew.Change) bool) (gr
 }
 
 func (r *rewriting) files(cmd *cobra.Command) error {
+	r.pass.AtOnce = !r.oneByOne
 	r.pass.Change = func(at treebank.Place, s *conllu.Sentence) (func() (bool, error), error) {
 		if !r.oneByOne {
 			outcome, err := r.apply(s, nil)

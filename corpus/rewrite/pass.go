@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 
 	"rehang/conllu"
+	"rehang/corpus/internal/graph"
 	"rehang/internal/files"
 	"rehang/treebank"
 )
@@ -16,55 +18,75 @@ type Pass struct {
 	// Change alters a sentence in place, on all cores. What must be done in corpus
 	// order it returns as a function, which reports whether that altered it further.
 	Change func(treebank.Place, *conllu.Sentence) (then func() (changed bool, err error), err error)
+	// AtOnce promises that those functions do not use the sentence, which then need not wait for them.
+	AtOnce bool
 	// Progress, if set, is given the number of each sentence.
 	Progress func(sentences int)
 
 	Total, Changed int // sentences so far
 }
 
-// run calls use, in order, with each sentence as the change leaves it. Its
-// earlier state is there only if it is asked for, and differs.
-func (p *Pass) run(ctx context.Context, src treebank.Source, keepBefore bool, use func(at treebank.Place, before, after *conllu.Sentence) error) error {
-	return src.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
-		var before *conllu.Sentence
-		if keepBefore {
-			before = s.Clone()
+// change calls use, in its turn, with a sentence as the change leaves it, and whether that differs.
+func (p *Pass) change(at treebank.Place, s *conllu.Sentence, use func(after *conllu.Sentence, changed bool) error) (func() error, error) {
+	after := s.Clone()
+	then, err := p.Change(at, after)
+	return p.inTurn(then, !Same(s, after), func(changed bool) error { return use(after, changed) }), err
+}
+
+// inTurn returns what is left to do for a sentence, in corpus order.
+func (p *Pass) inTurn(then func() (bool, error), changed bool, use func(changed bool) error) func() error {
+	return func() error {
+		further, err := then()
+		if err != nil {
+			return err
 		}
-		after := s.Clone()
-		then, err := p.Change(at, after)
-		changed := !Same(s, after)
-		return func() error {
-			further, err := then()
-			if err != nil {
-				return err
-			}
-			p.Total++
-			if p.Progress != nil {
-				p.Progress(p.Total)
-			}
-			if !changed && !further {
-				return use(at, nil, after)
-			}
+		p.Total++
+		if p.Progress != nil {
+			p.Progress(p.Total)
+		}
+		if changed || further {
 			p.Changed++
-			return use(at, before, after)
-		}, err
-	})
+		}
+		return use(changed || further)
+	}
 }
 
 // Preview calls show with each sentence that would change.
 func (p *Pass) Preview(ctx context.Context, src treebank.Source, show func(at treebank.Place, before, after *conllu.Sentence) error) error {
-	return p.run(ctx, src, true, func(at treebank.Place, before, after *conllu.Sentence) error {
-		if before == nil {
-			return nil
-		}
-		return show(at, before, after)
+	return src.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
+		before := s.Clone()
+		return p.change(at, s, func(after *conllu.Sentence, changed bool) error {
+			if !changed {
+				return nil
+			}
+			return show(at, before, after)
+		})
 	})
 }
+
+// A scratch is the memory in which one core changes a sentence and writes it out.
+type scratch struct {
+	conllu.Sentence
+	text []byte
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Write writes every sentence, changed or not.
 func (p *Pass) Write(ctx context.Context, src treebank.Source, w io.Writer) error {
 	out := conllu.NewWriter(w)
-	err := p.run(ctx, src, false, func(_ treebank.Place, _, after *conllu.Sentence) error { return out.Write(after) })
+	err := src.Walk(ctx, func(at treebank.Place, s *conllu.Sentence) (func() error, error) {
+		if !p.AtOnce || s.Columns != nil {
+			return p.change(at, s, func(after *conllu.Sentence, _ bool) error { return out.Write(after) })
+		}
+		after := scratches.Get().(*scratch)
+		defer scratches.Put(after)
+		graph.Copy(&after.Sentence, s)
+		then, err := p.Change(at, &after.Sentence)
+		after.text = after.AppendTo(after.text[:0])
+		text := string(after.text)
+		return p.inTurn(then, !Same(s, &after.Sentence), func(bool) error { return out.WriteText(text) }), err
+	})
 	return cmp.Or(err, out.Flush())
 }
 

@@ -213,9 +213,7 @@ func (g *Graph) hasTwin(e int) bool {
 func (g *Graph) lasts(c *change, recent []change) bool {
 	switch c.kind {
 	case nodeChanged:
-		a, b := &c.word, g.Word(c.index)
-		return a.Form != b.Form || a.Lemma != b.Lemma || a.UPOS != b.UPOS || a.XPOS != b.XPOS || a.Feats != b.Feats || a.Misc != b.Misc ||
-			c.node != g.nodes[c.index]
+		return !sameColumns(&c.word, g.Word(c.index)) || c.node != g.nodes[c.index]
 	case nodeMoved:
 		return c.node.place != g.nodes[c.index].place
 	case edgeChanged: // an edge that is deleted and added again is the same
@@ -226,6 +224,11 @@ func (g *Graph) lasts(c *change, recent []change) bool {
 		return false
 	}
 	return true
+}
+
+// sameColumns compares all that a node's features come from.
+func sameColumns(a, b *conllu.Word) bool {
+	return a.Form == b.Form && a.Lemma == b.Lemma && a.UPOS == b.UPOS && a.XPOS == b.XPOS && a.Feats == b.Feats && a.Misc == b.Misc
 }
 
 // AnyTouched reports whether test holds for a node that has changed since a mark,

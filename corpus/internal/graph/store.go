@@ -39,7 +39,6 @@ func (g *Graph) Store(to *Stored) error {
 		return fmt.Errorf("%s would %s", g.Describe(f.node), f.what)
 	}
 	Copy(&to.Sentence, g.s)
-	to.TakeCaveats() // of another sentence
 	to.Guessed, to.ids = to.Guessed[:0], resize(to.ids, len(g.nodes))
 	for n := range len(g.s.Words) + 1 {
 		to.ids[n].Word = n
@@ -67,6 +66,7 @@ func Copy(dst, src *conllu.Sentence) {
 	dst.Comments, dst.Words = append(dst.Comments[:0], src.Comments...), append(dst.Words[:0], src.Words...)
 	dst.Tokens, dst.Empty = append(dst.Tokens[:0], src.Tokens...), append(dst.Empty[:0], src.Empty...)
 	dst.Columns, dst.Line = src.Columns, src.Line
+	dst.TakeCaveats() // of another sentence
 }
 
 // A fault is what keeps a node from being a row of a sentence.
@@ -262,6 +262,11 @@ func (g *Graph) storeNodes(to *Stored) error {
 // attributes that they look after stands, unless a rule has set those too, or has
 // moved the word: to the edits that is a new word, so it brings its own.
 func (g *Graph) storeColumns(to *Stored, n int, moved bool) error {
+	if !moved && n <= len(g.s.Words) && g.nodes[n].wordform == "" {
+		if was := g.s.Word(n); sameColumns(was, g.Word(n)) && sameColumns(was, to.Node(to.ids[n])) && was.Extra == nil {
+			return nil
+		}
+	}
 	id, w := conllu.RowID{NodeID: to.ids[n]}, *g.Word(n)
 	row, loaded := to.Row(id), ""
 	if n < g.loadedNodes {
