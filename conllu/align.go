@@ -37,6 +37,19 @@ func align(old, now []Word) []hunk {
 	return a.hunks
 }
 
+// Counterparts gives, by ID, the ID in other of each word of s that has a single
+// counterpart there, and 0 for one that was split, joined or deleted.
+func (s *Sentence) Counterparts(other *Sentence) []int {
+	ids, old, now := make([]int, len(s.Words)+1), 0, 0
+	for _, h := range append(align(s.Words, other.Words), hunk{old: span{len(s.Words), len(s.Words)}}) {
+		for ; old < h.old.start; old, now = old+1, now+1 {
+			ids[old+1] = now + 1
+		}
+		old, now = h.old.end, h.now.end
+	}
+	return ids
+}
+
 func bareForms(words []Word) []string {
 	forms := make([]string, len(words))
 	for i := range words {

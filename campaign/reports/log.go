@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"rehang/campaign"
@@ -202,28 +203,45 @@ func Change(d conllu.Conflict) string {
 	return fmt.Sprintf("%s %s → %s", place, value(d.Ours), value(d.Theirs))
 }
 
-func wordDifferences(before, after *conllu.Sentence) []string {
-	if !before.SameWords(after) {
-		return []string{fmt.Sprintf("words: %d → %d: %s", len(before.Words), len(after.Words), after.Spell())}
-	}
-	var lines []string
-	show := func(w *conllu.Word, c conllu.Column) string {
-		if value := w.Get(c); value != "" {
-			return value
+func wordDifferences(before, after *conllu.Sentence) (lines []string) {
+	ids := before.Counterparts(after)
+	paired := len(before.Words) == len(after.Words) && !slices.Contains(ids[1:], 0)
+	old, now := 0, 0 // the last pair of words
+	recut := func(oldEnd, nowEnd int) {
+		if oldEnd > old || nowEnd > now {
+			lines = append(lines, fmt.Sprintf("words at %d: %s → %s", now+1, forms(before.Words[old:oldEnd]), forms(after.Words[now:nowEnd])))
 		}
-		return "_"
 	}
-	for i := range after.Words {
-		was, is := &before.Words[i], &after.Words[i]
-		line := ""
-		for c := conllu.Lemma; c <= conllu.Misc; c++ {
-			if was.Get(c) != is.Get(c) && (c != conllu.Deps || line == "") {
-				line += fmt.Sprintf(", %v %s → %s", c, show(was, c), show(is, c))
+	for i, id := range ids {
+		if id == 0 {
+			continue
+		}
+		recut(i-1, id-1)
+		old, now = i, id
+		was, line := *before.Word(i), ""
+		if !paired { // numbers change with the words
+			was.Deps = after.Word(id).Deps
+			if was.Head > 0 {
+				was.Head = cmp.Or(ids[was.Head], after.Word(id).Head)
+			}
+		}
+		for c := conllu.Form; c <= conllu.Misc; c++ {
+			if from, to := was.Get(c), after.Word(id).Get(c); from != to && (c != conllu.Deps || line == "") {
+				line += fmt.Sprintf(", %v %s → %s", c, cmp.Or(from, "_"), cmp.Or(to, "_"))
 			}
 		}
 		if line != "" {
-			lines = append(lines, fmt.Sprintf("%d %s:%s", i+1, is.Form, line[1:]))
+			lines = append(lines, fmt.Sprintf("%d %s:%s", id, after.Word(id).Form, line[1:]))
 		}
 	}
+	recut(len(before.Words), len(after.Words))
 	return lines
+}
+
+func forms(words []conllu.Word) string {
+	quoted := make([]string, len(words))
+	for i := range words {
+		quoted[i] = "[" + words[i].Form + "]"
+	}
+	return cmp.Or(strings.Join(quoted, " "), "_")
 }
