@@ -127,6 +127,9 @@ func (w *rewriting) start(r *Rules, s *conllu.Sentence, mode mode, accept func(C
 }
 
 func (r *rule) blame(err error) error {
+	if r.name == unnamed {
+		return fmt.Errorf("the rule at %s:%d: %w", r.file, r.line, err)
+	}
 	return fmt.Errorf("rule %s (%s:%d): %w", r.name, r.file, r.line, err)
 }
 

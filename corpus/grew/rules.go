@@ -57,6 +57,9 @@ type rule struct {
 	commands   []command
 }
 
+// unnamed stands for the name of a rule that has none.
+const unnamed = "rule"
+
 // guessPrefix begins the name of a rule whose arcs a person should review.
 const guessPrefix = "guess_"
 
@@ -116,7 +119,7 @@ func (g *grammar) declarations(s *scan.Scanner, prefix string) (rules []*strateg
 		case "features", "labels", "lexicon", "module":
 			s.Unsupported(pos, "old "+keyword+" declaration")
 		case "pattern", "with", "without", "global": // a rule with no name, as ArboratorGrew has them
-			r := g.rule(s, scan.Name{Text: "rule", Pos: pos})
+			r := g.rule(s, scan.Name{Text: unnamed, Pos: pos})
 			r.rule.Resolve(g.ownLexicons(s, map[string]*query.Lexicon{}))
 			rules = append(rules, r)
 		case "include", "import":

@@ -248,6 +248,48 @@ func (r *recutting) storeEmptyNodes() error {
 	return nil
 }
 
+// restoreArcs gives back the arcs to and from the rows that have moved, which the
+// edits took for deleted. Changes to those arcs then follow as for any other row.
+func (r *recutting) restoreArcs() error {
+	hasMoved := func(n int) bool {
+		return n >= 0 && (n <= len(r.s.Words) || r.enhanced) && r.moved[n] && r.Place(n) != Deleted
+	}
+	idOf := func(n int) (_ conllu.NodeID, ok bool) {
+		if n > len(r.s.Words) && !r.enhanced { // an empty node that is not in the graph
+			return r.to.Empty[n-len(r.s.Words)-1].ID, true
+		}
+		return r.to.ids[n], r.Place(n) != Deleted
+	}
+	if len(r.moved) == 0 || !r.s.HasEnhanced() {
+		return nil
+	}
+	for old, w := range r.s.Nodes() {
+		n, arcs := r.nodeOf(old), r.s.ArcsTo(old)
+		id, ok := idOf(n)
+		if !ok || !hasMoved(n) && !slices.ContainsFunc(arcs, func(a conllu.Arc) bool { return hasMoved(r.nodeOf(a.Head)) }) {
+			continue
+		}
+		var items []string
+		for _, arc := range arcs {
+			if head := r.nodeOf(arc.Head); head >= 0 {
+				if arc.Head, ok = idOf(head); ok {
+					items = append(items, arc.String())
+				}
+			}
+		}
+		if items == nil {
+			continue
+		}
+		if id.Empty == 0 && w.Head != conllu.NoHead && (w.Head == 0 || r.to.WordOf(w.Head) > 0) {
+			r.to.Word(id.Word).Head, r.to.Word(id.Word).Deprel = r.to.WordOf(w.Head), w.Deprel
+		}
+		if err := r.to.Set(conllu.RowID{NodeID: id}, conllu.Deps, strings.Join(items, "|")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // storeTokens makes and unmakes the multiword tokens where rules have set a
 // textform: a word whose textform is "_" is in one token with the word before it.
 func (g *Graph) storeTokens(to *Stored, words []int) error {

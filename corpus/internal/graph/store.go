@@ -203,7 +203,7 @@ func (g *Graph) storeEnhanced(to *Stored) error {
 	}
 	slices.Sort(changed)
 	for _, n := range slices.Compact(changed) {
-		if n == 0 || g.nodes[n].place == Deleted {
+		if n == 0 || g.nodes[n].place == Deleted || g.isOrphan(n) {
 			continue
 		}
 		var old []conllu.Arc
@@ -224,6 +224,17 @@ func (g *Graph) storeEnhanced(to *Stored) error {
 		}
 	}
 	return nil
+}
+
+// isOrphan reports whether a node's last enhanced edge went with a deleted node. It
+// then keeps the arcs that the edits gave it.
+func (g *Graph) isOrphan(n int) bool {
+	for e := g.FirstIn(n); e > 0; e = g.NextIn(e) {
+		if IsEnhanced(g.edges[e].Label) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(g.edges, func(e Edge) bool { return e.Dep == n && IsEnhanced(e.Label) && g.Place(e.Head) == Deleted })
 }
 
 // storeNodes makes the rows those of the nodes.
@@ -248,6 +259,9 @@ func (g *Graph) storeNodes(to *Stored) error {
 		to.ids[n].Word = i + 1
 	}
 	if err := r.storeEmptyNodes(); err != nil {
+		return err
+	}
+	if err := r.restoreArcs(); err != nil {
 		return err
 	}
 	for _, n := range g.order[1:] {
