@@ -225,6 +225,7 @@ func (t *nodeTest) holds(g *graph.Graph, n int) bool {
 	if value == "" && t.otherwise != nil {
 		return t.otherwise.holds(g, n)
 	}
+	g.Effort += t.values.cost(value)
 	return t.accepts(value)
 }
 
@@ -388,7 +389,11 @@ func (c *compiler) testConstraint(cl testClause) {
 	}
 	c.noteEnhanced(cl.term.Feature.Text, cl.test)
 	value := c.value(cl.term)
-	c.add(2, value.needs, func(m *Matcher) bool { return cl.test.accepts(value.get(m)) })
+	c.add(2, value.needs, func(m *Matcher) bool {
+		text := value.get(m)
+		m.Graph.Effort += cl.test.values.cost(text)
+		return m.Graph.Effort <= m.limit && cl.test.accepts(text)
+	})
 }
 
 func (c *compiler) comparisonConstraint(cl comparisonClause) {

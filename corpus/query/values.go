@@ -15,6 +15,12 @@ type valueSet struct {
 	literals []string
 	folded   []string // values in any case
 	regexps  []*expression
+	size     int // of the regexps, in bytes
+}
+
+// cost is the effort of testing a value. It is 0 unless the value or the set is very long.
+func (v *valueSet) cost(value string) int {
+	return len(v.literals)/16 + max(0, v.size*len(value)/32-16)
 }
 
 func (v *valueSet) has(value string) bool {
@@ -93,6 +99,9 @@ func (p *parser) values(bare func() string) valueSet {
 			set.literals = append(set.literals, spellings(bare())...)
 		}
 		if end := p.Pos; !p.Eat("|") {
+			for _, re := range set.regexps {
+				set.size += len(re.String())
+			}
 			p.Pos = end
 			return set
 		}

@@ -1,5 +1,11 @@
 package graph
 
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
 // Shapes are Grew's tests of a whole graph, by their names after "is_". Under the
 // anchor, several roots are still one tree.
 var Shapes = map[string]func(*Graph) bool{
@@ -58,13 +64,17 @@ func (g *Graph) isProjective() bool {
 			}
 		}
 	}
-	g.Effort += len(spans)
-	for i, a := range spans {
-		for _, b := range spans[:i] {
-			if a.Crosses(b) {
-				return false
-			}
+	g.Effort += len(spans) * bits.Len(uint(len(spans))) / 4
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Or(a.From-b.From, b.To-a.To) })
+	open := spans[:0] // those around the one in hand, the innermost last
+	for _, span := range spans {
+		for len(open) > 0 && open[len(open)-1].To <= span.From {
+			open = open[:len(open)-1]
 		}
+		if len(open) > 0 && open[len(open)-1].Crosses(span) {
+			return false
+		}
+		open = append(open, span)
 	}
 	return true
 }
