@@ -35,7 +35,7 @@ func TestLexiconCorrectsAllOrChosenUsesWithOneUndo(t *testing.T) {
 		screen.Sees("doubtful entries", "koirat also has the lemma koiro (3)")
 		screen.Type("j1")
 		screen.Sees("Corrected koirat: lemma koiro → koira, in 3 sentences", "There are none")
-		w.prints("lexicon "+file, "^koirat\tkoira\tNOUN\tCase=Nom\t6\n")
+		w.prints("lexicon "+file, "^koirat\tkoira\tNOUN\tCase=Nom\t6\t\n")
 		screen.Type("u")
 		screen.Sees("Took back")
 		w.prints("lexicon --conflicts "+file, "^koirat\tkoira\tNOUN\tCase=Nom\t3\t.*\nkoirat\tkoiro\tNOUN\tCase=Nom\t3\t.*\n$")
@@ -74,7 +74,7 @@ func TestABlindAnnotatorCorrectsOnlyTheirOwnWork(t *testing.T) {
 	screen.Sees("doubtful entries")
 	screen.Type("j1")
 	screen.Sees("in 3 sentences")
-	w.prints("lexicon --as ann", "^koirat\tkoira\tNOUN\tCase=Nom\t6\n")
+	w.prints("lexicon --as ann", "^koirat\tkoira\tNOUN\tCase=Nom\t6\t\n")
 	w.prints("export bob", "koiro")
 	w.prints("export auto", "koiro")
 	if log := w.run("log --as bob"); strings.Contains(log, "koira") {
