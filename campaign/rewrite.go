@@ -24,9 +24,10 @@ type Rewrite struct {
 	Author string
 	// Apply changes a tree in place, and returns the words whose arcs it had to
 	// guess. It must be safe for concurrent use, and leave a tree a tree.
-	Apply  func(*conllu.Sentence) (guessed []int, err error)
-	Scheme string               // the scheme that the trees are in afterwards, if that changes
-	Only   map[treebank.ID]bool // if not nil, the sentences to change
+	Apply   func(*conllu.Sentence) (guessed []int, err error)
+	Scheme  string                 // the scheme that the trees are in afterwards, if that changes
+	Only    map[treebank.ID]bool   // if not nil, the sentences to change
+	SentIDs map[treebank.ID]string // new ones, for some sentences
 	// Opinion says that the change is its author's judgement of some words, and no rule. Where
 	// they are blind it is made in their own layer alone, as it would be in the editor.
 	Opinion bool
@@ -118,6 +119,9 @@ func (rw Rewrite) covered(corpus store.Sentences) store.Sentences {
 // apply returns what the rewrite makes of a tree, or nil if that is the same.
 func (rw Rewrite) apply(r *store.Record, tree *conllu.Sentence) (after *conllu.Sentence, guessed []int, err error) {
 	after = tree.Clone()
+	if id, ok := rw.SentIDs[r.ID]; ok {
+		rewrite.SetID(after, id)
+	}
 	if guessed, err = rw.Apply(after); err == nil && rewrite.Same(tree, after) {
 		return nil, guessed, nil
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"rehang/conllu"
 	"rehang/converter/penn"
 	"rehang/internal/files"
@@ -79,17 +81,22 @@ func (p *Prefixes) For(path string) string {
 			return '_'
 		}
 		return r
-	}, files.Stem(path))
+	}, norm.NFC.String(files.Stem(path)))
 	if path == "-" {
 		name = "stdin"
-	}
-	if p.given == nil {
-		p.given = map[string]bool{}
 	}
 	prefix := name + "-"
 	for n := 2; p.given[prefix]; n++ {
 		prefix = name + "." + strconv.Itoa(n) + "-"
 	}
-	p.given[prefix] = true
+	p.Reserve(prefix)
 	return prefix
+}
+
+// Reserve keeps a prefix from being given.
+func (p *Prefixes) Reserve(prefix string) {
+	if p.given == nil {
+		p.given = map[string]bool{}
+	}
+	p.given[prefix] = true
 }

@@ -64,7 +64,7 @@ type Result struct {
 	OnFiles   []string // warnings about whole files
 	Model     string   // the model that parsed plain text, if any
 
-	Treeless  []Warning
+	Treeless  []Warning // added or changed, and with no tree
 	Flawed    []Warning // kept, though not valid
 	Notices   []Warning // done, though it may not be what was meant
 	Unmatched []Warning // left out, as they need Add
@@ -176,6 +176,7 @@ func (im *importer) plan(ctx context.Context, in *campaign.Intake, all []*file) 
 	if err := im.pairMoved(ctx); err != nil {
 		return err
 	}
+	im.nameNew()
 	for _, f := range im.files {
 		if err := im.date(ctx, f); err != nil {
 			return err
@@ -494,6 +495,9 @@ func (r *Result) count(s *sentence, p *pair) {
 	out := s.outcome
 	if out.Notice != "" {
 		r.Notices = append(r.Notices, s.warning(out.Notice))
+	}
+	if s.treeless && out.Changed {
+		r.Treeless = append(r.Treeless, Warning{s.file.name, s.line, "no word has a head"})
 	}
 	if out.Replaced {
 		r.Replaced++

@@ -303,23 +303,3 @@ func (x *index) pairsOf(f *file) (pairs []*pair) {
 func (x *index) whole(p *pair) bool {
 	return len(p.live) > 0 && !slices.ContainsFunc(p.live, func(s store.Packed) bool { return !x.madeOf(s.ID, p.known) })
 }
-
-// keepIDs renames sentences whose ids were made from their place in the file, so
-// that the known ones keep theirs and no new one takes one of those.
-func keepIDs(sentences []*sentence, partner []int, known store.Sentences) {
-	ids, taken := make([]string, len(known)), map[string]bool{}
-	for j, s := range known.All() {
-		ids[j], taken[s.SentID] = s.SentID, true
-	}
-	for i, j := range partner {
-		s := sentences[i]
-		id := s.ID
-		for j < 0 && taken[id] {
-			id += "+"
-		}
-		if j >= 0 {
-			id = ids[j]
-		}
-		s.ID, s.renamed = id, id != s.ID
-	}
-}

@@ -32,6 +32,7 @@ import (
 type file struct {
 	store.File // Path is relative to the project, and empty for standard input
 	name       string
+	given      string // its path, as that was typed
 	format     files.Format
 	cut        store.Cut
 	sentences  []*sentence
@@ -46,14 +47,15 @@ type file struct {
 // A sentence is one of a file. Only what it is paired and placed by stays in memory.
 type sentence struct {
 	match.Key
-	file    *file
-	line    int
-	words   int
-	doc     string
-	columns string
-	text    extent // followed, if it was converted, by its Penn tree and each word's rule, a line each
-	isTree  bool
-	renamed bool // its ID is not the one in its text
+	file     *file
+	line     int
+	words    int
+	doc      string
+	columns  string
+	text     extent // followed, if it was converted, by its Penn tree and each word's rule, a line each
+	isTree   bool
+	treeless bool // no word has a head, in the file or else in the project
+	renamed  bool // its ID is not the one in its text
 
 	offline *offline    // if it went out to be worked on
 	user    string      // whose tree it says it is
@@ -176,7 +178,7 @@ func (r *reader) readAll(ctx context.Context, paths []string) ([]*file, error) {
 }
 
 func (r *reader) newFile(path string) *file {
-	f := &file{name: files.Name(path), format: cmp.Or(r.opts.From, files.FormatOf(path), files.CoNLLU), texts: r.texts}
+	f := &file{name: files.Name(path), given: path, format: cmp.Or(r.opts.From, files.FormatOf(path), files.CoNLLU), texts: r.texts}
 	if path != files.Stdin {
 		f.Path = r.p.Relative(path)
 	}
@@ -253,7 +255,6 @@ type fileReader struct {
 type summary struct {
 	sentences []*sentence
 	flaws     []Warning // one for each sentence, with no message if it has none
-	treeless  []Warning
 	text      []byte
 	inventory conllu.Inventory
 	refused   conllu.Problems
@@ -277,9 +278,7 @@ func (r *fileReader) summarise(trees part) (*summary, error) {
 		if layout := tree.Layout(); layout != nil {
 			s.columns = layout.String()
 		}
-		if !tree.HasHeads() {
-			sum.treeless = append(sum.treeless, Warning{r.file.name, tree.Line, "no word has a head"})
-		}
+		s.treeless = !tree.HasHeads()
 		line, flaw := firstFlaw(tree, treeErr)
 		if user, ok := tree.Meta(userKey); ok {
 			s.user = strings.Clone(user)
@@ -320,7 +319,6 @@ func (r *fileReader) keep(sum *summary) error {
 		r.add(s, sum.flaws[i])
 	}
 	r.file.inventory.Include(&sum.inventory)
-	r.result.Treeless = append(r.result.Treeless, sum.treeless...)
 	r.sentences += len(sum.sentences)
 	if r.opts.Progress != nil {
 		r.opts.Progress(r.sentences)

@@ -95,6 +95,7 @@ func (im *importer) update(r *store.Record, first *sentence) (changed bool, _ er
 		if err != nil {
 			return false, err
 		}
+		s.treeless = s.treeless && (!did || !r.TreeOf(layers.Latest(r)).HasHeads())
 		changed = changed || did
 	}
 	return changed, nil

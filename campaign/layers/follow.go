@@ -170,10 +170,12 @@ func (in Importer) spread(r *store.Record, inc Incoming) bool {
 	if len(r.Gold) > 0 && in.spoilsGold(r, inc, merged[r.Gold[0]]) {
 		return false
 	}
+	if auto := merged[r.Layer(Auto).Latest]; auto != nil {
+		r.SentID = auto.ID()
+	}
 	_, _ = in.Rules.Carry(r, in.Author, "merged with "+inc.Revision.Source, func(rev *store.Revision) (*conllu.Sentence, error) {
 		return merged[rev.Seq], nil // and so carry cannot fail
 	})
-	r.SentID = inc.Tree.ID()
 	return true
 }
 

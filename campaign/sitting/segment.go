@@ -17,6 +17,10 @@ import (
 
 // Split implements the editor's Corpus.
 func (s *Sitting) Split(id treebank.ID, before int) (treebank.ID, error) {
+	taken, err := s.p.SentIDs()
+	if err != nil {
+		return 0, err
+	}
 	return s.resegment(func(tx *store.Tx) (*resegmenting, error) {
 		r, err := s.record(tx, id)
 		if err != nil {
@@ -27,7 +31,16 @@ func (s *Sitting) Split(id treebank.ID, before int) (treebank.ID, error) {
 			name: "split " + layers.NameOf(&r.Sentence), old: []*store.Record{r}, parts: 2,
 			cut: func(trees []*conllu.Sentence) ([]*conllu.Sentence, error) {
 				first, second, err := conllu.SplitLike(trees[0], model, before-1)
-				return []*conllu.Sentence{first, second}, err
+				if err != nil {
+					return nil, err
+				}
+				parts := []*conllu.Sentence{first, second}
+				for _, part := range parts {
+					for part.ID() != "" && taken[part.ID()] {
+						part.SetMeta("sent_id", part.ID()+"+")
+					}
+				}
+				return parts, nil
 			},
 			place: func(_, word int) (int, int) {
 				if word < before {

@@ -35,7 +35,7 @@ so do the trees and features of a treebank whose labels are of another scheme.
   root         the label of the root
   goeswith     the lemma, tag and features of the parts of a split word
   punctuation  marks that cross an arc or have dependents
-  ids          missing, repeated and malformed sent_ids (in files only)
+  ids          missing, repeated and malformed sent_ids
 
 Files are written to standard output. In a project the changes are shown first,
 and then made in all layers as one step.`,
@@ -62,10 +62,16 @@ and then made in all layers as one step.`,
 			if repair, err = survey(cmd, repair, "the project", &b.src); err != nil {
 				return err
 			}
-			return b.changeProject(cmd, campaign.Rewrite{Name: "repair", Apply: func(s *conllu.Sentence) ([]int, error) {
+			rw := campaign.Rewrite{Name: "repair", Apply: func(s *conllu.Sentence) ([]int, error) {
 				repair.Apply(s)
 				return nil, nil
-			}}, func() error { return nil })
+			}}
+			if slices.Contains(repair.Kinds, rewrite.IDs) {
+				if rw.SentIDs, err = b.src.project.MendedIDs(); err != nil {
+					return err
+				}
+			}
+			return b.changeProject(cmd, rw, func() error { return nil })
 		},
 	}
 	cmd.Flags().StringSliceVar(&only, "only", nil, "mend only these `KINDS`, separated by commas")

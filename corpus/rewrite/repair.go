@@ -2,8 +2,6 @@ package rewrite
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -302,52 +300,6 @@ func mendText(s *conllu.Sentence) {
 			s.Comments[i] = strings.TrimRightFunc(comment, unicode.IsSpace)
 		}
 	}
-}
-
-// A Namer gives each sentence of a corpus, in order, a sent_id of its own. The
-// zero value is ready to use.
-type Namer struct {
-	taken    map[string]bool
-	repeats  map[string]int // the last number put after each stem
-	lastSeen string         // the last id that a sentence came with
-}
-
-// Name mends the sent_id of the next sentence, and reports whether it had to.
-// Spaces become underscores, and a repeated id gets "-2", "-3" and so on.
-// A missing id repeats the one before it, or at first is the file's name and a number.
-func (n *Namer) Name(file string, s *conllu.Sentence) bool {
-	if n.taken == nil {
-		n.taken, n.repeats = map[string]bool{}, map[string]int{}
-	}
-	given := s.ID()
-	stem := strings.Join(strings.Fields(given), "_")
-	switch {
-	case stem != "":
-		stem = strings.Clone(stem)
-		n.lastSeen = stem
-	case n.lastSeen != "":
-		stem = n.lastSeen
-	default:
-		stem, _, _ = strings.Cut(strings.Join(strings.Fields(filepath.Base(file)), "_"), ".")
-		if !n.taken[stem] {
-			n.taken[stem], n.repeats[stem] = true, -1
-		}
-	}
-	id := stem
-	for n.taken[id] {
-		n.repeats[stem]++
-		id = fmt.Sprintf("%s-%d", stem, n.repeats[stem]+1)
-	}
-	n.taken[id] = true
-	at := slices.IndexFunc(s.Comments, hasKey("sent_id"))
-	if id == given && strings.HasSuffix(s.Comments[at], id) {
-		return false
-	}
-	if text := slices.IndexFunc(s.Comments, hasKey("text")); at < 0 && text >= 0 {
-		s.Comments = slices.Insert(s.Comments, text, "# sent_id")
-	}
-	s.SetMeta("sent_id", id)
-	return true
 }
 
 func hasKey(key string) func(comment string) bool {
