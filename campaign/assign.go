@@ -149,6 +149,13 @@ func (a *assigning) holders(s *store.Sentence) []string {
 	})
 }
 
+// barred returns those who cannot be given a sentence. Whoever has practised on it has
+// seen the gold, and work that was begun in earnest must not turn into practice.
+func (a *assigning) barred(s *store.Sentence) []string {
+	practice := a.Practice || layers.Practises(s, a.From)
+	return slices.DeleteFunc(layers.Annotators(s), func(name string) bool { return !practice && !layers.Practises(s, name) })
+}
+
 // plan decides who gets what.
 func (a *assigning) plan(docs []*document, corpus store.Sentences) {
 	rng := rand.New(rand.NewPCG(a.Seed, uint64(len(docs))))
@@ -202,7 +209,7 @@ func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 	groups := map[string]*document{}
 	var keys []string
 	for i, s := range doc.sentences.All() {
-		key := strings.Join(a.holders(s), "\t") + "\n" + strings.Join(layers.Annotators(s), "\t")
+		key := strings.Join(slices.Concat(a.holders(s), []string{"\n"}, a.barred(s), []string{"\n"}, layers.Annotators(s)), "\t")
 		if groups[key] == nil {
 			groups[key], keys = new(document), append(keys, key)
 		}
@@ -221,9 +228,7 @@ func (a *assigning) give(d *dealer, doc *document, several, scratch bool) {
 		case several:
 			need = a.Ways - len(have)
 		}
-		// Whoever has practised on it has seen the gold.
-		barred := slices.DeleteFunc(layers.Annotators(first), func(name string) bool { return !layers.Practises(first, name) })
-		added := d.deal(group.words, slices.Concat(have, barred), max(need, 0))
+		added := d.deal(group.words, slices.Concat(have, a.barred(first)), max(need, 0))
 		for _, s := range group.sentences.All() {
 			a.note(s, added, len(have), scratch)
 		}

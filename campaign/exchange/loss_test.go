@@ -35,7 +35,7 @@ const campaignLength = 50 // operations
 // work that waits for others, unless someone who saw it replaced it or it was listed
 // as left out. Labels and tags so made break a rule, and may be in the gold only if the
 // lead has vouched for them. At the end everything is finished, decided and written
-// back, and then each value must be both in the gold and in the file.
+// back, and then each value must be both in the gold and in the file. Practice must never be in either.
 func TestNothingIsLost(t *testing.T) {
 	var total struct{ campaigns, strict, written, kept, replaced, listed int }
 	for seed := *firstSeed; seed < *firstSeed+uint64(max(1, *operations/campaignLength)); seed++ {
@@ -74,6 +74,9 @@ type world struct {
 	stranded bool // an import has said that a sentence is not written back
 	strict   bool // it ended with nothing of that kind, and every value in both places
 	undoable bool // the last operation was a step that brought in nobody's work
+
+	practised []string // the values that must have no say
+	backup    *backup
 }
 
 const sourceFile = "source.conllu"
@@ -215,7 +218,7 @@ func (w *world) anySentence() store.ID { live := w.live(); return live[w.rng.Int
 func (w *world) step() {
 	name, undoable := annotators[w.rng.IntN(2)], w.undoable
 	w.undoable = false
-	switch n := w.rng.IntN(114); {
+	switch n := w.rng.IntN(134); {
 	case n < 22:
 		w.annotate(name, w.anySentence(), w.rng.IntN(3), w.rng.IntN(4) > 0)
 	case n < 24:
@@ -250,6 +253,17 @@ func (w *world) step() {
 		w.must(err)
 	case n < 98:
 		w.importGold()
+	case n >= 129:
+		w.shareFile()
+	case n >= 127:
+		w.restore()
+	case n >= 124:
+		w.backUp()
+	case n >= 117:
+		live := w.live()
+		w.learn(live[w.rng.IntN(len(live))].Unpack())
+	case n >= 114:
+		w.assignPractice()
 	case n >= 112:
 		w.requireApproval()
 	case n >= 110:
@@ -568,7 +582,9 @@ var breachPattern = regexp.MustCompile(`(?m)(?:^(?:[^\t\n]*\t){3}|\tdep:)(v\d+v)
 
 func (w *world) check() {
 	w.wantIn("the project or the file", w.held()+w.sourceText())
-	for _, breach := range breachPattern.FindAllStringSubmatch(w.exported("gold"), -1) {
+	gold := w.exported("gold")
+	w.checkPractice(gold)
+	for _, breach := range breachPattern.FindAllStringSubmatch(gold, -1) {
 		if !w.vouched[breach[1]] {
 			w.say("%s", w.dump())
 			w.t.Fatalf("%s breaks a rule, and is gold unseen, after:\n%s", breach[1], strings.Join(w.story, "\n"))
@@ -594,6 +610,9 @@ func (w *world) conclude() {
 			if _, assigned := s.Assignment(name); assigned && s.Layer(name).Latest == 0 || s.Layer(name).Latest != s.Layer(name).Finished {
 				w.annotate(name, s.ID, 0, true)
 			}
+		}
+		if own := s.Layer(learner); own.Latest != own.Finished && !layers.Practises(s, learner) {
+			w.annotate(learner, s.ID, 0, true)
 		}
 	}
 	for _, s := range w.live().All() {

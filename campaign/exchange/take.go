@@ -230,7 +230,7 @@ func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree
 		s.outcome = im.in.Layers.Propose(r, inc)
 	case from.read:
 		s.outcome = im.in.Layers.Follow(r, inc, own)
-	case from.stamped:
+	case from.stamped, s.offline.whose() == inc.Layer && s.offline.moment(im.in.Identity) != 0: // a restore may have taken its revision
 		s.outcome = im.in.Layers.Return(r, inc, im.opts.Force)
 	default:
 		s.outcome = im.in.Layers.Deliver(r, inc, im.opts.Force)

@@ -53,6 +53,7 @@ func joinAll(trees []*conllu.Sentence) (whole *conllu.Sentence, err error) {
 // stand, but what was finished in only some of the old sentences becomes a draft;
 // it returns those layers. The caller gives the parts their order.
 func (in Importer) Recut(old []*store.Record, models []*conllu.Sentence) (parts []*store.Record, unfinished []string, err error) {
+	EndPractice(old)
 	c := &cutting{in: in, old: old, models: models, made: map[string][]store.Seq{}}
 	for range models {
 		part := PartOf(old)
@@ -86,6 +87,27 @@ func (in Importer) Recut(old []*store.Record, models []*conllu.Sentence) (parts 
 		r.Retired = true
 	}
 	return c.parts, unfinished, nil
+}
+
+// EndPractice takes from sentences that are to be joined the practice of anyone who has
+// a say in one of them. Their one layer could not both count and not count.
+func EndPractice(old []*store.Record) {
+	for _, r := range old {
+		for _, a := range slices.Clone(r.Assigned) {
+			i := slices.IndexFunc(old, func(other *store.Record) bool {
+				_, assigned := other.Assignment(a.Name)
+				return (assigned || other.Layer(a.Name).Latest != 0) && !Practises(&other.Sentence, a.Name)
+			})
+			if !a.Practice || i < 0 {
+				continue
+			}
+			if r.Layer(a.Name).Seen { // they may have reviewed it against the gold
+				Expose(&old[i].Sentence, a.Name)
+			}
+			r.Assigned = slices.DeleteFunc(r.Assigned, func(other store.Assignment) bool { return other.Name == a.Name })
+			r.Layers = slices.DeleteFunc(r.Layers, func(l store.Layer) bool { return l.Name == a.Name })
+		}
+	}
 }
 
 // PartOf returns a sentence that is made from others, with no layers yet.

@@ -105,6 +105,7 @@ func (s *Sitting) resegment(plan func(*store.Tx) (*resegmenting, error)) (treeba
 		if slices.ContainsFunc(job.old, func(r *store.Record) bool { return layers.Practises(&r.Sentence, s.viewer.Name) }) {
 			return errors.New("practice sentences cannot be split or joined")
 		}
+		layers.EndPractice(job.old)
 		parts, err := job.newSentences(tx)
 		if err != nil {
 			return err
