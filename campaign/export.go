@@ -25,6 +25,7 @@ type Export struct {
 	Drafts     int // selected, and with unfinished edits that this layer lacks
 	Disputed   int // gold that stands though later work contradicts it
 	Unreviewed int // gold arcs that a change of scheme had to guess
+	Held       int // selected, and with finished work that is not gold until an adjudicator has seen it
 
 	p         *Project
 	layer     string // or whose assignments they are
@@ -56,6 +57,9 @@ func (p *Project) Export(ctx context.Context, layer string, sel Selection) (*Exp
 	return p.export(ctx, layer, sel, pick, func(e *Export, s *store.Sentence) bool {
 		if draft(s) {
 			e.Drafts++
+		}
+		if layer == layers.Gold && (s.Held == treebank.BreaksRule || s.Held == treebank.NeedsApproval) {
+			e.Held++
 		}
 		if layer == layers.Gold && has(s) {
 			e.Unreviewed += len(s.Guessed)

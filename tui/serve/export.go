@@ -40,8 +40,15 @@ func (v visitor) export(ctx context.Context, conn ssh.Session, args []string) er
 		return err
 	}
 	fmt.Fprintf(conn.Stderr(), "Exported %s; left out %s.\n", report.Count(layer.Sentences, "sentence"), report.Int(layer.LeftOut+hidden))
-	if hidden > 0 {
-		fmt.Fprintf(conn.Stderr(), "Hidden from you, until you and their other annotators have finished them: %s.\n", report.Count(hidden, "sentence"))
+	remark := func(n int, what, unit string) {
+		if n > 0 {
+			fmt.Fprintf(conn.Stderr(), "%s: %s.\n", what, report.Count(n, unit))
+		}
 	}
+	remark(hidden, "Hidden from you, until you and their other annotators have finished them", "sentence")
+	remark(layer.Held, "Finished, but held for an adjudicator", "sentence")
+	remark(layer.Drafts, "With edits that nobody has finished, which are left out", "sentence")
+	remark(layer.Disputed, "Gold that later work contradicts", "sentence")
+	remark(layer.Unreviewed, "Guessed in a change of scheme, and not yet reviewed", "arc")
 	return nil
 }

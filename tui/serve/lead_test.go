@@ -94,6 +94,9 @@ func TestALeadRunsTheProjectFromAfar(t *testing.T) {
 
 	c.finish("ann", "s1")
 	lead.Sees("1 to approve")
+	if gold, said, _ := run(c.lead, "export gold"); gold != "" || !strings.Contains(said, "held for an adjudicator: 1 sentence") {
+		t.Errorf("before the approval: %s\n%s", said, gold)
+	}
 	lead.Type("P" + strings.Repeat(enter, 3))
 	lead.Sees("Approved 1 sentence", "gold: 1 of 2")
 
@@ -175,6 +178,7 @@ func TestExportIsForAdjudicatorsAndKeepsThemBlind(t *testing.T) {
 		}
 	}
 	for command, want := range map[string]string{
+		"status":                   "no shell",
 		"export":                   "name one layer",
 		"export gold -o gold.txt":  "name one layer",
 		"export rehang.toml":       "is not a layer",

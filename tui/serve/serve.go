@@ -13,6 +13,7 @@ import (
 	"net"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -139,9 +140,12 @@ func (s *Server) sit(conn ssh.Session) error {
 		return !errors.Is(err, errUnknown) && (err != nil || now.name == who.name && now.role == who.role)
 	})
 	defer stop()
-	if words := conn.Command(); len(words) > 0 && words[0] == "export" {
+	switch words := conn.Command(); {
+	case len(words) > 0 && words[0] == "export":
 		s.log.Info("export", "name", who.name, "from", conn.RemoteAddr().String())
 		return who.export(ctx, conn, words[1:])
+	case !slices.Contains([]string{"", "annotate", "adjudicate", "dashboard"}, conn.RawCommand()):
+		return errors.New("there is no shell here; the screens are annotate, adjudicate and dashboard, and adjudicators can export")
 	}
 	return s.show(ctx, conn, who)
 }
@@ -182,12 +186,10 @@ func (v visitor) screen(ctx context.Context, screens *tui.Screens, command strin
 		return screens.Editor(editor.Options{Name: v.name})
 	case command == "dashboard" || command == "":
 		return dashboard.New(ctx, screens, v.name, v.role)
-	case command == "adjudicate" && v.role == campaign.Adjudicator:
+	case v.role == campaign.Adjudicator:
 		return screens.Editor(editor.Options{Name: v.name, Role: editor.Adjudicating})
-	case command == "adjudicate":
-		return nil, v.notAdjudicator()
 	}
-	return nil, errors.New("there is no shell here; the screens are annotate, adjudicate and dashboard, and adjudicators can export")
+	return nil, v.notAdjudicator()
 }
 
 func (v visitor) notAdjudicator() error {
