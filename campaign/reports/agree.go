@@ -36,11 +36,12 @@ type AgreeOptions struct {
 // or with a gold that is not theirs alone. Each is grouped by batch, genre and
 // week. They are read anew each time, as they were when Items was called.
 func Items(ctx context.Context, p *campaign.Project, opts AgreeOptions) (iter.Seq2[agreement.Item, error], error) {
-	return items(ctx, p, opts, func(treebank.ID, agreement.Item) {})
+	return items(ctx, p, opts, true, func(treebank.ID, agreement.Item) {})
 }
 
-// items is Items, and tells note the sentence that each is of.
-func items(ctx context.Context, p *campaign.Project, opts AgreeOptions, note func(treebank.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
+// items is Items, and tells note the sentence that each is of. Grouping by metadata
+// takes a reading of the whole corpus, however little of it was annotated twice.
+func items(ctx context.Context, p *campaign.Project, opts AgreeOptions, byMetadata bool, note func(treebank.ID, agreement.Item)) (iter.Seq2[agreement.Item, error], error) {
 	snap, err := p.Store.Snapshot()
 	if err != nil {
 		return nil, err
@@ -50,9 +51,11 @@ func items(ctx context.Context, p *campaign.Project, opts AgreeOptions, note fun
 		return nil, err
 	}
 	picked = picked.Where(func(s *store.Sentence) bool { return finishedTwice(s) && !layers.Blind(s, opts.Viewer) })
-	values, err := groupValues(ctx, p, snap.Sentences, picked, opts.By)
-	if err != nil {
-		return nil, err
+	var values map[string][]string
+	if byMetadata && len(picked) > 0 {
+		if values, err = groupValues(ctx, p, snap.Sentences, picked, opts.By); err != nil {
+			return nil, err
+		}
 	}
 	itemsOf := func(r *store.Record) []agreement.Item { return itemsOf(p, r, opts) }
 	return parallel.Seq(func(use func(agreement.Item) error) error {
@@ -88,9 +91,6 @@ func finishedTwice(s *store.Sentence) bool {
 // groupValues returns, by key, each picked sentence's genre and its values for
 // some other metadata.
 func groupValues(ctx context.Context, p *campaign.Project, corpus, picked store.Sentences, keys []string) (map[string][]string, error) {
-	if len(picked) == 0 {
-		return nil, nil
-	}
 	comments, err := p.Comments(ctx, corpus)
 	if err != nil {
 		return nil, err

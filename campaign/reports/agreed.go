@@ -17,10 +17,10 @@ type Agreed struct {
 	byWeek map[string][]treebank.Hit // where annotators differed
 }
 
-// Agreement measures agreement quickly, with no alpha or intervals.
+// Agreement measures agreement quickly, with no alpha, intervals or groups by metadata.
 func Agreement(ctx context.Context, p *campaign.Project, opts AgreeOptions) (*Agreed, error) {
 	a := &Agreed{byWeek: map[string][]treebank.Hit{}}
-	items, err := items(ctx, p, opts, func(id treebank.ID, item agreement.Item) {
+	items, err := items(ctx, p, opts, false, func(id treebank.ID, item agreement.Item) {
 		a.ids = append(a.ids, id)
 		first, week := item.Annotations[0].Sentence, item.Groups[weekKey]
 		for _, other := range item.Annotations[1:] {

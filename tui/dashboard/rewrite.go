@@ -89,7 +89,7 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 		if c.Breaks != "" {
 			broken++
 		}
-		if changed <= mostShown {
+		if changed <= mostShown || c.Breaks != "" && broken <= mostShown {
 			shown = append(shown, c.ID)
 			changes = append(changes, c.Name+": "+c.Before.Text())
 			for _, line := range reports.Differences(c.Before, c.After) {
@@ -107,8 +107,8 @@ func preview(ctx context.Context, p *campaign.Project, rw campaign.Rewrite) (out
 	if err != nil {
 		return outcome{}, err
 	}
-	if changed > mostShown {
-		changes = append(changes, "… and "+report.Int(changed-mostShown)+" more")
+	if changed > len(shown) {
+		changes = append(changes, "… and "+report.Int(changed-len(shown))+" more")
 	}
 	lines, err := reports.Foresee(ctx, p, rw)
 	if broken > 0 {
