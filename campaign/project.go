@@ -156,6 +156,28 @@ func (p *Project) CheckScheme(tx *store.Tx) error {
 	return fmt.Errorf("the project's scheme is now %s; quit, and open it again", now)
 }
 
+// SchemeNames returns the name of the scheme, and those that the settings gave it earlier, as
+// before a label was added: no tree has been converted since, and they extend the same one.
+func (p *Project) SchemeNames() ([]string, error) {
+	former, err := p.mark(formerMark)
+	names := []string{p.Settings.Scheme}
+	for name := range strings.Lines(former) {
+		name = strings.TrimSuffix(name, "\n")
+		base := name
+		if !scheme.IsBuiltIn(name) {
+			sc, unreadable := scheme.Load(p.Path(name))
+			if unreadable != nil {
+				continue
+			}
+			base = sc.Base
+		}
+		if base == p.Scheme.Base {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
 // followColumns reaches every verdict again if the annotated columns, which
 // decide disputes, are not those under which they were reached.
 func (p *Project) followColumns() error {

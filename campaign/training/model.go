@@ -66,9 +66,12 @@ func ChooseFor(p *campaign.Project, sample Sampler) (*Choice, error) {
 	if err != nil {
 		return nil, err
 	}
+	if trainings, err = adopted(p, trainings); err != nil {
+		return nil, err
+	}
 	sampled := sync.OnceValues(func() ([]*conllu.Sentence, error) { return sample(sampleSize) })
 	c := &chooser{p: p, sample: func(int) ([]*conllu.Sentence, error) { return sampled() }}
-	preferred, plain := newest(adopted(p, trainings))
+	preferred, plain := newest(trainings)
 	if preferred != nil {
 		c.tryOwn(preferred)
 	} else {
@@ -149,7 +152,8 @@ func Follow(p *campaign.Project) func() (*parser.Model, string, error) {
 		return sample, err
 	}
 	return func() (*parser.Model, string, error) {
-		c, err := ChooseFor(p, resample)
+		now, _ := p.Current() // while the settings are spoilt, the last sound ones hold
+		c, err := ChooseFor(now, resample)
 		if err != nil {
 			return nil, "", err
 		}
@@ -167,16 +171,20 @@ func Follow(p *campaign.Project) func() (*parser.Model, string, error) {
 // Check verifies that the project's own model can be read, if it has one.
 func Check(p *campaign.Project) error {
 	trainings, err := p.Trainings()
-	preferred, plain := newest(adopted(p, trainings))
+	if err == nil {
+		trainings, err = adopted(p, trainings)
+	}
+	preferred, plain := newest(trainings)
 	if t := cmp.Or(preferred, plain); t != nil {
 		_, err = load(p, t)
 	}
 	return err
 }
 
-// adopted returns those of the trainings that were adopted under the present scheme.
-func adopted(p *campaign.Project, trainings []*campaign.Training) []*campaign.Training {
-	return slices.DeleteFunc(slices.Clone(trainings), func(t *campaign.Training) bool { return !t.Adopted || t.Scheme != p.Settings.Scheme })
+// adopted returns those of the trainings that were adopted under the present scheme, by any of its names.
+func adopted(p *campaign.Project, trainings []*campaign.Training) ([]*campaign.Training, error) {
+	names, err := p.SchemeNames()
+	return slices.DeleteFunc(slices.Clone(trainings), func(t *campaign.Training) bool { return !t.Adopted || !slices.Contains(names, t.Scheme) }), err
 }
 
 // newest returns the last of the trainings that is not a standby, and the last with no encoder.

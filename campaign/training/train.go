@@ -356,7 +356,7 @@ func (s *session) record(t *campaign.Training, model, trial *parser.Model) (err 
 		s.discard(t) // nothing names them
 		return err
 	}
-	all := adopted(s.p, append(s.earlier, t))
+	all, _ := adopted(s.p, append(s.earlier, t)) // at worst some old files stay until next time
 	preferred, plain := newest(all)
 	for i, old := range all {
 		switch {

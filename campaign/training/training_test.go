@@ -313,3 +313,19 @@ func TestHeldOutShareIsAsSet(t *testing.T) {
 		t.Errorf("%d of 10,000 sentences are held out at 10%%", held)
 	}
 }
+
+func TestTheModelStaysInUseWhenTheSchemeIsExtended(t *testing.T) {
+	f := newFixture(t, "ud", "xx")
+	f.load("gold.conllu", true, clauses(0, 3, "nsubj"))
+	f.train(Options{Preset: parser.Quick, Adopt: true})
+	f.must(os.WriteFile(f.Path("house.toml"), []byte("extends = 'ud'\nlabels = ['prey']\n"), 0o666))
+	settings, err := os.ReadFile(f.Path("rehang.toml"))
+	f.must(err)
+	follow := Follow(f.Project)
+	for _, c := range [][2]string{{"house.toml", "v1"}, {"sd", ""}} {
+		f.must(os.WriteFile(f.Path("rehang.toml"), []byte(strings.Replace(string(settings), `scheme = "ud"`, `scheme = "`+c[0]+`"`, 1)), 0o666))
+		_, version, err := follow()
+		f.must(err)
+		f.want(c[0], version, c[1])
+	}
+}
