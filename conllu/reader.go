@@ -49,7 +49,8 @@ type Reader struct {
 	sawPad  bool
 	ends    []int         // where each field of the row in hand ends
 	raw     *bufio.Reader // the undecoded input, until its start has been seen
-	valid   bool          // all the input is known to be UTF-8
+	whole   bool          // the rest of the input is in memory,
+	valid   bool          // and is known to be UTF-8
 	marked  bool          // it has a byte-order mark, not yet reported
 
 	// The sentence in hand. Its slices are used again for the next.
@@ -104,7 +105,6 @@ func (c *Columns) Parse(text string) (*Sentence, error) {
 // After an error, s holds nothing of use.
 func (c *Columns) ParseInto(s *Sentence, text string) error {
 	r := Reader{name: "sentence", lines: lines{rest: text}, columns: c, ends: make([]int, 0, len(standard.order)), s: *s}
-	r.valid = utf8.ValidString(text)
 	_, err := r.read()
 	*s = r.s
 	if errors.Is(err, io.EOF) {
@@ -155,6 +155,9 @@ func (r *Reader) read() (*Sentence, error) {
 	}
 	r.s, r.progress = Sentence{Words: r.s.Words[:0], Comments: r.s.Comments[:0]}, progress{}
 	r.start()
+	if r.lines.src == nil && !r.whole { // one test of it all is quicker than one for each line
+		r.whole, r.valid = true, utf8.ValidString(r.lines.rest)
+	}
 	if r.marked {
 		r.marked = false
 		r.tidyAt(1, "invalid-line", "the file begins with a byte-order mark; UD wants plain UTF-8")
