@@ -305,3 +305,9 @@ func TestThePanelMakesWayForLemmasAndFeatures(t *testing.T) {
 		d.sees("peruna#tärkkelys Ade Minen Plur 3[psor] Kin")
 	}
 }
+
+func TestAWideWindowShowsACompoundWhole(t *testing.T) {
+	d := editMorphology(t, "on perunatärkkelysmarkkinoilla/peruna#tärkkelys#markkinat/NOUN")
+	d.resize(120, 36)
+	d.sees("perunatärkkelysmarkkinoilla NOUN dep 1 peruna#tärkkelys#markkinat")
+}

@@ -30,6 +30,9 @@ func (t *treeView) annotated() int {
 
 var otherFields = []conllu.Column{conllu.Lemma, conllu.XPOS, conllu.Feats, conllu.Deps, conllu.Misc}
 
+// longestWord returns the width at which a form or lemma is cut off. A wide window has room for compounds.
+func (t *treeView) longestWord() int { return min(max(t.window.Width/4, 24), 32) }
+
 // field returns a column of the file. If it is annotated, it shows where a word has nothing, and where it is in doubt.
 func (t *treeView) field(v view, c conllu.Column, width int, text func(*conllu.Word) string) column {
 	annotated := slices.Contains(t.session.Columns, c)
@@ -63,7 +66,7 @@ func (t *treeView) columns(v view) (always, wanted, others []column) {
 		wanted = append(wanted, column{title: name, width: 24, cell: func(n draw.Node) span { return span{draw.Attribute(n.Word, name), widget.PlainCell} }})
 	}
 	for _, c := range otherFields {
-		col := t.field(v, c, 24, func(w *conllu.Word) string { return w.Get(c) })
+		col := t.field(v, c, t.longestWord(), func(w *conllu.Word) string { return w.Get(c) })
 		if c == conllu.Feats {
 			col.width, col.short = 60, t.field(v, c, 0, func(w *conllu.Word) string { return brief(w.Feats) }).cell
 		}
@@ -121,7 +124,7 @@ const leastForm, leastLines, leastWanted, leastReading, leastOther = 10, 7, 7, 6
 // of which has a gap before it. When it is short the other columns go first,
 // then the ends of the wanted ones and of long forms, and then the lines are drawn closer.
 func (t *treeView) share(v view, rows *draw.Rows, room, gap int) (lines int, columns []column) {
-	form := column{title: "FORM", width: 24, cell: func(n draw.Node) span { return span{n.Word.Form, t.formStyle(v, n)} }}
+	form := column{title: "FORM", width: t.longestWord(), cell: func(n draw.Node) span { return span{n.Word.Form, t.formStyle(v, n)} }}
 	columns, wanted, others := t.columns(v)
 	for i := range columns {
 		room -= t.fit(&columns[i], v.nodes) + gap
