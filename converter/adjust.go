@@ -20,7 +20,7 @@ func (s *sentence) adjustSD(lex lexicon) {
 				w.moveTo(before)
 			}
 		case "dep": // a citation such as [3] supports a statement
-			for w.tag == "CD" && s.at(w, -1).form == "[" && !w.head.isClause() && w.head.head.id > 0 {
+			for w.tag == "CD" && s.at(w, -1).form == "[" && (!w.head.isClause() || s.at(w, -2).tag == ".") && w.head.head.id > 0 {
 				w.moveTo(w.head.head)
 			}
 		case "rcmod": // a parser left it in the verb phrase
@@ -37,7 +37,7 @@ func (s *sentence) adjustSD(lex lexicon) {
 				w.moveTo(conjunct.head)
 			}
 		case "pobj": // 4 - 7
-			if dash := s.at(w, -1); dash.label == "prep" && dash.head == w.head {
+			if dash := s.at(w.leftmost(), -1); dash.label == "prep" && dash.head == w.head {
 				w.moveTo(dash)
 			}
 		}

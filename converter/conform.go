@@ -67,7 +67,7 @@ func (w *word) hasLaterSister(test func(label string) bool) bool {
 // conformUD mends what the UD guidelines forbid and odd trees can lead to.
 func (s *sentence) conformUD() {
 	for w := range s.all() {
-		for isFunctionLabel(w.head.label) && !mayModifyFunctionWord(w) {
+		for isFunctionLabel(w.head.label) && !mayModifyFunctionWord(w) || strings.HasPrefix(w.head.label, "det") && !mayModifyDeterminer(w) {
 			w.attach(w.head.head, w.label, udConform)
 		}
 	}
@@ -94,6 +94,14 @@ func mayModifyFunctionWord(w *word) bool {
 		return w.head.label != "fixed" && w.head.label != "goeswith" && (w.label != "cc" || w.head.label != "cc")
 	}
 	return false
+}
+
+func mayModifyDeterminer(w *word) bool {
+	switch relation, _, _ := strings.Cut(w.label, ":"); relation {
+	case "advmod", "obl", "det", "case", "flat", "compound", "discourse", "parataxis":
+		return true
+	}
+	return mayModifyFunctionWord(w)
 }
 
 func conformingUDLabel(w *word) string {

@@ -42,6 +42,7 @@ func (j *job) prepare(n *penn.Node) {
 	case "NP", "NML", "NX", "NAC", "WHNP":
 		separatePrepositions(n)
 		j.groupHyphenated(n)
+		j.groupLoosePrepositions(n)
 		j.openHedge(n)
 		j.groupGreeting(n)
 		j.groupNominal(n)
@@ -71,7 +72,7 @@ func (j *job) recategorise(n *penn.Node) {
 		j.markNonFinite(n)
 	case cat == "NP" && first == last && first.Label == "NP" && first.First == first.Last && j.wordOf(first.First).lower == "it":
 		n.Label += "-EXP" // the bracket is left from the trace of an extraposed clause
-	case cat == "ADVP" && first == last && first.Label == "UH":
+	case (cat == "ADVP" || cat == "X") && first == last && first.Label == "UH":
 		n.Label = "INTJ"
 	case cat == "ADVP" && first.Label == "IN" && first.Next == last && (j.wordOf(last).lower == "once" || last.Label == "DT" || last.Label == "NN" || last.Label == "NP"):
 		n.Label = "PP" + n.Label[len(cat):] // at all
@@ -184,7 +185,7 @@ func (j *job) groupInNominal(n *penn.Node) {
 				last = last.Next
 			}
 			c = j.wrap("QP", c, last)
-		case w.isAdverb() && w.lower != "not" && (c.Prev != nil || w.tag != "RB" || strings.HasSuffix(w.lower, "ly") && w.lower != "only" || w.lower == "very") &&
+		case w.isAdverb() && w.lower != "not" && next.lower != "other" && (c.Prev != nil || w.tag != "RB" || strings.HasSuffix(w.lower, "ly") && w.lower != "only" || w.lower == "very") &&
 			(next.isAdjective() || next.tag == "VBN" || next.tag == "VBG"):
 			c = j.wrap("ADJP", c, c.Next)
 		}

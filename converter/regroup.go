@@ -31,7 +31,7 @@ func (j *job) groupLooseNominals(n *penn.Node) {
 
 // groupLoosePrepositions makes a phrase of a preposition and the noun phrase after it in a fragment: "what [about her]".
 func (j *job) groupLoosePrepositions(n *penn.Node) {
-	if cat := category(n); cat != "FRAG" && cat != "X" && cat != "PRN" && cat != "UCP" && cat != "SBARQ" {
+	if cat := category(n); cat != "FRAG" && cat != "X" && cat != "PRN" && cat != "UCP" && cat != "SBARQ" && (cat != "NP" || category(n.First) != "NP") {
 		return
 	}
 	for c := n.First; c != nil; c = c.Next {
@@ -125,14 +125,27 @@ func (j *job) groupLooseClause(n *penn.Node) {
 	cat := category(n)
 	for c := n.First; c != nil && c.Next != nil; c = c.Next {
 		switch w := j.wordOf(c); {
-		case cat == "SBAR" && category(c) == "NP" && category(c.Next) == "VP":
-			c = j.wrap("S", c, c.Next)
+		case category(c) == "NP" && category(c.Next) == "VP" && (cat == "SBAR" || !holdsClause(cat) && j.opensFiniteClause(c)):
+			if c = j.group("S", c, c.Next); c == n {
+				n.Label = "S" + n.Label[len(cat):]
+				return
+			}
 		case cat == "S" && c.Label == "IN" && w.lower != "so" && c.Next.Label == "S" && c.Prev != nil:
 			c = j.wrap("SBAR", c, c.Next)
 		case cat == "FRAG" && c.Prev == nil && w.isVerb() && !w.in(auxiliaries) && category(c.Next) == "NP": // thank you
 			c = j.wrap("VP", c, c.Next)
 		}
 	}
+}
+
+// opensFiniteClause reports whether a noun phrase is the subject of the verb phrase after it. Inside another, a
+// past tense is more often the mistagged participle of "the results reported here".
+func (j *job) opensFiniteClause(np *penn.Node) bool {
+	return j.firstWord(np.Next).isFinite() && (category(np.Parent) != "NP" || j.lastWord(np).tag == "PRP")
+}
+
+func holdsClause(cat string) bool {
+	return cat == "S" || cat == "SQ" || cat == "SINV" || cat == "SBARQ" || cat == "FRAG" || cat == "EDITED"
 }
 
 // openHedge makes an adverb of "kind of" with no determiner: "it is kind of a pain".
@@ -154,15 +167,14 @@ func (j *job) openHedge(n *penn.Node) {
 // restoreQuestion gives a wh-question the two phrases that it should have, SBARQ and SQ, where it has only one.
 func (j *job) restoreQuestion(n *penn.Node) {
 	cat := category(n)
-	if cat != "S" && cat != "FRAG" && cat != "SBARQ" {
+	if cat != "S" && cat != "FRAG" && cat != "SBARQ" && cat != "PRN" {
 		return
 	}
 	for c := n.First; c != nil && c.Next != nil; c = c.Next {
 		switch {
 		case !strings.HasPrefix(c.Label, "WH"):
-		case cat != "SBARQ" && c.Next.Label == "SQ":
-			n.Label = "SBARQ" + n.Label[len(cat):]
-			return
+		case cat != "SBARQ" && (c.Next.Label == "SQ" || c.Next.Label == "S"):
+			c = j.wrap(choose(c.Next.Label == "SQ", "SBARQ", "SBAR"), c, c.Next)
 		case cat == "SBARQ" && j.wordOf(c.Next).isVerb() && category(c.Next.Next) == "NP":
 			last := n.Last
 			for isPunctuation(last.Label) {

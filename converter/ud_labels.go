@@ -35,9 +35,10 @@ func (s *sentence) udLabel(w *word) string {
 	case "rcmod":
 		return choose(w.head.isVerb() || w.head.isAdverb() || w.head.isAdjective() && w.head.leftmost().lower == "how" && w.in(beForms), "advcl:relcl", "acl:relcl")
 	case "tmod", "npadvmod":
-		return choose(modifiesNominal(w), "nmod:unmarked", "obl:unmarked")
+		measuresPreposition := w.id < w.head.id && w.phrase != nil && category(w.phrase.Parent) == "PP" // days before the end
+		return choose(modifiesNominal(w) && !measuresPreposition, "nmod:unmarked", "obl:unmarked")
 	case "mark":
-		if w.lower == "so" && w.first == nil && s.at(w, 1).lower != "that" {
+		if w.lower == "so" && w.first == nil && s.at(w, 1).lower != "that" && (w.isAdverb() || w.phrase == nil || category(w.phrase.Parent) != "SBAR") {
 			return "advmod"
 		}
 		if !w.head.isClause() && w.tag == "IN" && (w.head.isNoun() || w.head.tag == "PRP") && w.phrase != nil && category(w.phrase.Parent) != "SBAR" {

@@ -20,7 +20,7 @@ type symbol struct {
 }
 
 // maxSymbols bounds a Matcher's memory however large the vocabulary.
-const maxSymbols = 1 << 13
+const maxSymbols = 1 << 14
 
 type symbols struct {
 	phrases, leaves map[string]*symbol
