@@ -4,7 +4,7 @@ package converter
 func (s *sentence) adjustSD(lex lexicon) {
 	s.joinMultiwords(lex, SD)
 	for w := range s.all() {
-		if w.isUnderLeaf() {
+		if w.hangsTooLow() {
 			w.moveTo(w.head.head)
 		}
 		switch w.label {
@@ -44,16 +44,20 @@ func (s *sentence) adjustSD(lex lexicon) {
 	}
 }
 
-// isUnderLeaf reports whether the head of w is a word that takes no such dependent: "gave up [on it]", "from May [to June]", "oh [well]".
-func (w *word) isUnderLeaf() bool {
-	if w.head.label == "prt" {
-		return w.id > w.head.id && w.label != "conj" && w.label != "cc" && w.label != "punct"
+// hangsTooLow reports whether the head of w is a word that takes no such dependent.
+func (w *word) hangsTooLow() bool {
+	switch h := w.head; h.label {
+	case "prt": // gave up [on it]
+		return w.id > h.id && w.label != "conj" && w.label != "cc" && w.label != "punct"
+	case "dobj": // took a coat [because it rained]
+		return w.label == "advcl" && h.isNoun()
+	case "prep": // from May [to June]
+		object := h.dep("pobj")
+		return w.label == "prep" && object != nil && object.id < w.id
+	case "discourse": // oh [well]
+		return w.label == "discourse"
 	}
-	if w.label == "prep" && w.head.label == "prep" {
-		object := w.head.dep("pobj")
-		return object != nil && object.id < w.id
-	}
-	return w.head.label == "discourse" && w.label == "discourse"
+	return false
 }
 
 // markPassiveSubject relabels the subject of a passive verb, unless it goes with a copula further out.
