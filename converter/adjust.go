@@ -50,7 +50,7 @@ func (w *word) hangsTooLow() bool {
 	case "prt": // gave up [on it]
 		return w.id > h.id && w.label != "conj" && w.label != "cc" && w.label != "punct"
 	case "dobj": // took a coat [because it rained]
-		return w.label == "advcl" && h.isNoun()
+		return h.isNoun() && (w.label == "advcl" || w.label == "parataxis" && category(w.phrase) == "S")
 	case "prep": // from May [to June]
 		object := h.dep("pobj")
 		return w.label == "prep" && object != nil && object.id < w.id

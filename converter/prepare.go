@@ -89,6 +89,8 @@ func (j *job) recategorise(n *penn.Node) {
 		n.Label = "NML" // long-term
 	case cat == "ADJP" && first != last && j.wordOf(last).isCommonNoun() && (j.wordOf(last.Prev).isAdjective() || j.wordOf(last.Prev).isNoun()):
 		n.Label = choose(category(n.Parent) == "NP", "NML", "NP") // high quality
+	case cat == "INTJ" && first == last && first.Label == "FW":
+		n.Label = "ADVP" // e.g.
 	case cat == "INTJ" && j.wordOf(last).isCommonNoun() && j.wordOf(first).isAdjective():
 		n.Label = "NP" // good morning
 	}
