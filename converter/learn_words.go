@@ -36,8 +36,8 @@ func (bs ballots) vote(c candidate, yes bool, forms ...string) {
 
 // learnWords extends the lists with the words that gold has at least twice, and
 // in over two thirds of cases: as verbs whose infinitive is an xcomp, as the
-// first word of a flat name and, in lower case, as nouns or adjectives. A verb
-// needs more to count as transitive or intransitive.
+// first word of a flat name, as the head or an adjective of another name and, in
+// lower case, as nouns or adjectives. A verb needs more to count as transitive or intransitive.
 func (l *Learned) learnWords(examples []Example, known lexicon) {
 	votes := ballots{}
 	for _, e := range examples {
