@@ -56,6 +56,9 @@ func (im *importer) nameNew() {
 				prefix = prefixes.For(f.given)
 			}
 			id := prefix + strconv.Itoa(i+1)
+			if f.format == files.Penn { // the tree's number, which counts those with no words, as convert gives it
+				id = prefix + strings.TrimPrefix(s.ID, prefixOf(s.ID))
+			}
 			for taken[id] {
 				id += "+"
 			}
