@@ -24,8 +24,8 @@ func TestEnglishOnEWT(t *testing.T) {
 	if j := judge(t, m, dev); j.las < 87 || j.calibration > 2.5 || j.doubted < 68 {
 		t.Errorf("from words: %+v", j)
 	}
-	for _, breaks := range []string{paragraphs, documents} {
-		if e := fromRawText(t, m, dev, breaks); e.LAS.F1() < 83 || e.Segments.F1() < 98.8 || e.Sentences.F1() < 80 {
+	for breaks, sentences := range map[string]float64{paragraphs: 90, documents: 82} {
+		if e := fromRawText(t, m, dev, breaks); e.LAS.F1() < 83 || e.Segments.F1() < 98.8 || e.Sentences.F1() < sentences {
 			t.Errorf("from text broken at %q: LAS %.2f, words %.2f, sentences %.2f", breaks, e.LAS.F1(), e.Segments.F1(), e.Sentences.F1())
 		}
 	}

@@ -48,9 +48,12 @@ func TestWhatStaysWhole(t *testing.T) {
 			"Try ⟦<⟧⟦http://example.org:8080/A.B?q=a,b&r=[1]#Top⟧⟦>⟧ or ⟦\"⟧⟦example.com/x⟧⟦\"⟧ or ⟦example.co.uk⟧⟦,⟧ please.",
 			"Is it ⟦https://example.org/⟧⟦?⟧",
 			"Write to ⟦Kim.O'Neil+news@mail.example.org⟧⟦,⟧ or ⟦иван@пример.рф⟧⟦!⟧",
+			"It came by ⟦Example.Com⟧ today.",
 			"It has ⟦doi:10.1000/xyz.123⟧ and ⟦https://de.example.org/wiki/Köln⟧ in it.",
 			"请看⟦https://example.org/a?b=1⟧然后写信给⟦kim@example.org⟧⟦。⟧",
 			"We paid ⟦1,234.50⟧ or ⟦1.234,50⟧ or ⟦1'000⟧ for ⟦3.5⟧ kilos at ⟦12:30⟧⟦,⟧ not ⟦23:59:07⟧⟦.⟧",
+			"On ⟦2024-01-15⟧ or ⟦1/2/2024⟧ at ⟦14h30⟧ it was ⟦.5⟧ or ⟦1.5e-5⟧ of that ⟦:-)⟧",
+			"他说⟦：⟧⟦“⟧好⟦，⟧我来⟦。⟧⟦”⟧",
 			"Il y a ⟦10\u00a0000\u00a0000⟧ habitants.",
 			"Ask ⟦@kim_lee⟧⟦,⟧ ⟦@a.b@example.social⟧ and ⟦#tree_bank2⟧ about it.",
 			"We are ⟦👨‍👩‍👧‍👦⟧⟦,⟧ from ⟦🇫🇷⟧⟦🇩🇪⟧ and so ⟦glad⟧⟦👍🏽⟧ to be ⟦1️⃣⟧ and ⟦(⟧⟦❤️⟧⟦)⟧ with ⟦🏴󠁧󠁢󠁷󠁬󠁳󠁿⟧⟦!⟧",
@@ -82,6 +85,7 @@ func TestWhereSentencesEnd(t *testing.T) {
 			"Er kam am 3. Mai mit Dr. Roe bzw. Frau Kim, z.B. Montag.",
 			"Он живёт на ул. Ленина, т.е. Рядом.",
 			"It weighs 3 cwt. and more.",
+			"se oli 17. elokuuta.",
 			"Elle a dit : « Viens demain ! » ¦Il a répondu : « Pourquoi ? » ¦Puis il est parti.",
 			"« Je pars. » ¦« Je reste. »",
 			"Er sagte: „Komm morgen.“ ¦Sie sagte: »Ich komme.« ¦»Gut.«",
@@ -103,18 +107,31 @@ func TestWhereSentencesEnd(t *testing.T) {
 }
 
 func TestSentencesEndInAnyScript(t *testing.T) {
+	withAnyModel(t, func(t *testing.T, read func(string) []*conllu.Sentence) {
+		for _, want := range []string{
+			"他说：“我明天来。”¦她不信。¦为什么？¦没有人知道。",
+			"Πού είσαι\u037e ¦Είμαι εδώ.",
+			"Πού είσαι; ¦Είμαι εδώ.",
+			"ང་བོད་པ་ཡིན། ¦ཁྱེད་རང་ག་ནས་ཡིན།",
+			"ሰላም ነው። ¦ደህና ነኝ።",
+			"یہ کتاب ہے۔ ¦وہ قلم ہے۔",
+			"यह किताब है। ¦वह कलम है॥ ¦ठीक है।",
+			"Ո՞վ է նա։ ¦Նա ուսանող է։",
+		} {
+			if got := texts(read(strings.ReplaceAll(want, "¦", ""))); got != strings.NewReplacer(" ¦", "¦", "\u037e", ";").Replace(want) {
+				t.Errorf("got %s", got)
+			}
+		}
+	})
+}
+
+func TestSentencesEndWithNoModel(t *testing.T) {
 	for _, want := range []string{
 		"他说：“我明天来。”¦她问：「为什么？」¦（没有人知道。）¦好。",
-		"Πού είσαι\u037e ¦Είμαι εδώ.",
-		"ང་བོད་པ་ཡིན། ¦ཁྱེད་རང་ག་ནས་ཡིན།",
-		"ሰላም ነው። ¦ደህና ነኝ።",
-		"یہ کتاب ہے۔ ¦وہ قلم ہے۔",
-		"Ո՞վ է նա։ ¦Նա ուսանող է։",
 		"¿Vienes hoy? ¦¡Claro que sí!",
 		"we went home early. ¦then we slept well.",
 	} {
-		got := texts(must(readText(strings.ReplaceAll(want, "¦", ""), parser.TextOptions{})))
-		if got != strings.NewReplacer(" ¦", "¦", "\u037e", ";").Replace(want) {
+		if got := texts(must(readText(strings.ReplaceAll(want, "¦", ""), parser.TextOptions{}))); got != strings.ReplaceAll(want, " ¦", "¦") {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -125,6 +142,7 @@ func TestTextIsCleanedAsItComesIn(t *testing.T) {
 		for text, want := range map[string]string{
 			"The cafe\u0301 opens":                                  "The café opens",
 			"\u200eone \u200b \u200d t\u2060wo\u200f \u00ad \x07":   "one two",
+			"\x1b[1;32mgreen\x1b[0m [2m":                            "green [2m",
 			"\u200b\n\n\ufe0f":                                      "",
 			"cafe\u200e\u0301":                                      "café",
 			"می\u200cروم":                                           "می\u200cروم",
@@ -161,8 +179,7 @@ func TestTheLanguageIsToldOrFound(t *testing.T) {
 }
 
 func TestReadMarkdown(t *testing.T) {
-	const document = `---
-title: Notes
+	const document = "--- \n" + `title: Notes
 ---
 # A *short* note
 It has [a link](https://example.org/x) and **bold**

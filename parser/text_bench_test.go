@@ -44,11 +44,17 @@ func BenchmarkReadText(b *testing.B) {
 		})
 	}
 	run("english", must(parser.English()), rawText(shared(b, "ewt/train"), paragraphs))
-	var texts []string
+	var spaced, dense []string // the second have words that no space or mark parts
 	for _, path := range must(filepath.Glob(testenv.Shared(b, "data/multi") + "/*.conllu.gz")) {
-		texts = append(texts, rawText(must(files.ReadSentences(path)), paragraphs))
+		text := rawText(must(files.ReadSentences(path)), paragraphs)
+		if code, _, _ := strings.Cut(filepath.Base(path), "_"); slices.Contains([]string{"ar", "cop", "he", "ja", "th", "zh"}, code) {
+			dense = append(dense, text)
+		} else {
+			spaced = append(spaced, text)
+		}
 	}
-	run("none", nil, texts...)
+	run("none-spaced", nil, spaced...)
+	run("none-dense", nil, dense...)
 	latin := shared(b, "ud/la_circse-train")
 	run("latin100", new(parser.Model).WithTokeniser(latin[:100]), strings.Repeat(rawText(latin, paragraphs), 8))
 }

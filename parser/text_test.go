@@ -109,7 +109,7 @@ func FuzzReadText(f *testing.F) {
 		return r
 	}
 	f.Fuzz(func(t *testing.T, text string, lines bool) {
-		if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		if strings.Contains(text, "\x1b[") || !utf8.ValidString(text) || strings.Contains(text, "\x00") {
 			return
 		}
 		for _, m := range []*parser.Model{nil, small()} {

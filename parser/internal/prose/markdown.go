@@ -16,7 +16,7 @@ import (
 // Each heading, item of a list and cell of a table is a paragraph. Markup, front matter, blocks
 // of code and of HTML, images and the addresses behind links are left out.
 func FromMarkdown(document string) string {
-	frontMatter := regexp.MustCompile(`\A(?:---\n[\w#"][^\n]*:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|\z)`).FindString(document)
+	frontMatter := regexp.MustCompile(`\A(?:---[ \t]*\n[\pL#"][^\n]*:(?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|\z)`).FindString(document)
 	w := plainWriter{source: []byte(strings.Repeat("\n", strings.Count(frontMatter, "\n")) + document[len(frontMatter):])}
 	reader := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote)).Parser()
 	_ = ast.Walk(reader.Parse(text.NewReader(w.source)), w.visit) // which never fails

@@ -4,6 +4,7 @@ package prose
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -124,12 +125,24 @@ func (r *Reader) isText(c rune) bool {
 		r.spaces, r.space = r.spaces+1, c
 	case c == segment.WordBreak || c == softHyphen:
 		r.hidden = c
+	case c == '\x1b':
+		r.skipColour()
 	case isInvisible(c):
 		return shapes(c) && r.spaces+r.breaks == 0 && len(r.open.Text) > 0
 	default:
 		return true
 	}
 	return false
+}
+
+// skipColour passes over the rest of a terminal's colour code, as in text that was saved from one.
+func (r *Reader) skipColour() {
+	next, _ := r.src.Peek(32) // the next read meets any error again
+	if codes, ok := bytes.CutPrefix(next, []byte("[")); ok {
+		if rest := bytes.TrimLeft(codes, "0123456789;:"); len(rest) > 0 && (rest[0] == 'm' || rest[0] == 'K') {
+			_, _ = r.src.Discard(len(next) - len(rest) + 1) // they are in the buffer
+		}
+	}
 }
 
 // isInvisible reports whether a character has no shape of its own.
@@ -153,7 +166,9 @@ func (r *Reader) add(c rune) {
 	if len(p.Text) == 0 {
 		p.line = r.line
 	} else if r.between != (between{}) {
-		r.settle()
+		if r.breaks > 0 { // so that the start of the line does not move
+			r.settle()
+		}
 		if gap := r.gapBefore(c); gap != 0 {
 			p.Text = utf8.AppendRune(p.Text, gap)
 		}

@@ -65,7 +65,8 @@ func (s *Segmenter) lessonsOf(samples []*sample) (words, inner, ends lessons) {
 		})
 		m.cutSentences(func(at int, g gap) bool {
 			ends.add(g, m.opensAt(at))
-			return m.opensAt(at)
+			// Two in five of the ends with no terminal are passed over, so that it learns to go on well from a miss.
+			return m.opensAt(at) && (g.marked || len(ends)%10 >= 4)
 		})
 	}
 	return words, inner, ends

@@ -56,12 +56,12 @@ func (l lessons) learn(start weights, rng *rand.Rand) weights {
 	if len(l) == 0 {
 		return start
 	}
-	return l.learnInto(max(len(start), 1<<min(max(bits.Len(uint(len(l)*12)), 12), 18)), start, rng)
+	return l.learnInto(max(len(start), 1<<min(max(bits.Len(uint(len(l)*12)), 12), 19)), start, rng)
 }
 
 // learnInto is learn with a table of the given size. In a larger one, a hash finds the same old weight again.
 func (l lessons) learnInto(size int, start weights, rng *rand.Rand) weights {
-	const passes, rate = 4, 0.2
+	const passes, rate = 8, 0.1
 	type weight struct{ value, squares float32 }
 	table := make([]weight, size)
 	for i := range table {

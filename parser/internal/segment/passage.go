@@ -39,6 +39,7 @@ const (
 	sentenceRule                  // or a sentence
 	bound                         // no word can begin here
 	parted                        // a token must
+	inAddress                     // one begins here
 	inLetter                      // the character belongs to the one before
 )
 

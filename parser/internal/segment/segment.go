@@ -135,7 +135,7 @@ func (s *Segmenter) wordEnd(_ int, g gap) cut {
 // passed over: where no gap is ever likely, it must still end a sentence now and then.
 func (s *Segmenter) sentenceEnds() func(int, gap) bool {
 	lean := s.bare * s.bare
-	marked, unmarked := float32(0.5), 0.65-0.45*lean
+	marked, unmarked := float32(0.55), 0.6-0.4*lean
 	switch {
 	case s.asksEverywhere():
 		marked, unmarked, lean = 0.4, 0.4, 1

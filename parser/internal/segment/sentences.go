@@ -59,7 +59,7 @@ func (p *passage) cutSentences(decide func(at int, g gap) bool) {
 			owed = owed || p.asksEverywhere() && p.kinds[e.mark] == terminal && ask(e)
 			return false
 		case !p.mayEnd(e):
-		case owed && p.kindAt(p.nextWord(p.tokens[e.token].start)) != small:
+		case (owed || p.isForeignStop(e)) && p.kindAt(p.nextWord(p.tokens[e.token].start)) != small:
 			ends = true
 		case p.isDoubtfulEnd(e):
 			ends = ask(e)
@@ -120,12 +120,19 @@ func (p *passage) mayEnd(e *ending) bool {
 	switch {
 	case next == pause || next == terminal && (t.end-t.start == 1 || p.runes[t.start-1] != ' '):
 		return false
+	case p.runes[t.start] == '«' && p.runes[e.mark] == ':' && p.kindAt(e.mark-1) == space: // as French brings in a quotation
+		return false
 	case p.runes[e.mark] != '.':
 		// An address or a handle ends no sentence that plainly goes on.
 		return next != small || p.rules[e.mark]&bound == 0 || p.rules[e.mark+1]&parted == 0
 	}
+	if whole, start := p.abbreviationBefore(p.termEnd(t.start)); whole != unlisted && start < e.mark { // within z.B.
+		return false
+	}
 	listed, start := p.abbreviationBefore(e.mark)
 	switch {
+	case next == small && p.kindAt(e.mark-1) == numeral && e.mark-p.termStart(e.mark) <= 2: // an ordinal
+		return false
 	case next == small && (listed == unlisted || listed == numbering):
 		// Text that opens sentences with small letters is another matter, and so is an ellipsis.
 		return e.opener == small || p.survey.isCareless() || p.runeAt(e.mark-1) == '.'
@@ -141,6 +148,19 @@ func (p *passage) mayEnd(e *ending) bool {
 		return e.length > 3 && p.kindAt(start-1) == space && p.kindAt(p.termStart(start-1)) == capital
 	}
 	return listed != leading && (listed != numbering || next != numeral)
+}
+
+// isForeignStop reports whether a gap follows the full stop or question mark of a script that the model has not met.
+func (p *passage) isForeignStop(e *ending) bool {
+	switch mark := p.runes[e.mark]; {
+	case p.kinds[e.mark] != terminal || strings.ContainsRune(".?!…．", mark) || e.brackets > 0:
+		return false
+	case e.closed && strings.ContainsRune("？！؟;", mark): // who asked may follow
+		return false
+	case mark == ';':
+		return !p.doubts.has(p.sortOfEnd(e))
+	}
+	return p.lexicon[p.key(e.mark, e.mark+1).Short()] == 0
 }
 
 // isUsuallySmall reports whether the text or the treebank shows that a word has no capital of its own.

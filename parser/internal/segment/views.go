@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"slices"
 	"unicode"
 
 	"rehang/parser/internal/hash"
@@ -21,6 +22,10 @@ func (p *passage) views() []view {
 	for i, t := range p.tokens {
 		v := &views[margin+i]
 		v.form, v.shape = p.key(t.start, t.end), p.shape(t.start, t.end)
+		if p.rules[t.start]&inAddress != 0 && !p.asksEverywhere() { // no two are alike
+			v.form = truth(slices.Contains(p.runes[t.start:t.end], '/')) + 1
+			v.shape = v.form
+		}
 		v.tag, v.stop = v.shape, unicode.Is(unicode.Sentence_Terminal, p.runes[t.end-1]) && !isLetter(p.classes[t.start])
 		end := t.end
 		if len(t.inner) > 0 {
@@ -107,6 +112,12 @@ func (p *passage) spellEnd(e *ending, views []view) {
 	p.add(l1.tag, r1.shape, r2.shape, truth(e.verbs > 0))
 	p.add(opener.tag, l1.tag, hash.Key(p.kinds[at]))
 	p.add(l2.form, l1.shape, r1.shape)
+	// The items of a list begin alike.
+	second := &views[margin+i-e.length+1]
+	alike := truth(r1.form == opener.form) + truth(r1.shape == opener.shape) + 3*(truth(r2.form == second.form)+truth(r2.shape == second.shape))
+	p.add(alike, stop, clauses)
+	p.add(alike, hash.Key(p.kinds[at]), stop)
+	p.add(truth(r1.form == opener.form), r1.shape, truth(e.length == 1), space)
 }
 
 // A clause is what spellEnd knows of the sentence so far.

@@ -14,6 +14,9 @@ func (p *passage) protect(c chunk) {
 	if p.mayHoldAddress(c) {
 		p.protectAddresses(c)
 	}
+	if r := p.runes[c.start]; (r == ':' || r == ';') && emoticon().MatchString(p.slice(c.start, c.end)) {
+		p.keepWhole(c.start, c.end)
+	}
 	for at := c.start; at < c.end; at++ {
 		switch r := p.runes[at]; {
 		case p.rules[at]&bound != 0:
@@ -26,6 +29,8 @@ func (p *passage) protect(c chunk) {
 		}
 	}
 }
+
+var emoticon = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[:;][-']?(?:\)+|\(+|[DPp])$`) })
 
 // bind forbids any cut between start and end.
 func (p *passage) bind(start, end int) {
@@ -68,6 +73,12 @@ func (p *passage) protectNumber(start int) int {
 			commas = append(commas, end)
 		}
 	}
+	if p.runeAt(end+1) != 0 && strings.ContainsRune("-/eh", p.runes[end]) {
+		end += len(restOfNumber().FindString(p.slice(end, min(end+longestKey, len(p.runes)))))
+	}
+	if p.runeAt(start-1) == '.' && p.kindAt(start-2) <= space { // .5
+		start--
+	}
 	p.bind(start, end)
 	for i := 1; i < len(commas); i++ {
 		if digits := commas[i] - commas[i-1] - 1; digits < 2 || digits > 3 {
@@ -80,6 +91,11 @@ func (p *passage) protectNumber(start int) int {
 	}
 	return end
 }
+
+// restOfNumber matches what follows the first digits of 2024-01-15, 1/2/2024, 1e-5 and 14h30.
+var restOfNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:-\d+){2,}|(?:/\d+){2}|[eE][-+]?\d+|h\d\d)\b`)
+})
 
 // protectHandle keeps a name after @, or a tag after #, with its sign.
 func (p *passage) protectHandle(start int) {
@@ -110,7 +126,7 @@ var address = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		letter  = `\p{Latin}\p{Cyrillic}\p{Greek}\p{Mn}0-9`
 		label   = `[` + letter + `][` + letter + `_-]*`
-		domains = `com|org|net|edu|gov|mil|info|biz|io|eu|uk|ru|cn|jp|kr|br|fr|nl|pl|cz|ch|fi|ua|tr|au|nz|za|de|рф`
+		domains = `[Cc]om|COM|[Oo]rg|ORG|net|edu|gov|mil|info|biz|io|eu|uk|ru|cn|jp|kr|br|fr|nl|pl|cz|ch|fi|ua|tr|au|nz|za|de|рф`
 	)
 	return regexp.MustCompile(`((?:mailto:)?[` + letter + `][` + letter + `._%+'=-]*@(?:` + label + `\.)+(?:[a-z]{2,}|[A-Z]{2,}|рф|[A-Z][a-z]+))` +
 		`|[a-zA-Z][a-zA-Z0-9+]*://.|\b(?i:www)\d?\.\pL|(?:\b(?i:doi):|\b)10\.\d{4,}/.` +
@@ -132,6 +148,7 @@ func (p *passage) protectAddresses(c chunk) {
 			end = p.webAddressEnd(start, c.end)
 		}
 		p.keepWhole(start, end)
+		p.rules[start] |= inAddress
 		from = end
 	}
 }

@@ -108,12 +108,21 @@ func (p *passage) withinLetter(at int) bool {
 func (p *passage) foregone(at int) (_ cut, ok bool) {
 	left, right := p.kinds[at-1], p.kinds[at]
 	switch {
+	case p.runes[at-1] != p.runes[at] && (p.standsAlone(at-1, right) || p.standsAlone(at, left)):
+		return tokenCut, true
 	case len(p.lexicon) == 0:
 		return p.foregoneInAnyLanguage(at)
 	case !left.isLetter() || !right.isLetter() || left.isUnspaced() || right.isUnspaced():
 		return noCut, false
 	}
 	return noCut, !p.asksEverywhere() && !p.dense && !p.doubts.has(p.joint(at, -2)) && !p.doubts.has(p.joint(at, 0))
+}
+
+// standsAlone reports whether a character is punctuation of or beside Chinese or Japanese
+// writing, which no space parts from its neighbour, and no treebank joins to it.
+func (p *passage) standsAlone(at int, neighbour kind) bool {
+	k := p.kinds[at]
+	return terminal <= k && k <= closing && (isWide(p.runes[at]) && p.runes[at] != '．' || ideograph <= neighbour && neighbour <= katakana && p.runes[at] != '.')
 }
 
 // foregoneInAnyLanguage is foregone for the prior alone. Where treebanks differ, as over
