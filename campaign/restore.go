@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -39,7 +40,7 @@ func Restore(ctx context.Context, dir, backup string) (Restoration, error) {
 		settings, err = tx.Mark(settingsMark)
 		return err
 	})
-	if err != nil {
+	if err = cmp.Or(err, replacement.Succeed()); err != nil {
 		return done, err
 	}
 	if err := os.MkdirAll(filepath.Join(dir, backupsDir), 0o777); err != nil {

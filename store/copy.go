@@ -118,6 +118,21 @@ func (r *Replacement) emptyFile() (*os.File, error) {
 	return out, err
 }
 
+// Succeed has the replacement go on from the last number that the store has taken, if
+// that can be read. Files that are out name sentences and revisions by those numbers.
+func (r *Replacement) Succeed() error {
+	old := newDB(r.target, r.index)
+	old.Patience = time.Second
+	last, _ := Get(old, (*Tx).Version) // it may be missing, or damaged
+	return r.Update(func(tx *Tx) error {
+		own, err := tx.Version()
+		if err == nil && last > own {
+			_, err = tx.take(int(last - own))
+		}
+		return err
+	})
+}
+
 // Install puts the replacement in its place. The file that was there gets the
 // name aside, and whoever has it open gets ErrReplaced.
 func (r *Replacement) Install(aside string) error {

@@ -325,3 +325,11 @@ func TestASplitKeepsWhatEachPersonBeganFrom(t *testing.T) {
 	f.must(err)
 	f.want("her start", short(ann.open("s1a").Start), "s1a Tuuli/2/nsubj/tuuli yltyi/0/root")
 }
+
+func TestASecondDeliveryHasNotSeenTheFileChange(t *testing.T) {
+	f := newFixture(t, owls)
+	f.load("ann1", Options{As: "ann"}, "s1 Owls/2/nsubj/owl hoot/0/root")
+	f.load("corpus.conllu", Options{}, "s1 Owls/2/nsubj/OWL hoot/0/root")
+	f.load("ann2", Options{As: "ann"}, owlsWithLemmas)
+	f.want("disputed", must(f.Status()).Disputed, 1)
+}

@@ -185,6 +185,7 @@ type origin struct {
 	stamped bool // it is known from a stamp,
 	read    bool // or from the last import of the file; otherwise it is a guess
 
+	orphaned bool // the stamp names a revision that is gone, as after a restore
 	outdated bool // rev has missed rewrites that change it; tree has passed through them
 }
 
@@ -207,6 +208,9 @@ func (im *importer) originOf(r *store.Record, s *sentence, p *pair, tree *conllu
 	case exported != 0:
 		o.rev, o.tree = im.in.Layers.StartOf(r, s.layer(), exported)
 		o.stamped = true
+	case s.offline.whose() == s.layer() && s.offline.moment(im.in.Identity) != 0:
+		o.rev, o.tree = im.in.Layers.StartOf(r, s.layer(), layers.Ancestor(r, s.layer()))
+		o.orphaned = true
 	default:
 		o.rev, o.tree = im.in.Layers.StartOf(r, s.layer(), layers.Origin(r, s.layer(), tree))
 	}
@@ -230,7 +234,7 @@ func (im *importer) take(r *store.Record, s *sentence, read store.Revision, tree
 		s.outcome = im.in.Layers.Propose(r, inc)
 	case from.read:
 		s.outcome = im.in.Layers.Follow(r, inc, own)
-	case from.stamped, s.offline.whose() == inc.Layer && s.offline.moment(im.in.Identity) != 0: // a restore may have taken its revision
+	case from.stamped, from.orphaned:
 		s.outcome = im.in.Layers.Return(r, inc, im.opts.Force)
 	default:
 		s.outcome = im.in.Layers.Deliver(r, inc, im.opts.Force)

@@ -278,6 +278,7 @@ func (in Importer) StartOf(r *store.Record, layer string, seq store.Seq) (*store
 
 // Origin guesses what a tree that has no stamp was made from. If the sentence's
 // file has changed, it may be from before that, and must not seem to take it back.
+// Where nothing tells, it is from where the layer's work began.
 func Origin(r *store.Record, layer string, tree *conllu.Sentence) store.Seq {
 	best, least := Start(r, layer), -1
 	if !fileChanged(r, 0) {
@@ -285,12 +286,22 @@ func Origin(r *store.Record, layer string, tree *conllu.Sentence) store.Seq {
 	}
 	for _, seq := range slices.Backward(r.History) {
 		if rev := r.Revision(seq); rev.Layer == Auto {
-			if n := len(conllu.Diff(r.TreeOf(rev), tree)); least < 0 || n < least {
+			if n := len(conllu.Diff(r.TreeOf(rev), tree)); least < 0 || n < least || n == least && seq == r.Layer(layer).Start {
 				best, least = seq, n
 			}
 		}
 	}
 	return best
+}
+
+// Ancestor returns a proposal from before any change of the sentence's file, for work
+// whose own origin is lost. Merged from there, it takes back none of those changes.
+func Ancestor(r *store.Record, layer string) store.Seq {
+	i := slices.IndexFunc(r.History, func(seq store.Seq) bool { return r.Revision(seq).Layer == Auto })
+	if i < 0 || !fileChanged(r, 0) {
+		return Start(r, layer)
+	}
+	return r.History[i]
 }
 
 // fileChanged reports whether a sentence's file has changed it since a revision.
