@@ -92,7 +92,7 @@ func TestTwoAnnotatorsAndAnAdjudicator(t *testing.T) {
 	lead.Type("d")
 	lead.Sees("adjudicating", "ann", "bob")
 	lead.Type("1" + terminal.Enter + "q")
-	lead.Sees("0 disputed", "gold: 2 of 2")
+	lead.Sees("Adjudicate            0 sentences", "gold: 2 of 2")
 	lead.Type("q")
 	lead.Ends()
 	w.prints("export gold", `Maria\t_\tPROPN\t_\t_\t1\tvocative`)
