@@ -242,11 +242,15 @@ func (im *importer) pairKnown(f *file, known *candidates) error {
 	im.index.pairUp(f.sentences, *known, partner)
 	paired, has := 0, map[store.ID]bool{}
 	for _, s := range f.sentences {
-		if s.pair != nil {
-			paired++
-			for _, k := range s.pair.known {
-				has[k.ID] = true
-			}
+		if s.pair == nil {
+			continue
+		}
+		if paired++; s.pair.recutAtWill() {
+			s.pair = nil
+			continue
+		}
+		for _, k := range s.pair.known {
+			has[k.ID] = true
 		}
 	}
 	replaced := paired == 0 || 4*paired < min(len(f.sentences), len(known.keys))

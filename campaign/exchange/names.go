@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"strconv"
 	"strings"
 
 	"rehang/converter"
@@ -13,7 +12,7 @@ import (
 // project, as those that were made from their places in the file may have shifted.
 func keepIDs(sentences []*sentence, partner []int, known store.Sentences) {
 	for i, j := range partner {
-		if j >= 0 {
+		if j >= 0 && sentences[i].pair != nil {
 			sentences[i].rename(strings.Clone(known[j].Unpack().SentID))
 		}
 	}
@@ -48,14 +47,14 @@ func (im *importer) nameNew() {
 	}
 	for _, f := range numbered {
 		prefix := f.knownPrefix()
-		for i, s := range f.sentences {
+		for _, s := range f.sentences {
 			if s.pair != nil {
 				continue
 			}
 			if prefix == "" {
 				prefix = prefixes.For(f.given)
 			}
-			id := prefix + strconv.Itoa(i+1)
+			id := prefix + strings.TrimPrefix(s.ID, prefixOf(s.ID))
 			if f.format == files.Penn { // the tree's number, which counts those with no words, as convert gives it
 				id = prefix + strings.TrimPrefix(s.ID, prefixOf(s.ID))
 			}

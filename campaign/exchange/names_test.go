@@ -75,3 +75,14 @@ func TestOnlyNewTextIsSaidToHaveNoTree(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatIsNowCutOtherwiseIsNotAddedTwice(t *testing.T) {
+	f := newFixture(t)
+	f.loadProse("t.txt", "Owls\n\nhoot\n\nFrogs\n\ncroak\n")
+	f.assign(campaign.AssignOptions{}, "ann")
+	f.loadProse("t.txt", "Owls\n\nhoot\n\nFrogs\n\ncroak\n\nBees\n\nhum\n")
+	for range 2 {
+		f.loadProse("t.txt", "Owls hoot\n\nFrogs croak\n\nBees hum\n\nCats purr\n")
+		f.wantIDs("t-1 t-2 t-3 t-4 t-3+ t-4+")
+	}
+}

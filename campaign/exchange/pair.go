@@ -8,6 +8,7 @@ import (
 
 	"rehang/campaign"
 	"rehang/campaign/internal/stream"
+	"rehang/campaign/layers"
 	"rehang/internal/files"
 	"rehang/internal/match"
 	"rehang/store"
@@ -26,6 +27,20 @@ type pair struct {
 
 func (p *pair) simple() bool {
 	return len(p.sentences) == 1 && len(p.known) == 1 && !p.known[0].Retired
+}
+
+// recutAtWill reports whether p is plain text that is now cut otherwise, and that nobody has begun.
+// Such text is taken anew. Any other stays as the project has it, since tokenisers change.
+func (p *pair) recutAtWill() bool {
+	if !p.sentences[0].file.format.IsText() || len(p.sentences)+len(p.known) == 2 {
+		return false
+	}
+	for _, s := range p.known.All() {
+		if s.Retired || layers.Begun(s) || len(s.Assigned) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // A candidates is sentences of the project that some of a file may be.
@@ -177,7 +192,7 @@ func (r *recutFinder) spell(i, j int) (n, m int) {
 
 // mayJoin reports whether s can be in one pair with an earlier sentence.
 func (s *sentence) mayJoin(first *sentence) bool {
-	return s.file == first.file && s.file.format == files.CoNLLU && s.file.Layer != severalLayers && !s.Masked
+	return s.file == first.file && s.file.format != files.Penn && s.file.Layer != severalLayers && !s.Masked
 }
 
 // stamped returns the project's sentences that the stamps of s name.

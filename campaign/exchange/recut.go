@@ -49,6 +49,9 @@ func (im *importer) planRecut(p *pair, pl *placer) {
 
 // take returns the records to save.
 func (c *recut) take() ([]*store.Record, error) {
+	if c.sentences[0].file.format.IsText() && len(c.sentences)+len(c.known) > 2 {
+		return nil, nil // the same text, which a tokeniser now cuts otherwise
+	}
 	if slices.ContainsFunc(c.live, func(r *store.Record) bool { return r.Retired }) {
 		c.refuse("it has just been split or joined here; import it again")
 		return nil, nil
