@@ -52,6 +52,7 @@ var jobs = []job{
 	{name: "assign", line: "assign ann bob cyd --double 20", stage: "imported", traits: writes},
 	{name: "parse-project", line: "parse --replace --model english", stage: "imported", traits: writes | slow},
 	{name: "undo", line: "undo", stage: "begun", traits: writes},
+	{name: "approve", line: "approve --as lead", stage: "waiting", traits: writes},
 	{name: "invite", line: "invite cyd ../key.pub", stage: "empty", traits: writes},
 	{name: "feedback", line: "feedback", stage: "corrected", traits: slow},
 	{name: "relearn", line: "relearn", stage: "corrected", traits: writes | slow},

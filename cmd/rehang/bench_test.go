@@ -128,6 +128,7 @@ var stages = map[string]stage{
 	"imported":  {"empty", func(w workplace) { w.takeSource("a.conllu") }, []string{"import source.conllu"}},
 	"begun":     {"imported", nil, []string{"assign ann bob --double 100", "import --as ann ../a.conllu"}},
 	"worked":    {"begun", workplace.annotateAll, nil},
+	"waiting":   {"imported", workplace.requireApproval, []string{"import --as ann ../b.conllu"}},
 	"converted": {"empty", nil, []string{"import ../a.ptb"}},
 	"corrected": {"converted", nil, []string{"import --gold ../penn-gold.conllu"}},
 }
@@ -136,6 +137,10 @@ var stages = map[string]stage{
 func (w workplace) takeSource(name string) {
 	source := filepath.Join(w.dir, "source.conllu")
 	w.must(errors.Join(os.RemoveAll(source), os.Link(filepath.Join(w.dir, "..", name), source)))
+}
+
+func (w workplace) requireApproval() {
+	writeFile(w.tb, filepath.Join(w.dir, "rehang.toml"), []byte(`approval = "everyone"`))
 }
 
 // stage returns the project at a stage, which must not be changed.

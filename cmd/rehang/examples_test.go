@@ -104,7 +104,7 @@ func newScene(t *testing.T) scene {
 	for name, text := range map[string]string{
 		"a.conllu": sceneCorpus(sample.Gold()), "second.conllu": sceneCorpus(sample.Second()),
 		"a.ptb": sceneTree, "a.mrg": sceneTree, "a.txt": "Owls hoot at night.\n", "a.pub": sceneKey,
-		"bobs.txt": "Cats sleep.\n", "later.txt": "Dogs bark.\n",
+		"a.md": "# Owls\n\nThey *hoot*.\n", "bobs.txt": "Cats sleep.\n", "later.txt": "Dogs bark.\n",
 		"a.tsv": "name\tfemale\tmale\njane\t9\t0\n", "a.rules": "add xcomp-verbs scheme\n",
 		"a.grs": "rule title { pattern { e: X -[vocative]-> Y } commands { e.label = discourse } }\n",
 	} {

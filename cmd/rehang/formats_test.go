@@ -154,11 +154,12 @@ func TestTheLatestFixtureHasEveryKindOfRecord(t *testing.T) {
 			t.Fatal(err)
 		}
 		noteUse(used, reflect.ValueOf(line))
-		if line.Revision != nil {
+		switch {
+		case line.Revision != nil:
 			used[fmt.Sprint("action ", line.Revision.Action)] = true
-		} else if line.Note != nil {
+		case line.Note != nil:
 			used[fmt.Sprint("note ", line.Note.Kind)] = true
-		} else if line.Sentence != nil {
+		case line.Sentence != nil:
 			used[fmt.Sprint("hold ", line.Sentence.Held)] = true
 		}
 	}
