@@ -14,7 +14,7 @@ linters:
     - usetesting
   settings:
     misspell:
-      ignore-rules: [clas] # a score of the CoNLL 2018 task
+      ignore-rules: [clas, strat] # a score of the CoNLL 2018 task, and a keyword of Grew
     errcheck:
       # A bufio.Writer or a terminal reports its first error when it is flushed.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]

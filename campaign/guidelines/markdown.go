@@ -152,7 +152,7 @@ func inline(raw string) string {
 		}
 		return strings.NewReplacer(":", `\:`, ".", `\.`, "_", `\_`).Replace(found)
 	})
-	if m := opening.FindStringSubmatch(text); m != nil && (m[1] == "") != strings.Contains(".)", m[2]) {
+	if m := opening.FindStringSubmatch(text); m != nil && (m[1] == "") != strings.ContainsAny(m[2], ".)") {
 		return m[1] + `\` + text[len(m[1]):]
 	}
 	return text

@@ -47,10 +47,12 @@ func Placed(r *store.Record, n treebank.Note, now *store.Revision) treebank.Note
 		rev := r.Revision(seq)
 		if rev.Time.After(n.Time) {
 			continue
-		} else if rev.Layer == n.Author {
+		}
+		if rev.Layer == n.Author {
 			then = rev
 			break
-		} else if then == nil && (rev.Layer == Gold || rev.Layer == Auto) {
+		}
+		if then == nil && (rev.Layer == Gold || rev.Layer == Auto) {
 			then = rev
 		}
 	}

@@ -75,13 +75,13 @@ func retrainWhenDue(p *campaign.Project) campaign.Job {
 		if !grown || every == 0 || status.Gold < max(Due(p, status.Models), dueAfter(untested, every)) {
 			return nil
 		}
-		err = RetrainInChild(ctx, p)
-		if errors.Is(err, ErrNoTest) {
+		switch err := RetrainInChild(ctx, p); {
+		case errors.Is(err, ErrNoTest):
 			untested = status.Gold
-		} else if !errors.Is(err, ErrRunning) {
-			return err
-		} else {
+		case errors.Is(err, ErrRunning):
 			edition = "" // that training may have begun before the change
+		default:
+			return err
 		}
 		return nil
 	}

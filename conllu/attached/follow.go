@@ -112,16 +112,6 @@ func (s *Sentence) words(first, last int) []*Row {
 	return slices.DeleteFunc(slices.Clone(s.Nodes[first:last+1]), func(row *Row) bool { return row.Empty })
 }
 
-// wordFrom returns the first word at or beyond node i, going forwards (by is 1) or back (-1), or nil.
-func (s *Sentence) wordFrom(i, by int) *Row {
-	for ; 0 <= i && i < len(s.Nodes); i += by {
-		if !s.Nodes[i].Empty {
-			return s.Nodes[i]
-		}
-	}
-	return nil
-}
-
 // quote names some nodes in a message.
 func (s *Sentence) quote(nodes ...int) string {
 	forms := make([]string, len(nodes))

@@ -75,11 +75,12 @@ func newPassage(text string, a *alphabet) *passage {
 		}
 		c := a.lookUp(r)
 		k := c.kind
-		if k == attached {
+		switch {
+		case k == attached:
 			k = p.attach(r)
-		} else if r == ';' && p.followsGreek() {
+		case r == ';' && p.followsGreek():
 			k = terminal
-		} else if r == ',' && at > 0 && p.runes[at-1] == ',' && p.kindAt(at-2) <= space { // typed for „
+		case r == ',' && at > 0 && p.runes[at-1] == ',' && p.kindAt(at-2) <= space: // typed for „
 			k, p.kinds[at-1], p.rules[at] = quote, quote, bound
 		}
 		p.offsets, p.runes, p.classes, p.kinds = append(p.offsets, int32(i-breakSize*len(p.breaks))), append(p.runes, c.folded), append(p.classes, c.class), append(p.kinds, k)
