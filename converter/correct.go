@@ -7,7 +7,7 @@ package converter
 // over hashed features (features.go). Most arcs are plainly right, and a cheap
 // screen keeps those from being weighed at all.
 //
-// Punctuation and firm arcs are never changed.
+// Punctuation, articles and firm arcs are never changed.
 
 // A pass is one kind of decision.
 type pass uint8
@@ -88,7 +88,7 @@ func (c *corrector) run(p pass, s *sentence) {
 
 // minDoubt is the log of the odds of an error below which an arc is taken to be right.
 // On held-out documents a lower one mends no more, and takes a quarter longer.
-const minDoubt = -1.8
+const minDoubt = -1.5
 
 func (s *sentence) margin(p pass, w *word) float32 {
 	switch {
@@ -133,7 +133,8 @@ func (c *corrector) score(features []uint32) float32 {
 }
 
 func (w *word) correctable(p pass) bool {
-	if w.firm || w.label == "punct" || w.head.id == 0 {
+	isArticle := w.label == "det" && (w.lower == "the" || w.lower == "a") // a tenth of all words, and never mended
+	if w.firm || w.label == "punct" || w.head.id == 0 || isArticle {
 		return false
 	}
 	switch p {
