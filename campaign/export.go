@@ -127,63 +127,60 @@ func (e *Export) Revisions(ctx context.Context, use func(*store.Revision) error)
 	if len(e.sentences) == len(e.corpus) {
 		return stream.Chosen(ctx, e.p.Store, e.sentences, e.pick, asIs, use)
 	}
-	return streamExport(ctx, e, asIs, use)
+	return streamExport(ctx, e, asIs, &treebank.Excerpt[*store.Revision]{Use: func(rev *store.Revision, opening []string) error {
+		if len(opening) > 0 {
+			opened := *rev
+			opened.Text, rev = strings.Join(opening, "\n")+"\n"+rev.Text, &opened
+		}
+		return use(rev)
+	}})
 }
 
 // All yields the sentences in corpus order.
 func (e *Export) All(ctx context.Context) iter.Seq2[*conllu.Sentence, error] {
-	return parallel.Seq(func(use func(*conllu.Sentence) error) error { return streamExport(ctx, e, stream.TreeOf, use) })
+	return parallel.Seq(func(use func(*conllu.Sentence) error) error {
+		return streamExport(ctx, e, stream.TreeOf, treebank.Reopen(use))
+	})
 }
 
 // Trees returns the sentences in corpus order.
 func (e *Export) Trees(ctx context.Context) (trees []*conllu.Sentence, _ error) {
-	err := streamExport(ctx, e, stream.TreeOf, stream.AppendTo(&trees))
+	err := streamExport(ctx, e, stream.TreeOf, treebank.Reopen(stream.AppendTo(&trees)))
 	return trees, err
 }
 
-func streamExport[T any](ctx context.Context, e *Export, work func(*store.Record, *store.Revision) (T, error), use func(T) error) error {
-	openings, err := e.openings(ctx)
-	if err != nil {
-		return err
-	}
-	return stream.Chosen(ctx, e.p.Store, e.sentences, e.pick, func(r *store.Record, rev *store.Revision) (T, error) {
-		if opening := openings[r.ID]; opening != "" {
-			opened := *rev
-			opened.Text, rev = opening+rev.Text, &opened
-		}
-		return work(r, rev)
-	}, use)
-}
-
-// openings returns the comments that sentences need before their own, to stay in
-// their documents and paragraphs.
-func (e *Export) openings(ctx context.Context) (map[store.ID]string, error) {
-	if len(e.sentences) == 0 || len(e.sentences) == len(e.corpus) && len(fileEnds(e.corpus)) == 1 {
-		return nil, nil
-	}
-	openings, kept := map[store.ID]string{}, make(map[store.ID]bool, len(e.sentences))
+// streamExport gives an excerpt what work makes of each of the export's sentences, and
+// the comments of all the others, which say where documents and paragraphs begin.
+func streamExport[T any](ctx context.Context, e *Export, work func(*store.Record, *store.Revision) (T, error), excerpt *treebank.Excerpt[T]) error {
+	kept := make(map[store.ID]bool, len(e.sentences))
 	for _, s := range e.sentences {
 		kept[s.ID] = true
 	}
-	excerpt := treebank.Excerpt[store.ID]{Use: func(id store.ID, opening []string) error {
-		if len(opening) > 0 {
-			openings[id] = strings.Join(opening, "\n") + "\n"
-		}
-		return nil
-	}}
 	choose := func(r *store.Record) *store.Revision {
 		if kept[r.ID] {
 			return e.pick(r)
 		}
 		return described(r)
 	}
-	err := stream.Chosen(ctx, e.p.Store, e.corpus, choose, headOf, func(h head) error {
-		if kept[h.id] {
-			return excerpt.Keep(h.file, h.Sentence, h.id)
+	type piece struct {
+		head
+		item T
+	}
+	err := stream.Chosen(ctx, e.p.Store, e.corpus, choose, func(r *store.Record, rev *store.Revision) (p piece, err error) {
+		if p.head, err = headOf(r, rev); err == nil && kept[r.ID] {
+			p.item, err = work(r, rev)
 		}
-		return excerpt.Skip(h.file, h.Sentence)
+		return p, err
+	}, func(p piece) error {
+		if kept[p.id] {
+			return excerpt.Keep(p.file, p.Sentence, p.item)
+		}
+		return excerpt.Skip(p.file, p.Sentence)
 	})
-	return openings, cmp.Or(err, excerpt.Close())
+	if err != nil {
+		return err
+	}
+	return excerpt.Close()
 }
 
 // Split divides the export by document into parts with about the given shares of

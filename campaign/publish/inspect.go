@@ -12,6 +12,7 @@ import (
 	"rehang/conllu"
 	"rehang/corpus/release"
 	"rehang/corpus/scheme"
+	"rehang/internal/parallel"
 	"rehang/internal/report"
 	"rehang/treebank"
 )
@@ -117,16 +118,19 @@ func (r *Release) validate(ctx context.Context) error {
 
 // Walk implements [treebank.Source].
 func (f File) Walk(ctx context.Context, visit treebank.Visitor) error {
-	for i, s := range f.Sentences {
-		then, err := visit.Visit(treebank.Place{SentID: cmp.Or(s.ID(), layers.NumberOf(f.ids[i])), ID: f.ids[i], Gold: true}, s)
-		if err == nil && then != nil {
-			err = then()
+	steps := make([]func() error, len(f.Sentences))
+	err := parallel.Each(ctx, f.Sentences, func(i int, s *conllu.Sentence) (err error) {
+		if steps[i], err = visit.Visit(treebank.Place{SentID: cmp.Or(s.ID(), layers.NumberOf(f.ids[i])), ID: f.ids[i], Gold: true}, s); err != nil {
+			steps[i] = func() error { return err } // in its turn
 		}
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
+		return nil
+	})
+	for i := 0; i < len(steps) && err == nil; i++ {
+		if steps[i] != nil {
+			err = steps[i]()
 		}
 	}
-	return nil
+	return err
 }
 
 func (r *Release) remarkOnOverlaps() {

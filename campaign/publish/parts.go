@@ -108,8 +108,8 @@ func (r *Release) followFolder(recorded map[store.ID]store.Release) error {
 			}
 			published = append(published, some...)
 		}
-		for _, s := range published {
-			present[digest(s)] = true
+		for _, d := range digests(published) {
+			present[d] = true
 		}
 		pair(published, func(s *sentence) bool { return s.part == part }, func(i int, s *sentence) {
 			if s == nil {
@@ -128,11 +128,11 @@ func (r *Release) followFolder(recorded map[store.ID]store.Release) error {
 	byID := r.byID()
 	var absent []string
 	for _, s := range r.all {
-		switch digests := recorded[s.ID].Digests; {
+		switch texts := recorded[s.ID].Digests; {
 		case confirmed[s.ID]:
 		case slices.ContainsFunc(ancestors(byID, s.ID), func(a *sentence) bool { return found[a.ID] }):
 			s.part = "" // it is to inherit the folder's
-		case !s.Retired && len(s.Gold) > 0 && len(present) > 0 && digests != nil && !slices.ContainsFunc(digests, func(d uint64) bool { return present[d] }):
+		case !s.Retired && len(s.Gold) > 0 && len(present) > 0 && texts != nil && !slices.ContainsFunc(texts, func(d uint64) bool { return present[d] }):
 			absent = append(absent, nameOf(s))
 		}
 	}

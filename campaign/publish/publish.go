@@ -21,6 +21,7 @@ import (
 	"rehang/conllu"
 	"rehang/corpus/release"
 	"rehang/corpus/scheme"
+	"rehang/internal/parallel"
 	"rehang/store"
 	"rehang/treebank"
 )
@@ -152,12 +153,21 @@ func digest(s *conllu.Sentence) uint64 {
 	return binary.BigEndian.Uint64(sum[:])
 }
 
+func digests(sentences []*conllu.Sentence) []uint64 {
+	all := make([]uint64, len(sentences))
+	parallel.For(len(all), parallel.Cores(), func(_, i int) { all[i] = digest(sentences[i]) })
+	return all
+}
+
 // Wrote reports whether a sentence of a file is just as some release of this project wrote it.
 func (r *Release) Wrote(s *conllu.Sentence) bool { return r.written[digest(s)] }
 
 // Record notes each sentence's part and text in the store. It is to be called before the files are written.
 func (r *Release) Record() error {
-	byID := r.byID()
+	byID, written := r.byID(), make([][]uint64, len(r.Files))
+	for n, f := range r.Files {
+		written[n] = digests(f.Sentences)
+	}
 	return r.p.Store.Update(func(tx *store.Tx) error {
 		all, err := tx.Releases()
 		if err != nil {
@@ -168,13 +178,13 @@ func (r *Release) Record() error {
 				all[id] = store.Release{Digests: was.Digests}
 			}
 		}
-		for _, f := range r.Files {
+		for n, f := range r.Files {
 			for i, id := range f.ids {
-				digests := all[id].Digests
-				if d := digest(f.Sentences[i]); !slices.Contains(digests, d) {
-					digests = append(digests, d)
+				texts := all[id].Digests
+				if d := written[n][i]; !slices.Contains(texts, d) {
+					texts = append(texts, d)
 				}
-				all[id] = store.Release{Part: string(f.Part), Digests: digests}
+				all[id] = store.Release{Part: string(f.Part), Digests: texts}
 				// Undoing a split or a join brings back what it was made from.
 				for _, ancestor := range ancestors(byID, id) {
 					all[ancestor.ID] = store.Release{Part: cmp.Or(all[ancestor.ID].Part, string(f.Part)), Digests: all[ancestor.ID].Digests}

@@ -118,7 +118,8 @@ If the scheme is a file already, only the [inventory] is written, to be added to
 			if output != files.Stdin && guard.HoldsData(output) {
 				return fmt.Errorf("%s: this is there already, and what you changed in it would be lost; name another file", output)
 			}
-			all, err := src.read(cmd, args)
+			var tally inventory.Tally
+			n, err := src.each(cmd, args, tally.Add)
 			if err != nil {
 				return err
 			}
@@ -126,12 +127,8 @@ If the scheme is a file already, only the [inventory] is written, to be added to
 			if err != nil {
 				return err
 			}
-			var tally inventory.Tally
-			for _, s := range all {
-				tally.Add(s)
-			}
 			return writeOutput(cmd, output, func(w io.Writer) error {
-				fmt.Fprintf(w, "# Drafted from %s. The numbers say how often an entry is used.\n", sentences(len(all)))
+				fmt.Fprintf(w, "# Drafted from %s. The numbers say how often an entry is used.\n", sentences(n))
 				if scheme.IsBuiltIn(sc.Name) {
 					fmt.Fprintf(w, "extends = %q\n\n", sc.Name)
 				}

@@ -86,15 +86,27 @@ func (src *source) open(cmd *cobra.Command, args []string) (err error) {
 }
 
 // read opens the source, and returns all its sentences. Having none is an error.
-func (src *source) read(cmd *cobra.Command, args []string) ([]*conllu.Sentence, error) {
-	if err := src.open(cmd, args); err != nil {
-		return nil, err
-	}
-	all, err := treebank.Collect(cmd.Context(), src.whole)
-	if err == nil && len(all) == 0 && len(args) > 0 {
-		err = fmt.Errorf("%s: there are no sentences in it", files.Name(args[0]))
-	}
+func (src *source) read(cmd *cobra.Command, args []string) (all []*conllu.Sentence, _ error) {
+	_, err := src.each(cmd, args, func(s *conllu.Sentence) { all = append(all, s) })
 	return all, err
+}
+
+// each is read for sentences that need not all be in memory. It returns how many there were.
+func (src *source) each(cmd *cobra.Command, args []string, use func(*conllu.Sentence)) (n int, _ error) {
+	if err := src.open(cmd, args); err != nil {
+		return 0, err
+	}
+	for s, err := range treebank.All(cmd.Context(), src.whole) {
+		if err != nil {
+			return n, err
+		}
+		use(s)
+		n++
+	}
+	if n == 0 && len(args) > 0 {
+		return 0, fmt.Errorf("%s: there are no sentences in it", files.Name(args[0]))
+	}
+	return n, nil
 }
 
 // Walk implements [treebank.Source], and shows its progress.
