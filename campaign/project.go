@@ -52,7 +52,8 @@ const (
 var ErrNoProject = errors.New("there is no project here or in any folder above; make one with 'rehang init'")
 
 // A Project is a folder with settings, a store and models. It holds no file
-// open, and is safe for concurrent use.
+// open. It is safe for concurrent use, but for the calls that change its settings,
+// as a change of scheme does: make those on a Project that is not shared.
 type Project struct {
 	Dir      string
 	Settings Settings
@@ -140,6 +141,15 @@ func (p *Project) followScheme() error {
 		tx.SetMark(pendingMark, "")
 		return err
 	})
+}
+
+// followStep follows a step that was just made or undone, if it changed the scheme.
+// Otherwise the settings that p holds may be older than the store's, and must not lead.
+func (p *Project) followStep(step *store.Step) error {
+	if step.Scheme == "" {
+		return nil
+	}
+	return p.followScheme()
 }
 
 // CheckScheme fails if the trees have been put into another scheme since the project was

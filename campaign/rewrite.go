@@ -147,7 +147,7 @@ type Rewritten struct {
 // of use, and house labels and the arcs that were guessed in people's work are queued for review.
 func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 	isHouse, err := p.HouseLabel(rw)
-	if err = cmp.Or(p.CheckRewrite(rw), err); err != nil {
+	if err = cmp.Or(p.Store.View(p.CheckScheme), p.CheckRewrite(rw), err); err != nil {
 		return Rewritten{}, err
 	}
 	step := &store.Step{Name: standard.StepName(rw.Name), Author: rw.Author}
@@ -179,7 +179,7 @@ func (p *Project) Rewrite(ctx context.Context, rw Rewrite) (Rewritten, error) {
 	for _, n := range guesses {
 		done.Guessed += n
 	}
-	return done, p.followScheme()
+	return done, p.followStep(step)
 }
 
 // keep records a rewrite in its step. Rules that last make a step even if they change

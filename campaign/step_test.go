@@ -222,3 +222,25 @@ func TestASmallBatchOfOneDocumentIsDoubledInProportion(t *testing.T) {
 	done := f.assign(campaign.AssignOptions{Words: 40, Double: 50}, "ann", "bob")
 	f.want("assigned, doubled", []int{done.Total.Sentences, done.Doubled.Sentences}, []int{20, 10})
 }
+
+func TestAProjectOpenedBeforeAChangeOfSchemeDoesNotBringTheOldOneBack(t *testing.T) {
+	f := newFixture(t, owls)
+	f.sit("ann").finish(owls)
+	stale, err := campaign.Open(f.Dir)
+	f.must(err)
+	earlier, err := stale.Rewrite(t.Context(), relabel("nsubj", "doer"))
+	f.must(err)
+	change := relabel("doer", "nsubj")
+	change.Scheme = "sd"
+	_, err = f.Rewrite(t.Context(), change)
+	f.must(err)
+
+	_, err = stale.Undo(t.Context(), earlier.Step, "lead")
+	f.must(err)
+	if stale.Store.View(stale.CheckScheme) == nil {
+		t.Error("after an undo, the old scheme passes for the project's")
+	}
+	if _, err = stale.Rewrite(t.Context(), relabel("nsubj", "doer")); err == nil || !strings.Contains(err.Error(), "now sd") {
+		t.Errorf("a rewrite under the old scheme gave %v", err)
+	}
+}

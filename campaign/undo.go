@@ -65,7 +65,7 @@ func (p *Project) Undo(ctx context.Context, number int, author string) (Undone, 
 		return Undone{}, err
 	}
 	passed, err := p.passedThrough(std, step)
-	return Undone{step, undo.Sentences, u.namesLeftAlone(), passed, u.files}, cmp.Or(p.followScheme(), err)
+	return Undone{step, undo.Sentences, u.namesLeftAlone(), passed, u.files}, cmp.Or(p.followStep(step), err)
 }
 
 // passedThrough names the steps that have brought in trees since a lasting rewrite.

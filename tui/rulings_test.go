@@ -56,6 +56,7 @@ func TestTheReviewOfAChangeOfSchemeOpensOnTheGuessedWord(t *testing.T) {
 	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating})
 	d.keys("1<enter>")
 	guess := func(s *conllu.Sentence) ([]int, error) { s.Word(3).Deprel = "dobj"; return []int{3}, nil }
+	p = must(campaign.Open(p.Dir)) // the editors still read the other
 	must(p.Rewrite(t.Context(), campaign.Rewrite{Name: "to-sd", Scheme: "sd", Apply: guess}))
 	d.sit(p, editor.Options{Name: "lead", Role: editor.Adjudicating})
 	d.sees("▸3", "which was obj")

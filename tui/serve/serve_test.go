@@ -98,7 +98,7 @@ func TestInviteRefuses(t *testing.T) {
 
 // listen serves a project until the test ends, and returns the way to connect.
 func listen(t *testing.T, p *campaign.Project) func(...ssh.AuthMethod) (*ssh.Client, error) {
-	server, listener := must(newServer(p)), must(net.Listen("tcp", "127.0.0.1:0"))
+	server, listener := must(newServer(must(campaign.Open(p.Dir)))), must(net.Listen("tcp", "127.0.0.1:0"))
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- server.Serve(ctx, listener) }()
