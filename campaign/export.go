@@ -152,6 +152,9 @@ func (e *Export) Trees(ctx context.Context) (trees []*conllu.Sentence, _ error) 
 // streamExport gives an excerpt what work makes of each of the export's sentences, and
 // the comments of all the others, which say where documents and paragraphs begin.
 func streamExport[T any](ctx context.Context, e *Export, work func(*store.Record, *store.Revision) (T, error), excerpt *treebank.Excerpt[T]) error {
+	if len(e.sentences) == 0 || len(e.sentences) == len(e.corpus) && len(fileEnds(e.corpus)) == 1 { // nothing needs opening
+		return stream.Chosen(ctx, e.p.Store, e.sentences, e.pick, work, func(item T) error { return excerpt.Use(item, nil) })
+	}
 	kept := make(map[store.ID]bool, len(e.sentences))
 	for _, s := range e.sentences {
 		kept[s.ID] = true
