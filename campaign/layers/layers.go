@@ -6,7 +6,8 @@
 // work). gold.go derives the gold from them, by way of the merge in combine.go.
 // hold.go keeps back the work that must wait for an adjudicator, or was sent back.
 // sight.go says what each person may see, and index.go in which queues and counts
-// the sentence stands. follow.go and recut.go bring in what files have.
+// the sentence stands. follow.go and recut.go bring in a source's changes, deliver.go
+// takes in people's work from files, and writeback.go says what may go back to them.
 package layers
 
 import (
