@@ -82,3 +82,14 @@ func TestNarrow(t *testing.T) {
 		want(t, typed, got, names)
 	}
 }
+
+func TestANewTagBringsFeaturesThatGoTogetherWithIt(t *testing.T) {
+	const nominal, participle = "Case=Nom|Number=Sing", "Case=Ess|Number=Sing|VerbForm=Part"
+	ranked := []parser.Choice{{Name: ""}, {Name: nominal}, {Name: participle}}
+	x := NewIndex(nil)
+	x.bundles["VERB"] = map[string]int{"Mood=Ind|VerbForm=Fin": 50, "Case=Gen|Number=Plur|VerbForm=Part": 9, "": 1}
+	want(t, "with enough verbs", x.firstUsual("VERB", ranked), participle)
+	want(t, "with no usual one", x.firstUsual("VERB", ranked[1:2]), nominal)
+	x.bundles["VERB"] = map[string]int{"Case=Gen|Number=Plur|VerbForm=Part": 3}
+	want(t, "with too few verbs to tell", x.firstUsual("VERB", ranked[1:]), nominal)
+}

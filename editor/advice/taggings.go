@@ -432,6 +432,9 @@ func (a *Advisor) FeatsWith(word int, upos string) string {
 		return a.permittedFeats(word, upos, w.Feats)
 	}
 	next := conllu.Word{Feats: bundles[0].Name}
+	if !slices.ContainsFunc(a.Lexicon.evidence(w.Form).uses, func(t parser.Tagging) bool { return t.UPOS == upos }) {
+		next.Feats = a.Index.firstUsual(upos, bundles)
+	}
 	if old := a.Bundles(word, w.UPOS); a.HasModel() && (a.isModels(word) || len(old) > 0 && old[0].Name == w.Feats) && !a.Given(word, conllu.Feats) {
 		return next.Feats
 	}
@@ -444,6 +447,27 @@ func (a *Advisor) FeatsWith(word int, upos string) string {
 		}
 	}
 	return next.Feats
+}
+
+// firstUsual returns the first bundle whose feature names the corpus has together with a UPOS, or else
+// the first. A model that expected a noun gives a verb only Case and Number.
+func (x *Index) firstUsual(upos string, bundles []parser.Choice) string {
+	names := func(feats string) (all string) {
+		for name := range conllu.Pairs(feats) {
+			all += name + "|"
+		}
+		return all
+	}
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	types, total := make(map[string]float64), 0.0
+	for feats, n := range x.bundles[upos] {
+		types[names(feats)] += float64(n)
+		total += float64(n)
+	}
+	const leastShare, leastTypes = 0.03, 20
+	usual := func(c parser.Choice) bool { return total >= leastTypes && types[names(c.Name)] >= leastShare*total }
+	return bundles[max(0, slices.IndexFunc(bundles, usual))].Name
 }
 
 // isModels reports whether a word has the tagging that the model gives it, or gave it before the words were edited.
