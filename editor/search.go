@@ -148,6 +148,9 @@ func (s *Session) prepare(rules *scheme.Scheme) {
 func (s *Session) tookIn(changed map[treebank.ID]bool) {
 	first := !s.Searcher.indexed
 	s.Searcher.indexed = true
+	if first { // what has changed since the queue was read is no news to the index
+		s.loadQueue()
+	}
 	b := s.Buffer
 	if b == nil {
 		return

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -299,4 +300,33 @@ func TestQuittingTellsOfDrafts(t *testing.T) {
 			t.Errorf("after %q it says %q\n%s", keys, got, d.screen())
 		}
 	}
+}
+
+// lateCorpus gains its last sentence after its queue is first read, and before its trees are.
+type lateCorpus struct {
+	editor.Corpus
+	listed chan struct{}
+	once   sync.Once
+}
+
+func (c *lateCorpus) Queue() ([]treebank.Entry, error) {
+	all, err := c.Corpus.Queue()
+	c.once.Do(func() {
+		all = all[:len(all)-1]
+		close(c.listed)
+	})
+	return all, err
+}
+
+func (c *lateCorpus) Trees(ctx context.Context, since treebank.Version, cached func(treebank.ID, treebank.Version) bool, visit func(treebank.Tree)) (treebank.Version, error) {
+	<-c.listed
+	return c.Corpus.Trees(ctx, since, cached, visit)
+}
+
+func TestASentenceThatComesWhileTheEditorOpensJoinsItsQueue(t *testing.T) {
+	d := &driver{TB: t, path: filepath.Join(t.TempDir(), "a.conllu"), state: t.TempDir()}
+	d.write(cats + replace(cats, "sent_id = cats", "sent_id = more"))
+	d.openFile(editor.Options{}, func(c editor.Corpus) editor.Corpus { return &lateCorpus{Corpus: c, listed: make(chan struct{})} })
+	d.settle()
+	d.sees("1 of 2")
 }
